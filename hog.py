@@ -1,0 +1,457 @@
+"""The game of Hog.
+
+Two players take turns, Player 0 first, until a score reaches the goal.
+On each turn the player chooses how many dice to roll, from 0 to 10.
+
+Pig Out     The turn scores the sum of the dice, or exactly 1 if any die shows 1.
+Free Bacon  Zero dice score 1 more than the largest digit of the opponent's score.
+Hog Wild    If the two scores add up to a multiple of 7 (0 too), this turn's dice
+            are four-sided. Otherwise they are six-sided.
+Swine Swap  If after a turn either score is exactly double the other, the scores
+            are exchanged. This holds on the last turn too.
+
+Check a problem:  python3 hog_grader.py -q 1
+Try a function:   python3 hog.py -i roll_dice
+
+You hand in this file alone. Keep the names and parameters as they are, import
+only dice, ucb and the standard library, and don't call input() or exit().
+A call may take 2 seconds; in Problems 6 and 9 it may take 30.
+
+Composition is marked too (python3 hog_grader.py --style): clear names, helpers
+instead of repeated logic, the calls that each problem asks for, no dead code or
+debug prints, the given functions untouched, and final_strategy described.
+"""
+
+from collections.abc import Callable
+
+from dice import four_sided, make_test_dice, six_sided
+from ucb import interact, log_current_line, main, trace
+
+GOAL_SCORE = 100  # The score that ends the game.
+BASELINE_NUM_ROLLS = 5  # What the plain strategies roll.
+BACON_MARGIN = 8  # The least Free Bacon that bacon_strategy takes.
+
+# A die takes no arguments and returns what it shows.
+Dice = Callable[[], int]
+# A strategy takes the mover's score, then the opponent's, and returns a number of dice.
+Strategy = Callable[[int, int], int]
+
+
+# Phase 1: the simulator
+
+
+def roll_dice(num_rolls: int, dice: Dice = six_sided) -> int:
+    """Problem 1. Return the score for rolling DICE NUM_ROLLS times.
+
+    The score is the sum of the outcomes, or 1 if any of them is 1 (Pig Out).
+    Call DICE exactly NUM_ROLLS times, even after a 1.
+
+    >>> roll_dice(3, make_test_dice(4, 2, 6))
+    12
+    >>> dice = make_test_dice(4, 1, 6, 5)
+    >>> roll_dice(3, dice)
+    1
+    >>> dice()  # Three outcomes are used up, so the fourth comes next.
+    5
+    """
+    assert type(num_rolls) is int, "num_rolls must be an int."
+    assert num_rolls > 0, "roll_dice needs at least one die."
+    # BEGIN SOLUTION 1
+    total = 0
+    pigged_out = False
+    for _ in range(num_rolls):
+        outcome = dice()
+        total += outcome
+        if outcome == 1:
+            pigged_out = True
+    if pigged_out:
+        return 1
+    return total
+    # END SOLUTION 1
+
+
+# BEGIN SOLUTION 2
+def free_bacon(opponent_score: int) -> int:
+    """Return the points for rolling no dice against a score below 100."""
+    return 1 + max(opponent_score // 10, opponent_score % 10)
+
+
+# END SOLUTION 2
+def take_turn(num_rolls: int, opponent_score: int, dice: Dice = six_sided) -> int:
+    """Problem 2. Return the points for one turn of NUM_ROLLS dice.
+
+    With zero dice, roll nothing and score 1 more than the largest digit of
+    OPPONENT_SCORE (Free Bacon). Otherwise call roll_dice once, with DICE.
+
+    >>> take_turn(2, 0, make_test_dice(4, 6))
+    10
+    >>> take_turn(0, 35)
+    6
+    >>> take_turn(0, 71)
+    8
+    >>> take_turn(0, 0)
+    1
+    """
+    assert type(num_rolls) is int, "num_rolls must be an int."
+    assert 0 <= num_rolls <= 10, "A turn has 0 to 10 dice."
+    assert opponent_score < 100, "The game should be over."
+    # BEGIN SOLUTION 2
+    if num_rolls == 0:
+        return free_bacon(opponent_score)
+    return roll_dice(num_rolls, dice)
+    # END SOLUTION 2
+
+
+# BEGIN SOLUTION 3
+def is_hog_wild(score: int, opponent_score: int) -> bool:
+    """Return whether a turn that starts at these scores uses four-sided dice."""
+    return (score + opponent_score) % 7 == 0
+
+
+# END SOLUTION 3
+def select_dice(score: int, opponent_score: int) -> Dice:
+    """Problem 3. Return the die for a turn that starts at these scores.
+
+    That is four_sided if the scores add up to a multiple of 7, 0 included
+    (Hog Wild), and otherwise six_sided. Return the die itself, without rolling
+    it. Use those two names in this function, so that tests can replace the dice.
+
+    >>> select_dice(4, 24) is four_sided
+    True
+    >>> select_dice(16, 64) is six_sided
+    True
+    >>> select_dice(0, 0) is four_sided
+    True
+    """
+    # BEGIN SOLUTION 3
+    if is_hog_wild(score, opponent_score):
+        return four_sided
+    return six_sided
+    # END SOLUTION 3
+
+
+def other(who: int) -> int:
+    """Return the number of the other player.
+
+    >>> other(0), other(1)
+    (1, 0)
+    """
+    return 1 - who
+
+
+# BEGIN SOLUTION 4
+def swine_swap(score: int, other_score: int) -> tuple[int, int]:
+    """Return both scores, exchanged if either is double the other."""
+    if score == 2 * other_score or other_score == 2 * score:
+        return other_score, score
+    return score, other_score
+
+
+def turn_points(strategy: Strategy, score: int, opponent_score: int) -> int:
+    """Return the points that STRATEGY earns in one turn from these scores."""
+    num_rolls = strategy(score, opponent_score)
+    return take_turn(num_rolls, opponent_score, select_dice(score, opponent_score))
+
+
+# END SOLUTION 4
+def play(strategy0: Strategy, strategy1: Strategy, goal: int = GOAL_SCORE) -> tuple[int, int]:
+    """Problem 4. Play a whole game and return both scores, Player 0's first.
+
+    The players alternate, Player 0 first. On each turn, call the mover's
+    strategy exactly once, with the mover's own score first. Get the die from
+    select_dice and the points from take_turn. Then, if either score is exactly
+    double the other, exchange them (Swine Swap), on the last turn too.
+    The game ends as soon as either score is GOAL or more. GOAL is 1 to 100.
+
+    >>> play(always_roll(0), always_roll(0))
+    (91, 103)
+    >>> play(always_roll(0), always_roll(0), 1)
+    (1, 0)
+    """
+    # BEGIN SOLUTION 4
+    who = 0
+    score0, score1 = 0, 0
+    while score0 < goal and score1 < goal:
+        if who == 0:
+            score0 += turn_points(strategy0, score0, score1)
+        else:
+            score1 += turn_points(strategy1, score1, score0)
+        score0, score1 = swine_swap(score0, score1)
+        who = other(who)
+    return score0, score1
+    # END SOLUTION 4
+
+
+# Phase 2: strategies
+
+
+def always_roll(n: int) -> Strategy:
+    """Return a strategy that rolls N dice whatever the scores are.
+
+    >>> always_roll(5)(20, 99)
+    5
+    """
+
+    def strategy(score: int, opponent_score: int) -> int:
+        return n
+
+    return strategy
+
+
+def make_averaged(fn: Callable[..., float], num_samples: int = 1000) -> Callable[..., float]:
+    """Problem 5. Return a function that gives the mean result of FN.
+
+    The new function takes any arguments (*args). Each time it is called, it
+    calls FN(*args) exactly NUM_SAMPLES times and returns the mean, unrounded.
+    make_averaged itself does not call FN.
+
+    >>> dice = make_test_dice(3, 1, 5, 6)
+    >>> make_averaged(dice, 1000)()
+    3.75
+    >>> make_averaged(roll_dice, 1000)(2, dice)  # Turns of 1 and 11 alternate.
+    6.0
+    """
+
+    # BEGIN SOLUTION 5
+    def averaged(*args: object) -> float:
+        total = 0.0
+        for _ in range(num_samples):
+            total += fn(*args)
+        return total / num_samples
+
+    return averaged
+    # END SOLUTION 5
+
+
+def max_scoring_num_rolls(dice: Dice = six_sided) -> int:
+    """Problem 6. Return the number of DICE, 1 to 10, with the best mean score.
+
+    Use make_averaged and roll_dice, with any number of samples. For each number
+    of dice, print one line worded as below. On a tie, return any of the best.
+
+    >>> max_scoring_num_rolls(make_test_dice(3))
+    1 dice scores 3.0 on average
+    2 dice scores 6.0 on average
+    3 dice scores 9.0 on average
+    4 dice scores 12.0 on average
+    5 dice scores 15.0 on average
+    6 dice scores 18.0 on average
+    7 dice scores 21.0 on average
+    8 dice scores 24.0 on average
+    9 dice scores 27.0 on average
+    10 dice scores 30.0 on average
+    10
+    """
+    # BEGIN SOLUTION 6
+    mean_score = make_averaged(roll_dice, 10000)
+    best_num_rolls, best_mean = 0, 0.0
+    for num_rolls in range(1, 11):
+        mean = mean_score(num_rolls, dice)
+        print(num_rolls, "dice scores", mean, "on average")
+        if mean > best_mean:
+            best_num_rolls, best_mean = num_rolls, mean
+    return best_num_rolls
+    # END SOLUTION 6
+
+
+def bacon_strategy(score: int, opponent_score: int) -> int:
+    """Problem 7. Roll 0 if Free Bacon gives at least BACON_MARGIN points.
+
+    Otherwise roll BASELINE_NUM_ROLLS. Use both constants by name, so that the
+    strategy follows when they change. Every strategy returns an int.
+
+    >>> bacon_strategy(0, 0)
+    5
+    >>> bacon_strategy(70, 50)
+    5
+    >>> bacon_strategy(50, 70)
+    0
+    """
+    # BEGIN SOLUTION 7
+    if free_bacon(opponent_score) >= BACON_MARGIN:
+        return 0
+    return BASELINE_NUM_ROLLS
+    # END SOLUTION 7
+
+
+def swap_strategy(score: int, opponent_score: int) -> int:
+    """Problem 8. Roll 0 for a helpful Swine Swap, and avoid a harmful one.
+
+    Think of the scores after Free Bacon. If the opponent's would be exactly
+    double ours, roll 0. If ours would be exactly double theirs, roll
+    BASELINE_NUM_ROLLS. Otherwise choose as bacon_strategy does. As there, the
+    strategy follows when the constants change.
+
+    >>> swap_strategy(23, 60)  # 23 + 7 is half of 60.
+    0
+    >>> swap_strategy(27, 18)  # 27 + 9 is double 18.
+    5
+    >>> swap_strategy(50, 80)  # No swap, and 9 points of Free Bacon.
+    0
+    >>> swap_strategy(12, 12)
+    5
+    """
+    # BEGIN SOLUTION 8
+    bacon_score = score + free_bacon(opponent_score)
+    if opponent_score == 2 * bacon_score:
+        return 0
+    if bacon_score == 2 * opponent_score:
+        return BASELINE_NUM_ROLLS
+    return bacon_strategy(score, opponent_score)
+    # END SOLUTION 8
+
+
+# BEGIN SOLUTION 9
+MAX_ROLLS = 10
+RIVAL_NUM_ROLLS = 5  # The opponent that final_strategy is built to beat.
+BEST_NUM_ROLLS: dict[tuple[int, int], int] = {}  # Filled in on first use.
+
+
+def point_chances(num_rolls: int, sides: int) -> dict[int, float]:
+    """Return the chance of each turn score with NUM_ROLLS dice, one or more."""
+    chances = {0: 1.0}
+    for _ in range(num_rolls):
+        with_next_die: dict[int, float] = {}
+        for points, chance in chances.items():
+            for total in range(points + 2, points + sides + 1):
+                with_next_die[total] = with_next_die.get(total, 0.0) + chance / sides
+        chances = with_next_die
+    chances[1] = 1 - sum(chances.values())  # Every other roll is a Pig Out.
+    return chances
+
+
+def mean_outlook(outlook: list[float], score: int, chances: dict[int, float]) -> float:
+    """Return the mean of OUTLOOK over the totals that a roll can bring SCORE to."""
+    mean = 0.0
+    for points, chance in chances.items():
+        mean += chance * outlook[score + points]
+    return mean
+
+
+def finish_chances(opponent_score: int, if_mover_wins: float) -> list[float]:
+    """Return our chance of winning for each total of the mover, if it ends the game."""
+    chances = [if_mover_wins] * (GOAL_SCORE + 6 * MAX_ROLLS)
+    if 2 * opponent_score < len(chances):
+        chances[2 * opponent_score] = 1 - if_mover_wins  # A swap gives the game away.
+    return chances
+
+
+def plan_best_rolls() -> dict[tuple[int, int], int]:
+    """Return the best number of dice for every pair of scores.
+
+    Each turn raises the sum of the scores. So if we take the highest sums
+    first, we already know our chance of winning wherever a turn can lead.
+    """
+    scores = range(GOAL_SCORE)
+    six_chances = [point_chances(n, 6) for n in range(1, MAX_ROLLS + 1)]
+    four_chances = [point_chances(n, 4) for n in range(1, MAX_ROLLS + 1)]
+    # Our chance of winning, by the waiting player's score and then the total the mover reaches.
+    after_ours = [finish_chances(waiting, 1.0) for waiting in scores]
+    after_theirs = [finish_chances(waiting, 0.0) for waiting in scores]
+    positions = [(ours, theirs) for ours in scores for theirs in scores]
+    plan = {}
+    for ours, theirs in sorted(positions, key=sum, reverse=True):
+        rolls = four_chances if is_hog_wild(ours, theirs) else six_chances
+        choices = [{free_bacon(theirs): 1.0}, *rolls]
+        outlooks = [mean_outlook(after_ours[theirs], ours, chances) for chances in choices]
+        plan[ours, theirs] = outlooks.index(max(outlooks))
+        if_they_move = mean_outlook(after_theirs[ours], theirs, rolls[RIVAL_NUM_ROLLS - 1])
+        # A turn leads here by ending on these scores, or on their swap.
+        our_total, their_total = swine_swap(ours, theirs)
+        after_ours[their_total][our_total] = if_they_move
+        after_theirs[our_total][their_total] = max(outlooks)
+    return plan
+
+
+# END SOLUTION 9
+def final_strategy(score: int, opponent_score: int) -> int:
+    """Problem 9. Return a number of dice, an int from 0 to 10, that wins often.
+
+    The grader works out your exact win rate against always_roll(5), under the
+    true rules, as the mean of going first and second. Unless your course sets
+    other lines, 0.59 earns 3 points, 0.585 earns 2 and 0.575 earns 1.
+    It asks about every pair of scores, and allows 60 seconds for them all.
+    A strategy that uses randomness or memory gets a seeded estimate instead.
+
+    >>> final_strategy(0, 0) in range(11)
+    True
+
+    # BEGIN SOLUTION 9
+    # STARTER: *** DESCRIBE YOUR STRATEGY HERE ***
+    This strategy is the best possible reply to always_roll(5). Working back
+    from the end of the game, it finds the chance of winning after each choice
+    at each pair of scores, and takes the choice with the highest chance.
+    # END SOLUTION 9
+    """
+    # BEGIN SOLUTION 9
+    if not BEST_NUM_ROLLS:
+        BEST_NUM_ROLLS.update(plan_best_rolls())
+    return BEST_NUM_ROLLS[score, opponent_score]
+    # END SOLUTION 9
+
+
+# Experiments
+
+
+def winner(strategy0: Strategy, strategy1: Strategy) -> int:
+    """Play one game and return the number of the player who wins, 0 or 1."""
+    score0, score1 = play(strategy0, strategy1)
+    if score0 > score1:
+        return 0
+    return 1
+
+
+def average_win_rate(
+    strategy: Strategy, baseline: Strategy = always_roll(BASELINE_NUM_ROLLS)
+) -> float:
+    """Estimate how often STRATEGY beats BASELINE, going first and second equally."""
+    going_first = 1 - make_averaged(winner)(strategy, baseline)
+    going_second = make_averaged(winner)(baseline, strategy)
+    return (going_first + going_second) / 2
+
+
+def experiment(title: str, fn: Callable[..., float], *args: object) -> None:
+    """Print TITLE and the result of FN(*ARGS), or say what isn't written yet."""
+    try:
+        print(f"{title}: {round(fn(*args), 3)}")
+    except NotImplementedError as unwritten:
+        print(f"{title}: skipped. {unwritten}")
+
+
+def run_experiments() -> None:
+    """Run the experiments for python3 hog.py -r. Change this function as you like."""
+    experiment("Best number of six-sided dice", max_scoring_num_rolls, six_sided)
+    experiment("Best number of four-sided dice", max_scoring_num_rolls, four_sided)
+    print("\nThese rates against always_roll(5) are sampled, so they vary by about 0.01.")
+    experiment("always_roll(8) win rate", average_win_rate, always_roll(8))
+    experiment("bacon_strategy win rate", average_win_rate, bacon_strategy)
+    experiment("swap_strategy win rate", average_win_rate, swap_strategy)
+    experiment("final_strategy win rate", average_win_rate, final_strategy)
+    print("For an exact rate: python3 hog_grader.py --odds final_strategy")
+
+
+# The command line. You don't need to read or change what follows.
+
+
+@main
+def run(*args: str) -> None:
+    """Do what the command line asks."""
+    import argparse
+
+    parser = argparse.ArgumentParser(description="Try out your game of Hog.")
+    parser.add_argument("-i", "--interactive", metavar="NAME", help="call NAME with typed input")
+    parser.add_argument(
+        "-r", "--run_experiments", "--run-experiments", action="store_true", help="run experiments"
+    )
+    options = parser.parse_args(args)
+    try:
+        if options.interactive is not None:
+            from hogkit.interactive import try_function
+
+            raise SystemExit(try_function("hog", options.interactive, globals()))
+        if options.run_experiments:
+            run_experiments()
+        else:
+            parser.print_help()
+    except KeyboardInterrupt:
+        print("\nStopped.")

@@ -1,0 +1,23 @@
+"""What the graders and the game window stand on. You don't need to read or change this folder."""
+
+import os
+import sys
+
+ROOT = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+"""The folder that holds hog.py or pig.py, and the graders."""
+
+
+def _prefer_standard_library() -> None:
+    """Keep a student's stray random.py, beside the grader, from replacing the real one."""
+    if not sys.path or os.path.realpath(sys.path[0]) != os.path.realpath(ROOT):
+        return
+    standard = [
+        place
+        for place, folder in enumerate(sys.path)
+        if folder == os.path.dirname(os.__file__) or folder.endswith(("lib-dynload", "DLLs"))
+    ]
+    if standard:
+        sys.path.insert(max(standard), sys.path.pop(0))
+
+
+_prefer_standard_library()

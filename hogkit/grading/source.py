@@ -1,0 +1,104 @@
+"""Turning the bytes that a student saved into text, however their editor saved them."""
+
+from __future__ import annotations
+
+import os
+
+from hogkit.grading.results import Failure
+
+MAX_BYTES = 1_000_000
+_RESAVE = "It was graded all the same, but Python itself won't run it: save it as UTF-8."
+_OTHER_FORMATS = {
+    b"%PDF": "a PDF",
+    b"PK\x03\x04": "a zip or a Word document",
+    b"{\\rtf": "a rich text document",
+    b"\xd0\xcf\x11\xe0": "a Word document",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"<!DOCTYPE": "a web page",
+    b"<!doctype": "a web page",
+    b"<html": "a web page",
+}
+
+
+class Source:
+    """A student's file as text with LF line ends. Raises Failure if it is no program at all."""
+
+    def __init__(self, name: str, data: bytes) -> None:
+        self.name = name
+        self.notes: list[str] = []
+        _refuse_other_formats(name, data)
+        self.text = self._decode(data).replace("\r\n", "\n").replace("\r", "\n")
+        if "\0" in self.text:
+            raise _not_python(name, "a binary file")
+        if not self.text.strip():
+            raise Failure(f"{name} is empty.").because(
+                "empty-file", "Save your work in the editor, and check that this is the right file."
+            )
+
+    def line(self, number: int) -> str:
+        lines = self.text.split("\n")
+        return lines[number - 1] if 1 <= number <= len(lines) else ""
+
+    def _decode(self, data: bytes) -> str:
+        wide = _wide_encoding(data)
+        if wide:
+            self.notes.append(f"{self.name} is saved as {wide[:6].upper()}. {_RESAVE}")
+            return data.decode(wide, "replace").lstrip("\ufeff")
+        try:
+            return data.decode().lstrip("\ufeff")
+        except UnicodeDecodeError:
+            declared = _declared_text(data)
+        if declared:
+            return declared
+        self.notes.append(f"{self.name} is not saved as UTF-8. {_RESAVE}")
+        return data.removeprefix(b"\xef\xbb\xbf").decode("cp1252", "replace")
+
+
+def read_source(path: str) -> Source:
+    """Read the file at PATH, or raise Failure."""
+    try:
+        with open(path, "rb") as file:
+            return Source(os.path.basename(path), file.read(MAX_BYTES + 1))
+    except OSError as error:
+        raise Failure(f"{path} could not be read: {error.strerror}.").because(
+            "no-file", "Check the file's name, and which folder it is in."
+        ) from None
+
+
+def _wide_encoding(data: bytes) -> str:
+    for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
+        width = 4 if "32" in encoding else 2
+        start = data[: 4 * width].decode(encoding, "replace") if b"\0" in data[:16] else ""
+        if start.startswith("\ufeff") or (start and start.isascii() and "\0" not in start):
+            return encoding
+    return ""
+
+
+def _declared_text(data: bytes) -> str:
+    """Decode by the file's own coding comment, as Python would, or return ""."""
+    from importlib.util import decode_source
+
+    try:
+        return decode_source(data)
+    except (SyntaxError, UnicodeError, LookupError):
+        return ""
+
+
+def _refuse_other_formats(name: str, data: bytes) -> None:
+    if len(data) > MAX_BYTES:
+        raise Failure(f"{name} is larger than the limit of 1 MB.").because(
+            "file-too-big", "A finished file is about 20 KB: look for pasted output or data."
+        )
+    start = data.lstrip()
+    for signature, kind in _OTHER_FORMATS.items():
+        if start.startswith(signature):
+            raise _not_python(name, kind)
+    if start.startswith(b"{") and b'"cells"' in data:
+        raise _not_python(name, "a Jupyter notebook")
+
+
+def _not_python(name: str, kind: str) -> Failure:
+    return Failure(f"{name} is {kind}, not a Python file.").because(
+        "not-python", "Renaming a file doesn't convert it: save your code as plain text."
+    )

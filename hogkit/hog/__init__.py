@@ -1,0 +1,1 @@
+"""Hog's referee, checks and exact odds."""

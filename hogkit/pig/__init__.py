@@ -1,0 +1,1 @@
+"""Pig's referee, checks and exact odds."""

@@ -1,0 +1,53 @@
+"""The hogstaff command.
+
+Each subcommand is a module with add_arguments(parser) and run(args) -> exit status. Only the
+one that is asked for is imported, so that `starter` works with nothing installed.
+"""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import sys
+
+from hogkit.terminal import harmless
+from hogstaff import StaffError
+
+COMMANDS = {
+    "starter": ("hogstaff.starter.command", "write the students' starter and handout"),
+    "gradescope": ("hogstaff.gradescope.command", "write an autograder to upload to Gradescope"),
+    "grade": ("hogstaff.grade.command", "mark a whole class from its download"),
+    "oral": ("hogstaff.oral.command", "write oral evaluation sheets and a score sheet"),
+    "gradebook": ("hogstaff.gradebook.command", "join the marks and fill in a gradebook"),
+    "contest": ("hogstaff.contest.command", "play the class's Hog strategies against each other"),
+    "demo": ("hogstaff.demo.command", "take a fictional class through grade, oral and gradebook"),
+    "play": ("hogstaff.play", "start Hog or Pig"),
+}
+
+
+def _parser(chosen: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="hogstaff", description="Release and mark Hog and Pig.")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, (module_name, summary) in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        if name == chosen:
+            module = importlib.import_module(module_name)
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: list[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    try:
+        args = _parser(argv[0] if argv else "").parse_args(argv)
+        return int(args.run(args))
+    except ModuleNotFoundError as error:
+        message = f"this needs the package {error.name}. In the checkout, run: pip install ."
+    except (StaffError, OSError) as error:
+        message = str(error)
+    except KeyboardInterrupt:
+        print("\nStopped.", file=sys.stderr)
+        return 130
+    print(f"hogstaff: {harmless(message)}", file=sys.stderr)
+    return 2
