@@ -1,0 +1,1 @@
+"""From the code marks and the TAs' score sheets to totals and the course gradebook."""

@@ -1,0 +1,58 @@
+"""Writing a CSV file in which text stays text."""
+
+from __future__ import annotations
+
+import csv
+import io
+import os
+import re
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from typing import Union
+
+from hogkit.grading.files import write_atomically
+
+Cell = Union[str, int, float, Decimal, None]
+
+# Where Excel splits at semicolons, a cell can also start in the middle of one of ours.
+_CELL_START = r"(?:^|(?<=[;\t\r\n]))"
+_FORMULA = r"""(?=['" ]*[=+\-@\uff1d\uff0b\uff0d\uff20])"""
+_GUARD = re.compile(rf"{_CELL_START}{_FORMULA}|^(?='*[\t\r])")
+_UNGUARD = re.compile(rf"{_CELL_START}'{_FORMULA}|^'(?='*[\t\r])")
+_PLAIN_NUMBER = re.compile(r"[+-]?[0-9]+(?:[.,][0-9]+)?|-")
+
+
+def guard(text: str) -> str:
+    """Put an apostrophe before anything that a spreadsheet would run as a formula."""
+    return text if _PLAIN_NUMBER.fullmatch(text) else _GUARD.sub("'", text)
+
+
+def unguard(text: str) -> str:
+    """Undo guard."""
+    return _UNGUARD.sub("", text)
+
+
+def cell_text(cell: Cell) -> str:
+    """Spell a cell: a number in full and without an exponent or a trailing .0, None as blank."""
+    if cell is None:
+        return ""
+    if isinstance(cell, (str, int)):
+        return str(cell)
+    digits = format(Decimal(str(cell)), "f")
+    return digits.rstrip("0").rstrip(".") if "." in digits else digits
+
+
+def write_csv(
+    path: str | os.PathLike[str], header: Sequence[str], rows: Iterable[Sequence[Cell]]
+) -> None:
+    """Replace PATH with a UTF-8 table. Read it back with read_table, or as utf-8-sig."""
+    buffer = io.StringIO()
+    writer = csv.writer(buffer)
+    for row in (header, *rows):
+        # Before Python 3.11 the csv module refuses NUL.
+        writer.writerow(guard(cell_text(cell).replace("\0", "\ufffd")) for cell in row)
+    text = buffer.getvalue()
+    # Excel needs the byte order mark for anything but ASCII, and takes "ID..." for another
+    # format. Scripts trip over the mark, so it is left out where it can be.
+    needs_mark = not text.isascii() or text.startswith("ID")
+    write_atomically(path, "\ufeff" + text if needs_mark else text)
