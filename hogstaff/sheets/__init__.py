@@ -1,5 +1,6 @@
 """Spreadsheets: writing safe ones, and reading them however people saved them."""
 
-from hogstaff.sheets.writing import Cell, write_csv
+from hogstaff.sheets.table import Row, Table, heading_key, read_tables, tidy
+from hogstaff.sheets.writing import Cell, cell_text, write_csv
 
-__all__ = ["Cell", "write_csv"]
+__all__ = ["Cell", "Row", "Table", "cell_text", "heading_key", "read_tables", "tidy", "write_csv"]

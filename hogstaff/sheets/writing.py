@@ -45,7 +45,7 @@ def cell_text(cell: Cell) -> str:
 def write_csv(
     path: str | os.PathLike[str], header: Sequence[str], rows: Iterable[Sequence[Cell]]
 ) -> None:
-    """Replace PATH with a UTF-8 table. Read it back with read_table, or as utf-8-sig."""
+    """Replace PATH with a UTF-8 table. Read it back with read_tables, or as utf-8-sig."""
     buffer = io.StringIO()
     writer = csv.writer(buffer)
     for row in (header, *rows):
