@@ -1,0 +1,1 @@
+"""`hogstaff grade`: mark a whole class from its download."""
