@@ -1,0 +1,69 @@
+"""Names that tell a reader nothing."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator
+
+from hogkit.grading.results import Finding
+from hogkit.style.program import Part, Program, names_in, shown
+
+FREE_VARIABLES = 2  # So many short variables in a whole file are no habit.
+
+# Counters, short words, and the usual short forms for a function, a die and a player.
+_CUSTOMARY = re.compile(r"[ijkn]|fn|ok|me|my|us|we|up|go|to|lo|hi|no|id|[dp][012]")
+_CRYPTIC = re.compile(
+    r"[a-z]{1,2}|[a-z]_?\d+|([a-z])\1+\d*|(te?mp|val|func|fn|f)_?\d+"
+    r"|(my_?)?(foo|bar|baz|asdf\w*|qwe\w*|blah|bleh|lol|idk|abc|xyz|var|variable|thing|thingy"
+    r"|things|stuff|something|whatever|junk|do_?stuff|do_?it|do_?thing)_?\d*"
+)
+
+
+def unclear_names(program: Program) -> Iterator[Finding]:
+    found = [(part, names) for part in program.own if (names := _cryptic_names(part))]
+    is_habit = sum(len(names) for _, names in found) > FREE_VARIABLES
+    for part, names in found:
+        # A helper or a constant is read far from where it is defined, so it needs a real name.
+        if is_habit or part.name in names:
+            listed = ", ".join(map(shown, list(names)[:6]))
+            if len(names) == 1:
+                message = f"The name {listed} says little: rename it for what it holds or does."
+            else:
+                message = f"The names {listed} say little: rename them for what they hold or do."
+            yield Finding(min(names.values()), "unclear-name", message)
+
+
+def _cryptic_names(part: Part) -> dict[str, int]:
+    """Return each cryptic name with the line where it first appears."""
+    found: dict[str, int] = {}
+    for name, node in part.bindings():
+        plain = name.lower()
+        if _CRYPTIC.fullmatch(plain) and (name == part.name or not _CUSTOMARY.fullmatch(plain)):
+            found.setdefault(name, node.lineno)
+    excused = _counters(part) if found else set()
+    return {name: line for name, line in found.items() if len(name) > 2 or name not in excused}
+
+
+def _counters(part: Part) -> set[str]:
+    """Return the names that step through a loop, or that live in one expression."""
+    counters = {arg.arg for function in part.all(ast.Lambda) for arg in function.args.args}
+    for target in [loop.target for loop in part.all(ast.For) + part.all(ast.comprehension)]:
+        counters |= names_in(target)
+    tested = {name for loop in part.all(ast.While) for name in names_in(loop.test)}
+    return counters | {
+        name.id for name in part.stores if name.id in tested and _steps_by_one(part, name)
+    }
+
+
+def _steps_by_one(part: Part, name: ast.Name) -> bool:
+    statement = part.parents[name]
+    value = getattr(statement, "value", None)
+    if isinstance(statement, ast.Tuple):  # total, x = total + dice(), x + 1
+        values = getattr(getattr(part.parents[statement], "value", None), "elts", [])
+        value = dict(zip(statement.elts, values)).get(name)
+    if isinstance(value, ast.BinOp) and getattr(value.left, "id", "") == name.id:
+        value = value.right
+    elif not isinstance(statement, ast.AugAssign):
+        return False
+    return isinstance(value, ast.Constant) and value.value == 1

@@ -1,0 +1,167 @@
+"""Prints, pauses and debugging tools that were left in."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator
+
+from hogkit.grading.results import Finding
+from hogkit.style.program import Part, Program, called_name, names_in
+
+_TOOLS = {"breakpoint", "set_trace", "interact", "log_current_line", "log", "trace"}
+_PROBLEM_6_WORDS = re.compile(r"dice|scores|on average", re.IGNORECASE)
+_DEBUG_WORDS = re.compile(
+    r"\b(debug\w*|dbg|todo|asdf\w*|xxx+)\b"
+    r"|^\W*((got|get|made it|reached|i am|i'm|we are|we're|in) )?(to )?here\W*\d*\W*$"
+    r"|^\W*(test(ing)?|check(point)?|trace|hi|foo|blah|works|it works)\W*\d*\W*$"
+    r"|^\W*(in|inside|entering|entered|calling)( the)?( \w+)? (loop|function|if|else)\b",
+    re.IGNORECASE,
+)
+_CODE_WORDS = re.compile(r"\b[a-z]+(?:[A-Z]|_[a-z])\w*|\b\w+(?==\s*$)")
+_MOST_NODES = 200  # Read from any one print.
+
+
+def debugging_tools(program: Program) -> Iterator[Finding]:
+    elsewhere = set(program.named) | {
+        alias.asname or alias.name
+        for part in program.parts
+        for line in part.all(ast.ImportFrom)
+        if line.module not in ("ucb", "pdb", "code")
+        for alias in line.names
+    }
+    tools = _TOOLS - elsewhere
+    for part in _judged(program):
+        local = {name for name, _ in part.bindings()}
+        uses = [call.func for call in part.all(ast.Call) if not _is_logarithm(part, call)]
+        uses += [use for node in part.all(ast.FunctionDef) for use in node.decorator_list]
+        for use in uses:
+            name = getattr(use, "id", "")
+            if isinstance(use, ast.Attribute) and getattr(use.value, "id", "") in ("ucb", "pdb"):
+                name = use.attr
+            if name in tools and name not in local:
+                message = f"{name} is a debugging tool: take it out before you hand in."
+                yield Finding(use.lineno, "debug-tool", message)
+
+
+def _is_logarithm(part: Part, call: ast.Call) -> bool:
+    return called_name(call) == "log" and not isinstance(part.parents[call], ast.Expr)
+
+
+def _judged(program: Program) -> list[Part]:
+    """Return what runs in a game or at import. Experiments may print what they like."""
+    used = program.reach(program.starter.signatures)
+    given = [part for part in program.parts if part.name in program.starter.functions]
+    return given + [part for part in program.own if part.name in used or not part.is_definition]
+
+
+def _prints(part: Part) -> list[ast.Call]:
+    return [
+        call
+        for call in part.all(ast.Call)
+        if called_name(call) in ("print", "pprint")
+        or (called_name(call) == "write" and "sys" in names_in(call.func))
+    ]
+
+
+def _pieces(call: ast.Call) -> list[ast.AST]:
+    return [node for node, _ in zip(ast.walk(call), range(_MOST_NODES))]
+
+
+def _wording(call: ast.Call) -> str:
+    """Return the fixed text in a call's arguments."""
+    constants = [node.value for node in _pieces(call) if isinstance(node, ast.Constant)]
+    return " ".join(value[:200] for value in constants if isinstance(value, str))
+
+
+def _stray(call: ast.Call) -> Finding:
+    message = "This print looks left over from debugging: remove it."
+    return Finding(call.lineno, "debug-print", message)
+
+
+def hog_prints(program: Program) -> Iterator[Finding]:
+    reporter = "max_scoring_num_rolls"
+    silent = program.reach(set(program.starter.signatures) - {reporter})
+    reporting = program.reach([reporter]) - (silent - {reporter})
+    report = []
+    for part in _judged(program):
+        if part.name in reporting:
+            report += _prints(part)
+        else:
+            yield from map(_stray, _prints(part))
+    # Problem 6's own line may be built elsewhere, or printed in pieces.
+    worded = {call for call in report if _PROBLEM_6_WORDS.search(_wording(call))}
+    debugging = {call for call in report if _DEBUG_WORDS.search(_wording(call))}
+    in_pieces = any(keyword.arg == "end" for call in report for keyword in call.keywords)
+    has_line = bool(worded - debugging) and not in_pieces
+    for call in report:
+        if call in debugging or (has_line and call not in worded and call.args):
+            yield _stray(call)
+
+
+def pig_prints(program: Program) -> Iterator[Finding]:
+    # These must show facts, in any form. The rest may tell the players what is happening.
+    must_print = program.reach(["human"]) | {"play", "main"}
+    may_print = program.reach(["turn"]) | set(program.starter.signatures)
+    for part in _judged(program):
+        is_free = part.name in must_print or (part.is_definition and part.name not in may_print)
+        calls = _prints(part)
+        messages = _message_variables(part) if calls else set()
+        captioned = {(call.end_lineno or 0) + 1 for call in calls if _wording(call).strip()}
+        for call in calls:
+            words = _wording(call)
+            if _DEBUG_WORDS.search(words) or _is_inspection(call):
+                yield _stray(call)
+            elif not is_free and call.args:
+                shows_code = not part.read.isdisjoint(_CODE_WORDS.findall(words))
+                is_bare = not words and call.lineno not in captioned
+                if shows_code or (is_bare and not _may_be_message(program, call, messages)):
+                    yield _stray(call)
+
+
+def _is_inspection(call: ast.Call) -> bool:
+    """Whether the print shows a type, or all the variables."""
+    inner = [called_name(node) for node in _pieces(call) if isinstance(node, ast.Call)]
+    return not {"type", "locals", "vars"}.isdisjoint(inner)
+
+
+def _message_variables(part: Part) -> set[str]:
+    """Return the variables that may hold text, or a roll to show to the players."""
+    found = set()
+    if part.name not in ("rollDice", "getScore", "holdIfWinning", "turn"):
+        found = {arg.arg for arg in part.all(ast.arg)}
+    for line in part.all(ast.Assign):
+        for node in ast.walk(line.value):
+            is_text = isinstance(node, ast.Constant) and isinstance(node.value, str)
+            if is_text or getattr(node, "id", "") == "rollDice":
+                found.update(*map(names_in, line.targets))
+                break
+    return found
+
+
+def _may_be_message(program: Program, call: ast.Call, variables: set[str]) -> bool:
+    names = {name for argument in call.args for name in names_in(argument)}
+    return any(
+        name in variables or (name in program.named and name not in program.starter.signatures)
+        for name in names
+    )
+
+
+def pauses(program: Program) -> Iterator[Finding]:
+    for part in _judged(program):
+        for call in part.all(ast.Call):
+            name = called_name(call)
+            if name == "sleep" or (name == "system" and "pause" in _wording(call).lower()):
+                message = "This makes the players wait for nothing: remove the pause."
+                yield Finding(call.lineno, "pause", message)
+            elif name == "input" and _is_ignored(part, call):
+                message = "This waits for Enter and ignores the answer: remove the pause."
+                yield Finding(call.lineno, "pause", message)
+
+
+def _is_ignored(part: Part, call: ast.Call) -> bool:
+    user = part.parents[call]
+    if isinstance(user, ast.Assign) and part.is_definition:
+        target = user.targets[0]
+        return isinstance(target, ast.Name) and target.id not in part.read | part.globals
+    return isinstance(user, ast.Expr)

@@ -1,0 +1,100 @@
+"""The words that go with the code: docstrings, comments and the description of a strategy."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator
+
+from hogkit.grading.results import Finding
+from hogkit.style.commented import as_code
+from hogkit.style.header import header_end
+from hogkit.style.program import Comment, Program, bare_string, shown
+from hogkit.style.starters import STRATEGY_PROMPT, STUB_COMMENT
+
+LEAST_DESCRIPTION = 4  # Words.
+LEAST_DESCRIPTION_IN_COMMENTS = 8
+
+# Chinese and Japanese put no spaces between words, so each character counts.
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_]+")
+_NOT_AN_EXPLANATION = re.compile(r"(todo|fixme|noqa|type:|pylint|fmt:)", re.IGNORECASE)
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
+
+
+def _own_word_count(text: str) -> int:
+    """Count the words that are not part of a phrase from a starter's docstring."""
+    prompt = _words(STRATEGY_PROMPT)
+    phrases = set(zip(prompt, prompt[1:], prompt[2:]))
+    lines = [line.strip() for line in text.split("\n")]
+    prose = [
+        line
+        for line in lines
+        if line != "True"
+        and not line.startswith((">>>", "# BEGIN", "# END"))
+        and not _NOT_AN_EXPLANATION.match(line)
+    ]
+    words = _words("\n".join(prose))
+    given = {
+        start + offset
+        for start, phrase in enumerate(zip(words, words[1:], words[2:]))
+        if phrase in phrases
+        for offset in range(3)
+    }
+    return len(words) - len(given)
+
+
+def undescribed_strategy(program: Program) -> Iterator[Finding]:
+    part = program.named.get("final_strategy")
+    if not part or part.name not in program.started or not isinstance(part.node, ast.FunctionDef):
+        return
+    # A second string straight after the docstring reads as more of it.
+    strings = []
+    for line in part.node.body:
+        text = bare_string(line)
+        if text is None:
+            break
+        strings.append(text)
+    if _own_word_count("\n".join(strings)) >= LEAST_DESCRIPTION:
+        return
+    remarks = [comment.text for comment in part.comments if _explains(comment)]
+    if _own_word_count("\n".join(remarks)) >= LEAST_DESCRIPTION_IN_COMMENTS:
+        message = "Only comments describe final_strategy: sum up how it chooses in its docstring."
+        yield Finding(part.node.lineno, "description-in-comments", message)
+    else:
+        message = "Say in the docstring of final_strategy how it chooses, in a sentence or more."
+        yield Finding(part.node.lineno, "undescribed-strategy", message)
+
+
+def missing_docstrings(program: Program) -> Iterator[Finding]:
+    for part in program.own:
+        if isinstance(part.node, ast.FunctionDef) and program.named[part.name] is part:
+            text = (bare_string(part.node.body[0]) or "").strip()
+            if not _words(text) or _NOT_AN_EXPLANATION.match(text) or _is_placeholder(text):
+                message = (
+                    f"{shown(part.name)} has no docstring: on the first line under its def, "
+                    "say in triple quotes what it does."
+                )
+                yield Finding(part.node.lineno, "missing-docstring", message)
+
+
+def _is_placeholder(text: str) -> bool:
+    return "\n" not in text and bool(STUB_COMMENT.search(text))
+
+
+def no_comments(program: Program) -> Iterator[Finding]:
+    start = header_end(program)
+    for part in program.own:
+        if any(comment.line >= start and _explains(comment) for comment in part.comments):
+            return
+    message = "Your code has no comments: add a few with #, saying why the harder steps are there."
+    yield Finding(0, "no-comments", message)
+
+
+def _explains(comment: Comment) -> bool:
+    text = comment.text
+    if STUB_COMMENT.search(text) or _NOT_AN_EXPLANATION.match(text):
+        return False
+    return bool(_words(text)) and text != "else:" and as_code(text) is None
