@@ -23,10 +23,6 @@ class Reading(NamedTuple):
     attachment: str
     filename: str
 
-    @property
-    def shape(self) -> tuple[int, int]:
-        return len(self.user), len(self.attachment)
-
 
 def readings(entry: str) -> list[Reading]:
     """Return every reading. There are several if the name ends, or the file starts, in digits."""
@@ -34,16 +30,16 @@ def readings(entry: str) -> list[Reading]:
         prefix, user, attachment, filename = anonymous.groups("")
         # The prefix keeps an anonymous id from ever matching a user id in a gradebook.
         return [Reading(f"anon_{user}", bool(prefix), f"anon_{user}", attachment, filename)]
-    found = []
+    found: list[Reading] = []
     for match in _AFTER_NAME.finditer(entry):
         name = entry[: match.start()]
+        # Ids further on are part of the file's own name, as when a download is handed in again.
+        if found and (found[0].late or name != f"{found[-1].name}_{found[-1].user}"):
+            break
         user, attachment, filename, typed = match.groups("")
         late = name.endswith("_LATE")
         found.append(Reading(name.removesuffix("_LATE"), late, user, attachment, filename or typed))
-        if late:
-            return found[-1:]
-    # Only a file name can have a full stop, a space or capitals in it.
-    return found[:1] + [r for r in found[1:] if re.fullmatch(r"\w*", r.name) and r.name.islower()]
+    return found
 
 
 def is_download(entries: dict[str, list[Item]]) -> bool:
@@ -58,12 +54,15 @@ def is_download(entries: dict[str, list[Item]]) -> bool:
 def bundles(entries: dict[str, list[Item]]) -> dict[str, Bundle]:
     """Return the submissions by entry name. A student's several files share one."""
     options = {entry: found for entry in entries if (found := readings(entry))}
-    shapes = {found[0].shape for found in options.values() if len(found) == 1}
+    certain = [found[0] for found in options.values() if len(found) == 1]
+    user_digits = {len(reading.user) for reading in certain}
+    attachment_digits = {len(reading.attachment) for reading in certain}
     by_identity: dict[str, Bundle] = {}
     by_entry = {}
     for entry, found in options.items():
         # Within one download the ids have much the same number of digits.
-        likely = [reading for reading in found if reading.shape in shapes] or found
+        likely = [r for r in found if len(r.attachment) in attachment_digits] or found
+        likely = [r for r in likely if len(r.user) in user_digits] or likely
         reading = likely[0]
         if len(likely) == 1:
             student = Student(reading.user, reading.name)

@@ -25,6 +25,7 @@ class Bundle:
     late: bool = False
     handed_in: str = ""
     doubts: tuple[str, ...] = ()
+    reason: str = ""  # Set if it is known already that there is nothing to grade.
     named_for_student: bool = False  # As in ada.py, whose name says nothing about the game.
 
 
@@ -49,6 +50,8 @@ def to_submission(bundle: Bundle, kind: str, game: str) -> Submission:
 
 
 def _choose(bundle: Bundle, game: str) -> tuple[str, Place, bytes]:
+    if bundle.reason:
+        raise Failure(bundle.reason)
     items = [item for item in bundle.items if not item.is_folder]
     scripts, unread = _read_scripts(list(_open_zips(items)), game)
     files = {path: data for path, (_, data) in scripts.items()}

@@ -17,6 +17,7 @@ from hogstaff.sources.records import Student, Submission
 Entries = dict[str, list[Item]]
 
 _MOST_WRAPPERS = 5
+_KIT = {"dice.py", "ucb.py", "hogkit", "hog_grader.py", "pig_grader.py"}
 _OTHER_ARCHIVES = (".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 
 
@@ -49,7 +50,7 @@ def _find_bundles(source: Path, game: str, skip: Path | None) -> tuple[str, list
     is_zip = source.suffix.lower() in ("", ".zip") and place.read(1) == b"PK"
     if is_zip or source.suffix.lower() == ".zip":
         return _unwrap(_stem(name), _list_download(place), game)
-    return "file", _plain({name: [Item((name,), place)]})
+    return "file", _plain({name: [Item((name,), place)]}, game)
 
 
 def _list_download(place: Place) -> list[Item]:
@@ -77,7 +78,7 @@ def _unwrap(name: str, items: list[Item], game: str) -> tuple[str, list[Bundle]]
     if _is_one_students(entries, game, wrapped):
         items = [item for group in entries.values() for item in group]
         return "folder", [Bundle(name, name, (Student(name, name),), items)]
-    return "folder", _plain(entries)
+    return "folder", _plain(entries, game)
 
 
 def _download_in(item: Item) -> list[Item]:
@@ -114,8 +115,9 @@ def _is_one_students(entries: Entries, game: str, wrapped: bool) -> bool:
     others = (item for entry in entries if entry not in own for item in entries[entry])
     if not own:
         return wrapped and not entries
-    # hog.py, hog (1).py and hog (2).py straight in SOURCE were saved from three students.
-    return (wrapped or len(own) == 1) and not _any_work(others, game)
+    # Straight in SOURCE, hog.py beside other things is one file of a class, unless they're the kit.
+    is_project = wrapped or len(entries) == 1 or not _KIT.isdisjoint(entries)
+    return is_project and not _any_work(others, game)
 
 
 def _any_work(items: Iterable[Item], game: str) -> bool:
@@ -131,7 +133,7 @@ def _any_work(items: Iterable[Item], game: str) -> bool:
     return False
 
 
-def _plain(entries: Entries) -> list[Bundle]:
+def _plain(entries: Entries, game: str) -> list[Bundle]:
     """Make a bundle of each name: ada/, ada.zip and ada.py are all Ada's."""
     bundles: dict[str, Bundle] = {}
     for entry, items in entries.items():
@@ -140,9 +142,17 @@ def _plain(entries: Entries) -> list[Bundle]:
         bundle = bundles.setdefault(name, Bundle(name, name, (Student(name, name),)))
         # A student who is called Venv is no clutter, so the folder's own name is left off.
         bundle.items += inside(items) + [item for item in items if len(item.parts) == 1]
-        bundle.named_for_student |= not is_folder and bool(likeness(entry, "hog"))
-        bundle.named_for_student |= not is_folder and bool(likeness(entry, "pig"))
+        bundle.named_for_student |= not is_folder and bool(likeness(entry, game))
+        if is_folder and _is_whole_download(top_level(inside(items))):
+            bundle.reason = "This is a whole class's download. Give it as SOURCE, by itself."
     return list(bundles.values())
+
+
+def _is_whole_download(entries: Entries) -> bool:
+    owners = {
+        bundle.identity for kind in (canvas, moodle) for bundle in kind.bundles(entries).values()
+    }
+    return gradescope.METADATA in entries or len(owners) > 2
 
 
 def _stem(filename: str) -> str:
