@@ -12,6 +12,7 @@ from markupsafe import Markup
 from hogkit.terminal import harmless
 
 MAX_LINES = 5000
+_MOST_HIGHLIGHTED = 200_000  # Characters. What is past that is pasted data.
 
 # One pass that never backtracks, whatever a student wrote. A full lexer would take longer than
 # the rest of the page many times over. An unclosed string runs to the end of its line or file.
@@ -61,7 +62,7 @@ def _highlight(source: str) -> list[str]:
     source = harmless(source)
     pieces = []
     done = 0
-    for token in _TOKEN.finditer(source):
+    for token in _TOKEN.finditer(source, 0, _MOST_HIGHLIGHTED):
         start = f'<span class="{token.lastgroup}">'
         text = escape(token[0], quote=False).replace("\n", f"</span>\n{start}")
         pieces += [escape(source[done : token.start()], quote=False), start, text, "</span>"]
