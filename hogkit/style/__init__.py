@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from hogkit.grading.results import Finding, StyleResult
 from hogkit.style import commented, consistency, dead_code, given, names, prints, prose, repeats
 from hogkit.style.header import unfilled_header
@@ -11,6 +13,7 @@ from hogkit.style.starters import STARTERS
 
 __all__ = ["RUBRIC", "Criterion", "review"]
 
+_ENOUGH = 100  # Findings from one check. More could not change the mark.
 _SHARED = (
     names.unclear_names,
     given.missing_calls,
@@ -55,6 +58,6 @@ def review(game: str, text: str) -> StyleResult:
         finding = Finding(0, "too-deep", reason)
         return StyleResult(starter.number, starter.title, 0.0, most, [finding], fault=reason)
     checks = _CHECKS[game] if program.started else ()
-    found = [finding for check in checks for finding in check(program)]
+    found = [finding for check in checks for finding in islice(check(program), _ENOUGH)]
     points, findings = mark(RUBRIC[game], found, list(starter.problems), program.started)
     return StyleResult(starter.number, starter.title, points, most, findings)

@@ -30,11 +30,19 @@ def commented_out_code(program: Program) -> Iterator[Finding]:
         known |= part.read | {name for name, _ in part.bindings()}
     for line, texts in _switched_off(program):
         statements = [code for text in texts[:MOST_LINES_READ] if (code := as_code(text))]
-        working = [code for code in statements if _has_workings(code)]
-        # One line alone may be a formula in words, unless it uses the file's own names.
-        if (working and len(statements) > 1) or any(names_in(code) <= known for code in working):
+        # A line or two of code in the middle of an explanation is an example.
+        is_example = len(statements) < 3 and 2 * len(statements) < sum(map(bool, texts))
+        if not is_example and _look_like_code(statements, known):
             message = "This is old code that has been switched off: delete it."
             yield Finding(line, "commented-out-code", message)
+
+
+def _look_like_code(statements: list[ast.stmt], known: set[str]) -> bool:
+    """Whether two of three signs agree: several lines, real workings, the file's own names."""
+    working = [code for code in statements if _has_workings(code)]
+    if len(statements) > 1:
+        return bool(working) or all(names_in(code) <= known for code in statements)
+    return any(names_in(code) <= known for code in working)
 
 
 def as_code(text: str) -> ast.stmt | None:
@@ -69,8 +77,8 @@ def _switched_off(program: Program) -> Iterator[tuple[int, list[str]]]:
         if part in own:
             yield from _runs(part.comments)
             yield from _strings(program, part)
-        elif part.name in program.starter.signatures:
-            # What stands above a given function is most often the end of the answer before it.
+        elif part.name in program.starter.signatures or part.name in program.starter.constants:
+            # What stands above given code is most often the end of the answer before it.
             start = first_line(part.node)
             yield from _runs([comment for comment in part.comments if comment.line < start])
 

@@ -11,7 +11,7 @@ from hogkit.style.program import Part, Program, bare_string, shown
 from hogkit.style.starters import CLASSIC_PLAY_VARIABLES, STUB_LINE
 
 _EXITS = (ast.Return, ast.Raise, ast.Break, ast.Continue)
-_DISCARDED = re.compile(r"old|backup|copy|unused|attempt|draft", re.IGNORECASE)
+_DISCARDED = re.compile(r"(^|_)(old|backup|copy|unused|draft)", re.IGNORECASE)
 
 
 def unreachable_code(program: Program) -> Iterator[Finding]:

@@ -66,7 +66,10 @@ class Paper:
         if isinstance(node, ast.Name):
             return scope[node.id]
         if isinstance(node, (ast.Tuple, ast.List)):
-            return tuple(self.value(item, scope) for item in node.elts)
+            items = tuple(self.value(item, scope) for item in node.elts)
+            if any(isinstance(item, tuple) for item in items):
+                raise Unknown  # Nesting could double the work at each step.
+            return items
         if isinstance(node, ast.Subscript):
             return self.value(node.value, scope)[self.value(node.slice, scope)]
         if isinstance(node, ast.IfExp):

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from hogkit.grading.results import Finding
 from hogkit.style.formulas import FAILURES, Paper
 from hogkit.style.program import Program
+from hogkit.style.starters import PIG
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ _EXAMPLES: dict[str, list[tuple[list[tuple[Any, ...]], float]]] = {
     "always_roll": [
         ([(n,), scores], n) for n in (0, 5, 10) for scores in ((0, 0), (3, 99), (99, 4))
     ],
-    "winner": [([(100, 99)], 0), ([(3, 104)], 1), ([(50, 100)], 1), ([(100, 100)], 1)],
+    "winner": [([(100, 99)], 0), ([(3, 104)], 1), ([(50, 100)], 1), ([(101, 0)], 0)],
     "average_win_rate": [([(0.125, 0.5)], 0.6875), ([(0.75, 0.25)], 0.25)],
     "alwaysHold": [([position], False) for position in _PIG_POSITIONS],
     "alwaysRoll": [([position], True) for position in _PIG_POSITIONS],
@@ -58,7 +59,10 @@ def _has_signature(program: Program, function: ast.FunctionDef, signature: str) 
     wanted = [parameter.partition("=") for parameter in signature.split(", ") if parameter]
     if args.vararg or args.kwarg or args.kwonlyargs:
         return False
-    if program.outline.parameters(function.name) != [name + sign for name, sign, _ in wanted]:
+    parameters = program.outline.parameters(function.name)
+    if _is_from_scratch(program):
+        return sum(not name.endswith("=") for name in parameters) == len(wanted)
+    if parameters != [name + sign for name, sign, _ in wanted]:
         return False
     defaults = [(name, default) for name, _, default in wanted if default]
     paper = _paper(program)
@@ -73,6 +77,11 @@ def _has_signature(program: Program, function: ast.FunctionDef, signature: str) 
         return False
 
 
+def _is_from_scratch(program: Program) -> bool:
+    """Whether this is Pig written in an empty file, by someone who had no starter to keep to."""
+    return program.starter is PIG and PIG.unmarked.isdisjoint(program.named)
+
+
 def _paper(program: Program) -> Paper:
     """Return a calculation that knows the starter's names and the student's plain constants."""
     return Paper({**program.literals, **program.starter.constants, **_STAND_INS})
@@ -82,8 +91,9 @@ def changed_functions(program: Program) -> Iterator[Finding]:
     for name in program.starter.functions:
         part = program.named.get(name)
         if part is None:
-            message = f"The given function {name} is missing: copy it back from the starter."
-            yield Finding(0, "changed-given", message)
+            if not _is_from_scratch(program):
+                message = f"The given function {name} is missing: copy it back from the starter."
+                yield Finding(0, "changed-given", message)
         elif not all(_gives(program, name, *example) for example in _EXAMPLES[name]):
             message = f"The given function {name} has been changed: copy it back from the starter."
             yield Finding(part.node.lineno, "changed-given", message)

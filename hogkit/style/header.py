@@ -32,9 +32,10 @@ _LABELS = {
     "description": r"desc\w*|purpose|about|summary|overview|synopsis|what|program",
 }
 _LABELLED = re.compile(r"\W*([A-Za-z][\w()/&' ]{0,40}?)\s*(?::|=| - | -- |\u2013|\u2014|$)(.*)")
+_OTHER_LABEL = re.compile(r"\W*(date|due|course|class|section|file|version)\b[\w ]{0,9}:", re.I)
 _PLACEHOLDER = re.compile(
     r"your names?( here)?|names? here|what this program does|who or what helped you, or .none."
-    r"|\b(todo|tbd|fixme|xxx+|fill (this |me )?in)\b.*|<[^@>]*>",
+    r"|\b(todo|tbd|fixme|xxx+|fill (this |me )?in)\b.*|<[^@>]*>|pig\.py",
     re.IGNORECASE,
 )
 # What gives each part away in a header that has no labels.
@@ -46,6 +47,7 @@ _SIGNS = {
     "authors": re.compile(r"\b(?i:by|authors?) [^\W\da-z_]|\w@\w|\(c\)|Copyright"),
     "description": re.compile(r"(?i:\b(game|dice|plays?|program|simulat\w+|implement\w+)\b)"),
 }
+_BYLINE = re.compile(r"(^\W*|(written|created|made|coded) )by ", re.IGNORECASE)
 _NOT_A_PERSON = re.compile(
     r"(?i:pig|game|dice|homework|hw|assignment|project|college|university|computer|science|python"
     r"|intro\w*|fall|winter|spring|the|lab|cs|prof\w*|py)"
@@ -60,22 +62,25 @@ def header_end(program: Program) -> int:
 
 def unfilled_header(program: Program) -> Iterator[Finding]:
     filled: set[str] = set()
+    implied: set[str] = set()
     label_lines: dict[str, int] = {}
-    for block, is_given in _blocks(program):
+    for block, labels_only in _blocks(program):
         field = ""  # The label that is still waiting for its text.
         for number, text in block:
             label, value = _split(text[:LONGEST_LINE])
             has_text = bool(re.search(r"[^\W\d_]", _PLACEHOLDER.sub("", value)))
+            if _OTHER_LABEL.match(text):
+                field = ""
             if label:
                 label_lines.setdefault(label, number)
                 field = label
             if has_text and field:
                 filled.add(field)
                 field = ""
-            elif has_text and not is_given:
-                filled |= _unlabelled(value)
-            if is_given:
-                field = ""
+            if has_text and not labels_only:
+                implied |= _unlabelled(text[:LONGEST_LINE])
+    # Where a label stands empty, a chance word elsewhere does not fill it.
+    filled |= implied - set(label_lines)
     for name, message in _ADVICE.items():
         if name not in filled:
             yield Finding(label_lines.get(name, 1), "unfilled-header", message)
@@ -98,7 +103,7 @@ def _unlabelled(text: str) -> set[str]:
     found = {name for name, sign in _SIGNS.items() if sign.search(text)}
     if len(text.split()) < 3:
         found.discard("description")
-    if "acknowledgements" in found and not re.match(r"\W*(\w+ )?by ", text, re.IGNORECASE):
+    if "acknowledgements" in found and not _BYLINE.search(text):
         found.discard("authors")  # Whoever helped is not an author.
     elif any(map(_is_people, re.split(r"[,;:|(]| -+ ", text))):
         found.add("authors")
@@ -114,14 +119,15 @@ def _is_people(text: str) -> bool:
 def _blocks(program: Program) -> Iterator[tuple[list[tuple[int, str]], bool]]:
     """Yield the numbered lines of each piece of text above the first function.
 
-    With each comes whether it is the starter's docstring, where only a labelled line counts.
+    With each comes whether only its labelled lines count, as in the starter's own docstring.
     """
     for part in program.parts:
         is_first = part is program.parts[0]
         if is_first or part.name not in program.starter.given:
             above = [comment for comment in part.comments if comment.line < part.node.lineno]
             # Comments that lead straight into a function are about that function.
-            about_function = part.is_definition and not is_first
+            touches = bool(above) and above[-1].line == part.node.lineno - 1
+            about_function = part.is_definition and touches and not is_first
             yield [(comment.line, comment.text) for comment in above], about_function
         if part.is_definition:
             return

@@ -10,6 +10,7 @@ from hogkit.grading.results import Finding
 from hogkit.style.program import Part, Program, names_in, shown
 
 FREE_VARIABLES = 2  # So many short variables in a whole file are no habit.
+TINY_HELPER = 5  # Statements. In one this short, is_double(a, b) reads well.
 
 # Counters, short words, and the usual short forms for a function, a die and a player.
 _CUSTOMARY = re.compile(r"[ijkn]|fn|ok|me|my|us|we|up|go|to|lo|hi|no|id|[dp][012]")
@@ -25,13 +26,18 @@ def unclear_names(program: Program) -> Iterator[Finding]:
     is_habit = sum(len(names) for _, names in found) > FREE_VARIABLES
     for part, names in found:
         # A helper or a constant is read far from where it is defined, so it needs a real name.
-        if is_habit or part.name in names:
+        if is_habit or part.name in names or any(map(_is_nonsense, names)):
             listed = ", ".join(map(shown, list(names)[:6]))
             if len(names) == 1:
                 message = f"The name {listed} says little: rename it for what it holds or does."
             else:
                 message = f"The names {listed} say little: rename them for what they hold or do."
             yield Finding(min(names.values()), "unclear-name", message)
+
+
+def _is_nonsense(name: str) -> bool:
+    """Whether a cryptic name is not even an abbreviation, as with foo or zzz."""
+    return len(name) > 2 and name.isalpha()
 
 
 def _cryptic_names(part: Part) -> dict[str, int]:
@@ -42,6 +48,8 @@ def _cryptic_names(part: Part) -> dict[str, int]:
         if _CRYPTIC.fullmatch(plain) and (name == part.name or not _CUSTOMARY.fullmatch(plain)):
             found.setdefault(name, node.lineno)
     excused = _counters(part) if found else set()
+    if sum(isinstance(node, ast.stmt) for node in part.nodes) <= TINY_HELPER:
+        excused |= {arg.arg for arg in part.all(ast.arg)} & {"a", "b", "x", "y"}
     return {name: line for name, line in found.items() if len(name) > 2 or name not in excused}
 
 
@@ -59,7 +67,7 @@ def _counters(part: Part) -> set[str]:
 def _steps_by_one(part: Part, name: ast.Name) -> bool:
     statement = part.parents[name]
     value = getattr(statement, "value", None)
-    if isinstance(statement, ast.Tuple):  # total, x = total + dice(), x + 1
+    if isinstance(statement, ast.Tuple) and len(statement.elts) < 9:  # total, x = ..., x + 1
         values = getattr(getattr(part.parents[statement], "value", None), "elts", [])
         value = dict(zip(statement.elts, values)).get(name)
     if isinstance(value, ast.BinOp) and getattr(value.left, "id", "") == name.id:

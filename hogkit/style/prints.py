@@ -7,14 +7,15 @@ import re
 from collections.abc import Iterator
 
 from hogkit.grading.results import Finding
-from hogkit.style.program import Part, Program, called_name, names_in
+from hogkit.style.program import Part, Program, called_name, is_script_guard, names_in
+from hogkit.style.starters import PIG
 
 _TOOLS = {"breakpoint", "set_trace", "interact", "log_current_line", "log", "trace"}
 _PROBLEM_6_WORDS = re.compile(r"dice|scores|on average", re.IGNORECASE)
 _DEBUG_WORDS = re.compile(
     r"\b(debug\w*|dbg|todo|asdf\w*|xxx+)\b"
     r"|^\W*((got|get|made it|reached|i am|i'm|we are|we're|in) )?(to )?here\W*\d*\W*$"
-    r"|^\W*(test(ing)?|check(point)?|trace|hi|foo|blah|works|it works)\W*\d*\W*$"
+    r"|^\W*(test(ing)?|check(point)?|trace|foo|blah|works|it works)\W*\d*\W*$"
     r"|^\W*(in|inside|entering|entered|calling)( the)?( \w+)? (loop|function|if|else)\b",
     re.IGNORECASE,
 )
@@ -49,19 +50,22 @@ def _is_logarithm(part: Part, call: ast.Call) -> bool:
 
 
 def _judged(program: Program) -> list[Part]:
-    """Return what runs in a game or at import. Experiments may print what they like."""
-    used = program.reach(program.starter.signatures)
+    """Return what runs in a game or at import. Hog's experiments may print what they like."""
     given = [part for part in program.parts if part.name in program.starter.functions]
+    if program.starter is PIG:
+        return given + program.own + [part for part in program.parts if is_script_guard(part.node)]
+    used = program.reach(program.starter.signatures)
     return given + [part for part in program.own if part.name in used or not part.is_definition]
 
 
 def _prints(part: Part) -> list[ast.Call]:
-    return [
-        call
-        for call in part.all(ast.Call)
-        if called_name(call) in ("print", "pprint")
-        or (called_name(call) == "write" and "sys" in names_in(call.func))
-    ]
+    return [call for call in part.all(ast.Call) if _is_print(call)]
+
+
+def _is_print(call: ast.Call) -> bool:
+    if called_name(call) == "write":
+        return getattr(getattr(call.func, "value", None), "attr", "") in ("stdout", "stderr")
+    return called_name(call) in ("print", "pprint")
 
 
 def _pieces(call: ast.Call) -> list[ast.AST]:
@@ -81,8 +85,8 @@ def _stray(call: ast.Call) -> Finding:
 
 def hog_prints(program: Program) -> Iterator[Finding]:
     reporter = "max_scoring_num_rolls"
-    silent = program.reach(set(program.starter.signatures) - {reporter})
-    reporting = program.reach([reporter]) - (silent - {reporter})
+    silent = program.reach(program.starter.signatures, avoiding=reporter)
+    reporting = program.reach([reporter]) - silent
     report = []
     for part in _judged(program):
         if part.name in reporting:
@@ -93,7 +97,7 @@ def hog_prints(program: Program) -> Iterator[Finding]:
     worded = {call for call in report if _PROBLEM_6_WORDS.search(_wording(call))}
     debugging = {call for call in report if _DEBUG_WORDS.search(_wording(call))}
     in_pieces = any(keyword.arg == "end" for call in report for keyword in call.keywords)
-    has_line = bool(worded - debugging) and not in_pieces
+    has_line = not in_pieces and any("on average" in _wording(call) for call in worded - debugging)
     for call in report:
         if call in debugging or (has_line and call not in worded and call.args):
             yield _stray(call)
@@ -141,10 +145,8 @@ def _message_variables(part: Part) -> set[str]:
 
 def _may_be_message(program: Program, call: ast.Call, variables: set[str]) -> bool:
     names = {name for argument in call.args for name in names_in(argument)}
-    return any(
-        name in variables or (name in program.named and name not in program.starter.signatures)
-        for name in names
-    )
+    helpers = {name for name in names if name in program.named} - set(program.starter.signatures)
+    return bool(helpers or names & variables or "play" in names)
 
 
 def pauses(program: Program) -> Iterator[Finding]:

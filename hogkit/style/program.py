@@ -57,8 +57,9 @@ class Part:
         self.stores = [name for name in self.all(ast.Name) if isinstance(name.ctx, ast.Store)]
         self.globals = {name for line in self.all(ast.Global) for name in line.names}
         self.name: str = getattr(node, "name", "")
-        if isinstance(node, (ast.Assign, ast.AnnAssign)) and self.stores:
-            self.name = self.stores[0].id
+        if isinstance(node, (ast.Assign, ast.AnnAssign)):
+            target = node.targets[0] if isinstance(node, ast.Assign) else node.target
+            self.name = getattr(target, "id", "")
         # A variable that shares a function's name is not a use of that function.
         local = {name for name, _ in self.bindings()} - self.globals
         called = {call.func.id for call in self.all(ast.Call) if isinstance(call.func, ast.Name)}
@@ -111,31 +112,37 @@ class Program:
         }
         self.comments = _comments(text)
         self._share_out_comments()
-        self._uses: dict[str, set[str]] = {}
+        self._definers: dict[str, list[Part]] = {}
         for part in self.parts:
             for name in _defined_names(part):
-                self._uses.setdefault(name, set()).update(part.uses)
+                self._definers.setdefault(name, []).append(part)
         self.started = {name for name in starter.problems if self._is_started(name)}
         self.own = [part for part in self.parts if self._is_own(part)]
 
-    def reach(self, names: Iterable[str]) -> set[str]:
-        """Return NAMES and every top-level name that they use, however indirectly."""
-        found = set(names)
+    def reach(self, names: Iterable[str], avoiding: str = "") -> set[str]:
+        """Return NAMES and every name that they use, by any route that is not through AVOIDING.
+
+        Unlike Outline.reaches, this follows classes and takes linear time on a huge file.
+        """
+        found = set(names) - {avoiding}
         waiting = list(found)
+        followed = set()
         while waiting:
-            new = self._uses.get(waiting.pop(), set()) - found
-            found |= new
-            waiting += new
+            for part in self._definers.get(waiting.pop(), ()):
+                if part not in followed:
+                    followed.add(part)
+                    new = part.uses - found - {avoiding}
+                    found |= new
+                    waiting += new
         return found
 
     def _is_started(self, name: str) -> bool:
         if name not in self.named:
-            return name in self._uses  # Defined under an if or a try, perhaps.
+            return name in self._definers  # Defined under an if or a try, perhaps.
         part = self.named[name]
         if not isinstance(part.node, ast.FunctionDef):
             return True
-        only_announces = part.read <= {"print"} and not part.all(ast.BinOp)
-        return not (only_announces or self.outline.is_constant(name))
+        return not (self.outline.is_constant(name) or all(map(_only_announces, part.node.body)))
 
     def _is_own(self, part: Part) -> bool:
         if part.name in self.starter.problems:
@@ -181,6 +188,14 @@ def is_number(node: ast.AST, number: float) -> bool:
 def shown(name: str) -> str:
     """Return a student's name for something, cut to fit in a sentence."""
     return name if len(name) <= 40 else name[:37] + "..."
+
+
+def _only_announces(line: ast.stmt) -> bool:
+    """Whether a line belongs in a stand-in for an answer, as print("later") does."""
+    value = getattr(line, "value", None)
+    if isinstance(value, ast.Call) and called_name(value) == "print":
+        return all(isinstance(argument, ast.Constant) for argument in value.args)
+    return isinstance(line, (ast.Assert, ast.Pass, ast.Raise)) or isinstance(value, ast.Constant)
 
 
 def _defined_names(part: Part) -> set[str]:

@@ -12,7 +12,7 @@ from hogkit.style.program import Part, Program, bare_string, called_name, is_num
 # that a short branch for each player is fine.
 SAME_STATEMENTS = 4
 RENAMED_STATEMENTS = 6
-LEAST_TOKENS = 24
+LEAST_TOKENS = 20
 # These tests are one line each, and a strategy may well look ahead with its own.
 FREE_HOG_WILD_TESTS = 2
 FREE_SWAP_TESTS_IN_PLAY = 2  # One for each direction.
@@ -22,19 +22,18 @@ FREE_SWAP_TESTS_IN_STRATEGIES = 5  # Two in Problem 8, and three in Problem 9.
 def repeated_logic(program: Program) -> Iterator[Finding]:
     used = program.reach(program.starter.problems)
     parts = [part for part in program.own if part.name in used and program.named[part.name] is part]
-    copies = list(_copied_rules(program, parts))
-    yield from copies
+    paid_for: set[int] = set()  # A rule inside a copied block is not a second copy.
     for first, last, original in _copied_blocks(parts):
-        # One copy is paid for once.
-        if not any(first <= copy.line <= last for copy in copies[:100]):
-            message = (
-                f"Lines {first} to {last} repeat the code at line {original}: "
-                "put it in one function, and call that in both places."
-            )
-            yield Finding(first, "repeated-block", message)
+        paid_for.update(range(first, last + 1))
+        message = (
+            f"Lines {first} to {last} repeat the code at line {original}: "
+            "put it in one function, and call that in both places."
+        )
+        yield Finding(first, "repeated-block", message)
+    yield from _copied_rules(program, parts, paid_for)
 
 
-def _copied_rules(program: Program, parts: list[Part]) -> Iterator[Finding]:
+def _copied_rules(program: Program, parts: list[Part], paid_for: set[int]) -> Iterator[Finding]:
     in_play = program.reach(["play"])
     # Where a helper exists, that is the original and the others are the copies.
     parts = sorted(parts, key=lambda part: part.name in program.starter.problems)
@@ -46,7 +45,7 @@ def _copied_rules(program: Program, parts: list[Part]) -> Iterator[Finding]:
         ("Swine Swap", map(_swap_lines, simulator), FREE_SWAP_TESTS_IN_PLAY, 2),
         ("Swine Swap", map(_swap_lines, strategies), FREE_SWAP_TESTS_IN_STRATEGIES, 2),
     ):
-        lines = [line for site in sites for line in site]
+        lines = [line for site in sites for line in site if line not in paid_for]
         for line in sorted(set(lines[free::lines_per_copy]) - set(lines[:1])):
             message = (
                 f"{rule} is worked out here and at line {lines[0]} too: "
@@ -134,12 +133,18 @@ def _steps(part: Part) -> list[_Step]:
         step = owners[part.parents[node]]
         if isinstance(node, ast.stmt):
             step = _Step(node.lineno, step.depth + 1)
-            # The starter's own asserts look alike, and docstrings are not logic.
-            if not isinstance(node, ast.Assert) and bare_string(node) is None:
+            if _is_logic(node):
                 steps.append(step)
         owners[node] = step
         step.tokens += _tokens(node, variables)
     return steps
+
+
+def _is_logic(line: ast.stmt) -> bool:
+    """Leave out docstrings, the starter's asserts, and prints, which have their own criterion."""
+    if isinstance(line, ast.Expr) and isinstance(line.value, ast.Call):
+        return called_name(line.value) != "print"
+    return not isinstance(line, ast.Assert) and bare_string(line) is None
 
 
 def _tokens(node: ast.AST, variables: set[str]) -> list[str]:

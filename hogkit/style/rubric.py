@@ -155,9 +155,8 @@ def _shortlist(found: Sequence[Finding]) -> list[Finding]:
     kept = []
     for finding in sorted(found, key=lambda finding: (finding.line, finding.rule)):
         seen[finding.rule] += 1
-        more = totals[finding.rule] - MOST_LISTED
-        if seen[finding.rule] == MOST_LISTED and more:
-            message = f"{finding.message} Further down there are more like this: {more}."
+        if seen[finding.rule] == MOST_LISTED < totals[finding.rule]:
+            message = f"{finding.message} There are more like this further down."
             kept.append(Finding(finding.line, finding.rule, message))
         elif seen[finding.rule] <= MOST_LISTED:
             kept.append(finding)

@@ -25,7 +25,7 @@ class Starter:
         self.functions = functions  # Given, and to be left as they are.
         self.constants = constants
         self.calls = calls  # What each problem's docstring says that it must use.
-        # UNMARKED is the rest of the given code, where nothing costs marks.
+        self.unmarked = unmarked  # The rest of the given code, where nothing costs marks.
         self.given = {*functions, *constants, *unmarked}
         self.signatures = {**problems, **functions}
 

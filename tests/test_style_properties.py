@@ -1,0 +1,84 @@
+"""What holds for every file: the mark adds up, nothing is run, and no size breaks the review."""
+
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from style_samples import edited, sample, solution, starter, typed_into
+
+from hogkit.style import review
+
+FILES = [
+    ("hog", typed_into(sample("hog_classic_starter"), sample("hog_messy"))),
+    ("hog", typed_into(starter("hog"), sample("hog_tidy_loops"))),
+    ("hog", starter("hog", [1, 2, 4])),
+    ("pig", solution("pig")),
+    ("pig", sample("pig_messy")),
+]
+LINES = [
+    *("pass", "return", "print()", "print(*z, **z)", "z: int", "z: int = 1", "del z", "# z = f(1)"),
+    *("global GOAL_SCORE", "GOAL_SCORE: int", "[z, *y] = z.y = z[0] = 1, 2", "(z := str())"),
+    *("class Z: pass", "async def z(): pass", "other = lambda: 0", "winner = None", "'''#'''"),
+    *("divmod()", "input()", "z()()", "write(1)", "yield", "from math import log", "play = 1"),
+]
+FINAL = "    if not BEST_NUM_ROLLS:\n"
+
+
+@settings(derandomize=True, max_examples=100, deadline=None, database=None)
+@given(
+    st.sampled_from(range(len(FILES))),
+    st.lists(st.tuples(st.integers(0, 500), st.sampled_from([None, *LINES])), max_size=25),
+)
+def test_the_findings_account_for_every_lost_point(index, edits):
+    game, text = FILES[index]
+    for position, new in edits:
+        lines = text.split("\n")
+        position %= len(lines)
+        margin = re.match(r"\s*", lines[position]).group()
+        lines[position : position + (new is None)] = [margin + new] if new else []
+        try:
+            compile("\n".join(lines), "edited", "exec")
+        except SyntaxError:
+            continue
+        text = "\n".join(lines)
+    result = review(game, text)
+    costs = [re.search(r": -([\d.]+)\)$", finding.message) for finding in result.findings]
+    assert result.points + sum(float(cost[1]) for cost in costs if cost) == result.max_points
+    assert result.points >= 0 and result.points % 0.25 == 0 and not result.fault
+    assert all(0 <= finding.line <= text.count("\n") + 1 for finding in result.findings)
+
+
+def test_the_file_is_never_run(tmp_path):
+    touch = f"open({str(tmp_path / 'ran')!r}, 'w')"
+    text = edited(solution("hog"), "return 1 - who", f"return {touch}") + f"{touch}\n"
+    assert [finding.rule for finding in review("hog", text).findings] == ["changed-given"]
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("body", ["while True: pass", "return other(who)", "return 9 ** 9 ** 9"])
+def test_a_given_function_that_never_ends_is_only_a_finding(body):
+    assert review("hog", edited(solution("hog"), "return 1 - who", body)).points == 2.75
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "    if score < 0: return 0\n"
+        + "".join(f"    elif score == {n}: return {n % 11}\n" for n in range(600)),
+        "    score += " + " + ".join(["0"] * 600) + "\n",
+        "    score += len([" + "1, " * 20000 + "])\n",
+    ],
+    ids=["elifs", "sum", "table"],
+)
+def test_generated_code_is_marked_like_any_other(code):
+    result = review("hog", edited(solution("hog"), FINAL, code + FINAL))
+    assert (result.points, result.fault) == (3, "")
+
+
+def test_a_file_too_deep_to_read_goes_to_a_ta(monkeypatch):
+    def give_up(text):
+        raise RecursionError
+
+    monkeypatch.setattr("hogkit.style.program.Outline", give_up)
+    assert "a TA must mark it" in review("hog", solution("hog")).fault
