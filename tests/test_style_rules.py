@@ -63,6 +63,7 @@ HOG_MESS = [
     ("unreachable-code", before(IN_ROLL_DICE, "if False:\n    total = 1")),
     ("unreachable-code", before(IN_FINAL, "while score:\n    break\n    score -= 1")),
     ("commented-out-code", before(IN_ROLL_DICE, "#print(total)")),
+    ("commented-out-code", before(IN_ROLL_DICE, "# print(name_since_removed)")),
     ("commented-out-code", before(IN_ROLL_DICE, "# if rolled_one:\n#     return 1")),
     ("commented-out-code", before(IN_ROLL_DICE, '"""\nfor z in range(9):\n    y += z\n"""')),
     ("commented-out-code", before("BACON_MARGIN = 8", "# def old(a):\n#     return a")),

@@ -42,7 +42,7 @@ def _look_like_code(statements: list[ast.stmt], known: set[str]) -> bool:
     working = [code for code in statements if _has_workings(code)]
     if len(statements) > 1:
         return bool(working) or all(names_in(code) <= known for code in statements)
-    return any(names_in(code) <= known for code in working)
+    return any(names <= known or "print" in names for names in map(names_in, working))
 
 
 def as_code(text: str) -> ast.stmt | None:
