@@ -1,6 +1,16 @@
 """Spreadsheets: writing safe ones, and reading them however people saved them."""
 
 from hogstaff.sheets.table import Row, Table, heading_key, read_tables, tidy
-from hogstaff.sheets.writing import Cell, cell_text, write_csv
+from hogstaff.sheets.writing import Cell, cell_text, csv_bytes, write_csv
 
-__all__ = ["Cell", "Row", "Table", "cell_text", "heading_key", "read_tables", "tidy", "write_csv"]
+__all__ = [
+    "Cell",
+    "Row",
+    "Table",
+    "cell_text",
+    "csv_bytes",
+    "heading_key",
+    "read_tables",
+    "tidy",
+    "write_csv",
+]

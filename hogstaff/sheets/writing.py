@@ -42,17 +42,21 @@ def cell_text(cell: Cell) -> str:
     return digits.rstrip("0").rstrip(".") if "." in digits else digits
 
 
-def write_csv(
-    path: str | os.PathLike[str], header: Sequence[str], rows: Iterable[Sequence[Cell]]
-) -> None:
-    """Replace PATH with a UTF-8 table. Read it back with read_tables, or as utf-8-sig."""
+def csv_bytes(rows: Iterable[Sequence[Cell]], delimiter: str = ",") -> bytes:
     buffer = io.StringIO()
-    writer = csv.writer(buffer)
-    for row in (header, *rows):
+    writer = csv.writer(buffer, delimiter=delimiter)
+    for row in rows:
         # Before Python 3.11 the csv module refuses NUL.
         writer.writerow(guard(cell_text(cell).replace("\0", "\ufffd")) for cell in row)
     text = buffer.getvalue()
     # Excel needs the byte order mark for anything but ASCII, and takes "ID..." for another
     # format. Scripts trip over the mark, so it is left out where it can be.
     needs_mark = not text.isascii() or text.startswith("ID")
-    write_atomically(path, "\ufeff" + text if needs_mark else text)
+    return text.encode("utf-8-sig" if needs_mark else "ascii", "backslashreplace")
+
+
+def write_csv(
+    path: str | os.PathLike[str], header: Sequence[str], rows: Iterable[Sequence[Cell]]
+) -> None:
+    """Replace PATH with a UTF-8 table. Read it back with read_tables, or as utf-8-sig."""
+    write_atomically(path, csv_bytes([header, *rows]))

@@ -1,0 +1,156 @@
+"""Reading the rows of a roster: a group column, a partner column, or a pair on each row."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from hogstaff import StaffError
+from hogstaff.gradebook import columns
+from hogstaff.gradebook.matching import Identity
+from hogstaff.sheets import Row, Table, heading_key, read_tables
+
+# The likeliest first: beside a pair or a team, a "group" is a whole lab.
+_GROUP_HEADINGS = (
+    "submission|folder",
+    "(project)?pair(name|id|number|no)?",
+    "(project)?(team|equipe|équipe|equipo)(name)?",
+    "(project)?(groups?|gruppe|groupe|grupo)(name)?",
+    "(canvas)?(team|group)(id|number|no)",
+)
+_ROLE = re.compile("(?:lab|project|team|group)?(?:(partner|mate)|member|student|person)")
+# What can follow a role, or stand alone: "s", "sname", "2", "bemail", "id2".
+_SEATS = (
+    re.compile("(?P<number>)(?P<field>.*?)s?"),
+    re.compile("(?P<number>)s?(?P<field>.*)"),
+    re.compile("(?P<number>[1-9abc])(?P<field>.*)"),
+    re.compile("(?P<field>.*)(?P<number>[1-9abc])"),
+)
+_NOTHING = re.compile(
+    "|0|na|no|none|null|nan|tb[ad]|solo|alone|single|individual|unassigned|ungrouped"
+    "|(no|default)(group|team|partner)|notin(a|any)group"
+)
+_HELP = (
+    "A roster needs a row of headings with id, name or email, and with either group (or team, "
+    "or pair) or partner."
+)
+
+
+@dataclass(frozen=True)
+class RosterRow:
+    where: str
+    group: str
+    students: tuple[Identity, ...]  # The row's own student, then any partners.
+    sure_of_ids: bool  # Its headings leave no doubt that `id` is the download's kind.
+
+
+def _seat(key: str) -> tuple[str, str] | None:
+    """Return whose column "partnerid" or "name2" is, and what it says about them."""
+    if field := columns.meaning(key):
+        return "", field
+    role = _ROLE.match(key)
+    partner = "partner" if role and role[1] else ""
+    for pattern in _SEATS:
+        if match := pattern.fullmatch(key[role.end() :] if role else key):
+            field = columns.meaning(match["field"])
+            if field or (role and not match["field"]):
+                return partner + match["number"], field or columns.ANY
+    return None
+
+
+def _is_group(key: str) -> bool:
+    return any(re.fullmatch(pattern, key) for pattern in _GROUP_HEADINGS)
+
+
+def _group_column(table: Table) -> int | None:
+    keys = [heading_key(heading) for heading in table.header]
+    rows = table.rows
+    for pattern in _GROUP_HEADINGS:
+        found = [n for n, key in enumerate(keys) if re.fullmatch(pattern, key)]
+        if used := [n for n in found if any(row.get(n) for row in rows)]:
+            return used[0]
+    return next((n for n, key in enumerate(keys) if _is_group(key)), None)
+
+
+def _seats(table: Table) -> list[dict[int, str]]:
+    """Return the columns about each student of a row, the row's own student first."""
+    seats = {"": columns.identity_columns(table)}
+    again = 0
+    keys = [heading_key(heading) for heading in table.header]
+    for column, key in enumerate(keys):
+        if seat := _seat(key):
+            # In "id, name, id, name" the headings start again for the partner.
+            again = max(again, keys[:column].count(key))
+            field = seats[""].pop(column, seat[1])
+            seats.setdefault(seat[0] + "+" * again, {})[column] = field
+    return [seat for seat in seats.values() if seat]
+
+
+def _listed(text: str) -> list[str]:
+    """Split a cell that names several students. "Lovelace, Ada" is one."""
+    parts = re.split(r" ?[;&] ?| and | [/+] ", text)
+    if len(parts) == 1:
+        pieces = [piece.strip() for piece in text.split(",")]
+        if len(pieces) > 2 or all(re.search("[0-9@ ]", piece) for piece in pieces):
+            return pieces
+    return parts
+
+
+def _students(row: Row, seat: dict[int, str], kind: str, several: bool) -> Iterator[Identity]:
+    cells = {n: "" if _is_nothing(row.get(n), several) else row.get(n) for n in seat}
+    options = [cells]
+    if several and len(seat) == 1:
+        options = [dict.fromkeys(seat, text) for text in _listed(*cells.values())]
+    own = columns.own_id_column(seat, kind)
+    return filter(None, (columns.identify(option, seat, own, kind) for option in options))
+
+
+def _is_nothing(text: str, may_be: bool = True) -> bool:
+    return may_be and bool(_NOTHING.fullmatch(heading_key(text)))
+
+
+def _rows(table: Table, kind: str) -> Iterator[RosterRow]:
+    seats, group, rows = _seats(table), _group_column(table), table.rows
+    for column, field in seats[0].items():
+        if kind == "moodle" and field == columns.ID and columns.holds_participants(table, column):
+            seats[0][column] = columns.PARTICIPANT
+    sure = bool({columns.CANVAS_ID, columns.PARTICIPANT} & set(seats[0].values()))
+    zeros = any(columns.keeps_zeros(rows, seat) for seat in seats)
+    lists_members = _lists_members(table)
+    for row in rows:
+        students = [
+            replace(who, zeros_kept=zeros)
+            for n, seat in enumerate(seats)
+            for who in _students(row, seat, kind, several=n > 0 or lists_members)
+        ]
+        label = "" if _is_nothing(row.get(group)) else row.get(group)
+        yield RosterRow(table.where(row), label, tuple(students), sure)
+
+
+def _lists_members(table: Table) -> bool:
+    return bool(table.columns(("members", "students", "partners", "teammembers", "groupmembers")))
+
+
+def _is_roster(table: Table) -> bool:
+    seats = _seats(table)
+    if not seats:
+        return False
+    # Moodle's worksheet has no groups, but ties its participants to their emails.
+    links = {columns.PARTICIPANT, columns.EMAIL} <= set(seats[0].values())
+    return len(seats) > 1 or _group_column(table) is not None or _lists_members(table) or links
+
+
+def read_roster(path: Path, kind: str) -> list[RosterRow]:
+    """Read the roster for a download of this KIND, or raise StaffError."""
+    tables = read_tables(path, lambda key: _is_group(key) or _seat(key))
+    rosters = [table for table in tables if _is_roster(table)]
+    if not rosters:
+        found = f" Its headings are: {', '.join(tables[0].header)}." if tables else ""
+        raise StaffError(f"{path} is not a roster. {_HELP}{found}")
+    # Each tab may number its groups from 1.
+    if len(rosters) > 1:
+        tabs = " and ".join(table.tab for table in rosters)
+        raise StaffError(f"{path} has a roster on each of the tabs {tabs}. Put them on one.")
+    return list(_rows(rosters[0], kind))

@@ -1,0 +1,111 @@
+"""Writing the score sheet again never loses what a TA typed."""
+
+import csv
+import io
+
+import pytest
+from gradebook_class import Course, rows_of
+
+from hogstaff import StaffError
+from hogstaff.gradebook.scoresheet import assigned_tas, write_score_sheet
+
+ADA, LI, CY = ("0012", "Ada Lovelace"), ("0034", "李明"), ("56", "Cy Young")
+TAS = {"submission_1": "Tess", "submission_2": "Uma"}
+
+
+@pytest.fixture
+def course(tmp_path):
+    course = Course(tmp_path)
+    write_score_sheet(course.out, course.gradescope(("17 2.5", ADA, LI)), TAS)
+    return course
+
+
+def save(course, rows, encoding="utf-8", delimiter=",", above=""):
+    buffer = io.StringIO()
+    writer = csv.DictWriter(buffer, list(rows[0]), delimiter=delimiter)
+    writer.writeheader()
+    writer.writerows(rows)
+    course.scores.write_bytes((above + buffer.getvalue()).encode(encoding, "replace"))
+
+
+def test_a_new_sheet_has_a_row_for_each_student(course):
+    assert course.scores.read_text(encoding="utf-8-sig").splitlines() == [
+        "id,name,submission,ta,proposed,oral,composition_override,comment",
+        "0012,Ada Lovelace,submission_1,Tess,2.5,,,",
+        "0034,李明,submission_1,Tess,2.5,,,",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "delimiter"), [("utf-8-sig", ","), ("utf-16", "\t"), ("cp1252", ";")]
+)
+def test_a_regrade_and_a_late_submission_keep_what_was_typed(course, encoding, delimiter):
+    ada, li = rows_of(course.scores)
+    ada.update(id="12", ta="Vic", oral="17,5", comment='said "née",\nthen left', room="B 12")
+    li.update(id="34", oral="absent", composition_override="1", room="")
+    stranger = {**dict.fromkeys(ada, ""), "id": "99", "name": "Di Prince"}
+    save(course, [li, ada, stranger], encoding, delimiter)
+
+    graded = course.gradescope(("16 2", ADA, LI), ("9 1", CY))
+    write_score_sheet(course.out, graded, {"submission_1": "Uma", "submission_2": "Uma"})
+    *kept, cy = rows_of(course.scores, ";" if delimiter == ";" else ",")
+    assert kept == [
+        {**li, "id": "0034", "proposed": "2"},
+        {**ada, "id": "0012", "proposed": "2"},
+        stranger,
+    ]
+    assert list(cy.values()) == ["56", "Cy Young", "submission_2", "Uma", "1", "", "", "", ""]
+    assert assigned_tas(course.out, graded) == TAS
+    before = course.scores.read_bytes()
+    write_score_sheet(course.out, graded)
+    assert course.scores.read_bytes() == before
+
+
+def test_titles_are_kept_and_deleted_columns_come_back(course):
+    save(course, [{"ID": "12", "Oral mark": "18"}], above="Hog orals\n\n")
+    course.gradebook("--update-scores")
+    assert course.scores.read_text(encoding="utf-8-sig").splitlines()[:4] == [
+        "Hog orals",
+        '""',
+        "ID,Oral mark,name,submission,ta,proposed,composition_override,comment",
+        "0012,18,Ada Lovelace,submission_1,,2.5,,",
+    ]
+
+
+def test_a_student_who_has_gone_keeps_a_row_only_if_it_was_typed_in(course):
+    ada, li = rows_of(course.scores)
+    save(course, [{**ada, "oral": "18"}, li])
+    write_score_sheet(course.out, course.gradescope(("9 1", CY)))
+    assert [(row["id"], row["oral"]) for row in rows_of(course.scores)] == [
+        ("0012", "18"),
+        ("56", ""),
+    ]
+
+
+def test_a_mark_typed_over_the_proposal_is_kept_and_listed(course):
+    ada, li = rows_of(course.scores)
+    save(course, [{**ada, "proposed": "1", "oral": "10"}, {**li, "oral": "10"}])
+    course.gradescope(("16 2", ADA, LI))
+    for flags in ((), ("--update-scores",)):
+        assert course.gradebook(*flags) == 1
+        assert course.totals() == {"0012": "", "0034": "28"}
+        assert "row 2: The proposed mark of Ada Lovelace" in course.said
+    assert [row["proposed"] for row in rows_of(course.scores)] == ["1", "2"]
+
+
+def test_students_with_no_id_keep_their_own_marks(course):
+    graded = course.gradescope(("17 3", ("", "Sam Lee")), ("7 3", ("", "Sam Lee")), ("1 1",))
+    course.scores.unlink()
+    write_score_sheet(course.out, graded)
+    rows = [{**row, "oral": str(10 + n)} for n, row in enumerate(rows_of(course.scores))]
+    save(course, rows[::-1])
+    assert course.gradebook("--update-scores") == 0
+    assert list(course.totals(by="submission").values()) == ["30", "21", "14"]
+
+
+@pytest.mark.parametrize("content", [b"my own notes", b"PK\x03\x04 cut short"])
+def test_a_sheet_that_cannot_be_read_is_left_alone(course, content):
+    course.scores.write_bytes(content)
+    with pytest.raises(StaffError, match=r"scores\.csv"):
+        write_score_sheet(course.out, course.gradescope(("9 1", CY)))
+    assert course.scores.read_bytes() == content
