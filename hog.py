@@ -24,6 +24,10 @@ debug prints, the given functions untouched, and final_strategy described.
 
 from collections.abc import Callable
 
+# BEGIN SOLUTION 9
+from operator import mul
+
+# END SOLUTION 9
 from dice import four_sided, make_test_dice, six_sided
 from ucb import interact, log_current_line, main, trace
 
@@ -307,25 +311,22 @@ RIVAL_NUM_ROLLS = 5  # The opponent that final_strategy is built to beat.
 BEST_NUM_ROLLS: dict[tuple[int, int], int] = {}  # Filled in on first use.
 
 
-def point_chances(num_rolls: int, sides: int) -> dict[int, float]:
-    """Return the chance of each turn score with NUM_ROLLS dice, one or more."""
-    chances = {0: 1.0}
+def point_chances(num_rolls: int, sides: int) -> list[float]:
+    """Return the chance of scoring 0, 1, 2 and so on with NUM_ROLLS dice, one or more."""
+    chances = [1.0]
     for _ in range(num_rolls):
-        with_next_die: dict[int, float] = {}
-        for points, chance in chances.items():
-            for total in range(points + 2, points + sides + 1):
-                with_next_die[total] = with_next_die.get(total, 0.0) + chance / sides
+        with_next_die = [0.0] * (len(chances) + sides)
+        for points, chance in enumerate(chances):
+            for outcome in range(2, sides + 1):
+                with_next_die[points + outcome] += chance / sides
         chances = with_next_die
-    chances[1] = 1 - sum(chances.values())  # Every other roll is a Pig Out.
+    chances[1] = 1 - sum(chances)  # Every other roll is a Pig Out.
     return chances
 
 
-def mean_outlook(outlook: list[float], score: int, chances: dict[int, float]) -> float:
-    """Return the mean of OUTLOOK over the totals that a roll can bring SCORE to."""
-    mean = 0.0
-    for points, chance in chances.items():
-        mean += chance * outlook[score + points]
-    return mean
+def weighted_mean(chances: list[float], values: list[float]) -> float:
+    """Return the mean of VALUES when each has the matching one of CHANCES."""
+    return float(sum(map(mul, chances, values)))
 
 
 def finish_chances(opponent_score: int, if_mover_wins: float) -> list[float]:
@@ -352,10 +353,11 @@ def plan_best_rolls() -> dict[tuple[int, int], int]:
     plan = {}
     for ours, theirs in sorted(positions, key=sum, reverse=True):
         rolls = four_chances if is_hog_wild(ours, theirs) else six_chances
-        choices = [{free_bacon(theirs): 1.0}, *rolls]
-        outlooks = [mean_outlook(after_ours[theirs], ours, chances) for chances in choices]
+        by_points = after_ours[theirs][ours:]
+        outlooks = [by_points[free_bacon(theirs)]]
+        outlooks += [weighted_mean(chances, by_points) for chances in rolls]
         plan[ours, theirs] = outlooks.index(max(outlooks))
-        if_they_move = mean_outlook(after_theirs[ours], theirs, rolls[RIVAL_NUM_ROLLS - 1])
+        if_they_move = weighted_mean(rolls[RIVAL_NUM_ROLLS - 1], after_theirs[ours][theirs:])
         # A turn leads here by ending on these scores, or on their swap.
         our_total, their_total = swine_swap(ours, theirs)
         after_ours[their_total][our_total] = if_they_move

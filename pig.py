@@ -24,7 +24,7 @@ The wording of what you print is up to you, as long as the facts are there.
 
 Style is marked too (python3 pig_grader.py --style): the header above filled in,
 docstrings, comments, consistent style, the calls that each problem asks for,
-and no stray prints or pauses.
+the given functions untouched, and no stray prints or pauses.
 """
 
 import random

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from typing import IO
 
 from hogkit.grading.results import Failure
-from hogkit.grading.source import MAX_BYTES
+from hogkit.grading.source import MAX_BYTES, read_bytes, unreadable
 
 MAX_ENTRIES = 2000
 MAX_CANDIDATES = 20
@@ -60,6 +60,18 @@ def game_of(data: bytes) -> str:
     return "hog" if hog > pig else "pig" if pig > hog else ""
 
 
+def is_bundle(path: str) -> bool:
+    return os.path.isdir(path) or path.lower().endswith(".zip")
+
+
+def handed_in(path: str) -> dict[str, bytes]:
+    """Read the one file at PATH, or the scripts in that folder or zip. Or raise Failure."""
+    try:
+        return gather(path) if is_bundle(path) else {path: read_bytes(path)}
+    except OSError as error:
+        raise unreadable(path, error) from None
+
+
 def gather(path: str) -> dict[str, bytes]:
     """Read the scripts in a folder or a zip, and in any zip directly inside a folder."""
     files: dict[str, bytes] = {}
@@ -86,8 +98,7 @@ def _read_folder(top: str) -> Iterator[tuple[str, bytes]]:
             if name.lower().endswith(".zip"):
                 yield from ((f"{shown}/{inner}", data) for inner, data in read_zip(path))
             elif _wanted(name):
-                with open(path, "rb") as file:
-                    yield shown, file.read(MAX_BYTES + 1)
+                yield shown, read_bytes(path)
 
 
 def read_zip(source: str | IO[bytes]) -> Iterator[tuple[str, bytes]]:

@@ -66,6 +66,17 @@ class Outline:
         """Return the top-level statement that covers LINE."""
         return next((n for n in self.tree.body if first_line(n) <= line <= last_line(n)), None)
 
+    def without(self, statement: ast.stmt, text: str) -> tuple[str, range]:
+        """Return TEXT with STATEMENT's lines blanked, and the numbers of those lines."""
+        first, last = first_line(statement), last_line(statement)
+        for neighbour in [*self.tree.body, *reversed(self.tree.body)]:
+            # Semicolons can put several statements on one line.
+            if first_line(neighbour) <= last and first <= last_line(neighbour):
+                first, last = min(first, first_line(neighbour)), max(last, last_line(neighbour))
+        lines = text.split("\n")
+        lines[first - 1 : last] = [""] * (last - first + 1)
+        return "\n".join(lines), range(first, last + 1)
+
     def loop_around(self, first: int, last: int) -> int:
         """Return the line of the loop that covers FIRST to LAST, or else FIRST.
 

@@ -55,15 +55,24 @@ class Source:
         return data.removeprefix(b"\xef\xbb\xbf").decode("cp1252", "replace")
 
 
+def read_bytes(path: str) -> bytes:
+    """Return the file's content, cut just past the size limit."""
+    with open(path, "rb") as file:
+        return file.read(MAX_BYTES + 1)
+
+
 def read_source(path: str) -> Source:
     """Read the file at PATH, or raise Failure."""
     try:
-        with open(path, "rb") as file:
-            return Source(os.path.basename(path), file.read(MAX_BYTES + 1))
+        return Source(os.path.basename(path), read_bytes(path))
     except OSError as error:
-        raise Failure(f"{path} could not be read: {error.strerror}.").because(
-            "no-file", "Check the file's name, and which folder it is in."
-        ) from None
+        raise unreadable(path, error) from None
+
+
+def unreadable(path: str, error: OSError) -> Failure:
+    return Failure(f"{path} could not be read: {error.strerror}.").because(
+        "no-file", "Check the file's name, and which folder it is in."
+    )
 
 
 def _wide_encoding(data: bytes) -> str:

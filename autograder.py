@@ -1,0 +1,95 @@
+"""Score a whole Hog or Pig submission, and print its mark sheet.
+
+python3 autograder.py hog.py [--results results.json]
+"""
+
+from __future__ import annotations
+
+import hogkit  # isort: skip - First, so that no stray file here hides the standard library.
+
+import argparse
+import importlib
+import os
+import sys
+import time
+
+from hogkit.grading import locate, run
+from hogkit.grading.assignment import Assignment
+from hogkit.grading.gradescope import to_gradescope, write_results
+from hogkit.grading.outline import Outline
+from hogkit.grading.report import say_mark_sheet
+from hogkit.grading.results import Failure, Result
+from hogkit.grading.source import read_source
+from hogkit.terminal import say
+
+# A starter has the grader for one game only.
+GAMES = [g for g in ("hog", "pig") if os.path.exists(os.path.join(hogkit.ROOT, f"{g}_grader.py"))]
+
+
+def assignment_for(game: str) -> Assignment:
+    assignment: Assignment = importlib.import_module(f"{game}_grader").ASSIGNMENT
+    return assignment
+
+
+def solution_for(game: str) -> Outline | None:
+    """Return our answers if this is the staff's copy, so that one bug can cost points once."""
+    try:
+        text = read_source(os.path.join(hogkit.ROOT, f"{game}.py")).text
+        return Outline(text) if "# BEGIN " + "SOLUTION" in text else None
+    except (Failure, SyntaxError):
+        return None
+
+
+def guess_game(path: str, files: dict[str, bytes]) -> str:
+    """Go by the functions that the files define, and failing that by their names."""
+    by_content = [locate.game_of(data) for data in files.values()]
+    names = [os.path.basename(name).lower() for name in (path, *files)]
+    by_name = [game for name in names for game in GAMES if game in name]
+    return next(game for game in (*by_content, *by_name, *GAMES) if game in GAMES)
+
+
+def score(path: str, game: str | None = None) -> Result:
+    """Mark the file at PATH, or the submission in that folder or zip."""
+    files: dict[str, bytes] = {}
+    try:
+        files = locate.handed_in(path)
+        game = game or guess_game(path, files)
+        name = locate.choose(files, game) if locate.is_bundle(path) else next(iter(files))
+    except Failure as failure:
+        assignment = assignment_for(game or guess_game(path, files))
+        return run.refuse(assignment, os.path.basename(path) or path, failure)
+    options = run.Options(solution=solution_for(game))
+    return run.grade(assignment_for(game), os.path.basename(name), files[name], options)
+
+
+def main(argv: list[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        description="Score a whole submission, and print its mark sheet.",
+        epilog="Exit status: 0 every problem passed, 1 not, 2 wrong usage. This runs the file "
+        "with your own rights: staff should use hogstaff grade, which contains it.",
+    )
+    parser.add_argument("file", metavar="FILE", help="a .py file, or a folder or zip holding one")
+    parser.add_argument("--results", metavar="OUT.json", help="also write Gradescope's format")
+    parser.add_argument("--game", choices=GAMES, help="if it can't be told from the file")
+    args = parser.parse_args(argv)
+    if args.results and args.results.lower().endswith((".py", ".zip")):
+        parser.error("--results would overwrite a submission: name a .json file")
+    started = time.monotonic()
+    try:
+        if args.results:
+            unfinished = {"score": 0, "output": "Grading did not finish.", "tests": []}
+            write_results(args.results, unfinished)
+        result = score(args.file, args.game)
+        if args.results:
+            write_results(args.results, to_gradescope(result, time.monotonic() - started))
+    except OSError as error:
+        parser.error(f"{args.results} could not be written: {error.strerror}")
+    except KeyboardInterrupt:
+        say("\nStopped.")
+        return 130
+    say_mark_sheet(result)
+    return 0 if all(problem.points == problem.max_points for problem in result.problems) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,20 @@
+"""What a course may change. A starter carries it in course.json, beside this file."""
+
+from __future__ import annotations
+
+import os
+
+DEFAULT_THRESHOLDS = (0.575, 0.585, 0.59)
+"""The win rates at which Hog's problem 9 earns 1, 2 and 3 points."""
+
+SETTINGS_PATH = os.path.join(os.path.dirname(__file__), "course.json")
+
+
+def thresholds() -> tuple[float, ...]:
+    """Return this copy's thresholds, lowest first."""
+    if not os.path.exists(SETTINGS_PATH):
+        return DEFAULT_THRESHOLDS
+    import json
+
+    with open(SETTINGS_PATH, encoding="utf-8") as file:
+        return tuple(sorted(json.load(file).get("thresholds", DEFAULT_THRESHOLDS)))

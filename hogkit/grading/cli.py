@@ -1,0 +1,201 @@
+"""The command line of hog_grader.py and pig_grader.py."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from hogkit import ROOT
+from hogkit.grading import report
+from hogkit.grading.examples import run_examples
+from hogkit.grading.results import BLOCKED, PASSED, REVIEW, Failure
+from hogkit.grading.run import Grading, Options, fault, file_notes, review_style
+from hogkit.grading.source import read_source
+from hogkit.grading.student import Student
+from hogkit.terminal import count, python_command, say
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import argparse
+    from collections.abc import Callable
+    from typing import Any
+
+    from hogkit.grading.assignment import Assignment, Problem
+    from hogkit.grading.results import ProblemResult
+
+MOST_FINDINGS = 10
+
+
+class Session:
+    """One run of a grader on one file."""
+
+    def __init__(self, assignment: Assignment, path: str | None = None) -> None:
+        self.assignment = assignment
+        self.chosen_path = path
+        self.path = path or os.path.join(ROOT, assignment.filename)
+
+    def command(self, *flags: object) -> str:
+        """Return a command for this grader that works from the folder that the student is in."""
+        script = os.path.join(os.path.dirname(sys.argv[0]), f"{self.assignment.game}_grader.py")
+        file = ["--file", self.chosen_path] if self.chosen_path else []
+        return " ".join([python_command(), *(_quoted(str(w)) for w in [script, *flags, *file])])
+
+    def say_next(self, *flags: object) -> None:
+        say()
+        say(f"Next: {self.command(*flags)}", "cyan")
+
+    def student(self) -> Student:
+        """Return the student's file in a worker, for a with statement. Or raise Failure."""
+        student = Student(read_source(self.path), self.assignment.game)
+
+        def reassure() -> None:
+            student.on_wait = None
+            say("Your code is still running. If it is stuck, it will be stopped.", "dim")
+
+        student.on_wait = reassure
+        return student
+
+    def check(self, problems: list[Problem], keep_going: bool = False) -> int:
+        with self.student() as student:
+            __import__("random")  # The checks need it, and the worker is still starting.
+            student.load()
+            report.say_notes(file_notes(student))
+            grading = Grading(self.assignment, student, Options(), hasty=True)
+            failed = []
+            for problem in problems:
+                result = _check_one(grading, problem)
+                if result.status not in (PASSED, REVIEW):
+                    failed.append(result)
+                    if not keep_going:
+                        break
+        if failed:
+            return self._explain(failed[0])
+        later = [p for p in self.assignment.problems if p.number > problems[-1].number]
+        self.say_next(*(["-q", later[0].number] if later else ["--style"]))
+        return 0
+
+    def _explain(self, result: ProblemResult) -> int:
+        say()
+        report.say_failure(result)
+        self.say_next("-q", result.blocked_by[0] if result.status == BLOCKED else result.number)
+        return 1
+
+    def style(self) -> int:
+        with self.student() as student:
+            student.load()
+        style = review_style(self.assignment.game, student.source.text)
+        marks = f"{report.show_points(style.points)} of {report.show_points(style.max_points)}"
+        say(f"{style.name}: {marks} points proposed. A TA has the last word.", "bold")
+        report.say_lines(report.style_lines(style, MOST_FINDINGS))
+        if style.points < style.max_points:
+            self.say_next("--style")
+            return 1
+        say()
+        script = os.path.join(os.path.dirname(sys.argv[0]), "autograder.py")
+        path = self.chosen_path or os.path.join(os.path.dirname(script), self.assignment.filename)
+        say(f"Next: {python_command()} {_quoted(script)} {_quoted(path)}", "cyan")
+        return 0
+
+    def predict(self, problems: list[Problem]) -> int:
+        from hogkit.grading.predict import ask_all
+
+        questions = _game_module(self.assignment, "questions").QUESTIONS
+        say("Predict each result. Nothing is marked, and Ctrl-C stops.")
+        for problem in problems:
+            say()
+            say(f"Problem {problem.number}: {problem.name}", "bold")
+            right = ask_all(questions[problem.number])
+            say()
+            say(f"{right} of {len(questions[problem.number])} right first time.")
+        self.say_next("-q", problems[0].number)
+        return 0
+
+
+def _check_one(grading: Grading, problem: Problem) -> ProblemResult:
+    examples, complaint = run_examples(grading.student, problem)
+    result = grading.verdict(problem)
+    detail = ""
+    if result.status == PASSED:
+        detail = f" ({count(examples, 'example')}, {count(len(result.checks), 'check')})"
+        if complaint:
+            result.notes.append(f"One docstring example disagrees, at no cost: {complaint}")
+    report.say_verdict(result, detail)
+    return result
+
+
+def _quoted(word: str) -> str:
+    if all(char.isalnum() or char in "_-./:" or char == os.sep for char in word):
+        return word
+    import shlex
+
+    return f'"{word}"' if os.name == "nt" else shlex.quote(word)
+
+
+def _game_module(assignment: Assignment, name: str) -> Any:
+    return __import__(f"hogkit.{assignment.game}.{name}", fromlist="_")
+
+
+def _parser(assignment: Assignment) -> argparse.ArgumentParser:
+    import argparse
+
+    parser = argparse.ArgumentParser(
+        description=f"Check {assignment.filename}: each problem in order, until one fails.",
+        epilog="Exit status: 0 passed, 1 failed, 2 wrong usage.",
+    )
+    add = parser.add_argument
+    add("-q", "--question", metavar="N", help="one problem, by number or function name")
+    add("--all", action="store_true", help="go on past failures")
+    add("-u", "--unlock", action="store_true", help="predict a few results before you code")
+    add("--style", action="store_true", help="review composition or style, by line")
+    add("--file", metavar="PATH", help=f"check this file, not the {assignment.filename} here")
+    _game_module(assignment, "lab").add_arguments(parser)
+    return parser
+
+
+def _plan(assignment: Assignment, argv: list[str]) -> tuple[Session, Callable[[], int]]:
+    """Read the command line, and return what it asks for."""
+    problems = list(assignment.problems)
+    # The two everyday commands skip argparse, which takes longer to load than they take to run.
+    usual = assignment.find(argv[1]) if len(argv) == 2 and argv[0] == "-q" else None
+    if usual or not argv:
+        session = Session(assignment)
+        return session, lambda: session.check([usual] if usual else problems)
+    parser = _parser(assignment)
+    args = parser.parse_args(argv)
+    session = Session(assignment, args.file)
+    if args.question is not None:
+        chosen = assignment.find(args.question)
+        if args.question.lower() in (str(len(problems) + 1), "style", "composition"):
+            args.style = True
+        elif chosen is None:
+            choices = ", ".join(f"{p.number} ({p.name})" for p in problems)
+            parser.error(f"there is no problem {args.question!r}. Choose from {choices}.")
+        else:
+            problems = [chosen]
+    if experiment := _game_module(assignment, "lab").plan(parser, args, session):
+        return session, experiment
+    if args.style:
+        return session, session.style
+    if args.unlock:
+        return session, lambda: session.predict(problems)
+    return session, lambda: session.check(problems, args.all)
+
+
+def main(assignment: Assignment, argv: list[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    session, action = _plan(assignment, argv)
+    try:
+        return action()
+    except (KeyboardInterrupt, EOFError) as stop:
+        say("\nStopped.")
+        return 0 if isinstance(stop, EOFError) else 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Whoever was reading has left.
+        return 1
+    except Exception as error:
+        report.say_lines(
+            report.failure_lines(error if isinstance(error, Failure) else fault(error))
+        )
+        session.chosen_path = None  # It is among the arguments already.
+        session.say_next(*argv)
+        return 1

@@ -1,0 +1,256 @@
+"""What a check works with: it chooses cases, has them observed, and judges what came back."""
+
+from __future__ import annotations
+
+from hogkit.grading.results import Failure
+from hogkit.grading.wire import Other
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import random
+    from collections.abc import Callable, Sequence
+    from typing import Any, TypeVar
+
+    from hogkit.grading.assignment import Problem
+    from hogkit.grading.student import Seen, Student
+
+    Case = TypeVar("Case")
+
+SECRET_FACTOR = 2  # The official run adds this many cases for each visible random one.
+MOST_PRINTED_LINES = 5
+
+
+class Mistake:
+    """A recognised mistake. We name it only if FITS(case, seen) holds for every case observed.
+
+    If it is DIRECT, FITS is itself the evidence, and the failing case is enough.
+    """
+
+    def __init__(self, name: str, cause: str, fits: Callable[..., object], direct: bool = False):
+        self.name = name
+        self.cause = cause
+        self.fits = fits
+        self.direct = direct
+
+
+class Trial:
+    """One way of trying a function: the probe, how to show a case, and what tends to go wrong."""
+
+    def __init__(
+        self, probe: str, show: Callable[..., list[str]], mistakes: Sequence[Mistake] = ()
+    ) -> None:
+        self.probe = probe
+        self.show = show
+        self.mistakes = mistakes
+
+
+class Exam:
+    """One check of one student."""
+
+    def __init__(
+        self, student: Student, problem: Problem, seed: str, thresholds: Sequence[float] | None
+    ) -> None:
+        self.student = student
+        self.problem = problem
+        self.seed = seed
+        self.thresholds = thresholds
+        self.notes: list[str] = []
+        self.measures: dict[str, float] = {}
+        self.partial_points = 0.0  # Kept even though the check fails.
+        self.for_review = False  # Set if a person must judge: the points then stand.
+
+    def draw(self, number: int, make: Callable[[random.Random], Case]) -> list[Case]:
+        """Return NUMBER cases that everyone gets, and in the official run some secret ones."""
+        import random
+
+        visible = random.Random(self.problem.number)
+        cases = [make(visible) for _ in range(number)]
+        if self.seed:
+            secret = random.Random(f"{self.seed}/{self.problem.number}")
+            cases += [make(secret) for _ in range(number * SECRET_FACTOR)]
+        return cases
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def observe(self, probe: str, cases: Sequence[Any]) -> list[Seen]:
+        return self.student.observe(probe, cases, self.problem.limit)
+
+    def verify(
+        self, trial: Trial, cases: Sequence[Any], judge: Callable[[Any, Seen], None], rule: str
+    ) -> None:
+        """Raise a Failure for the first of CASES that JUDGE rejects. Put the smallest first."""
+        evidence = list(zip(cases, self.observe(trial.probe, cases)))
+        for index, (case, seen) in enumerate(evidence):
+            failure = _judged(judge, case, seen)
+            if failure is None:
+                continue
+            dress(failure, seen, trial.show(*case), rule)
+            if not failure.diagnosis:
+                _diagnose(failure, trial.mistakes, case, seen, evidence)
+            if not failure.diagnosis and index > 0 and not seen.trouble:
+                self._blame_memory(failure, trial, judge, cases[index - 1], case)
+            raise failure
+
+    def judge_one(
+        self, trial: Trial, case: Any, seen: Seen, judge: Callable[[Any, Seen], None], rule: str
+    ) -> None:
+        """Judge one observation, for a check whose cases are judged against each other."""
+        if failure := _judged(judge, case, seen):
+            raise dress(failure, seen, trial.show(*case), rule)
+
+    def _blame_memory(
+        self, failure: Failure, trial: Trial, judge: Callable[..., None], before: Any, case: Any
+    ) -> None:
+        """Find out whether the case only fails after other calls, for then it can't be pasted."""
+        self.student.load()
+        if _judged(judge, case, self.observe(trial.probe, [case])[0]) is None:
+            failure.lines = trial.show(*before) + [
+                line for line in failure.lines if "import " not in line
+            ]
+            failure.because(
+                "depends-on-earlier-calls",
+                "This call is right when it is the first one made, so something outside the "
+                "function, such as a global variable, carries over from earlier calls.",
+            )
+
+    def sweep(
+        self,
+        calls: Sequence[tuple[Any, ...]],
+        expected: Sequence[Any],
+        rule: str,
+        mistakes: Sequence[Mistake] = (),
+        constants: dict[str, int] | None = None,
+    ) -> None:
+        """Compare thousands of results with EXPECTED, types included.
+
+        Here a mistake's FITS takes the arguments of one call and its result.
+        """
+        name, constants = self.problem.name, constants or {}
+        [seen] = self.observe("sweep", [(name, calls, constants)])
+        shown = {value: repr(value) for value in set(expected)}
+        got, wanted = seen.swept(repr), list(map(shown.__getitem__, expected))
+        if got == wanted and not seen.trouble:
+            return
+        wrong = (n for n, pair in enumerate(zip(got, wanted)) if pair[0] != pair[1])
+        index = next(wrong, min(len(got), len(calls) - 1))
+        values = seen.swept()
+        if index < len(got):
+            # Prints are muted in a sweep, so make the failing call again for them.
+            [seen] = self.observe("sweep", [(name, [calls[index]], constants)])
+            failure = mismatch(values[index], expected[index], seen.printed)
+            if not failure.diagnosis:
+                evidence = list(zip(calls, values))
+                _diagnose(failure, mistakes, calls[index], values[index], evidence)
+        else:
+            failure = _judged(lambda *_: None, None, seen) or Failure("No answer came back.")
+            failure.expected = wanted[index]
+        lines = self.show_call(name, calls[index], constants)
+        known = not seen.trouble or (seen.trouble.case_known and "codes" in seen.facts)
+        raise dress(failure, seen, lines if known else [], rule)
+
+    def show_call(self, name: str, args: Sequence[Any], constants: dict[str, int]) -> list[str]:
+        game = self.student.game
+        changes = [f"{game}.{constant} = {value}" for constant, value in constants.items()]
+        return [f"import {game}", *changes, f"{game}.{name}({', '.join(map(repr, args))})"]
+
+    def expect(self, seen: Seen, expected: Any) -> None:
+        """Raise a Failure unless the call returned EXPECTED, or near enough by the rulings."""
+        if seen.trouble:
+            failure = self.student.explain(seen.trouble)
+            failure.expected = repr(expected)
+            raise failure
+        if not self.accepts(seen.value, expected):
+            raise mismatch(seen.value, expected, seen.printed)
+
+    def accepts(self, actual: Any, expected: Any) -> bool:
+        """Whether ACTUAL will do. 10.0 will do for 10, and a list for a tuple; True is not 1."""
+        if type(actual) is type(expected) is int:
+            return bool(actual == expected)
+        name = self.problem.name
+        if isinstance(expected, tuple):
+            fits = isinstance(actual, (tuple, list)) and len(actual) == len(expected)
+            fits = fits and all(map(self.accepts, actual, expected))
+            if fits and isinstance(actual, list):
+                self.note(f"{name} returns a list. That passes, but a tuple is what was asked for.")
+            return fits
+        if type(expected) is float:
+            return is_number(actual) and bool(abs(actual - expected) <= 1e-9)
+        if type(expected) is int and type(actual) is float and actual == expected:
+            self.note(f"{name} gives floats, such as 10.0 for 10. That passes, but ints are best.")
+            return True
+        return type(actual) is type(expected) and bool(actual == expected)
+
+
+def is_number(value: object) -> bool:
+    return type(value) in (int, float)
+
+
+def mismatch(actual: Any, expected: Any, printed: str = "") -> Failure:
+    """Return the Failure for a wrong result, with the causes that any function can have."""
+    failure = Failure(expected=repr(expected), actual=repr(actual))
+    if actual is None:
+        if repr(expected) in printed.split()[-1:]:
+            return failure.because(
+                "prints-instead-of-returning",
+                "The answer is printed but not returned, so the caller gets None.",
+            )
+        return failure.because(
+            "returns-none", "The function ends without reaching a return that has a value."
+        )
+    if isinstance(actual, Other) and actual.text.endswith(" object>"):
+        return failure.because(
+            "wrong-type", "The result is judged by what it is, whatever it says that it equals."
+        )
+    if actual == expected or actual == repr(expected) != "":
+        kinds = [type(value).__name__ for value in (actual, expected)]
+        return failure.because(
+            "wrong-type", f"The result has the type {kinds[0]}, where {kinds[1]} is needed."
+        )
+    return failure
+
+
+def dress(failure: Failure, seen: Seen, lines: list[str], rule: str) -> Failure:
+    """Add the case, the rule and the student's prints, where the judge gave none of its own."""
+    if not seen.trouble or (seen.trouble.case_known and seen.trouble.kind != "missing"):
+        failure.lines = failure.lines or lines
+    else:
+        failure.expected = ""
+    if not seen.trouble or not failure.line:
+        failure.rule = failure.rule or rule
+    failure.printed = failure.printed or excerpt(seen.printed)
+    return failure
+
+
+def excerpt(printed: str) -> str:
+    """Return the last few lines of what was printed."""
+    lines = printed.rstrip().split("\n")
+    shown = [line if len(line) <= 70 else line[:67] + "..." for line in lines[-MOST_PRINTED_LINES:]]
+    if len(lines) > MOST_PRINTED_LINES:
+        shown[0] = "(earlier lines are left out)"
+    return "\n".join(shown)
+
+
+def _judged(judge: Callable[[Any, Seen], None], case: Any, seen: Seen) -> Failure | None:
+    try:
+        judge(case, seen)
+        seen.result()
+    except Failure as failure:
+        return failure
+    return None
+
+
+def _diagnose(
+    failure: Failure,
+    mistakes: Sequence[Mistake],
+    case: Any,
+    seen: Any,
+    evidence: Sequence[tuple[Any, Any]],
+) -> None:
+    for mistake in mistakes:
+        if mistake.fits(case, seen) and (
+            mistake.direct or all(mistake.fits(*pair) for pair in evidence)
+        ):
+            failure.because(mistake.name, mistake.cause)
+            return

@@ -1,0 +1,81 @@
+"""A result in Gradescope's results.json format."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from hogkit.grading import report
+from hogkit.grading.files import write_atomically
+from hogkit.grading.results import (
+    BLOCKED,
+    PASSED,
+    REVIEW,
+    CheckResult,
+    ProblemResult,
+    Result,
+    StyleResult,
+)
+from hogkit.terminal import harmless, wrap
+
+
+def to_gradescope(result: Result, seconds: float = 0) -> dict[str, Any]:
+    tests = [_test(problem, check) for problem in result.problems for check in problem.checks]
+    if result.style:
+        tests.append(_style_test(result.style))
+    summary = [line for note in result.notes for line in wrap(note, "Note: ")]
+    if result.refusal:
+        summary += report.failure_lines(result.refusal)
+    elif result.faulty:
+        summary += wrap("The grader itself went wrong, so this is not your mark. Tell the staff.")
+    total = f"{report.show_points(result.points)} of {report.show_points(result.max_points)}"
+    rate = result.measures.get("win_rate")
+    return {
+        "score": result.points,
+        "execution_time": round(seconds),
+        **_text([f"{result.filename}: {total} points.", *summary]),
+        "tests": tests,
+        "leaderboard": []
+        if rate is None
+        else [{"name": "Win rate", "value": rate, "order": "desc"}],
+        "extra_data": {"grader_fault": result.faulty, **result.measures},
+    }
+
+
+def write_results(path: str, results: dict[str, Any]) -> None:
+    write_atomically(path, json.dumps(results, indent=1, allow_nan=False) + "\n")
+
+
+def _text(lines: list[str]) -> dict[str, str]:
+    # Without "text", Gradescope would render a student's prints as HTML.
+    return {"output": harmless("\n".join(lines)), "output_format": "text"}
+
+
+def _entry(number: str, name: str, points: float, most: float, lines: list[str]) -> dict[str, Any]:
+    return {
+        "number": number,
+        "name": name,
+        "score": points,
+        "max_score": most,
+        "status": "passed" if points == most else "failed",
+        "visibility": "visible",
+        **_text(lines),
+    }
+
+
+def _test(problem: ProblemResult, check: CheckResult) -> dict[str, Any]:
+    lines = []
+    if check.status == REVIEW or (check.status != PASSED and not check.failure):
+        lines.append(report.status_text(problem).capitalize() + ".")
+    if check.failure:
+        lines += wrap(report.blocked_text(problem)) if problem.status == BLOCKED else []
+        lines += [f"{check.status.capitalize()}.", *report.failure_lines(check.failure)]
+    if check is problem.checks[0]:
+        lines += [line for note in problem.notes for line in wrap(note)]
+    name = f"{problem.name}: {check.label}"
+    return _entry(check.number, name, check.points, check.max_points, lines)
+
+
+def _style_test(style: StyleResult) -> dict[str, Any]:
+    lines = ["This mark is a proposal, which a TA can change.", *report.style_lines(style)]
+    return _entry(str(style.number), style.name, style.points, style.max_points, lines)

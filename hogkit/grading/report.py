@@ -1,0 +1,136 @@
+"""Results as text, for the terminal and for Gradescope."""
+
+from __future__ import annotations
+
+from hogkit.grading.results import BLOCKED, FAILED, FAULT, NOT_STARTED, PASSED, REVIEW
+from hogkit.terminal import say, wrap
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from hogkit.grading.results import Failure, ProblemResult, Result, StyleResult
+
+_COLOURS = {PASSED: "green", FAILED: "red", FAULT: "red", BLOCKED: "yellow", REVIEW: "yellow"}
+
+
+def show_points(points: float) -> str:
+    return f"{points:g}"
+
+
+def show_rate(rate: float, thresholds: Sequence[float] = ()) -> str:
+    """Return RATE to five places, never rounded up across one of THRESHOLDS."""
+    shown = round(rate, 5)
+    if any(rate + 1e-12 < line <= shown for line in thresholds):
+        shown -= 1e-5
+    return f"{shown:.5f}"
+
+
+def failure_lines(failure: Failure, indent: str = "") -> list[str]:
+    """Lay out a failure: what happened, the case, the rule, the cause."""
+    lines = wrap(failure.what, indent) if failure.what else []
+    lines += [f"{indent}  {line}" for line in failure.traceback]
+    if failure.lines:
+        lines.append(f"{indent}To see it, start Python in your project's folder and paste:")
+        lines += [f"{indent}  {line}" for line in failure.lines]
+    for label, text in (
+        ("Expected: ", failure.expected),
+        ("Yours:    ", failure.actual),
+        ("Rule:     ", failure.rule),
+        ("Cause:    ", failure.cause),
+    ):
+        lines += wrap(text, indent + label) if text else []
+    for number, line in enumerate(failure.printed.split("\n") if failure.printed else ()):
+        lines.append(f"{indent}{'' if number else 'Printed:':10}{line}")
+    return lines
+
+
+def status_text(problem: ProblemResult) -> str:
+    if problem.status == BLOCKED:
+        return f"blocked by Problem {problem.blocked_by[0]}"
+    return {FAILED: "FAILED", REVIEW: "for a TA to check"}.get(problem.status, problem.status)
+
+
+def blocked_text(problem: ProblemResult) -> str:
+    first = problem.blocked_by[0]
+    return (
+        f"{problem.name} fails, but it uses Problem {first}, which fails too. "
+        f"Fix Problem {first} first: {problem.name} may be right as it is."
+    )
+
+
+def style_lines(style: StyleResult, most: int = 1000) -> list[str]:
+    if style.fault:
+        return wrap(f"The grader itself went wrong, so a TA will mark this. {style.fault}", "  ")
+    lines = []
+    for finding in style.findings[:most]:
+        lines += wrap(finding.message, f"  Line {finding.line}: " if finding.line else "  ")
+    if len(style.findings) > most:
+        lines.append(f"  {len(style.findings) - most} more will show once these are fixed.")
+    return lines
+
+
+def say_lines(lines: Sequence[str]) -> None:
+    for line in lines:
+        say(line)
+
+
+def say_notes(notes: Sequence[str], indent: str = "") -> None:
+    for note in notes:
+        say_lines(wrap(note, indent + "Note: "))
+
+
+def say_verdict(problem: ProblemResult, detail: str = "") -> None:
+    """Print a problem's one line, then its notes."""
+    title = f"Problem {problem.number}: {problem.name} "
+    say(f"{title:.<36} {status_text(problem)}{detail}", _COLOURS.get(problem.status, ""))
+    for note in problem.notes:
+        say_lines(wrap(note, "  "))
+
+
+def say_failure(problem: ProblemResult) -> None:
+    """Explain the first thing to fix in PROBLEM."""
+    if problem.status == BLOCKED:
+        say_lines(wrap(blocked_text(problem), "  "))
+        return
+    check = next(check for check in problem.checks if check.failure)
+    if problem.status == FAILED:
+        say(f"Check {check.number}: {check.label}", "bold")
+    assert check.failure
+    say_lines(failure_lines(check.failure, "  "))
+
+
+def say_mark_sheet(result: Result) -> None:
+    """Print every mark, then the reason for every point lost."""
+    say(f"{result.game.capitalize()} mark sheet for {result.filename}", "bold")
+    say_notes(result.notes)
+    if result.refusal:
+        say_lines(["", *failure_lines(result.refusal)])
+    say()
+    for problem in result.problems:
+        row = _row(problem.number, problem.name, problem.points, problem.max_points)
+        say(f"{row}  {status_text(problem)}", _COLOURS.get(problem.status, ""))
+        if len({check.status for check in problem.checks}) > 1:
+            for check in problem.checks:
+                marks = f"{show_points(check.points)}/{show_points(check.max_points)}"
+                say(f"      {check.number} {check.label}: {marks}")
+        for note in problem.notes:
+            say_lines(wrap(note, "      "))
+    if style := result.style:
+        row = _row(style.number, style.name, style.points, style.max_points)
+        say(f"{row}  proposed: a TA can change it")
+    unsure = "  incomplete: the grader went wrong" if result.faulty else ""
+    say(_row("", "Total", result.points, result.max_points) + unsure, "bold")
+    for problem in result.problems:
+        if problem.failure and problem.status != NOT_STARTED:
+            say()
+            say(f"Problem {problem.number}: {problem.name}", "bold")
+            say_failure(problem)
+    if result.style and style_lines(result.style):
+        say()
+        say(result.style.name, "bold")
+        say_lines(style_lines(result.style))
+
+
+def _row(number: int | str, name: str, points: float, most: float) -> str:
+    return f"{number:>2}  {name:<24}{show_points(points):>5} / {show_points(most):<2}"

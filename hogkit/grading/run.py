@@ -1,0 +1,250 @@
+"""The one grading path, for a laptop, Gradescope and a whole class."""
+
+from __future__ import annotations
+
+from hogkit.grading.exam import Exam
+from hogkit.grading.process import PLAIN_WORKER, GraderFault
+from hogkit.grading.results import (
+    BLOCKED,
+    FAILED,
+    FAULT,
+    NOT_STARTED,
+    PASSED,
+    REVIEW,
+    CheckResult,
+    Failure,
+    ProblemResult,
+    Result,
+    StyleResult,
+)
+from hogkit.grading.source import Source
+from hogkit.grading.student import Student
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from hogkit.grading.assignment import Assignment, CheckFunction, Problem
+    from hogkit.grading.outline import Outline
+
+
+class Options:
+    """How the official run differs from a student's own."""
+
+    def __init__(
+        self,
+        *,
+        seed: str = "",
+        thresholds: Sequence[float] | None = None,
+        solution: Outline | None = None,
+        worker: Sequence[str] = PLAIN_WORKER,
+        deadline: float = float("inf"),
+    ) -> None:
+        self.seed = seed  # Draws more cases.
+        self.thresholds = thresholds  # None means this copy's own.
+        self.solution = solution  # Stands in for a broken problem, so that a bug costs once.
+        self.worker = worker
+        self.deadline = deadline  # By time.monotonic.
+
+
+class Grading:
+    """The verdicts on one loaded file, each worked out once. If HASTY, stop at a failed check."""
+
+    def __init__(
+        self, assignment: Assignment, student: Student, options: Options, hasty: bool = False
+    ) -> None:
+        self.assignment = assignment
+        self.student = student
+        self.options = options
+        self.hasty = hasty
+        self._verdicts: dict[int, ProblemResult] = {}
+        self._broken: set[int] = set()  # Failed as the student wrote them.
+
+    def verdict(self, problem: Problem) -> ProblemResult:
+        if problem.number not in self._verdicts:
+            try:
+                self._verdicts[problem.number] = self._judge(problem)
+            except Exception as error:
+                self._verdicts[problem.number] = unrun(problem, FAULT, fault(error))
+        return self._verdicts[problem.number]
+
+    def _judge(self, problem: Problem) -> ProblemResult:
+        result = self._run_checks(problem, self.student)
+        if result.status != FAILED:
+            return result
+        self._broken.add(problem.number)
+        outline = self.student.outline
+        if outline.is_unstarted(problem.name):
+            return self._unstarted(problem)
+        if outline.is_constant(problem.name):
+            # A fixed answer is right now and then by luck, which earns nothing.
+            for check in result.checks:
+                check.status, check.points = FAILED, 0
+        if self._explain_signature(problem, result):
+            return result
+        earlier = [p for p in self.assignment.problems if p.number in problem.builds_on]
+        used = [p for p in earlier if p.name in outline.reaches(problem.name)]
+        result.blocked_by = [p.number for p in used if self._is_broken(p)]
+        if result.blocked_by:
+            result.status = BLOCKED
+            if self.options.solution:
+                self._retry(problem, result, [p for p in earlier if self._is_broken(p)])
+        return result
+
+    def _is_broken(self, problem: Problem) -> bool:
+        self.verdict(problem)
+        return problem.number in self._broken
+
+    def _run_checks(self, problem: Problem, student: Student) -> ProblemResult:
+        result = ProblemResult(problem.number, problem.name, PASSED, [])
+        for number, label, points, check in problem.labelled_checks():
+            exam = Exam(student, problem, self.options.seed, self.options.thresholds)
+            result.checks.append(_run_check(check, exam, number, label, points))
+            result.notes += [note for note in exam.notes if note not in result.notes]
+            result.measures.update(exam.measures)
+            if result.status != FAILED and result.checks[-1].status != PASSED:
+                result.status = result.checks[-1].status
+            if self.hasty and result.status == FAILED:
+                break
+        return result
+
+    def _unstarted(self, problem: Problem) -> ProblemResult:
+        line = self.student.outline.functions[problem.name].lineno
+        place = f"line {line} of {self.student.source.name}"
+        what = f"Read the docstring of {problem.name}, at {place}, and write your answer under it."
+        return unrun(problem, NOT_STARTED, Failure(what, line=line))
+
+    def _explain_signature(self, problem: Problem, result: ProblemResult) -> bool:
+        """If the function couldn't even be called, say how its parameters have changed."""
+        outline, explained = self.student.outline, False
+        for failure in (check.failure for check in result.checks if check.failure):
+            at_the_call = len(failure.traceback) == 1 and "TypeError" in failure.traceback[0]
+            if not at_the_call or problem.name not in outline.functions:
+                continue
+            theirs = outline.parameters(problem.name)
+            if theirs != problem.parameters:
+                failure.line, explained = outline.functions[problem.name].lineno, True
+                ours = ", ".join(problem.parameters).replace("=", "=...")
+                failure.what = f"{problem.name}, on line {failure.line}, can't be called this way."
+                failure.because(
+                    "changed-signature",
+                    f"Its parameters have changed: put them back as {problem.name}({ours}).",
+                )
+        return explained and all(check.failure for check in result.checks)
+
+    def _retry(self, problem: Problem, result: ProblemResult, broken: list[Problem]) -> None:
+        """Try again with our answers for BROKEN. Only points come back, so none of it leaks."""
+        from hogkit.grading.standins import extract
+
+        assert self.options.solution
+        names = [p.name for p in self.assignment.problems]
+        stand_ins = extract(self.options.solution, [p.name for p in broken], names)
+        with self.student.with_stand_ins(stand_ins) as twin:
+            for earlier in broken:
+                twin.hung.pop(earlier.name, None)
+            again = self._run_checks(problem, twin)
+        for check, second in zip(result.checks, again.checks):
+            if second.points > check.points:
+                check.points, check.status = second.points, second.status
+                check.failure = check.failure if second.status == FAILED else None
+        statuses = {check.status for check in result.checks}
+        result.status = next(s for s in (FAILED, REVIEW, PASSED) if s in statuses)
+        used = " and ".join(p.name for p in broken if p.number in result.blocked_by)
+        result.notes.append(
+            f"It was tried again with a correct {used}, and "
+            + (
+                f"still fails. Fix {used} first: what is shown here may come from that."
+                if result.status == FAILED
+                else "then it passes, so the earlier mistake costs nothing here."
+            )
+        )
+
+
+def _run_check(
+    check: CheckFunction, exam: Exam, number: str, label: str, points: float
+) -> CheckResult:
+    try:
+        check(exam)
+    except Failure as failure:
+        failure = failure.with_traceback(None)
+        return CheckResult(number, label, FAILED, exam.partial_points, points, failure)
+    return CheckResult(number, label, REVIEW if exam.for_review else PASSED, points, points)
+
+
+def fault(error: Exception) -> Failure:
+    reason = str(error) if isinstance(error, GraderFault) else f"{type(error).__name__}: {error}"
+    return Failure(
+        "The grader itself went wrong, so this is no verdict on your code. Try again, and if it "
+        "happens again, show this message to the course staff.",
+        traceback=[reason[:500]],
+    )
+
+
+def unrun(problem: Problem, status: str, failure: Failure | None) -> ProblemResult:
+    """Return a result of no points, with FAILURE as the reason."""
+    checks = [
+        CheckResult(number, label, status, 0, points)
+        for number, label, points, _ in problem.labelled_checks()
+    ]
+    checks[0].failure = failure
+    return ProblemResult(problem.number, problem.name, status, checks)
+
+
+def refuse(assignment: Assignment, filename: str, why: Failure, status: str = FAILED) -> Result:
+    """Return the result for a submission that could not be run at all."""
+    from hogkit.style import review
+
+    problems = [unrun(problem, status, None) for problem in assignment.problems]
+    style = review(assignment.game, "")
+    style.points, style.findings = 0, []
+    return Result(assignment.game, filename, problems, style, refusal=why)
+
+
+def file_notes(student: Student) -> list[str]:
+    """Return what the student should know about the file as a whole."""
+    if not student.skipped:
+        return student.source.notes
+    from hogkit.grading.troubles import skip_notes
+
+    notes = skip_notes(student)
+    more = [f"{len(notes) - 2} more such lines were left out."] if len(notes) > 3 else notes[2:]
+    return student.source.notes + notes[:2] + more
+
+
+def review_style(game: str, text: str) -> StyleResult:
+    from hogkit.style import review
+
+    try:
+        return review(game, text)
+    except Exception as error:
+        style = review(game, "")
+        style.findings, style.fault = [], fault(error).traceback[0]
+        return style
+
+
+def grade(
+    assignment: Assignment,
+    filename: str,
+    data: bytes,
+    options: Options | None = None,
+    progress: Callable[[list[ProblemResult]], None] | None = None,
+) -> Result:
+    """Mark a whole submission. PROGRESS hears of the problems marked so far."""
+    options = options or Options()
+    game = assignment.game
+    try:
+        source = Source(filename, data)
+        with Student(source, game, options.worker, deadline=options.deadline) as student:
+            student.load()
+            grading = Grading(assignment, student, options)
+            problems = []
+            for problem in assignment.problems:
+                problems.append(grading.verdict(problem))
+                if progress:
+                    progress(problems)
+            notes = file_notes(student)
+    except Failure as failure:
+        return refuse(assignment, filename, failure.with_traceback(None))
+    except Exception as error:
+        return refuse(assignment, filename, fault(error), FAULT)
+    return Result(game, filename, problems, review_style(game, source.text), notes)

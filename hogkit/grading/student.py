@@ -1,0 +1,198 @@
+"""The parent's handle on a student's file: loads it in a worker, and restarts that as needed."""
+
+from __future__ import annotations
+
+import time
+
+from hogkit.grading import limits, wire
+from hogkit.grading.process import PLAIN_WORKER, GraderFault, Process
+from hogkit.grading.results import Failure
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import Any
+
+    from hogkit.grading.outline import Outline
+    from hogkit.grading.source import Source
+
+MOST_SKIPPED = 40  # Top-level statements that may fail before we give up on the file.
+MOST_IMPORT_TIMEOUTS = 2
+
+
+class Trouble:
+    """Why a call did not return.
+
+    KIND is error, exit, input, debugger, time, slow, waiting, memory, missing or crash.
+    FRAMES are the student's (line, function) pairs, outermost first.
+    """
+
+    def __init__(self, data: dict[str, Any]) -> None:
+        self.kind = str(data["kind"])
+        self.type = str(data.get("type", ""))[:100]
+        self.message = str(data.get("message", ""))[:300]
+        self.frames = [(int(line), str(name)[:100]) for line, name in data.get("frames", ())]
+        self.span = [int(line) for line in data.get("span", ())]
+        self.limit = float(data.get("limit", 0))
+        self.fatal = bool(data.get("fatal"))  # The worker is gone.
+        self.case_known = not data.get("silent")
+
+    @property
+    def line(self) -> int:
+        return self.frames[-1][0] if self.frames else 0
+
+
+class Seen:
+    """What happened in one case."""
+
+    def __init__(self, student: Student, facts: dict[str, Any]) -> None:
+        self.student = student
+        self.facts = facts
+        self.value = wire.unpack(facts.get("value"))
+        self.printed = str(facts.get("printed", ""))
+        self.cut_short = "cut_short" in facts
+        self.trouble = Trouble(facts["trouble"]) if "trouble" in facts else None
+
+    def result(self) -> Any:
+        """Return what the call returned, or raise a Failure that says why it didn't."""
+        if self.trouble:
+            raise self.student.explain(self.trouble)
+        return self.value
+
+    def swept(self, form: Callable[[Any], Any] = lambda value: value) -> list[Any]:
+        """Return FORM of each result of a sweep, as far as it got."""
+        kinds = [form(wire.unpack(kind)) for kind in self.facts.get("kinds", ())]
+        return list(map(kinds.__getitem__, self.facts.get("codes", ())))
+
+
+class Student:
+    """Use in a with statement. GAME is the module's name; its probes are hogkit.GAME.probes."""
+
+    def __init__(
+        self,
+        source: Source,
+        game: str,
+        worker: Sequence[str] = PLAIN_WORKER,
+        *,
+        probes: str = "",
+        stand_ins: str = "",
+        deadline: float = float("inf"),
+    ) -> None:
+        self.source = source
+        self.game = game
+        self.worker = worker
+        self.probes = probes or f"hogkit.{game}.probes"
+        self.stand_ins = stand_ins  # Code that replaces some of the student's functions.
+        self.deadline = deadline  # By time.monotonic, for the whole submission.
+        self.on_wait: Callable[[], None] | None = None
+        self.text = source.text  # With any top-level statements that fail taken out.
+        self.skipped: list[tuple[range, Trouble]] = []
+        self.hung: dict[str, float] = {}
+        self.loaded = False
+        self._outline: Outline | None = None
+        self._process: Process | None = Process(self.probes, worker)
+
+    def __enter__(self) -> Student:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        process, self._process, self.loaded = self._process, None, False
+        if process:
+            process.close()
+
+    def with_stand_ins(self, stand_ins: str) -> Student:
+        """Return the same student in a fresh worker, with STAND_INS in place."""
+        twin = Student(
+            self.source, self.game, self.worker, stand_ins=stand_ins, deadline=self.deadline
+        )
+        twin.text, twin.skipped, twin.hung = self.text, list(self.skipped), dict(self.hung)
+        twin._outline = self._outline
+        return twin
+
+    @property
+    def outline(self) -> Outline:
+        if self._outline is None:
+            from hogkit.grading.outline import Outline
+
+            self._outline = Outline(self.source.text)
+        return self._outline
+
+    def explain(self, trouble: Trouble) -> Failure:
+        from hogkit.grading.troubles import explain
+
+        return explain(trouble, self)
+
+    def load(self) -> None:
+        """Import the file afresh, without the top-level statements that fail. Or raise Failure."""
+        while True:
+            [seen] = self._ask("load", [(self.game, self.text, self.stand_ins)], limits.IMPORT)
+            if "syntax" in seen.facts:
+                from hogkit.grading.syntax import explain_syntax
+
+                raise explain_syntax(self.source, *seen.facts["syntax"])
+            if seen.trouble is None:
+                self.loaded = True
+                return
+            self._skip(seen.trouble)
+
+    def _skip(self, trouble: Trouble) -> None:
+        """Take out the statement that met TROUBLE, so that it doesn't hide the functions."""
+        timeouts = sum(earlier.kind == "time" for _, earlier in self.skipped)
+        hopeless = len(self.skipped) >= MOST_SKIPPED or timeouts >= MOST_IMPORT_TIMEOUTS
+        # A file that ends the program itself can never be imported. A game that it starts may.
+        quits = trouble.kind == "exit" and len(trouble.frames) == 1
+        statement = self.outline.statement_at(trouble.frames[0][0]) if trouble.frames else None
+        if hopeless or quits or statement is None:
+            failure = self.explain(trouble)
+            failure.what = f"{self.source.name} could not be imported. {failure.what}"
+            raise failure
+        self.text, lines = self.outline.without(statement, self.text)
+        self.skipped.append((lines, trouble))
+
+    def observe(
+        self, probe: str, cases: Sequence[Any], limit: tuple[float, float] = limits.QUICK
+    ) -> list[Seen]:
+        """Run PROBE on each of CASES, stopping at the first that meets trouble."""
+        if not self.loaded:
+            self.load()
+        return self._ask(probe, cases, limit)
+
+    def _ask(self, probe: str, cases: Sequence[Any], limit: tuple[float, float]) -> list[Seen]:
+        seconds = min(limit[1] * limits.WALL_FACTOR, self.deadline - time.monotonic())
+        reply = ""
+        if seconds > 0:
+            self._process = self._process or Process(self.probes, self.worker)
+            request = (f"{self.game}.py", probe, list(cases), limit, self.hung)
+            reply = self._process.ask(request, seconds, self.on_wait)
+        observed = self._parse(reply, len(cases)) or [self._silence(reply, limit, len(cases))]
+        trouble = observed[-1].trouble
+        if trouble and trouble.fatal:
+            self.close()
+        if trouble and trouble.kind == "fault":
+            raise GraderFault(f"The probe {probe} raised {trouble.type}: {trouble.message}")
+        if trouble and trouble.kind == "time" and len(trouble.frames) > (probe == "load"):
+            self.hung.setdefault(trouble.frames[-1][1], trouble.limit * limits.SECOND_CHANCE)
+        return observed
+
+    def _parse(self, reply: str, wanted: int) -> list[Seen]:
+        """Return the reply's observations, or none unless it accounts for every case."""
+        try:
+            observed = [Seen(self, facts) for facts in wire.from_json(reply)]
+        except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RuntimeError):
+            return []
+        stopped = bool(observed and observed[-1].trouble)
+        return observed if len(observed) == wanted or (stopped and len(observed) < wanted) else []
+
+    def _silence(self, last_words: str, limit: tuple[float, float], cases: int) -> Seen:
+        """Make what can be made of a worker that gave no proper reply."""
+        import re
+
+        found = re.findall(rf'File "{self.game}\.py", line (\d{{1,7}}) in (\S+)', last_words[:9999])
+        kind = "time" if last_words.startswith("Stack") else "crash"
+        if time.monotonic() >= self.deadline:
+            kind = "slow"
+        trouble = {"kind": kind, "frames": found[::-1], "fatal": True, "silent": cases > 1}
+        return Seen(self, {"trouble": {**trouble, "limit": limit[0] if kind == "time" else 0}})

@@ -1,0 +1,105 @@
+"""How observations cross from the worker to the parent: as JSON, never unpickled or evaluated."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_LONGEST = 200
+_MOST_ITEMS = 20
+
+
+class Other:
+    """A value that is not plain data. It equals no number, whatever the original claimed."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Other) and other.text == self.text
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
+
+def pack(value: Any, labels: dict[int, str], depth: int = 0) -> Any:
+    """Describe a student's value as data, going by its real type and not by its own methods."""
+    kind = type(value)
+    if value is None or kind is bool:
+        return value
+    if id(value) in labels:
+        return {"other": labels[id(value)]}
+    if issubclass(kind, int):
+        number = int.__index__(value)
+        return number if abs(number) < 10**18 else {"other": "<a huge number>"}
+    if issubclass(kind, float):
+        return float.__float__(value)
+    if issubclass(kind, str):
+        return str.__str__(value)[:_LONGEST]
+    if issubclass(kind, (list, tuple)) and depth < 3:
+        base: Any = list if issubclass(kind, list) else tuple
+        first = base.__getitem__(value, slice(_MOST_ITEMS))
+        items = [pack(item, labels, depth + 1) for item in first]
+        return items if base is list else {"tuple": items}
+    if kind.__module__ in ("fractions", "decimal"):
+        return float(value)
+    return {"other": _describe(value)[:_LONGEST]}
+
+
+def _describe(value: Any) -> str:
+    kind = type(value)
+    if kind is type(_describe):
+        return f"<function {value.__name__}>"
+    if kind in (dict, set, range, complex, bytes) or type(kind).__module__ == "enum":
+        return f"<{kind.__name__} {value!r}>"
+    return f"<{kind.__name__} object>"
+
+
+def unpack(data: Any) -> Any:
+    """Rebuild what pack described."""
+    if isinstance(data, list):
+        return [unpack(item) for item in data]
+    if isinstance(data, dict):
+        return tuple(unpack(data["tuple"])) if "tuple" in data else Other(str(data["other"]))
+    return data
+
+
+# Importing json costs as much as starting Python, because it loads re. Its compiled core, which
+# needs no re, does the whole job; the package is there for a Python where that core differs.
+
+
+def to_json(data: Any) -> str:
+    try:
+        from _json import encode_basestring_ascii as quote
+        from _json import make_encoder
+
+        encoder: Any = make_encoder
+        return "".join(encoder(None, repr, quote, None, ":", ",", False, False, True)(data, 0))
+    except (ImportError, TypeError):
+        import json
+
+        return json.dumps(data)
+
+
+class _JsonOptions:
+    strict = True
+    object_hook = object_pairs_hook = array_hook = None
+    parse_float = parse_constant = float
+    parse_int = int
+
+
+def from_json(text: str) -> Any:
+    """Parse TEXT, or raise ValueError."""
+    try:
+        from _json import make_scanner
+
+        scanner: Any = make_scanner
+        return scanner(_JsonOptions)(text, 0)[0]
+    except Exception:
+        import json
+
+        return json.loads(text)

@@ -1,0 +1,136 @@
+"""The process in which a student's code runs. It reports what happened, and judges nothing.
+
+A request is (filename, probe, cases, limit, hung), by marshal, which is safe in this direction.
+The reply is one line of JSON: the facts of each case, up to the first that met trouble.
+"""
+
+from __future__ import annotations
+
+import marshal
+import os
+import random
+import sys
+
+from hogkit import ROOT
+from hogkit.grading import probes, wire
+from hogkit.grading.bench import Bench, Enough
+from hogkit.grading.watchdog import Watchdog
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from hogkit.grading.bench import Facts
+
+_leave = os._exit
+_MOST_PRINTED = 1_000_000  # For a whole request.
+
+
+class Worker:
+    def __init__(self, game_probes: Any, timers: bool) -> None:
+        self.requests = os.fdopen(os.dup(0), "rb")
+        self.replies = os.fdopen(os.dup(1), "wb")
+        self.reserve = bytes(4 * 2**20)  # Freed when memory runs out, so that we can say so.
+        self.observed: list[Facts] = []
+        self.bench = Bench(self.stop)
+        self.watchdog = Watchdog(self.stop, self.replies.fileno(), timers)
+        self.probes = {**vars(probes), **vars(game_probes)}
+        game_probes.prepare(self.bench)
+
+    def serve(self) -> None:
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for fd in (0, 1, 2):
+            os.dup2(nowhere, fd)
+        self.send("ready")
+        while size := self.requests.read(4):
+            request = self.requests.read(int.from_bytes(size, "big"))
+            self.bench.filename, probe, cases, limit, hung = marshal.loads(request)
+            random.seed(0)
+            self.watchdog.arm(self.bench.filename, limit, hung)
+            self.observe(self.probes[probe], cases)
+            self.watchdog.disarm()
+            self.send(wire.to_json(self.observed))
+
+    def send(self, line: str) -> None:
+        self.replies.write(line.encode() + b"\n")
+        self.replies.flush()
+
+    def observe(self, probe: Callable[..., Any], cases: list[tuple[Any, ...]]) -> None:
+        self.observed, self.printed = [], 0
+        for case in cases:
+            facts: Facts = {}
+            self.observed.append(facts)
+            self.bench.reset()
+            try:
+                facts["value"] = self.bench.pack(probe(self.bench, facts, *case))
+            except Enough:
+                facts["cut_short"] = True
+            except MemoryError as error:
+                self.reserve = b""
+                self.stop({**self.describe(error), "kind": "memory"})
+            except BaseException as error:
+                facts["trouble"] = self.describe(error)
+            self.finish(facts)
+            if "trouble" in facts:
+                break
+
+    def finish(self, facts: Facts) -> None:
+        if self.bench.output.parts:
+            room = max(300, _MOST_PRINTED - self.printed)
+            facts["printed"] = self.bench.output.take()[:room]
+            self.printed += len(facts["printed"])
+        if "values" in facts:
+            # Thousands of results are mostly the same few objects, so each is described once.
+            values = facts.pop("values")
+            ids = list(map(id, values))
+            distinct = dict(zip(ids, values))
+            facts["kinds"] = [self.bench.pack(value) for value in distinct.values()]
+            facts["codes"] = list(map({key: n for n, key in enumerate(distinct)}.get, ids))
+
+    def describe(self, error: BaseException) -> Facts:
+        frames, ours = [], True
+        step = error.__traceback__
+        while step is not None:
+            code = step.tb_frame.f_code
+            if code.co_filename == self.bench.filename:
+                frames.append((step.tb_lineno or code.co_firstlineno, code.co_name))
+            ours = ours and code is not Bench.invoke.__code__
+            step = step.tb_next
+        try:
+            message = str(error)[:300]
+        except Exception:
+            message = ""
+        kind = "fault" if ours and not frames else "error"
+        if isinstance(error, SystemExit):
+            kind, message = "exit", "exit"
+        return {"kind": kind, "type": type(error).__name__, "message": message, "frames": frames}
+
+    def stop(self, trouble: Facts) -> None:
+        """Report TROUBLE with what was seen so far, and end at once."""
+        self.reserve = b""
+        self.watchdog.disarm()
+        sys.setrecursionlimit(sys.getrecursionlimit() + 100)
+        try:
+            self.observed[-1]["trouble"] = {**trouble, "fatal": True}
+            self.finish(self.observed[-1])
+            self.send(wire.to_json(self.observed))
+        finally:
+            _leave(0)
+
+
+def main(confine: Callable[[], None] | None = None) -> None:
+    """Serve the parent. The arguments are a probe module, a scratch folder and a ticker."""
+    module, scratch, ticker = sys.argv[-3:]
+    __import__(module)
+    game_probes = sys.modules[module]
+    os.chdir(scratch)
+    # From here on only the standard library can be imported, so never a solution.
+    sys.path[:] = [folder for folder in sys.path if folder != ROOT]
+    for name in [name for name in sys.modules if name.startswith(("hogkit", "hogstaff"))]:
+        del sys.modules[name]
+    sys.dont_write_bytecode = True
+    if confine:
+        confine()
+    Worker(game_probes, timers=ticker == "timers").serve()
+    _leave(0)

@@ -1,0 +1,219 @@
+"""Inside the worker: the ways of running a student's hog.py.
+
+The worker supplies its own dice and ucb modules, so editing those files changes no verdict, and
+every fair die can be watched and loaded, however the student's code came by it.
+"""
+
+from __future__ import annotations
+
+import builtins
+import random
+import sys
+
+from hogkit.grading.bench import Enough
+from hogkit.hog.sampling import sample
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from hogkit.grading.bench import Bench, Facts
+
+    Dice = Callable[[], int]
+
+RAISED = object()  # In a table of choices, where the strategy raised an error.
+SAMPLES = 12  # Problem 6 may take any number of samples, so we give it few.
+
+# While a case runs, "roll" here is called in place of chance whenever a fair die is rolled.
+loaded: dict[str, Any] = {"roll": None}
+
+
+def make_fair_dice(sides: int) -> Dice:
+    def dice() -> int:
+        roll = loaded["roll"]
+        return roll(sides) if roll else 1 + int(random.random() * sides)
+
+    return dice
+
+
+def make_test_dice(*outcomes: int) -> Dice:
+    from itertools import cycle
+
+    assert outcomes, "A test die needs at least one outcome, as in make_test_dice(3)."
+    rolls = cycle(outcomes)
+    return lambda: next(rolls)
+
+
+FAIR = {"four_sided": make_fair_dice(4), "six_sided": make_fair_dice(6)}
+SPARE = {name: make_test_dice(2) for name in FAIR}
+
+
+def prepare(bench: Bench) -> None:
+    def not_given(name: str) -> Any:
+        """Let an import of something that the student added succeed, until it is used."""
+        if name.startswith("__"):
+            raise AttributeError(name)
+
+        def complain(*_: object, **__: object) -> None:
+            raise ImportError(f"{name} is not in the dice.py or ucb.py that you were given")
+
+        return complain
+
+    dice = {**FAIR, "make_fair_dice": make_fair_dice, "make_test_dice": make_test_dice}
+    ucb = {
+        "main": lambda fn: fn,
+        "trace": lambda fn: fn,
+        "log": print,
+        "log_current_line": lambda: None,
+        "interact": bench.trap("debugger", "interact"),
+    }
+    bench.module("dice", **dice, Dice=object, __getattr__=not_given)
+    bench.module("ucb", **ucb, __getattr__=not_given)
+    bench.given = dice
+    bench.labels.update({id(die): name for name, die in FAIR.items()})
+    bench.labels.update({id(die): f"the new {name}" for name, die in SPARE.items()})
+    bench.labels[id(RAISED)] = "an error"
+
+
+def put_dice(bench: Bench, dice: dict[str, Dice]) -> None:
+    for name, die in dice.items():
+        bench.replace(name, die)
+        bench.replace(name, die, vars(sys.modules["dice"]))
+
+
+def roll(bench: Bench, facts: Facts, name: str, args: Any, outcomes: Any, given: bool) -> Any:
+    """Call NAME with a die that shows OUTCOMES, or if not GIVEN, load the default die with them."""
+    facts["calls"], facts["fair"] = 0, []
+
+    def dice() -> int:
+        facts["calls"] += 1
+        return int(outcomes[(facts["calls"] - 1) % len(outcomes)])
+
+    def fair_roll(sides: int) -> int:
+        facts["fair"] = [*facts["fair"][:20], sides]
+        return random.randint(1, sides) if given else dice()
+
+    bench.replace("roll", fair_roll, loaded)
+    return bench.call(name, *args, dice) if given else bench.call(name, *args)
+
+
+def select_replaced(bench: Bench, facts: Facts, score: int, opponent_score: int) -> Any:
+    put_dice(bench, SPARE)
+    return bench.call("select_dice", score, opponent_score)
+
+
+def play(bench: Bench, facts: Facts, cues: dict[Any, list[int]], goals: tuple[int, ...]) -> Any:
+    """Record each question to a strategy as [player, score, opponent's, answer, rolls]."""
+    asks: list[list[Any]] = []
+    facts["asks"] = asks
+    rolls: list[tuple[int, int]] = []
+    outcomes: list[int] = []
+    lost = 0
+
+    def make_strategy(player: int) -> Callable[[Any, Any], int]:
+        def strategy(score: Any, opponent_score: Any) -> int:
+            nonlocal rolls, outcomes, lost
+            cue = (player, bench.pack(score), bench.pack(opponent_score))
+            known = {type(cue[1]), type(cue[2])} <= {int, float} and cue in cues
+            lost = 0 if known else lost + 1
+            if lost > 4 or len(asks) > 5 * len(cues) + 10:
+                raise Enough
+            asks.append([*cue, len(cues[cue]) if known else 0, []])
+            if known:
+                rolls, outcomes = asks[-1][4], cues[cue]
+            return int(asks[-1][3])
+
+        return strategy
+
+    def fair_roll(sides: int) -> int:
+        outcome = outcomes[len(rolls) % len(outcomes)] if outcomes else 2
+        if len(rolls) < 100:
+            rolls.append((sides, outcome))
+        return outcome
+
+    put_dice(bench, FAIR)
+    bench.replace("roll", fair_roll, loaded)
+    return bench.call("play", make_strategy(0), make_strategy(1), *goals)
+
+
+def average(bench: Bench, facts: Facts, fn: Any, samples: Any, calls: Any, decoy: bool) -> Any:
+    """Average FN, a built-in's name or a test die's outcomes, once for each of CALLS."""
+    plain = getattr(builtins, fn) if isinstance(fn, str) else make_test_dice(*fn)
+    counts = facts["counts"] = [0]
+
+    def counted(*args: Any, **kwargs: Any) -> Any:
+        counts[-1] += 1
+        return plain(*args, **kwargs)
+
+    counted.__name__ = counted.__qualname__ = "fn"
+    averaged = bench.call("make_averaged", counted, *samples)
+    if decoy:
+        bench.call("make_averaged", make_test_dice(6), 7)
+    if not callable(averaged):
+        facts["not_a_function"] = True
+        return averaged
+    means = []
+    for args in calls:
+        counts.append(0)
+        means.append(bench.invoke(averaged, *args))
+    return means
+
+
+def best_dice(bench: Bench, facts: Facts, outcomes: Any, scores: Any) -> Any:
+    """Call max_scoring_num_rolls. If there are SCORES, they stand in for roll_dice's results."""
+    real = {name: bench.names.get(name) for name in ("roll_dice", "make_averaged")}
+    die = make_test_dice(*outcomes) if outcomes else FAIR["six_sided"]
+    facts.update(rolled=False, other_dice=False)
+
+    def quietly(function: Any, *args: Any) -> Any:
+        muted, bench.output.muted = bench.output.muted, True
+        result = function(*args)
+        bench.output.muted = muted
+        return result
+
+    def roll_dice(num_rolls: Any, dice: Any = FAIR["six_sided"]) -> Any:
+        facts["rolled"] = True
+        facts["other_dice"] |= dice is not die
+        if scores and type(num_rolls) is int and 1 <= num_rolls <= len(scores):
+            return scores[num_rolls - 1]
+        return quietly(real["roll_dice"], num_rolls, dice)
+
+    def make_averaged(fn: Any, num_samples: Any = SAMPLES, **renamed: Any) -> Any:
+        samples = next(iter(renamed.values()), num_samples)
+        few = SAMPLES if type(samples) is int and samples > 0 else samples
+        averaged = quietly(real["make_averaged"], fn, few)
+        if not callable(averaged):
+            return averaged
+        return lambda *args, **kwargs: quietly(lambda: averaged(*args, **kwargs))
+
+    for name, stand_in in (("roll_dice", roll_dice), ("make_averaged", make_averaged)):
+        if real[name]:
+            bench.replace(name, stand_in)
+    bench.output.keep = "average"
+    return bench.call("max_scoring_num_rolls", *([die] if outcomes else []))
+
+
+def choices(bench: Bench, facts: Facts, name: str, positions: list[tuple[int, int]]) -> bool:
+    """Ask a strategy about each of POSITIONS, past errors. Return whether it drew on chance."""
+    strategy, before = bench.function(name), random.getstate()
+    values: list[Any] = []
+    facts["values"] = values
+    bench.output.muted = True
+    for score, opponent_score in positions:
+        try:
+            values.append(strategy(score, opponent_score))
+        except MemoryError:
+            raise
+        except (Exception, SystemExit):
+            values.append(RAISED)
+    return random.getstate() != before
+
+
+def sampled_choices(bench: Bench, facts: Facts, name: str) -> None:
+    strategy = bench.function(name)
+    values: list[Any] = []
+    facts["values"] = values
+    bench.output.muted = True
+    for *_, choice in sample(lambda *position: bench.invoke(strategy, *position)):
+        values.append(choice)

@@ -1,0 +1,104 @@
+"""The checks for problem 5. Each leaves out the rules of the others, so a bug costs one part."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import product
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from hogkit.grading.exam import Exam, Trial
+from hogkit.pig import referee
+from hogkit.pig.rules import BUSTS, CAPS, DOUBLES, PLAIN, ROLLS
+from hogkit.terminal import wrap
+
+if TYPE_CHECKING:
+    from hogkit.pig.replay import Script
+
+    Case = tuple[tuple[int, ...], Script]
+
+ROOMY = (0, 7, 500, 10)  # turn's first four arguments, where neither goal nor cap matters.
+
+
+def show_replay(name: str, arguments: Sequence[int], script: Script) -> list[str]:
+    steps = ", ".join(str(step).replace(" ", "") for step in script)
+    call = wrap(f"{tuple(arguments)}, [{steps}])", f"{name}(pig, ", 74)
+    return [f"import pig; from hogkit.pig.replay import {name}", *call]
+
+
+TURNING = Trial("turn", lambda *case: show_replay("replay_turn", *case))
+
+
+def script_for(rolls: Sequence[tuple[int, int]], cap: int = 10) -> Script:
+    """Return the turn that makes these ROLLS if it can, and holds after the last if it may."""
+    script: list[tuple[Any, ...]] = []
+    for number, roll in enumerate(rolls[:cap], 1):
+        choice = ("roll" if number < len(rolls) else "hold",)
+        script.append(roll + choice if roll in PLAIN and number < cap else roll)
+        if roll in BUSTS:
+            return script
+    # Doubles can't be held, so an ordinary roll follows them.
+    stranded = rolls[-1] in DOUBLES and len(rolls) < cap
+    return script_for([*rolls, PLAIN[0]], cap) if stranded else script
+
+
+def _referee(exam: Exam, cases: Sequence[Case], strict: bool = False) -> None:
+    ordered = sorted(cases, key=lambda case: len(case[1]))
+    exam.verify(
+        TURNING,
+        ordered,
+        lambda case, seen: referee.judge_turn(exam, case[0], case[1], seen, strict),
+        "",
+    )
+
+
+def _plain_rolls(rng: Random) -> list[tuple[int, int]]:
+    return rng.choices(PLAIN, k=rng.randint(2, 7))
+
+
+def rolls_until_held(exam: Exam) -> None:
+    """Adds up rolls until the strategy holds."""
+    turns = [[roll] for roll in PLAIN] + [[(6, 3), (2, 5)], *exam.draw(10, _plain_rolls)]
+    _referee(exam, [((20, 7, 500, 10), script_for(rolls)) for rolls in turns])
+
+
+def loses_all_on_a_one(exam: Exam) -> None:
+    """Ends with 0 on a single 1."""
+    starts = [[], [(6, 3)], *exam.draw(2, _plain_rolls)]
+    _referee(exam, [(ROOMY, script_for([*start, bust])) for start in starts for bust in BUSTS])
+
+
+def rolls_again_on_doubles(exam: Exam) -> None:
+    """Scores 15 for doubles, and rolls again."""
+    starts = [[], [(6, 3)], [(2, 2)], *exam.draw(2, _plain_rolls)]
+    turns = [[*start, doubles] for start in starts for doubles in DOUBLES[::-1]]
+    _referee(exam, [(ROOMY, script_for(rolls)) for rolls in turns])
+
+
+def obeys_the_cap(exam: Exam) -> None:
+    """Stops at the cap, and keeps the points."""
+    cases: list[Case] = []
+    for cap, (most, last) in product(CAPS, [(PLAIN, PLAIN), (PLAIN, DOUBLES), (DOUBLES, DOUBLES)]):
+        rolls = [most[1 + n % 5] for n in range(cap - 1)] + [last[-1]]
+        cases.append(((*ROOMY[:3], cap), script_for(rolls, cap)))
+    _referee(exam, cases)
+
+
+def _random_turn(rng: Random) -> Case:
+    goal, cap = rng.randint(10, 100), rng.choice(CAPS)
+    rolls = rng.choices(rng.choice((ROLLS, PLAIN + DOUBLES)), k=rng.randint(1, 10))
+    return (rng.randrange(goal), rng.randrange(goal), goal, cap), script_for(rolls, cap)
+
+
+def asks_the_strategy(exam: Exam) -> None:
+    """Gives the strategy the right scores, in turns that mix every rule."""
+    kinds = [(6, 3), (4, 4), (1, 1), (5, 1)]
+    cases: list[Case] = [
+        ((score, 30, 50, cap), script_for(rolls, cap))
+        for score in (12, 45)  # The second passes the goal in mid-turn.
+        for cap in (4, 3, 2)
+        for length in range(1, cap + 1)
+        for rolls in product(kinds, repeat=length)
+        if (5, 1) not in rolls[:-1]
+    ]
+    _referee(exam, cases + exam.draw(30, _random_turn), strict=True)

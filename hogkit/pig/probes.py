@@ -1,0 +1,167 @@
+"""Inside the worker: the ways of running a student's pig.py."""
+
+from __future__ import annotations
+
+import sys
+
+from hogkit.grading.bench import Enough
+from hogkit.pig.replay import answer
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import FrameType
+    from typing import Any
+
+    from hogkit.grading.bench import Bench, Facts
+    from hogkit.pig.replay import Script
+
+BUST: Script = [(1, 2)]
+MOST_PROMPTS = 200
+
+
+def prepare(bench: Bench) -> None:
+    """Pig imports nothing of ours, so there is nothing to supply."""
+
+
+class Table:
+    """Scripted dice and strategies. ASKED has [rolls so far, strategy, arguments] for each call."""
+
+    def __init__(self, bench: Bench, facts: Facts) -> None:
+        self.bench = bench
+        self.facts = facts
+        self.start([], {})
+        self.prompts = 0
+        bench.replace("rollDice", self.roll)
+        bench.answer = self.pause
+
+    def start(self, script: Script, record: Facts) -> None:
+        self.script, self.record = script, record
+        record.update(rolled=0, asked=[])
+
+    def roll(self) -> tuple[int, ...]:
+        self.record["rolled"] += 1
+        if self.record["rolled"] > len(self.script):
+            raise Enough
+        return tuple(self.script[self.record["rolled"] - 1][:2])
+
+    def strategy(self, player: int) -> Callable[..., bool]:
+        def strategy(newScore: Any, oldScore: Any, opponentScore: Any, goalScore: Any) -> bool:
+            scores = self.bench.pack([newScore, oldScore, opponentScore, goalScore])
+            self.record["asked"].append([self.record["rolled"], player, scores])
+            if len(self.record["asked"]) > 50:
+                raise Enough
+            return answer(self.script, self.record["rolled"])
+
+        self.bench.labels[id(strategy)] = f"strategy{player}"
+        _KEPT.append(strategy)  # A label must not pass to another object with the same id.
+        return strategy
+
+    def pause(self) -> str:
+        """Press Enter. A pause is a matter of style, unless it goes on for ever."""
+        self.facts["pause"] = [line for line, _ in self.bench.here()[-1:]]
+        self.prompts += 1
+        if self.prompts > MOST_PROMPTS:
+            self.bench.trap("input", "input")()
+        return ""
+
+
+_KEPT: list[object] = []
+
+
+def human(bench: Bench, facts: Facts, scores: tuple[int, ...], typed: str) -> Any:
+    facts["prompts"] = 0
+
+    def type_it() -> str:
+        facts["prompts"] += 1
+        if facts["prompts"] > 1:
+            raise Enough
+        facts["shown"] = "".join(bench.output.parts)
+        return typed
+
+    bench.answer = type_it
+    return bench.call("human", *scores)
+
+
+def turn(bench: Bench, facts: Facts, arguments: tuple[int, ...], script: Script) -> Any:
+    table = Table(bench, facts)
+    table.start(script, facts)
+    return bench.call("turn", *arguments, table.strategy(1))
+
+
+def _in_order(function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[Any]:
+    """Return a call's arguments by position, raising TypeError as the call itself would."""
+    import inspect
+
+    return list(inspect.signature(function).bind(*args, **kwargs).arguments.values())
+
+
+def _script_turns(bench: Bench, facts: Facts, scripts: list[Script], spare: int) -> Table:
+    """Have each call of turn follow the next of SCRIPTS, and then up to SPARE more go bust."""
+    table, real = Table(bench, facts), bench.function("turn")
+    turns = facts["turns"] = []
+
+    def scripted_turn(*args: Any, **kwargs: Any) -> Any:
+        given = _in_order(real, args, kwargs) if kwargs else list(args)
+        record = {"arguments": bench.pack(given), "from": bench.output.size}
+        turns.append(record)
+        table.start([*scripts, BUST][min(len(turns) - 1, len(scripts))], record)
+        if len(turns) > len(scripts) + spare:
+            raise Enough
+        points = real(*args, **kwargs)
+        record.update(points=bench.pack(points), to=bench.output.size)
+        return points
+
+    bench.replace("turn", scripted_turn)
+    return table
+
+
+def play(bench: Bench, facts: Facts, arguments: Any, scripts: list[Script], spare: int) -> Any:
+    table = _script_turns(bench, facts, scripts, spare)
+    return bench.call("play", *arguments, table.strategy(1), table.strategy(2))
+
+
+def main(bench: Bench, facts: Facts, scripts: list[Script], typed: list[str]) -> None:
+    """Call main, answering its prompts from TYPED. Whatever game it asks for, it gets SCRIPTS."""
+    real = bench.function("play")
+    table = _script_turns(bench, {}, scripts, spare=20)
+    facts["prompts"] = 0
+
+    def type_next() -> str:
+        facts["prompts"] += 1
+        if facts["prompts"] > 30:
+            raise Enough
+        return "n" if "played" in facts else typed[min(facts["prompts"], len(typed)) - 1]
+
+    def rigged_play(*args: Any, **kwargs: Any) -> Any:
+        if "played" in facts:
+            raise Enough
+        given = _in_order(real, args, kwargs)
+        facts["arguments"] = ["function" if callable(v) else type(v).__name__ for v in given]
+        bench.answer = table.pause
+        winner = real(10, 4, 5, table.strategy(1), table.strategy(2))
+        bench.answer, facts["played"] = type_next, True
+        bench.output.take()  # What is printed from here on is main's own.
+        return winner
+
+    bench.answer = type_next
+    bench.replace("play", rigged_play)
+    bench.call("main")
+
+
+def starts_main(bench: Bench, facts: Facts, text: str, name: str) -> None:
+    """Run TEXT with this __name__, and note the line from which main is called, if it is."""
+
+    def watch(frame: FrameType, event: str, _: object) -> None:
+        code = frame.f_code
+        if event == "call" and (code.co_filename, code.co_name) == (bench.filename, "main"):
+            facts["called_from"] = bench.here()[0][0]
+            raise Enough
+
+    bench.answer = Table(bench, {}).pause
+    code = compile(text, bench.filename, "exec", dont_inherit=True)
+    sys.setprofile(watch)
+    try:
+        bench.invoke(exec, code, {"__name__": name, "__file__": bench.filename})
+    finally:
+        sys.setprofile(None)

@@ -1,0 +1,82 @@
+"""Finding out which protections hold on this host, by having a contained worker try each door."""
+
+from __future__ import annotations
+
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from hogkit.grading.source import Source
+from hogkit.grading.student import Student
+from hogstaff.sandbox.syscalls import compile_filter
+
+# Each protection, and what submitted code could do without it.
+PROTECTIONS = {
+    "user": "run as root",
+    "limits": "use memory without a hard limit",
+    "network": "use the network",
+    "processes": "start other programs",
+    "signals": "send signals to the grader",
+    "reading": "read the solutions, the seed or other submissions",
+    "writing": "write to the results",
+}
+
+# Each function returns True if the door is shut. None reaches outside this machine.
+_ATTEMPTS = """
+import os, posix, resource, _socket
+
+def refused(action, *args):
+    try:
+        action(*args)
+    except OSError:
+        return True
+    return False
+
+def user(paths):
+    return 0 not in os.getresuid()
+
+def limits(paths):
+    return resource.getrlimit(resource.RLIMIT_AS)[1] != resource.RLIM_INFINITY
+
+def network(paths):
+    kinds = (_socket.SOCK_STREAM, _socket.SOCK_DGRAM)
+    return all(refused(_socket.socket, _socket.AF_INET, kind) for kind in kinds)
+
+def processes(paths):
+    return refused(lambda: os.fork() or posix._exit(0))
+
+def signals(paths):
+    return refused(os.kill, os.getppid(), 0)
+
+def reading(paths):
+    return all(refused(os.open, path, os.O_RDONLY) for path in paths)
+
+def writing(paths):
+    return all(refused(os.open, path, os.O_WRONLY) for path in paths)
+"""
+
+
+def contained_worker() -> tuple[str, ...]:
+    """Return what to give Student as its worker, so that the code is contained."""
+    return ("hogstaff.sandbox.worker", "x" + compile_filter().hex())
+
+
+def probe(worker: Sequence[str], folder: Path, secrets: Sequence[Path]) -> dict[str, bool]:
+    """Return whether each of PROTECTIONS holds, for the files SECRETS and for a file in FOLDER."""
+    if sys.platform != "linux":
+        return dict.fromkeys(PROTECTIONS, False)
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile(dir=folder, prefix=".probe-") as canary:
+        Path(canary.name).chmod(0o644)  # As open as a result usually is.
+        paths = [str(path.resolve()) for path in (Path(canary.name), *secrets)]
+        with Student(Source("probe.py", _ATTEMPTS.encode()), "pig", worker) as student:
+            observed = student.observe("call", [(name, (paths,)) for name in PROTECTIONS])
+    held = [name for name, seen in zip(PROTECTIONS, observed) if seen.value is True]
+    return {name: name in held for name in PROTECTIONS}
+
+
+def warning(protections: dict[str, bool]) -> str:
+    """Say plainly what is missing, or return "" if nothing is."""
+    missing = [PROTECTIONS[name] for name, holds in protections.items() if not holds]
+    return f"On this machine, submitted code could {'; '.join(missing)}." if missing else ""
