@@ -4,9 +4,10 @@ import ast
 import re
 from pathlib import Path
 
+from hogstaff.starter.markers import strip_solutions
+
 HERE = Path(__file__).parent
 ROOT = HERE.parent.parent
-_ANSWER = re.compile(r"^( *)# BEGIN SOLUTION (\w+)\n(.*?)^ *# END SOLUTION \2\n", re.M | re.S)
 _STUB = re.compile(r' *("\*\*\* YOUR CODE HERE \*\*\*"|# \*\*\* YOUR CODE HERE \*\*\*)')
 
 
@@ -20,17 +21,7 @@ def solution(game):
 
 def starter(game, solved=()):
     """Return our starter, with our own answers to the problems numbered in SOLVED."""
-
-    def replace(match):
-        margin, number, answer = match.groups()
-        if number in map(str, solved):
-            return re.sub(r" *# STARTER: .*\n", "", answer)
-        if "# STARTER: " in answer:
-            return "".join(margin + line for line in re.findall(r"# STARTER: (.*\n)", answer))
-        stub = f'raise NotImplementedError("Problem {number} is not written yet.")'
-        return f"{margin}# *** YOUR CODE HERE ***\n{margin}{stub}\n" if margin else ""
-
-    return _ANSWER.sub(replace, solution(game))
+    return strip_solutions(solution(game), keep=[str(number) for number in solved])
 
 
 def typed_into(blank, answers):

@@ -1,0 +1,25 @@
+"""The marks for Hog's oral evaluation, as the handout promises them and the TA's sheet shows."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Band(NamedTuple):
+    low: int
+    high: int
+    can: str  # Finishes the sentence "The student can ...".
+
+    @property
+    def marks(self) -> str:
+        return f"{self.low}–{self.high}"
+
+
+BANDS = (
+    Band(18, 20, "explain every function, defend the design and reason about edge cases"),
+    Band(14, 17, "explain most functions, with small gaps or some prompting"),
+    Band(10, 13, "describe the structure, but not the details"),
+    Band(5, 9, "say what the code does, but not how or why"),
+    Band(0, 4, "not explain the code; staff may open an integrity review"),
+)
+ORAL_POINTS = BANDS[0].high

@@ -1,0 +1,1 @@
+"""The students' starter, generated from the marked solutions."""
