@@ -15,7 +15,8 @@ brk mmap munmap mremap mprotect madvise membarrier
 rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack setitimer getitimer alarm restart_syscall
 clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage getrlimit
 poll ppoll select pselect6 pause epoll_create1 futex set_robust_list rseq sched_yield
-getpid getppid gettid getuid geteuid getgid getegid uname sysinfo getrandom sched_getaffinity
+getpid getppid gettid getuid geteuid getgid getegid getresuid getresgid getgroups
+uname sysinfo getrandom sched_getaffinity
 exit exit_group
 """
 _CLONE_THREAD = 0x10000
