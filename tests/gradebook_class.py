@@ -54,7 +54,7 @@ class Course:
             files[f"submission_{n}/{game}.py"] = marks
             lines += [f"submission_{n}:", "  :submitters:"]
             for sid, name, *email in students:
-                lines += [f"  - :name: '{name}'", f"    :sid: '{sid}'"]
+                lines += [f"  - :name: {name!r}", f"    :sid: '{sid}'"]
                 lines += [f"    :email: {address}" for address in email]
         return self.grade({**files, "submission_metadata.yml": "\n".join(lines)}, game)
 

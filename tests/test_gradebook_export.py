@@ -63,6 +63,13 @@ def test_a_gradescope_id_is_the_sis_id_not_the_canvas_id(course):
     assert course.upload() == FILLED
 
 
+def test_a_student_who_gave_another_students_id_fills_neither_row(course):
+    course.gradescope(("30 5", ("0012", "Ada Lovelace")), game="pig")
+    assert course.gradebook("--column", "Pig", export=BLANK) == 1
+    assert course.upload() == BLANK
+    assert "row 7: Young, Cy (0012) has the id, but not the name, of Ada Lovelace" in course.said
+
+
 def test_a_moodle_participant_is_not_a_user_id(course):
     course.moodle({"Ada Lovelace_1": "30 5", "Sam Lee_2": "20 5"}, "pig")
     export = "First name,Last name,ID number,Email address,Assignment: Pig (Real)\n"

@@ -56,11 +56,20 @@ def test_canvas_groups_from_its_own_list_of_groups(course):
     assert "row 5: Di Prince (14) is in no submission" in course.said
 
 
+def test_a_partner_may_be_given_by_student_number(course):
+    course.canvas({"ada_11": "30 5", "cy_13": "20 5"}, "pig")
+    assert course.gradebook(roster="ID,SIS User ID,Partner\n11,501,502\n12,502,\n") == 0
+    assert course.totals() == {"11": "35", "12": "35", "13": "25"}
+
+
 def test_moodle_teams_and_student_numbers_that_equal_participants(course):
     course.moodle({"Team 1_5": "30 5", "Cy Young_6": "20 5"}, "pig")
     roster = "id,name,team\n6,Ada Lovelace,1\n7,Bo Diddley,1\n5,Cy Young,\n"
     assert course.gradebook(roster=roster) == 0, course.said
     assert course.totals("name") == {"Ada Lovelace": "35", "Bo Diddley": "35", "Cy Young": "25"}
+    # Ada's student number is Cy's participant number, so a bare 6 is neither.
+    assert course.gradebook(scores="id,style\n6,0\n") == 1
+    assert course.totals("name") == {"Ada Lovelace": "", "Bo Diddley": "35", "Cy Young": ""}
     export = "Identifier,Full name,Grade\nParticipant 5,Bo Diddley,\nParticipant 6,Cy Young,\n"
     export += "Participant 7,Ada Lovelace,\n"
     assert course.gradebook("--column", "Grade", export=export) == 0, course.said
@@ -99,6 +108,12 @@ def test_two_rows_with_the_name_of_one_submitter_pair_nobody(course):
     assert course.totals("name") == {"Sam Lee": "35", "Cy Young": "25"}
 
 
+def test_a_bare_name_on_two_rows_pairs_nobody(course):
+    course.moodle({"Sam Lee_5": "30 5", "Cy Young_6": "20 5"}, "pig")
+    assert course.gradebook(roster="name,group\nSam Lee,a\nAl King,a\nSam Lee,\n") == 1
+    assert course.totals("name") == {"Sam Lee": "35", "Cy Young": "25"}
+
+
 def test_the_download_is_believed_over_the_roster(course):
     course.gradescope(("30 5", ("11", "Ada"), ("12", "Bo")), game="pig")
     assert course.gradebook(roster="id,partner\n11,13\n") == 1
@@ -122,3 +137,5 @@ def test_what_is_no_roster_is_refused(course):
     course.canvas({"ada_11": "30 5"}, "pig")
     assert course.gradebook(roster="id,name,table\n11,Ada,4\n") == 2
     assert "Its headings are: id, name, table" in course.said
+    assert course.gradebook(roster="id,partner\n11,1.23457E+11\n") == 2
+    assert "row 2: a spreadsheet has rounded an id" in course.said

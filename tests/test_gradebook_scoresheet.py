@@ -42,6 +42,7 @@ def test_a_new_sheet_has_a_row_for_each_student(course):
 def test_a_regrade_and_a_late_submission_keep_what_was_typed(course, encoding, delimiter):
     ada, li = rows_of(course.scores)
     ada.update(id="12", ta="Vic", oral="17,5", comment='said "née",\nthen left', room="B 12")
+    ada.update(name="Ada (or Augusta?)", submission="resent")
     li.update(id="34", oral="absent", composition_override="1", room="")
     stranger = {**dict.fromkeys(ada, ""), "id": "99", "name": "Di Prince"}
     save(course, [li, ada, stranger], encoding, delimiter)
@@ -66,7 +67,7 @@ def test_titles_are_kept_and_deleted_columns_come_back(course):
     course.gradebook("--update-scores")
     assert course.scores.read_text(encoding="utf-8-sig").splitlines()[:4] == [
         "Hog orals",
-        '""',
+        "",
         "ID,Oral mark,name,submission,ta,proposed,composition_override,comment",
         "0012,18,Ada Lovelace,submission_1,,2.5,,",
     ]

@@ -121,14 +121,17 @@ def test_a_workbook_is_read_as_a_person_sees_it(tmp_path):
         [10, "D", "=9+9"],
         [11, "E", 15],
         [12, "F"],
+        [13, "G", 0.9],
     ):
         tab.append(row)
     tab["A3"].number_format, tab["C5"].number_format = "000", "0%"
+    tab["C9"].number_format = "# ??/??"
     tab.merge_cells("C7:C8")
     book.save(tmp_path / "misnamed.csv")
     (table,) = read_tables(tmp_path / "misnamed.csv", known)
-    assert [row.get(0) for row in table.rows] == ["007", "8", "9", "10", "11", "12"]
-    assert [row.get(2) for row in table.rows] == ["17.3", "2026-12-20", "90%", "=9+9", "15", "15"]
+    assert [row.get(0) for row in table.rows] == ["007", "8", "9", "10", "11", "12", "13"]
+    marks = ["17.3", "2026-12-20", "90%", "=9+9", "15", "15", "0.9 as a fraction"]
+    assert [row.get(2) for row in table.rows] == marks
     assert table.where(table.rows[0]).endswith("misnamed.csv, tab Marks, row 3")
 
 

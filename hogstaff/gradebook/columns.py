@@ -99,8 +99,9 @@ def identify(cells: Mapping[int, str], columns: Columns, own: int | None, kind: 
         elif field != EMAIL:
             if column == own:
                 said[ID] = text
-            foreign = {CANVAS_ID: ("gradescope", "moodle"), PARTICIPANT: ("moodle",)}
-            other_ids += [] if kind in foreign.get(field, ()) else [text]
+            # A system's own numbers say nothing about other ids, but may name a plain folder.
+            if field not in (CANVAS_ID, PARTICIPANT) or kind not in _OWN_IDS:
+                other_ids.append(text)
     return Identity(said.get(ID, ""), _name(said), said.get(EMAIL, ""), tuple(other_ids))
 
 

@@ -114,8 +114,8 @@ def _outputs(args: argparse.Namespace, export: Export | None) -> tuple[Path, Pat
     taken = [args.export, args.roster, *(args.scores or ())]
     taken += [directory / name for name in (scoresheet.NAME, "scores.xlsx", "grades.csv")]
     for path in (directory / TO_CHECK, totals, *([upload] if export else [])):
-        if path.is_dir():
-            raise StaffError(f"{path} is a folder. Give --out the name of a file.")
+        if path.exists() and not path.is_file():
+            raise StaffError(f"{path} is not a file. Give --out the name of a file.")
         in_record = (directory / FOLDER).resolve() in path.resolve().parents
         if in_record or any(other and _same_file(path, other) for other in taken):
             raise StaffError(

@@ -19,26 +19,26 @@ FORMAT = 1
 class Ledger:
     def __init__(self, directory: Path) -> None:
         self._path = directory / FOLDER / "gradebook.json"
-        self.rows: set[tuple[str, str, str]] = set()  # Of the score sheet: id, name, proposed.
+        self.cells: set[tuple[str, str, str]] = set()  # Of the score sheet: id, field, text.
         self._files: set[str] = set()  # Digests.
         try:
             saved = json.loads(self._path.read_bytes())
             if saved["format"] != FORMAT:
                 raise StaffError(f"{directory} was written by a later hogstaff. Upgrade this one.")
-            self.rows = {(str(id_), str(name), str(mark)) for id_, name, mark in saved["rows"]}
+            self.cells = {(str(id_), str(field), str(text)) for id_, field, text in saved["cells"]}
             self._files = set(map(str, saved["files"]))
         except (FileNotFoundError, ValueError, KeyError, TypeError):
             pass  # Then everything counts as typed, which loses nothing.
 
-    def note_rows(self, rows: Iterable[tuple[str, str, str]]) -> None:
-        self.rows.update(rows)
+    def note_cells(self, cells: Iterable[tuple[str, str, str]]) -> None:
+        self.cells.update(cells)
         self._save()
 
     def write(self, path: Path, content: bytes) -> None:
         """Write PATH. If it holds anything that we didn't write, keep that under another name."""
         old = path.read_bytes() if path.exists() else b""
         if old and old != content and _digest(old) not in self._files:
-            names = (path.with_name(f"{path.stem}.kept-{n}{path.suffix}") for n in count(1))
+            names = (path.with_name(f"{path.stem}.edited-{n}{path.suffix}") for n in count(1))
             kept = next(name for name in names if not name.exists())
             write_atomically(kept, old)
             say(f"{path} held changes that were not made by hogstaff. They are kept in {kept}.")
@@ -47,7 +47,7 @@ class Ledger:
         write_sheet(path, content)
 
     def _save(self) -> None:
-        saved = {"format": FORMAT, "rows": sorted(self.rows), "files": sorted(self._files)}
+        saved = {"format": FORMAT, "cells": sorted(self.cells), "files": sorted(self._files)}
         write_atomically(self._path, json.dumps(saved))
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from decimal import Decimal
 
 from hogstaff.sheets import cell_text, tidy
@@ -49,8 +48,6 @@ def read_mark(text: str, most: Decimal) -> Decimal:
     text = tidy(text).replace("\u2212", "-")
     if text[-1:] in _FRACTIONS:
         text = text[:-1].rstrip() + _FRACTIONS[text[-1]]
-    # Full-width digits are digits, but a superscript is a footnote.
-    text = re.sub(r"[\uff01-\uff5e]+", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
     limit = cell_text(most)
     if looks_like_date(text):
         raise NotAMark("looks like a mark that a spreadsheet turned into a date. Type it again")

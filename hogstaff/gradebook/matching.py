@@ -103,8 +103,12 @@ class Register:
         matches = [self.find(who) for who in rows]
         claims = Counter(match.found for match in matches)
         certain = {match.found for match in matches if not match.by_name}
+        suspected = {suspect for match in matches for suspect in match.suspects}
         for n, match in enumerate(matches):
-            if match.by_name and match.found is not None and claims[match.found] > 1:
+            if match.doubt and match.found is not None and match.found in suspected:
+                # The name is on another row, so the id is more likely a slip than the name is.
+                matches[n] = self._unsure({match.found}, "has the id, but not the name, of")
+            elif match.by_name and match.found is not None and claims[match.found] > 1:
                 doubt = "has the same name as another row, and no id or email tells them apart"
                 taken = match.found in certain
                 matches[n] = Match(suspects=(match.found,), doubt=doubt, stranger=taken)
@@ -119,6 +123,7 @@ class Register:
             lambda student: who.name and name_key(who.name) == name_key(student.name),
             lambda student: who.name and agree(who.name, student.name),
             lambda student: set(who.submissions) & set(student.submissions),
+            lambda student: who.name and who.id and id_key(who.id) == id_key(student.id),
             lambda student: who.zeros_kept and set(who.ids) & set(student.ids),
         ]
         for test in tests:

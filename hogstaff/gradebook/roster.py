@@ -149,17 +149,15 @@ class _Pairing:
 
     def _members(self, rows: list[RosterRow]) -> list[list[_Member]]:
         """Return each row's students. Partners are looked for among the rows' own students."""
-        firsts: dict[Identity, str] = {}
-        for row in rows:
-            who = row.students[0]
-            if firsts.setdefault(who, row.where) != row.where:
-                self.notices.append(Notice(REVIEW, row.where, f"{who} is also in {firsts[who]}."))
+        firsts, namesakes = self._own_students(rows)
         listed = Register(self.kind)
         members: list[_Member | None] = []
         found: dict[Identity, _Member | None] = {}
 
         def look_up(who: Identity, where: str, in_class: Match, own_row: bool) -> None:
             match = listed.find(who)
+            if match.stranger and not own_row and not who.name:
+                match = listed.find(replace(who, id=""))  # A partner may be given by another id.
             if match.found is not None and not match.doubt and not (own_row and match.by_name):
                 found[who] = members[match.found]
             elif match.found is None and not match.stranger and not own_row:
@@ -170,12 +168,27 @@ class _Pairing:
                 members.append(found[who])
 
         for who, in_class in zip(firsts, self.register.find_all(list(firsts))):
+            if who in namesakes:
+                in_class = Match(doubt="is the name on more than one row")
             look_up(who, firsts[who], in_class, own_row=True)
         for row in rows:
             for who in row.students:
                 if who not in found:
                     look_up(who, row.where, self.register.find(who), own_row=False)
         return [[member for who in row.students if (member := found[who])] for row in rows]
+
+    def _own_students(self, rows: list[RosterRow]) -> tuple[dict[Identity, str], set[Identity]]:
+        """Return where each row's own student first is, and the bare names that come again."""
+        firsts: dict[Identity, RosterRow] = {}
+        namesakes = set()
+        for row in rows:
+            who = row.students[0]
+            first = firsts.setdefault(who, row)
+            if not who.shown_id and replace(first, where=row.where) != row:
+                namesakes.add(who)
+            elif first is not row:
+                self.notices.append(Notice(REVIEW, row.where, f"{who} is also in {first.where}."))
+        return {who: row.where for who, row in firsts.items()}, namesakes
 
     def _unmatched(self, who: Identity, where: str, match: Match) -> _Member | None:
         advice = "Give the id from grades.csv in an id column."
@@ -202,25 +215,20 @@ class _Pairing:
         return member
 
     def _consistent(self, groups: list[_Group]) -> list[_Group]:
-        # A partner's own row needn't name the other partner again.
-        paired = {member for group in groups if len(group.members) > 1 for member in group.members}
         homes: dict[_Member, list[_Group]] = {}
         for group in sorted(groups, key=lambda group: (-len(group.members), not group.labels)):
+            earlier = homes.get(group.members[0], [])
+            labels = {label for home in earlier for label in home.labels}
+            if len(group.members) == 1 and earlier and group.labels <= labels:
+                continue  # A partner's own row needn't name the other partner again.
             for member in group.members:
-                alone = len(group.members) == 1 and not group.labels
-                again = member in paired and group.labels <= self._labels(homes.get(member, []))
-                if member not in homes or not (alone or (len(group.members) == 1 and again)):
-                    homes.setdefault(member, []).append(group)
+                homes.setdefault(member, []).append(group)
         for member, found in homes.items():
             if len(found) > 1:
                 rows = " and ".join(group.where for group in found)
                 text = f"{member.identity} is in more than one group ({rows}), so none was used."
                 self.notices.append(Notice(CONFLICT, member.where, text))
         return [g for g in groups if all(homes[member] == [g] for member in g.members)]
-
-    @staticmethod
-    def _labels(groups: list[_Group]) -> set[str]:
-        return {label for group in groups for label in group.labels}
 
     def place(self, group: _Group, teams: dict[str, list[Entry]]) -> None:
         """Add the members of GROUP who handed in nothing to the submission of one who did."""

@@ -10,6 +10,7 @@ from pathlib import Path
 from hogstaff import StaffError
 from hogstaff.gradebook import columns
 from hogstaff.gradebook.matching import Identity
+from hogstaff.gradebook.names import is_rounded_id
 from hogstaff.sheets import Row, Table, heading_key, read_tables
 
 # The likeliest first: beside a pair or a team, a "group" is a whole lab.
@@ -120,6 +121,8 @@ def _rows(table: Table, kind: str) -> Iterator[RosterRow]:
     zeros = any(columns.keeps_zeros(rows, seat) for seat in seats)
     lists_members = _lists_members(table)
     for row in rows:
+        for seat in seats:
+            _check_ids(table, row, seat)
         students = [
             replace(who, zeros_kept=zeros)
             for n, seat in enumerate(seats)
@@ -127,6 +130,15 @@ def _rows(table: Table, kind: str) -> Iterator[RosterRow]:
         ]
         label = "" if _is_nothing(row.get(group)) else row.get(group)
         yield RosterRow(table.where(row), label, tuple(students), sure)
+
+
+def _check_ids(table: Table, row: Row, seat: dict[int, str]) -> None:
+    cells = [cell for column in seat if (cell := row.get(column))]
+    if cells and all(map(is_rounded_id, cells)):
+        raise StaffError(
+            f"{table.where(row)}: a spreadsheet has rounded an id to {cells[0]}. "
+            "Format that column as text, and put the ids in again."
+        )
 
 
 def _lists_members(table: Table) -> bool:

@@ -18,10 +18,11 @@ from hogstaff.gradebook.names import id_key, is_rounded_id
 from hogstaff.gradebook.people import Person, people_of, register_of
 from hogstaff.gradebook.rubric import RUBRICS, Rubric, proposed_mark
 from hogstaff.gradebook.score_columns import ScoreTable, read_score_tables
-from hogstaff.sheets import Row, cell_text, csv_bytes
+from hogstaff.sheets import Row, cell_text, csv_bytes, tidy
 
 NAME = "scores.csv"
 OURS = ("id", "name", "submission", "ta", "proposed")  # The columns that we fill in.
+_REFRESHED = ("name", "submission", "proposed")
 
 
 def default_sheets(directory: Path) -> list[Path]:
@@ -75,7 +76,7 @@ def write_score_sheet(
     else:
         rows = ([cells.get(field, "") for field in headings] for cells in fresh)
         content = csv_bytes([list(headings.values()), *rows])
-    ledger.note_rows((cells["id"], cells["name"], cells["proposed"]) for cells in fresh)
+    ledger.note_cells((cells["id"], field, cells[field]) for cells in fresh for field in _REFRESHED)
     write_sheet(path, content)
     return path
 
@@ -101,17 +102,22 @@ class Written:
     """The cells that we have put in the score sheet, now or before a regrade."""
 
     def __init__(self, ledger: Ledger) -> None:
-        self._rows: dict[str, list[tuple[str, str]]] = {}
-        for id_, name, proposed in ledger.rows:
-            self._rows.setdefault(id_key(id_), []).append((name, proposed))
+        self._texts: dict[tuple[str, str], list[str]] = {}
+        for id_, field, text in ledger.cells:
+            self._texts.setdefault((id_key(id_), field), []).append(tidy(text))
 
-    def has_name(self, who: Identity) -> bool:
-        return any(name == who.name for name, _ in self._rows.get(id_key(who.shown_id), ()))
-
-    def has_proposal(self, who: Identity, text: str) -> bool:
-        """Whether TEXT can be a proposal of ours. Where commas are decimal, 2.5 becomes 2 May."""
-        marks = [number(mark) for _, mark in self._rows.get(id_key(who.shown_id), ()) if mark]
-        return not text or looks_like_date(text) or number(text) in marks
+    def has(self, who: Identity, field: str, text: str) -> bool:
+        """Whether TEXT is empty, or can be what a spreadsheet made of something we wrote."""
+        ours = self._texts.get((id_key(who.shown_id), field), ())
+        if not text or text in ours:
+            return True
+        if field == "proposed":
+            # Where commas are decimal, 2.5 becomes the second of May.
+            return looks_like_date(text) or number(text) in [number(mark) for mark in ours if mark]
+        return any(
+            id_key(text) == id_key(our) or text == our.encode("cp1252", "replace").decode("cp1252")
+            for our in ours
+        )
 
 
 def _updated(
@@ -147,21 +153,21 @@ def _updated(
         by_place = {places[field]: text for field, text in ours.items()}
         grid[position] = [by_place.get(n, "") for n in range(width + len(missing))]
     # We may be changing the delimiter that such a line declares.
-    return [cells for cells in grid.values() if not cells[0].lower().startswith("sep=")]
+    kept = (cells for cells in grid.values() if not cells[0].lower().startswith("sep="))
+    return [[] if cells == [""] else cells for cells in kept]
 
 
 def _to_refresh(
     sheet: ScoreTable, row: Row, who: Identity, student: Identity, written: Written
 ) -> list[str]:
     """Return the fields of ROW that hold nothing but what we put there, or a spreadsheet spoilt."""
-    id_, name = sheet.cell(row, "id"), sheet.cell(row, "name")
+    id_ = sheet.cell(row, "id")
     ours = {
         "id": not id_ or is_rounded_id(id_) or id_key(id_) == id_key(student.shown_id),
-        "name": not name or "?" in name or written.has_name(who),
-        "submission": len(who.submissions) == len(sheet.cell(row, "submission").split()),
         "ta": not sheet.cell(row, "ta"),
-        "proposed": written.has_proposal(student, sheet.cell(row, "proposed")),
     }
+    for field in _REFRESHED:
+        ours[field] = any(written.has(one, field, sheet.cell(row, field)) for one in (who, student))
     return [field for field in OURS if ours[field]]
 
 
@@ -169,5 +175,5 @@ def _is_untouched(sheet: ScoreTable, row: Row, who: Identity, written: Written) 
     """Whether we wrote ROW, for a student or team that has since gone, and nobody typed in it."""
     ours = {sheet.fields.get(field) for field in OURS}
     typed = any(cell.strip() for column, cell in enumerate(row.cells) if column not in ours)
-    proposed = sheet.cell(row, "proposed")
-    return not typed and written.has_name(who) and written.has_proposal(who, proposed)
+    unchanged = all(written.has(who, field, sheet.cell(row, field)) for field in _REFRESHED)
+    return bool(who.name and who.submissions) and unchanged and not typed

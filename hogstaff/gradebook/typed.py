@@ -13,7 +13,9 @@ from hogstaff.gradebook.notices import BAD_MARK, CONFLICT, NO_WORK, REVIEW, UNMA
 from hogstaff.gradebook.rubric import RUBRICS
 from hogstaff.gradebook.score_columns import ScoreTable, read_score_tables
 from hogstaff.gradebook.scoresheet import Written
-from hogstaff.sheets import Row, cell_text
+from hogstaff.sheets import Row, cell_text, heading_key
+
+_SUMMARIES = ("total", "totals", "sum", "average", "mean", "median")  # Rows under the students.
 
 
 @dataclass
@@ -78,6 +80,8 @@ class Collector:
     def _unmatched(self, sheet: ScoreTable, row: Row, why: str, match: Match) -> None:
         typed = [name for name in self._marks if sheet.cell(row, name)]
         where = sheet.table.where(row)
+        if any(heading_key(cell) in _SUMMARIES for cell in row.cells[:2]) and not match.suspects:
+            return
         if typed:
             text = f"{why or 'This row has no id or name'}, so its marks were not used."
             if match.stranger and why:
@@ -122,7 +126,7 @@ class Collector:
         """Catch an override that was typed over the proposed mark, one column too early."""
         cell, who = sheet.cell(row, "proposed"), self.register.students[position]
         proposed = self.proposed[position]
-        ours = self.written.has_proposal(who, cell) or number(cell) == proposed
+        ours = self.written.has(who, "proposed", cell) or number(cell) == proposed
         if not ours and not sheet.cell(row, "override") and proposed is not None:
             text = (
                 f'The proposed mark of {who} is {cell_text(proposed)}, not "{cell[:40]}". '

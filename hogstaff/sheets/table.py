@@ -18,6 +18,7 @@ from hogstaff.sheets.writing import cell_text, unguard
 MAX_BYTES = 50_000_000
 HEADER_WITHIN = 50  # Rows.
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u202a\u202c\u2060\xad"))
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _SAVE_AGAIN = "Save it as CSV or .xlsx, without a password."
 
 Recogniser = Callable[[str], object]  # Given a heading's key: is it one that the caller knows?
@@ -25,7 +26,7 @@ Recogniser = Callable[[str], object]  # Given a heading's key: is it one that th
 
 def tidy(text: str) -> str:
     """Drop what a person can't see in a cell, and the ways of marking a cell as text."""
-    text = " ".join(text.translate(_INVISIBLE).split())
+    text = " ".join(text.translate(_INVISIBLE).translate(_FULL_WIDTH).split())
     kept_as_text = re.fullmatch(r"""="([^"]*)"|'([0-9]+)""", text)
     return (kept_as_text[1] or kept_as_text[2] or "") if kept_as_text else text
 

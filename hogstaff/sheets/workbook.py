@@ -40,6 +40,8 @@ def _shown(cell: Any) -> str:
     number = Decimal(value if isinstance(value, int) else f"{value:.15g}")
     if "%" in cell.number_format:
         return cell_text(number * 100) + "%"
+    if "?/" in cell.number_format and number <= 1:
+        return f"{cell_text(number)} as a fraction"  # What 18/20 becomes in such a cell.
     if re.fullmatch("00+", cell.number_format):
         return cell_text(number).zfill(len(cell.number_format))
     return cell_text(number)
