@@ -70,7 +70,7 @@ def typical_files(size: int) -> Iterator[str]:
         for share, right, wrong in MISTAKES:
             if choose.random() < share:
                 text = replace(text, right, wrong)
-        yield f"{text}\n\nAUTHOR_NUMBER = {number}\n"
+        yield f"# By fictional student {number}.\n{text}"
 
 
 def replace(text: str, old: str, new: str) -> str:

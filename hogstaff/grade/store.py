@@ -125,6 +125,7 @@ class GradedClass:
     game: str  # "hog" or "pig".
     kind: str  # "gradescope", "canvas", "moodle", "folder" or "file": see Student for the ids.
     submissions: tuple[Entry, ...]  # In order of name.
+    fingerprint: str = ""  # Of the settings, the seed and the checks.
 
 
 def has_class(directory: Path) -> bool:
@@ -143,7 +144,7 @@ def load_class(directory: Path) -> GradedClass:
         if index["format"] != FORMAT:
             raise StaffError(f"{directory} was written by a later hogstaff. Upgrade this one.")
         entries = tuple(_entry(fields, directory) for fields in index["submissions"])
-        return GradedClass(index["game"], index["kind"], entries)
+        return GradedClass(index["game"], index["kind"], entries, index["fingerprint"])
     except (ValueError, KeyError, TypeError):
         raise StaffError(
             f"{path} is damaged. Delete it and run `hogstaff grade` again: no mark is lost."
@@ -155,8 +156,13 @@ def save_class(
 ) -> GradedClass:
     """Record SUBMISSIONS as the class, to be graded under FINGERPRINT."""
     rows = [_fields(submission, fingerprint) for submission in submissions]
-    index = {"format": FORMAT, "game": game, "kind": submissions[0].kind, "submissions": rows}
-    write_atomically(_index(directory), json.dumps(index, indent=1))
+    index = {
+        "format": FORMAT,
+        "game": game,
+        "kind": submissions[0].kind,
+        "fingerprint": fingerprint,
+    }
+    write_atomically(_index(directory), json.dumps({**index, "submissions": rows}, indent=1))
     return load_class(directory)
 
 
