@@ -1,7 +1,11 @@
 """Totals: code marks, overrides and oral marks, as TAs really type them."""
 
 import datetime
+import shutil
+import subprocess
+import sys
 from decimal import Decimal
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -9,7 +13,9 @@ from gradebook_class import Course, rows_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hogstaff.grade.store import load_class
 from hogstaff.gradebook.marks import NotAMark, read_mark
+from hogstaff.gradebook.rubric import RUBRICS
 
 ADA, BO, CY = ("0012", "Ada Lovelace"), ("0034", "Bo Núñez"), ("56", "Cy Young")
 SCORES = "id,name,oral,composition_override\n0012,Ada Lovelace,18.5,\n0034,Bo Núñez,14,\n"
@@ -38,6 +44,7 @@ def course(tmp_path):
         'name,oral,override\nada lovelace,18½\n"Nunez, Bo",14/20\nCy Young,20 pts,"0,5"\n',
         "oral,id,override\n18.50,12.0\n14,34\n20,056,.5\n",
         SCORES.replace("0012", "1.2E+01"),
+        SCORES.replace("56", "\uff15\uff16").replace("14", "\uff11\uff14") + "Average,,17.5,\n",
     ],
 )
 def test_totals_are_the_same_however_the_sheet_was_saved(course, scores):
@@ -204,7 +211,7 @@ def test_no_input_and_no_edit_is_overwritten(course):
     assert course.gradebook("--scores", scores) == 0
     (course.out / "totals.csv").write_text("edited")
     assert course.gradebook("--scores", scores) == course.gradebook("--scores", scores) == 0
-    assert [path.read_text() for path in course.out.glob("*.kept-*")] == ["edited"]
+    assert [path.read_text() for path in course.out.glob("*.edited-*")] == ["edited"]
     assert scores.read_bytes() == SCORES.encode()
 
 
@@ -216,3 +223,30 @@ def test_what_is_no_score_sheet_is_refused(course, scores, message):
     assert course.gradebook(scores=scores) == 2
     assert message in course.said
     assert not (course.out / "totals.csv").exists()
+
+
+@pytest.mark.parametrize("game", ["hog", "pig"])
+def test_from_the_real_grader_to_a_filled_export(tmp_path, game):
+    course, download = Course(tmp_path), tmp_path / "download"
+    download.mkdir()
+    shutil.copy(Path(__file__).parents[1] / f"{game}.py", download / f"team1_11_901_{game}.py")
+    (download / f"youngcy_13_902_{game}.py").write_text("def broken(:\n")
+    grade = [sys.executable, "-m", "hogstaff", "grade", game, download, "--out", course.out]
+    grade += [] if sys.platform == "linux" else ["--uncontained"]
+    subprocess.run(grade, check=True, capture_output=True, cwd=Path(__file__).parents[1])
+    rubric = RUBRICS[game]
+    best = load_class(course.out).submissions[0].result
+    assert (best.style.max_points, best.max_points) == (
+        rubric.style_points,
+        40 - rubric.oral_points,
+    )
+
+    export = "Student,ID,Section,Project (5)\nAda,11,A,{}\nBo,12,A,{}\nCy Young,13,A,{}\n"
+    status = course.gradebook(
+        *("--column", "Project"),
+        roster="id,name,team\n11,Ada,Team 1\n12,Bo,Team 1\n",
+        scores="id,oral,override\n11,20,\n12,17.5,1\n13,6,\n",
+        export=export.format("", "", ""),
+    )
+    assert status == 0, course.said
+    assert course.upload() == export.format(*{"hog": (40, 35.5, 6), "pig": (40, 35, 0)}[game])

@@ -110,3 +110,12 @@ def test_a_sheet_that_cannot_be_read_is_left_alone(course, content):
     with pytest.raises(StaffError, match=r"scores\.csv"):
         write_score_sheet(course.out, course.gradescope(("9 1", CY)))
     assert course.scores.read_bytes() == content
+
+
+def test_a_mark_typed_for_a_whole_team_is_pointed_out_once_the_roster_splits_it(tmp_path):
+    course = Course(tmp_path / "canvas")
+    write_score_sheet(course.out, course.canvas({"team1_11": "17 3"}))
+    save(course, [{**row, "oral": "15"} for row in rows_of(course.scores)])
+    roster = "id,name,group\n11,Ada L,Team 1\n12,Bo D,Team 1\n"
+    assert course.gradebook("--update-scores", roster=roster) == 1
+    assert "row 2: team1 (11) was taken to be Ada L (11)" in course.said

@@ -6,9 +6,10 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from hogkit.grading.results import Result
+from hogstaff.bands import BANDS, ORAL_POINTS
 
 OUT_OF = Decimal(40)
-LOWEST_ORAL_BAND = Decimal(5)  # A mark under this may call for an integrity review.
+LOWEST_ORAL_BAND = Decimal(BANDS[-2].low)  # A mark under this may call for an integrity review.
 
 
 class Rubric(NamedTuple):
@@ -18,7 +19,7 @@ class Rubric(NamedTuple):
 
 
 RUBRICS = {
-    "hog": Rubric("composition", Decimal(3), Decimal(20)),
+    "hog": Rubric("composition", Decimal(3), Decimal(ORAL_POINTS)),
     "pig": Rubric("style", Decimal(6), Decimal(0)),
 }
 

@@ -146,7 +146,9 @@ def _updated(
         if match.found is not None:
             ours = new.pop(match.found, fresh[match.found])
             for field in _to_refresh(sheet, row, who, register.students[match.found], written):
-                grid[row.number][places[field]] = ours[field]
+                # A mark typed beside a team's name stays beside it, and so stays listed.
+                if not (field == "name" and match.doubt and sheet.cell(row, "oral")):
+                    grid[row.number][places[field]] = ours[field]
         elif _is_untouched(sheet, row, who, written):
             del grid[row.number]
     for position, ours in enumerate(new.values(), len(table.grid) + 1):

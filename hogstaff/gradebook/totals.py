@@ -76,7 +76,7 @@ def _code_marks(person: Person, notices: list[Notice]) -> Total:
     outcome = entries[0].outcome()
     if outcome.result is None or outcome.result.faulty:
         why = outcome.status if outcome.result is None else store.FAULT
-        notices.append(Notice(MISSING, _submission(who), f"{who} has no code marks ({why})."))
+        notices.append(Notice(MISSING, _submission(who), f"{who} has no code marks: {why}"))
         total.gaps.append(why)
         return total
     total.correctness = Decimal(str(outcome.result.correctness))
@@ -140,7 +140,7 @@ def totals_csv(game: str, totals: Sequence[Total]) -> bytes:
             **({"oral": total.oral} if rubric.oral_points else {}),
             "total": total.points,
             "overridden": "yes" if total.overridden else "",
-            "late": "yes" if total.late else "",
+            "late": "late" if total.late else "",
             "status": total.status,
         }
         for total in totals
