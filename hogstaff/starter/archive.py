@@ -24,3 +24,9 @@ def zip_bytes(files: Mapping[str, bytes], executable: Collection[str] = ()) -> b
             entry.external_attr = (stat.S_IFREG | (0o755 if name in executable else 0o644)) << 16
             archive.writestr(entry, files[name])
     return buffer.getvalue()
+
+
+def unzipped(data: bytes, folder: str) -> dict[str, bytes]:
+    """Return the files in the zip DATA, by their paths inside its top FOLDER."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name.removeprefix(f"{folder}/"): archive.read(name) for name in archive.namelist()}
