@@ -1,0 +1,1 @@
+"""A fictional class, taken through the real commands."""

@@ -1,0 +1,1 @@
+"""Oral evaluation sheets. The contained worker imports this package, so it imports nothing."""

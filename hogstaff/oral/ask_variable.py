@@ -1,0 +1,88 @@
+"""What does this variable hold at that line?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from hogkit.terminal import count
+from hogstaff.oral.lab import Lab, Run, is_showable
+from hogstaff.oral.moments import Moment, moments
+from hogstaff.oral.question import RAN, Question, code, listed, nth_time
+
+KIND = "Variable"
+_TURN = 3  # Every partner follows a game this far.
+_LATEST_TIME = 4
+_MOST_BESIDES = 5
+
+
+def variables(lab: Lab, functions: Sequence[str]) -> Iterator[Question]:
+    """Yield questions on the first of FUNCTIONS while it has any, each about another call."""
+    used: set[int] = set()
+    for function in filter(lab.program.is_written, functions):
+        for call in list(islice(lab.unasked(function), 8)):
+            run = lab.run(call, steps=True)
+            if run is None or run.chance:
+                continue
+            found = moments(lab.program, run)
+            if usable := [m for m in found if m.time <= _LATEST_TIME and _asked_about(lab, m)]:
+                moment = min(usable, key=lambda m: _drawbacks(lab, run, m, used))
+                used.add(moment.line)
+                lab.asked.add(call)
+                yield _question(lab, run, moment)
+
+
+def _asked_about(lab: Lab, moment: Moment) -> list[str]:
+    """Return the variables that the line sets or, if it sets none, those that it reads."""
+    if moment.targets:
+        return moment.targets[:2]
+    read = lab.program.names_read(moment.line)
+    return [name for name in read if name in moment.before and is_showable(moment.before[name])][:2]
+
+
+def _drawbacks(lab: Lab, run: Run, moment: Moment, used: set[int]) -> tuple[object, ...]:
+    """Rank a moment: the best can't be guessed or read off the line, and is as far in as others."""
+    values = moment.after if moment.targets else moment.before
+    guessable = all(values[name] in (0, 1, None, []) for name in _asked_about(lab, moment))
+    written_out = bool(moment.targets) and not lab.program.names_read(moment.line)
+    unchanged = all(moment.before.get(name) == moment.after[name] for name in moment.targets)
+    elsewhere = lab.program.owners[moment.line] != run.call.function
+    distance = abs(moment.turn - _TURN) if run.call.faces else 0
+    return (
+        guessable or written_out,
+        distance,
+        elsewhere,
+        unchanged,
+        moment.line in used,
+        -moment.time,
+        lab.chance.random(),
+    )
+
+
+def _question(lab: Lab, run: Run, moment: Moment) -> Question:
+    names = _asked_about(lab, moment)
+    values = moment.after if moment.targets else moment.before
+    when = (
+        f"after line {moment.line} has run" if moment.targets else f"before line {moment.line} runs"
+    )
+    text = (
+        f"Run {run.call} in your head, and stop just {when} {nth_time(moment.time)}. "
+        f"What {'does' if len(names) == 1 else 'do'} {listed(map(code, names))} hold?"
+    )
+    key = [(RAN, listed(f"{code(name)} is {code(repr(values[name]))}" for name in names) + ".")]
+    earlier = [
+        f"{code(name)} was {code(repr(moment.before[name]))}"
+        for name in names
+        if moment.targets and name in moment.before and is_showable(moment.before[name])
+    ]
+    others = [
+        code(f"{name} = {value!r}")
+        for name, value in values.items()
+        if name not in names and is_showable(value)
+    ]
+    context = [f"Before the line, {listed(earlier)}."] if earlier else []
+    context += [f"Also, {', '.join(others[:_MOST_BESIDES])}."] if others else []
+    if run.call.faces and moment.turn and moment.targets:
+        context.append(f"The strategies have been asked {count(moment.turn, 'time')}.")
+    key += [(RAN, " ".join(context))] if context else []
+    return Question(KIND, text, key, [moment.line])

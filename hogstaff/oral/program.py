@@ -1,0 +1,195 @@
+"""What can be told about a pair's file without running it: which parts are theirs, and usable."""
+
+from __future__ import annotations
+
+import ast
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from hogkit.grading.outline import Outline, first_line, last_line
+from hogkit.style.starters import HOG
+
+_MOST_BROKEN = 6  # Top-level blocks with a syntax error that we will set aside.
+_BLOCK_START = re.compile(r"(def|class|import|from) |@\w|[A-Za-z_]\w* *=")
+_DEFINED = re.compile(r"(?:def|class) +(\w+)|(\w+) *=")
+_SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return)
+
+
+class Program:
+    """A hog.py. Blocks that Python can't read are blanked, so that the rest can be asked about."""
+
+    def __init__(self, source: str) -> None:
+        self.lines = source.split("\n")
+        self.broken: list[range] = []  # The numbers of the blanked lines.
+        self.text = self._readable_part()
+        self.outline = Outline(self.text)
+        self.functions = self.outline.functions
+
+    def _readable_part(self) -> str:
+        lines = list(self.lines)
+        while (error := _error_line("\n".join(lines))) is not None:
+            if not error or len(self.broken) == _MOST_BROKEN:
+                self.broken = [range(1, len(lines) + 1)]
+                return ""
+            starts = [n for n, line in enumerate(lines, 1) if _BLOCK_START.match(line)]
+            first = max((n for n in starts if n <= error), default=1)
+            after = min((n for n in starts if n > error), default=len(lines) + 1)
+            lines[first - 1 : after - 1] = [""] * (after - first)
+            self.broken.append(range(first, after))
+        return "\n".join(lines)
+
+    def is_written(self, name: str) -> bool:
+        return name in self.functions and not self.outline.is_unstarted(name)
+
+    def defines(self, name: str) -> bool:
+        return name in self._uses
+
+    def span(self, name: str) -> range:
+        """Return the lines of the function NAME, readable or not."""
+        for block in self.broken:
+            if self._block_name(block) == name:
+                return block
+        node = self.functions.get(name)
+        return range(node.lineno, last_line(node) + 1) if node else range(0)
+
+    def _block_name(self, block: range) -> str:
+        found = _DEFINED.match(self.lines[block.start - 1]) if block else None
+        return found[1] or found[2] if found else ""
+
+    @cached_property
+    def owners(self) -> dict[int, str]:
+        """The function that holds each line which the pair wrote, as opposed to the starter."""
+        owners = {}
+        for name, function in self.functions.items():
+            if name not in HOG.given and self.is_written(name):
+                for statement in function.body:
+                    if not isinstance(statement, ast.Assert) and not is_text(statement):
+                        owners.update(dict.fromkeys(lines_of(statement), name))
+        return owners
+
+    @cached_property
+    def lone_statements(self) -> dict[int, ast.stmt]:
+        """Their simple statements that have a line to themselves, so that "line 7" is exact."""
+        return {
+            node.lineno: node
+            for node in self.own_nodes()
+            if isinstance(node, _SIMPLE)
+            and node.lineno == node.end_lineno
+            and self.text_of(node) == self.code(node.lineno)
+        }
+
+    def own_nodes(self) -> Iterator[ast.stmt | ast.expr]:
+        for name in dict.fromkeys(self.owners.values()):
+            for node in ast.walk(self.functions[name]):
+                if isinstance(node, (ast.stmt, ast.expr)) and node.lineno in self.owners:
+                    yield node
+
+    def names_read(self, line: int) -> list[str]:
+        """Return the names that the lone statement on LINE reads, but not its loop variables."""
+        statement = self.lone_statements[line]
+        names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
+        loops = [node for node in ast.walk(statement) if isinstance(node, ast.comprehension)]
+        inner = {name for loop in loops for name in _bound(loop.target)}
+        read = [n for n in names if isinstance(n.ctx, ast.Load) and n.id not in inner]
+        return list(dict.fromkeys(n.id for n in sorted(read, key=lambda n: n.col_offset)))
+
+    def code(self, line: int) -> str:
+        return without_comment(self.lines[line - 1])
+
+    def text_of(self, node: ast.stmt | ast.expr) -> str:
+        if node.lineno != node.end_lineno:
+            return ast.unparse(node)
+        # The columns count bytes.
+        return self.lines[node.lineno - 1].encode()[node.col_offset : node.end_col_offset].decode()
+
+    def reach(self, names: Iterable[str]) -> set[str]:
+        """Return NAMES, and the top-level names that they use, however indirectly."""
+        found, waiting = set(names), list(names)
+        while waiting:
+            used = self._uses.get(waiting.pop(), set()) - found
+            found |= used
+            waiting += used
+        return found
+
+    @cached_property
+    def _uses(self) -> dict[str, set[str]]:
+        uses: dict[str, set[str]] = {}
+        for statement in self.outline.tree.body:
+            used = _used(statement)
+            for name in _bound(statement):
+                uses.setdefault(name, set()).update(used)
+        return uses
+
+    def unsettled(self, left_out: Iterable[int]) -> set[str]:
+        """Return the names whose values may differ without the statements at the lines LEFT_OUT."""
+        names = {self._block_name(block) for block in self.broken}
+        for statement in filter(None, map(self.outline.statement_at, left_out)):
+            names |= _bound(statement) | (self.reach(_used(statement)) & self._changeable)
+        return names
+
+    @cached_property
+    def _changeable(self) -> set[str]:
+        """The top-level names whose values a call could alter."""
+        tree = self.outline.tree
+        names = {name for n in ast.walk(tree) if isinstance(n, ast.Global) for name in n.names}
+        for statement in tree.body:
+            fixed = isinstance(getattr(statement, "value", None), (ast.Constant, ast.Lambda))
+            if not fixed and not isinstance(statement, (ast.FunctionDef, ast.ImportFrom)):
+                names |= _bound(statement)
+        return names
+
+
+def lines_of(statement: ast.stmt) -> range:
+    return range(first_line(statement), last_line(statement) + 1)
+
+
+def is_text(statement: ast.stmt) -> bool:
+    """Whether STATEMENT is a string alone: a docstring, or the classic starter's placeholder."""
+    value = statement.value if isinstance(statement, ast.Expr) else None
+    return isinstance(value, ast.Constant) and isinstance(value.value, str)
+
+
+def without_comment(line: str) -> str:
+    tokens = re.finditer(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|#""", line[:1000])
+    return line[: next((token.start() for token in tokens if token[0] == "#"), None)].strip()
+
+
+def _error_line(text: str) -> int | None:
+    """Return the line at which TEXT fails to compile, 0 if there is no telling, or None."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            compile(ast.parse(text), "hog.py", "exec", dont_inherit=True)
+    except SyntaxError as error:
+        # A missing body is reported at whatever comes next.
+        header = re.search(r"indented block after .* on line (\d+)", error.msg)
+        return int(header[1]) if header else error.lineno or 0
+    except (ValueError, RecursionError, MemoryError, OverflowError):
+        return 0
+    return None
+
+
+def _bound(statement: ast.AST) -> set[str]:
+    """Return the names to which STATEMENT gives a value, in its own scope."""
+    if isinstance(statement, (ast.FunctionDef, ast.ClassDef)):
+        return {statement.name}
+    if isinstance(statement, ast.alias):
+        return {statement.asname or statement.name.partition(".")[0]}
+    if isinstance(statement, ast.Name) and isinstance(statement.ctx, ast.Store):
+        return {statement.id}
+    return {name for child in ast.iter_child_nodes(statement) for name in _bound(child)}
+
+
+def _used(statement: ast.stmt) -> set[str]:
+    """Return the top-level names that STATEMENT mentions."""
+    nodes = list(ast.walk(statement))
+    names = {node.id for node in nodes if isinstance(node, ast.Name)}
+    if not isinstance(statement, ast.FunctionDef):
+        return names
+    local = {node.arg for node in nodes if isinstance(node, ast.arg)}
+    local.update(*map(_bound, statement.body))
+    declared = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
+    defaults = {node.id for node in ast.walk(statement.args) if isinstance(node, ast.Name)}
+    return names - local | declared | defaults

@@ -1,0 +1,49 @@
+"""A question with its key, and the phrases that they are made of."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from hogkit.terminal import harmless
+
+TICK = "\x1f"  # Stands on each side of code. Text from a student never holds it: see plain.
+
+# What each line of a key rests on.
+RAN = "Their code"
+RULES = "The rules"
+GRADER = "The grader"
+LISTEN = "Listen for"
+
+
+@dataclass
+class Question:
+    kind: str  # A heading of a word or two.
+    text: str  # What the students see.
+    key: list[tuple[str, str]]  # For the TA alone: each line's basis, then its text.
+    lines: list[int] = field(default_factory=list)  # Those that the text names.
+    key_lines: list[int] = field(default_factory=list)  # Those that only the key names.
+
+
+def plain(text: str, most: int = 300) -> str:
+    """Return untrusted TEXT on one line, cut to a length that fits the sheet."""
+    text = harmless(text.replace("\n", "; "))
+    return text if len(text) <= most else text[:most] + "…"
+
+
+def code(text: object) -> str:
+    return TICK + plain(str(text)) + TICK
+
+
+def listed(parts: Iterable[str]) -> str:
+    *others, last = parts
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def nth_time(number: int) -> str:
+    words = ("first", "second", "third", "fourth", "fifth", "sixth")
+    return f"for the {words[number - 1]} time"
+
+
+def spanning(lines: range) -> str:
+    return f"line {lines[0]}" if len(lines) == 1 else f"lines {lines[0]}–{lines[-1]}"
