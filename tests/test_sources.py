@@ -254,6 +254,11 @@ def test_a_download_beside_other_things_is_pointed_out(tmp_path):
     assert "Give it as SOURCE" in found["export"].reason
 
 
+@pytest.mark.parametrize("spelling", ["Zoe\u0308", "Zo\udceb", "Zo\udcc3\udcab"])
+def test_a_name_reads_the_same_whatever_the_file_system_and_locale(spelling):
+    assert listing.tidy(spelling) == "Zoë"
+
+
 def test_the_output_folder_is_no_submission(tmp_path):
     unpacked(tmp_path, {"ada.py": hog(1), "bo.py": hog(2), "marks/grades.csv": b""})
     assert list(by_name(tmp_path, skip=tmp_path / "marks")) == ["ada", "bo"]

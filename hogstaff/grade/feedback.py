@@ -49,7 +49,7 @@ def _remarks(result: Result) -> dict[int, list[str]]:
     """Return what to say under each line of the code."""
     found = [(result.refusal.line, str(result.refusal))] if result.refusal else []
     for problem in result.problems:
-        if problem.status == FAILED and not problem.blocked_by:
+        if problem.status == FAILED:
             failures = (check.failure for check in problem.checks if check.failure)
             found += [(f.line, f"Problem {problem.number}: {f.cause or f}") for f in failures]
     if style := result.style:

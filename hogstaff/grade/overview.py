@@ -139,10 +139,10 @@ def _mistakes(result: Result) -> Iterator[Sighting]:
             continue
         # A mistake in a problem that this one calls can show through.
         inherited = {""}.union(*(diagnoses[number] for number in problem.blocked_by))
-        known = [failure for _, failure in failed if failure.diagnosis not in inherited]
-        for failure in known:
-            yield Sighting(_words(failure.diagnosis), problem.name, failure.cause or str(failure))
-        if not known:
+        # Only the first counts, because one mistake often fails several checks in several ways.
+        if known := next((f for _, f in failed if f.diagnosis not in inherited), None):
+            yield Sighting(_words(known.diagnosis), problem.name, known.cause or str(known))
+        else:
             label, failure = failed[0]
             yield Sighting(f"{problem.name} fails the check “{label}”", "", failure.rule)
 

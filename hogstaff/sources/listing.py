@@ -197,7 +197,8 @@ def tidy(name: str) -> str:
     try:
         name.encode()
     except UnicodeEncodeError:
-        name = os.fsencode(name).decode("latin-1")
+        raw = name.encode("utf-8", "surrogateescape")
+        name = raw.decode(_encoding(raw + b"\n"), "replace")
     return unicodedata.normalize("NFC", name)
 
 
