@@ -1,0 +1,150 @@
+"""The map: one web page that draws a strategy over every pair of scores."""
+
+from __future__ import annotations
+
+import html
+import json
+import os
+from bisect import bisect_right
+from collections.abc import Callable
+from itertools import groupby
+from string import Template
+from typing import NamedTuple
+
+from hogkit import course
+from hogkit.grading.files import write_atomically
+from hogkit.grading.report import show_rate
+from hogkit.grading.results import Failure
+from hogkit.hog.lab.match import Match
+from hogkit.hog.rules import BACON, GOAL, MOST_DICE, SIDES
+from hogkit.lab import WrongUsage
+
+SIGNATURE = "<!DOCTYPE html>\n<!-- Hog strategy map, format "  # How map.html starts.
+
+# Viridis and ColorBrewer's Blues and PuOr, which stay in order for colour-blind eyes.
+_DICE = "fde725 bddf26 7ad151 44bf70 22a884 21918c 2a788e 355f8d 414487 482475 440154"
+_VISITS = "eff3ff c6dbef 9ecae1 6baed6 3182bd 08519c 08214f"
+_OUTLOOK = "7f3b08 b35806 e08214 fdb863 fee0b6 d8daeb b2abd2 8073ac 542788 2d004b"
+_ONE_GAME_IN = (100_000, 10_000, 3000, 1000, 300, 100)
+
+
+class Panel(NamedTuple):
+    title: str
+    caption: str
+    colours: str
+    labels: list[str]
+    shade: Callable[[int, int], int | None]  # Which colour a position has, if any.
+    blank: str  # What no colour means.
+
+
+def insist_writable(path: str) -> None:
+    """Raise WrongUsage unless PATH is for a web page, and is new or an earlier map."""
+    if not path.lower().endswith((".html", ".htm")):
+        raise WrongUsage(
+            f"--map writes a web page, and {path!r} doesn't end in .html. Try map.html."
+        )
+    if os.path.lexists(path) and not _is_map(path):
+        raise WrongUsage(f"{path} is not an earlier map, so it is left as it is. Use another name.")
+
+
+def _is_map(path: str) -> bool:
+    if not os.path.isfile(path):
+        return False
+    try:
+        with open(path, encoding="utf-8-sig", errors="replace") as file:
+            return file.read(len(SIGNATURE)) == SIGNATURE
+    except OSError:
+        return False
+
+
+def write(path: str, match: Match) -> None:
+    try:
+        write_atomically(path, page(match))
+    except OSError as error:
+        raise Failure(
+            f"{path} could not be written: {error.strerror}. Try another folder."
+        ) from None
+
+
+def page(match: Match) -> str:
+    scores = range(GOAL)
+    outlook = [[match.odds.after(match.table[s][o], s, o) for o in scores] for s in scores]
+    values = {
+        "dice": [
+            [None if (s, o) in match.gaps else match.table[s][o] for o in scores] for s in scores
+        ],
+        "visits": [[float(f"{chance:.3g}") for chance in row] for row in match.visits],
+        "outlook": [[round(chance, 3) for chance in row] for row in outlook],
+        "bacon": BACON,
+        "sides": SIDES[: 2 * GOAL],
+    }
+    with open(os.path.join(os.path.dirname(__file__), "map.html"), encoding="utf-8") as file:
+        template = Template(file.read())
+    return template.substitute(
+        name=html.escape(match.name),
+        rival=html.escape(match.rival),
+        mean=show_rate(match.odds.mean, course.thresholds()),
+        panels="\n".join(map(_draw, _panels(match, outlook))),
+        values=json.dumps(values, separators=(",", ":")),
+    )
+
+
+def _panels(match: Match, outlook: list[list[float]]) -> list[Panel]:
+    steps = [1 / games for games in _ONE_GAME_IN]
+    return [
+        Panel(
+            "Dice rolled",
+            "The strategy's choice. 0 is Free Bacon.",
+            _DICE,
+            [str(choice) for choice in range(MOST_DICE + 1)],
+            lambda s, o: None if (s, o) in match.gaps else match.table[s][o],
+            "no legal answer" if match.gaps else "",
+        ),
+        Panel(
+            "Where games really go",
+            "Your move here in at least 1 game in this many.",
+            _VISITS,
+            ["rarer", *(f"{n // 1000}k" if n >= 1000 else str(n) for n in _ONE_GAME_IN)],
+            lambda s, o: bisect_right(steps, match.visits[s][o]) if match.visits[s][o] else None,
+            "never",
+        ),
+        Panel(
+            "Chance of winning",
+            "From here, on your move: at least this, in percent.",
+            _OUTLOOK,
+            [str(percent) for percent in range(0, 100, 10)],
+            lambda s, o: min(9, int(10 * outlook[s][o])) if match.visits[s][o] else None,
+            "never comes up",
+        ),
+    ]
+
+
+def _draw(panel: Panel) -> str:
+    """Return a figure with one path for each colour, the mover's score running to the right."""
+    colours = panel.colours.split()
+    runs: list[list[str]] = [[] for _ in colours]
+    for other in range(GOAL):
+        start = 0
+        for shade, run in groupby(panel.shade(score, other) for score in range(GOAL)):
+            length = len(list(run))
+            if shade is not None:
+                runs[shade].append(f"M{start} {GOAL - 1 - other}h{length}v1h-{length}z")
+            start += length
+    paths = "".join(f'<path fill="#{c}" d="{"".join(run)}"/>' for c, run in zip(colours, runs))
+    keys = "".join(
+        f'<li><i style="background:#{colour}"></i>{label}</li>'
+        for colour, label in zip(colours, panel.labels)
+    )
+    ticks = "".join(
+        f'<text x="{n + 0.5}" y="105" text-anchor="middle">{n}</text>'
+        f'<text x="-1.5" y="{GOAL + 0.7 - n}" text-anchor="end">{n}</text>'
+        for n in (0, 20, 40, 60, 80, GOAL - 1)
+    )
+    blank = f" Grey: {panel.blank}." if panel.blank else ""
+    return f"""<figure><h2>{panel.title}</h2>
+<svg viewBox="-12 -2 115 114" tabindex="0" role="img" aria-label="{panel.title}, by both scores">
+<rect class="ground" width="100" height="100"/><g class="cells">{paths}</g>{ticks}
+<text x="50" y="110.5" text-anchor="middle">Your score</text>
+<text transform="translate(-8.5 50) rotate(-90)" text-anchor="middle">Opponent's score</text>
+<path class="cursor"/></svg>
+<ul class="legend">{keys}</ul><figcaption>{panel.caption}{blank}</figcaption></figure>"""

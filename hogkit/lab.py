@@ -1,0 +1,108 @@
+"""What the two strategy labs share: finding a strategy in the student's file by its name."""
+
+from __future__ import annotations
+
+import argparse
+import ast
+import difflib
+from collections.abc import Callable
+
+from hogkit.grading import report
+from hogkit.grading.cli import Session
+from hogkit.grading.results import Failure
+from hogkit.grading.run import file_notes
+from hogkit.grading.student import Student
+from hogkit.terminal import harmless, wrap
+
+MOST_TRIED = 30  # Functions that we call to see whether they are strategies.
+
+
+class WrongUsage(Exception):
+    """The command line asks for something that isn't there."""
+
+
+def say_wrapped(text: str, first: str = "") -> None:
+    report.say_lines(wrap(text, first))
+
+
+def experiment(
+    run: Callable[[argparse.Namespace, Session], None],
+    parser: argparse.ArgumentParser,
+    args: argparse.Namespace,
+    session: Session,
+) -> Callable[[], int]:
+    """Return what calls RUN, and reports wrong usage as the parser does."""
+    if args.question is not None or args.all or args.unlock or args.style:
+        parser.error("the strategy lab's flags don't go with -q, --all, -u or --style.")
+
+    def action() -> int:
+        try:
+            run(args, session)
+        except WrongUsage as mistake:
+            lines = wrap(harmless(str(mistake)), f"{parser.prog}: ")
+            parser.exit(2, "\n".join([*lines, ""]))
+        return 0
+
+    return action
+
+
+class Shelf:
+    """The strategies in a file. They take as many arguments as EXAMPLE has, and return a KIND."""
+
+    def __init__(
+        self, student: Student, example: tuple[int, ...], kind: type, others: tuple[str, ...]
+    ) -> None:
+        self.student = student
+        self.example = example
+        self.kind = kind
+        self.others = others  # The assignment's functions that only look like strategies.
+        student.load()
+        report.say_notes(file_notes(student))
+
+    def insist_on(self, name: str, also: str = "") -> None:
+        """Raise unless NAME is a strategy that has been started. ALSO is one more to choose."""
+        outline = self.student.outline
+        [seen] = self.student.observe("docstring", [(name,)])
+        if name in outline.functions:
+            seen.result()
+        if seen.trouble or not self._fits(name):
+            choices = self._choices()
+            if not seen.trouble:
+                fault = f"{name} is not a strategy, which takes {len(self.example)} numbers."
+            else:
+                fault = f"{self.student.source.name} has no strategy called {name!r}."
+                fault += "".join(
+                    f" Is it {n}?" for n in difflib.get_close_matches(name, choices, 1)
+                )
+            listed = ", ".join(filter(None, [*choices, also]))
+            raise WrongUsage(f"{fault} Choose from {listed}." if listed else fault)
+        if outline.is_unstarted(name):
+            line = outline.functions[name].lineno
+            raise Failure(f"{name} is not started yet. Write it first: it is on line {line}.")
+
+    def _fits(self, name: str) -> bool:
+        """Whether NAME can take a strategy's arguments, as far as its definition shows."""
+        if name in self.others:
+            return False
+        outline, size = self.student.outline, len(self.example)
+        plain = name in outline.functions and not outline.functions[name].decorator_list
+        return not plain or outline.accepts(name, size, size)
+
+    def _choices(self) -> list[str]:
+        outline = self.student.outline
+        made = [
+            target.id
+            for node in outline.tree.body
+            if isinstance(node, ast.Assign) and isinstance(node.value, (ast.Call, ast.Lambda))
+            for target in node.targets
+            if isinstance(target, ast.Name)
+        ]
+        names = list(filter(self._fits, dict.fromkeys([*outline.functions, *made])))
+        return list(filter(self._answers, names[:MOST_TRIED]))
+
+    def _answers(self, name: str) -> bool:
+        """Whether NAME answers as a strategy does, which tells it from a helper."""
+        if name.endswith("_strategy") and name in self.student.outline.functions:
+            return True
+        [seen] = self.student.observe("call", [(name, self.example)])
+        return type(seen.value) is self.kind
