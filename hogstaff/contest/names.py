@@ -1,0 +1,53 @@
+"""What each entry is called in public."""
+
+from __future__ import annotations
+
+import itertools
+import random
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from hogstaff.sources import Submission
+
+_MANNERS = """Bold Brisk Calm Canny Cheery Daring Deft Eager Fleet Gallant Gentle Hardy Jaunty Jolly
+Keen Lively Lucky Mellow Mighty Nimble Patient Plucky Quiet Rapid Shrewd Snug Spry Steady Sturdy
+Tidy Wily Zesty"""
+_ANIMALS = """Alpaca Badger Beaver Bison Condor Coyote Dingo Dolphin Ferret Gecko Gibbon Ibex Iguana
+Koala Lemur Llama Lynx Marmot Meerkat Narwhal Ocelot Otter Panda Pelican Penguin Puffin Quokka
+Tapir Toucan Walrus Wombat Zebra"""
+
+
+def real_names(submissions: Sequence[Submission]) -> list[str]:
+    """Return each one's own name, with its key where that alone tells namesakes apart."""
+    uses = Counter(submission.name for submission in submissions)
+    return [
+        one.name if uses[one.name] == 1 else unused(f"{one.name} ({one.key})", uses)
+        for one in submissions
+    ]
+
+
+def pseudonyms(submissions: Sequence[Submission], secret: str) -> list[str]:
+    """Return a made-up name for each. With the same SECRET, a submission keeps its own."""
+    people = [person.name for submission in submissions for person in submission.students]
+    real = {*people, *(submission.name for submission in submissions)}
+    words = {word for name in real for word in re.findall(r"[^\W\d_]+", name.casefold())}
+    taken: dict[str, None] = {}
+    for submission in submissions:
+        chance = random.Random(f"{secret} {submission.key}")
+        for attempt in itertools.count():
+            pools = (_MANNERS, _ANIMALS) if attempt < 100 else ()
+            parts = [chance.choice(pool.split()) for pool in pools]
+            name = " ".join([*parts, str(chance.randrange(10, 100 if parts else 10**9))])
+            # A student may really be called Hardy.
+            if name not in taken and words.isdisjoint(map(str.casefold, parts)):
+                taken[name] = None
+                break
+    return list(taken)
+
+
+def unused(name: str, taken: Collection[str], mark: str = "+") -> str:
+    """Return NAME, with MARK added as often as it takes to differ from those TAKEN."""
+    while name in taken:
+        name += mark
+    return name
