@@ -1,0 +1,108 @@
+"""Inside the worker: one real call of the student's play, held at each question to a strategy.
+
+The first request starts play, and the reply is its first question. From then on a request is
+"think" (the reply is the computer's choice) or "roll" (the reply is the dice that the turn
+rolled, and the next question or play's result). No clock runs between a reply and a request.
+"""
+
+from __future__ import annotations
+
+import marshal
+import random
+import sys
+
+from hogkit.grading import wire
+from hogkit.hog.probes import FAIR, loaded, put_dice
+from hogkit.hog.probes import prepare as prepare
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import FrameType
+    from typing import Any
+
+    from hogkit.grading.bench import Bench, Facts
+    from hogkit.grading.worker import Worker
+
+MOST_ROLLS = 100  # Kept from one turn.
+
+
+class _Game:
+    def __init__(self, bench: Bench, facts: Facts, seed: str, computer: Any) -> None:
+        self.bench = bench
+        self.facts = facts
+        self.computer = computer
+        self.worker: Worker = bench.stop.__self__  # type: ignore[attr-defined]
+        # The turns' dice have a source of their own, whatever the student's code does to random.
+        self.chance = random.Random(seed)
+
+    def roll(self, sides: int) -> int:
+        outcome = 1 + int(self.chance.random() * sides)
+        rolls = self.facts.setdefault("rolls", [])
+        if len(rolls) < MOST_ROLLS:
+            rolls.append((sides, outcome))
+        return outcome
+
+    def strategy(self, player: int) -> Callable[[Any, Any], int]:
+        def strategy(score: Any, opponent_score: Any) -> int:
+            self.facts["question"] = [player, *map(self.bench.pack, (score, opponent_score))]
+            request, case = self.pause()
+            if request == "think":
+                self.think(score, opponent_score)
+                request, case = self.pause()
+            return int(case[0])
+
+        return strategy
+
+    def pause(self) -> tuple[str, tuple[Any, ...]]:
+        """Reply with the facts so far, and wait for the next request."""
+        worker = self.worker
+        worker.watchdog.disarm()
+        worker.finish(self.facts)
+        worker.send(wire.to_json([self.facts]))
+        self.facts.clear()
+        worker.printed = 0
+        size = worker.requests.read(4)
+        if not size:
+            worker.stop({"kind": "crash"})  # The window has gone.
+        request = worker.requests.read(int.from_bytes(size, "big"))
+        filename, question, limit, hung = marshal.loads(request)
+        name, [case] = marshal.loads(question)
+        worker.watchdog.arm(filename, limit, hung)
+        return name, case
+
+    def think(self, score: Any, opponent_score: Any) -> None:
+        """Note the computer's choice, and the line that returned it."""
+        frames: list[FrameType] = []
+
+        def catch_frame(frame: FrameType, event: str, _: object) -> None:
+            if frame.f_code.co_filename == self.bench.filename:
+                frames.append(frame)
+                sys.setprofile(None)
+
+        loaded["roll"] = None  # Dice in the strategy's own simulations are not the turn's.
+        sys.setprofile(catch_frame)
+        try:
+            choice = self.bench.invoke(self.computer, score, opponent_score)
+        except BaseException as error:
+            # Stopping here keeps an except clause in play from hiding it.
+            trouble = self.worker.describe(error)
+            if isinstance(error, MemoryError):
+                trouble["kind"] = "memory"
+            self.worker.stop(trouble)
+        sys.setprofile(None)
+        loaded["roll"] = self.roll
+        self.facts["value"] = self.bench.pack(choice)
+        self.facts["returned"] = [(frame.f_lineno or 0, frame.f_code.co_name) for frame in frames]
+
+
+def live_play(bench: Bench, facts: Facts, seed: str, opponent: str, args: tuple[int, ...]) -> Any:
+    """Play one game. OPPONENT, if any, names a strategy, or with ARGS a maker of strategies."""
+    random.seed(f"{seed} for strategies")
+    computer = bench.function(opponent) if opponent else None
+    if args:
+        computer = bench.invoke(computer, *args)
+    game = _Game(bench, facts, seed, computer)
+    put_dice(bench, FAIR)
+    bench.replace("roll", game.roll, loaded)
+    return bench.call("play", game.strategy(0), game.strategy(1))

@@ -1,0 +1,249 @@
+"""One game of the student's play, in a worker. A thread does the waiting, so the window never does.
+
+Nothing here decides whose turn it is, what a turn scores or when the game ends.
+"""
+
+from __future__ import annotations
+
+import os
+import queue
+import signal
+import sys
+import threading
+from typing import Any, NamedTuple
+
+from hogkit.grading import limits
+from hogkit.grading.cli import Session
+from hogkit.grading.exam import excerpt
+from hogkit.grading.results import PASSED, Failure
+from hogkit.grading.run import Grading, Options, fault
+from hogkit.grading.source import Source, read_source
+from hogkit.grading.student import Seen, Student, Trouble
+from hogkit.grading.wire import unpack
+from hogkit.gui.moves import Move, Totals, is_score
+from hogkit.gui.notices import Notice, Notices
+from hogkit.hog.referee import UNFINISHED, Turn, departure
+from hogkit.hog.rules import MOST_DICE
+from hogkit.terminal import say
+
+MOST_ECHOED = 2000  # Characters of the student's prints, for each turn.
+
+
+class Opponent(NamedTuple):
+    """A strategy in hog.py, or with ARGS a function there that makes one."""
+
+    name: str
+    args: tuple[int, ...] = ()
+
+    def __str__(self) -> str:
+        return f"{self.name}({self.args[0]})" if self.args else self.name
+
+
+class Report(NamedTuple):
+    """What play did next: a MOVE, then a QUESTION, a RESULT or a fatal NOTICE."""
+
+    move: Move | None = None
+    question: Turn | None = None
+    result: Totals | None = None
+    notice: Notice | None = None
+
+
+class _Halt(Exception):
+    """The game can't go on, for the reason in NOTICE. With none, the window has lost interest."""
+
+    def __init__(self, notice: Notice | None = None) -> None:
+        self.notice = notice
+
+
+class _Student(Student):
+    def interrupt(self, ask_where: bool = False) -> None:
+        """End the worker from another thread. The thread that is waiting on it tidies up."""
+        child: Any = getattr(self._process, "child", None)
+        try:
+            if hasattr(child, "popen"):
+                child.popen.kill()
+            elif child and sys.platform != "win32":
+                # On SIGPROF the worker's watchdog writes the stack before it dies.
+                os.kill(child.pid, signal.SIGPROF if ask_where else signal.SIGKILL)
+        except OSError:
+            pass  # It has ended by itself.
+
+
+class Runner:
+    """Starts at once. Each question in a report needs an answer before the next report comes."""
+
+    def __init__(self, session: Session, opponent: Opponent | None, seat: int, seed: str) -> None:
+        self._session = session
+        self._opponent = opponent
+        self._seat = seat  # The opponent's.
+        self._seed = seed
+        self._reports: queue.SimpleQueue[Report] = queue.SimpleQueue()
+        self._answers: queue.SimpleQueue[int] = queue.SimpleQueue()
+        self._students: list[_Student] = []
+        self._turns: list[Turn] = []
+        self._moves = 0
+        self._departed = self._closed = self._stopped = False
+        self.running = ("hog.py", limits.IMPORT[0])  # What is awaited, and the seconds it gets.
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread.start()
+
+    def poll(self) -> Report | None:
+        return None if self._reports.empty() else self._reports.get()
+
+    def answer(self, choice: int = 0) -> None:
+        """Let the turn be rolled: with a person's CHOICE, or with the computer's own."""
+        self._answers.put(choice)
+
+    def stop(self) -> None:
+        """Stop the code that is running, and have the next report say where it was."""
+        self._stopped = True
+        for student in self._students[-1:]:
+            student.interrupt(ask_where=True)
+
+    def close(self) -> None:
+        """End the game. No process is left when this returns."""
+        self._closed = True
+        self.answer()
+        for _ in range(100):  # The thread may be starting a worker at this very moment.
+            for student in self._students:
+                student.deadline = 0
+                student.interrupt()
+            self._thread.join(0.02)
+            if not self._thread.is_alive():
+                break
+
+    def _run(self) -> None:
+        try:
+            self._play(self._load())
+        except _Halt as halt:
+            self._report(Report(notice=halt.notice))
+        except Failure as failure:
+            title = "Your file can't be run"
+            self._report(Report(notice=Notice(title, failure, self._session.command())))
+        except Exception as error:
+            self._report(Report(notice=Notice("Something went wrong", fault(error), "")))
+        finally:
+            for student in self._students:
+                student.close()
+
+    def _report(self, report: Report) -> None:
+        if report.notice:
+            self._echo(report.notice.text)
+        self._reports.put(report)
+
+    def _echo(self, text: str) -> None:
+        try:
+            if sys.stdout and not self._closed:
+                say(text)
+        except OSError:
+            pass  # The terminal has gone, which is no reason to end the game.
+
+    def _hire(self, source: Source, probes: str = "") -> _Student:
+        self._students.append(_Student(source, "hog", probes=probes))
+        return self._students[-1]
+
+    def _load(self) -> Notice | None:
+        """Import the file as it is now. Return anything that the student should hear first."""
+        self._student = self._hire(read_source(self._session.path), "hogkit.gui.probes")
+        self._student.load()
+        self._notices = Notices(self._session, self._student)
+        if unstarted := self._notices.first_unstarted(
+            self._opponent.name if self._opponent else ""
+        ):
+            raise _Halt(unstarted)
+        return self._notices.left_out()
+
+    def _ask(self, request: str, *case: object, name: str = "play") -> Seen:
+        problem = self._session.assignment.find(name)
+        limit = problem.limit if problem else limits.SLOW
+        self.running = (name, limit[0])
+        if self._closed:
+            raise _Halt
+        [seen] = self._student.observe(request, [case], limit)
+        if seen.printed:
+            long = len(seen.printed) > MOST_ECHOED
+            self._echo(excerpt(seen.printed) if long else seen.printed.removesuffix("\n"))
+        if seen.trouble:
+            raise _Halt(None if self._closed else self._explain(seen.trouble, name))
+        return seen
+
+    def _play(self, notice: Notice | None) -> None:
+        seen = self._ask("live_play", self._seed, *(self._opponent or ("", ())))
+        while True:
+            report = self._read(seen)
+            self._report(report._replace(notice=report.notice or notice))
+            if not (turn := report.question):
+                return
+            choice = self._think(turn) if self._opponent and turn.player == self._seat else None
+            answer = self._answers.get()
+            turn.choice = answer if choice is None else choice
+            seen, notice = self._ask("roll", turn.choice), None
+
+    def _think(self, turn: Turn) -> int:
+        assert self._opponent
+        seen = self._ask("think", name=self._opponent.name)
+        if type(seen.value) is not int or not 0 <= seen.value <= MOST_DICE:
+            label = str(self._opponent)
+            raise _Halt(self._notices.illegal(self._opponent.name, label, turn, seen))
+        return seen.value
+
+    def _read(self, seen: Seen) -> Report:
+        """Put what play has just done on the record, and before the referee."""
+        last = self._turns[-1] if self._turns else None
+        if last:
+            last.rolls = [tuple(roll) for roll in seen.facts.get("rolls", ())]
+        question, result = None, None
+        if "question" in seen.facts:
+            player, score, opponent_score = map(unpack, seen.facts["question"])
+            question = Turn(player, score, opponent_score, 0)
+            self._turns.append(question)
+        elif _is_result(seen.value) and last:
+            result = (seen.value[0], seen.value[1])
+        move, after = None, question.totals if question else result
+        if last and after and not (question and question.repeats(last)):
+            self._moves += 1
+            move = Move(self._moves, last, after)
+        notice = self._referee(UNFINISHED if question else seen.value, fatal=not after)
+        if move and notice:
+            move.departs = True
+        return Report(move, question, result, notice)
+
+    def _referee(self, result: object, fatal: bool) -> Notice | None:
+        """Report the first departure from the rules, and again if it leaves no result to show."""
+        found = None if self._departed and not fatal else departure(self._turns, result)
+        if not found:
+            return None
+        self._departed = True
+        return self._notices.departure(*found, self._first_failing(), fatal)
+
+    def _first_failing(self) -> str:
+        """Ask the grader whether a fault that shows in play comes from an earlier problem."""
+        assignment = self._session.assignment
+        with self._hire(self._student.source) as student:
+            student.text = self._student.text
+            grading = Grading(assignment, student, Options(), hasty=True)
+            for problem in assignment.problems:
+                if problem.name == "play" or grading.verdict(problem).status != PASSED:
+                    return problem.name
+        return "play"
+
+    def _explain(self, trouble: Trouble, running: str) -> Notice:
+        notices, opponent = self._notices, self._opponent.name if self._opponent else ""
+        missing = trouble.kind == "missing" and trouble.message == opponent
+        uncallable = running == opponent and trouble.type == "TypeError" and not trouble.frames
+        if (missing or uncallable) and opponent not in notices.numbers:
+            return notices.no_opponent(opponent)
+        culprit = notices.culprit(trouble) or running
+        if culprit == "play" and running != "play":
+            culprit = running
+        elif culprit in ("play", "take_turn") and trouble.kind == "error":
+            culprit = min(culprit, self._first_failing(), key=notices.numbers.__getitem__)
+        during = f"Turn {self._moves + 1}:" if self._turns else ""
+        notice = notices.trouble(trouble, culprit, during)
+        if self._stopped and trouble.kind == "time" and trouble.line:
+            notice.failure.what = notice.failure.what.replace("time ran out", "you stopped it")
+        return notice
+
+
+def _is_result(value: Any) -> bool:
+    return isinstance(value, (tuple, list)) and len(value) == 2 and all(map(is_score, value))

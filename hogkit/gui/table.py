@@ -1,0 +1,223 @@
+"""The table: dice that tumble and settle, the announcements, and the winner."""
+
+from __future__ import annotations
+
+import math
+import random
+
+import pygame
+
+from hogkit.gui import art, theme
+from hogkit.gui.canvas import CENTRE, LEFT, Canvas, Picture
+from hogkit.gui.match import Match, Phase
+from hogkit.gui.moves import Move, position, show_score, show_totals
+from hogkit.gui.race import pig_of
+from hogkit.gui.theme import Box, Colour, between, clamp, ease_out, mix, overshoot
+from hogkit.hog.rules import BACON, GOAL
+from hogkit.terminal import count
+
+MOST_SHOWN = 20  # Only a wrong program rolls more than ten.
+BANNER_HEIGHT = 58
+CONFETTI = 110
+
+
+def draw(canvas: Canvas, match: Match, box: Box) -> None:
+    move, over = match.move, match.phase in (Phase.CHEERING, Phase.OVER)
+    _felt(canvas, box, theme.WILD_FELT if move and move.wild and not over else theme.FELT)
+    if move is None:
+        _welcome(canvas, match, box)
+        return
+    banners = Box(box.x + 14, box.bottom - BANNER_HEIGHT - 14, box.w - 28, BANNER_HEIGHT)
+    canvas.clip(box.inset(5, 5))
+    if over:
+        _winner(canvas, match, Box(box.x, box.y + 6, box.w, banners.y - box.y - 6))
+    else:
+        _caption(canvas, match, move, box)
+        _dice(canvas, match, move, Box(box.x + 20, box.y + 40, box.w - 40, banners.y - box.y - 46))
+    if match.phase is not Phase.TUMBLING:
+        _announce(canvas, match, move, banners)
+    canvas.clip(None)
+
+
+def _felt(canvas: Canvas, box: Box, colour: Colour) -> None:
+    edge = mix(colour, theme.NIGHT, 0.38)
+    canvas.panel(box, mix(colour, theme.CREAM, 0.14), 18)
+    canvas.panel(box.inset(3, 3), edge, 15)
+    lit = canvas.rect(box.inset(8, 8))
+
+    def lamplight() -> pygame.Surface:
+        small = pygame.Surface((41, 25), depth=32)
+        for x in range(41):
+            for y in range(25):
+                glow = math.sin(x / 40 * math.pi) * math.sin(y / 24 * math.pi)
+                small.set_at((x, y), mix(edge, colour, abs(glow) ** 0.8))
+        return pygame.transform.smoothscale(small, lit.size).convert()
+
+    canvas.screen.blit(canvas.keep(("felt", colour, lit.size), lamplight), lit)
+
+
+def _welcome(canvas: Canvas, match: Match, box: Box) -> None:
+    size, y = min(104, box.h * 0.38), box.cy - 32
+    for seat, side in ((0, -1), (1, 1)):
+        canvas.picture((art.shadow,), box.cx + side * size * 1.15, y + size * 0.47, size)
+        canvas.picture(pig_of(match, seat), box.cx + side * size * 1.15, y, size)
+    canvas.picture((art.die, 6, 5), box.cx - size * 0.2, y + size * 0.2, size * 0.5, turn=12)
+    canvas.picture((art.die, 4, 3), box.cx + size * 0.24, y - size * 0.16, size * 0.52, turn=-12)
+    y += size / 2 + 32
+    canvas.text(f"First to {GOAL} wins", box.cx, y, 26, theme.CREAM, CENTRE)
+    hint = "More dice can score more, but a single 1 spoils the lot."
+    canvas.text(hint, box.cx, y + 28, 14, mix(theme.MINT, theme.CREAM, 0.5), CENTRE)
+
+
+def _caption(canvas: Canvas, match: Match, move: Move, box: Box) -> None:
+    turn = move.turn
+    did = "rolled no dice" if move.bacon else f"rolled {count(len(turn.rolls), 'die', 'dice')}"
+    canvas.picture(pig_of(match, turn.player), box.x + 28, box.y + 25, 24)
+    caption = f"{match.name(turn.player)} {did}"
+    canvas.text(caption, box.x + 46, box.y + 25, 15, room=box.w - 200)
+    if move.wild:
+        tag = Box(box.right - 134, box.y + 13, 120, 25)
+        canvas.panel(tag, theme.INK, 13)
+        canvas.picture(art.emblem("Hog Wild"), tag.x + 19, tag.cy - 1, 19)
+        canvas.text("HOG WILD", tag.x + 34, tag.cy, 14, theme.WILD)
+
+
+def _dice(canvas: Canvas, match: Match, move: Move, area: Box) -> None:
+    share = match.progress(Phase.TUMBLING)
+    if move.bacon:
+        size = min(130, area.h)
+        canvas.picture((art.bacon,), area.cx, area.cy, size, 40 * (1 - share), overshoot(share))
+    rolls = move.turn.rolls[:MOST_SHOWN]
+    if not rolls:
+        return
+
+    def pitch_in(rows: int) -> float:
+        return min(96, area.w / math.ceil(len(rolls) / rows), area.h / rows)
+
+    rows = max((1, 2), key=pitch_in)
+    pitch, columns = pitch_in(rows), math.ceil(len(rolls) / rows)
+    scatter = random.Random(move.number * 1000 + match.game)
+    for index, (sides, outcome) in enumerate(rolls):
+        row, column = divmod(index, columns)
+        in_row = min(columns, len(rolls) - row * columns)
+        x = area.cx + (column - (in_row - 1) / 2) * pitch
+        y = area.cy + (row - (rows - 1) / 2) * pitch
+        # Each die is thrown from the mover's side, and lands a moment after the one before.
+        flight = clamp((share - 0.3 * index / len(rolls)) / 0.7)
+        start = area.right + pitch if move.turn.player else area.x - pitch
+        rest = Box(x, y, pitch * 0.86, pitch * 0.86)
+        _tumble(canvas, sides, outcome, rest, start, flight, scatter)
+
+
+def _tumble(
+    canvas: Canvas,
+    sides: int,
+    outcome: int,
+    rest: Box,
+    start: float,
+    flight: float,
+    scatter: random.Random,
+) -> None:
+    """Draw a die on its way from START to the place and size in REST."""
+    spin, drift, first_face = scatter.uniform(380, 640), scatter.uniform(-45, 45), scatter.random()
+    left = 1 - ease_out(flight)
+    x, ground = between(rest.x, start, left), rest.y + drift * left
+    height = abs(math.sin(flight * 3 * math.pi)) * (1 - flight) ** 1.5
+    if flight < 0.7:
+        outcome = 1 + int(first_face * 6 + flight * 11) * 5 % (4 if sides == 4 else 6)
+    canvas.picture((art.shadow,), x, ground + rest.h * 0.44, rest.w * 1.15)
+    turn = math.copysign(spin, rest.x - start) * left
+    y = ground - height * rest.h * 0.7
+    canvas.picture((art.die, sides, outcome), x, y, rest.w, turn, 1 + 0.25 * height)
+    if sides not in (4, 6) and outcome > 6:
+        canvas.text(str(outcome), x, y, rest.h * 0.45, theme.INK, CENTRE, room=rest.w * 0.7)
+
+
+def _announce(canvas: Canvas, match: Match, move: Move, row: Box) -> None:
+    """Say what the turn scored and, beside that, whether it swapped the scores."""
+    swapping = move.swapped and match.phase is not Phase.SCORING
+    width = (row.w - 8) / 2 if move.swapped else min(row.w, 380)
+    first = Box(row.cx - width / 2, row.y, width, row.h)
+    arrival = match.progress(Phase.SWAPPING) * 4
+    if swapping:
+        first = first._replace(x=between(first.x, row.x, ease_out(arrival)))
+    _banner(canvas, first, *_outcome(move), match.progress(Phase.SCORING) * 2.5)
+    if swapping:
+        detail = f"{show_totals(move.reached)} becomes {show_totals(move.after)}"
+        second = Box(row.right - width, row.y, width, row.h)
+        _banner(
+            canvas, second, "SWINE SWAP!", detail, theme.SWAP, art.emblem("Swine Swap"), arrival
+        )
+
+
+def _outcome(move: Move) -> tuple[str, str, Colour, Picture | None]:
+    if move.pig_out:
+        return "PIG OUT!", "A 1 came up: just 1 point", theme.ROSE, art.emblem("Pig Out")
+    if move.bacon:
+        scores, detail = position(move.turn), f"Against {show_score(move.turn.opponent_score)}"
+        if scores and BACON[scores[1]] == move.points:
+            detail = f"1 + the largest digit of {scores[1]}"
+        return f"FREE BACON! {move.gain}", detail, theme.BACON, art.emblem("Free Bacon")
+    outcomes = move.turn.outcomes[:MOST_SHOWN]
+    adds_up = sum(outcomes) == move.points
+    detail = " + ".join(map(str, outcomes)) if adds_up else "as your code scored it"
+    return f"{move.gain} points", detail, theme.CREAM, None
+
+
+def _banner(
+    canvas: Canvas,
+    box: Box,
+    title: str,
+    detail: str,
+    colour: Colour,
+    emblem: Picture | None,
+    arrival: float,
+) -> None:
+    box = box.moved(0, (1 - overshoot(arrival)) * (box.h + 16))
+    canvas.panel(box.moved(0, 3), mix(colour, theme.INK, 0.45), 14)
+    canvas.panel(box, colour, 14)
+    x, align, room = box.cx, CENTRE, box.w - 24
+    if emblem:
+        room = box.w - 76
+        words = min(room, max(canvas.width(title, 26), canvas.width(detail, 13)))
+        x, align = box.cx - words / 2 + 27, LEFT
+        canvas.panel(Box(x - 56, box.cy - 23, 46, 46), mix(colour, theme.WHITE, 0.72), 23)
+        canvas.picture(emblem, x - 33, box.cy, 36, turn=25 * (1 - overshoot(arrival)))
+    canvas.text(title, x, box.cy - 9, 26, theme.INK, align, room)
+    canvas.text(detail, x, box.cy + 16, 13, theme.INK, align, room)
+
+
+def _winner(canvas: Canvas, match: Match, area: Box) -> None:
+    seat, share = match.winner, match.progress(Phase.CHEERING)
+    if seat is None:
+        canvas.text(f"A tie at {show_totals(match.totals)}", area.cx, area.cy, 36, align=CENTRE)
+        return
+    name, size, pop = match.name(seat), min(124, area.h * 0.62), overshoot(share * 6)
+    title = "You win!" if name == "You" else f"{name} wins!"
+    words = min(canvas.width(title, 42), area.w - size - 100)
+    x = area.cx - (words + 30) / 2
+    y = area.cy + size * 0.14 - 10 * abs(math.sin(share * 6 * math.pi)) * (1 - share)
+    canvas.picture((art.rays,), x, area.cy + size * 0.05, size * 1.9)
+    canvas.picture(pig_of(match, seat, "glad"), x, y, size, zoom=pop)
+    canvas.picture((art.crown,), x, y - size * 0.44 * pop, size * 0.52, zoom=pop)
+    x += size / 2 + 30
+    canvas.text(title, x, area.cy - 14, 42, theme.GOLD, room=words + 1, zoom=pop)
+    result = f"{show_score(match.totals[seat])} to {show_score(match.totals[1 - seat])}"
+    swapped = match.move and match.move.swapped
+    ending = ", on a last-turn swap" if swapped else f" in {count(len(match.history), 'turn')}"
+    canvas.text(result + ending, x, area.cy + 26, 18, room=area.right - x - 16)
+
+
+def confetti(canvas: Canvas, share: float) -> None:
+    """Shower the whole window. Every piece has fallen out of it when SHARE reaches 1."""
+    scatter, whole = random.Random(0), canvas.whole
+    colours = (*theme.CONTESTANTS, theme.GOLD, theme.MINT, theme.SWAP, theme.CREAM)
+    for piece in range(CONFETTI):
+        x, late, speed = scatter.random(), scatter.random() * 0.4, scatter.uniform(1.75, 2.6)
+        flutter = share * 9 * speed + piece
+        y = (share - late) * speed * whole.h - 12
+        middle = pygame.Vector2(x * whole.w + 16 * math.sin(flutter / 2), y) * canvas.scale
+        along = pygame.Vector2(5.5 * canvas.scale, 0).rotate_rad(flutter)
+        across = along.rotate(90) * 0.55 * math.cos(flutter * 1.7)
+        corners = [middle + along * a + across * b for a, b in ((1, 1), (1, -1), (-1, -1), (-1, 1))]
+        pygame.draw.polygon(canvas.screen, colours[piece % len(colours)], corners)
