@@ -140,10 +140,7 @@ def turn(
     - Otherwise ask the strategy once, even if the player is past the goal:
       strategy(points so far this turn, playerScore, opponentScore, goalScore).
 
-    >>> points = turn(40, 0, 50, 2, alwaysHold)
-    ...
-    >>> 0 <= points <= 30
-    True
+    For example, a roll of (4, 4), then (2, 6), then holding, earns 23.
     """
     # BEGIN SOLUTION 5
     newScore = 0

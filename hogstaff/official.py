@@ -109,10 +109,14 @@ def _solution(game: str) -> Outline:
     return Outline(read_source(str(Path(ROOT, f"{game}.py"))).text)
 
 
+def new_seed() -> str:
+    return secrets.token_hex(16)
+
+
 def kept_seed(path: Path, chosen: str | None = None) -> str:
     """Return the CHOSEN seed, or the one kept at PATH, or a new one; and keep it there."""
     kept = path.read_text(encoding="utf-8-sig").strip() if path.exists() else ""
-    seed = (chosen or "").strip() or kept or secrets.token_hex(16)
+    seed = (chosen or "").strip() or kept or new_seed()
     if seed != kept:
         write_atomically(path, seed + "\n")
         path.chmod(0o600)

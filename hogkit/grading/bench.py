@@ -38,7 +38,7 @@ class Output(io.TextIOBase):
         self.parts: list[str] = []
         self.size = 0
         self.muted = False
-        self.keep = ""  # Once full, make room by dropping the lines that lack this word.
+        self.keep = ""  # When there is a lot, make room by dropping the lines that lack this word.
 
     def write(self, text: str) -> int:
         if not isinstance(text, str):
@@ -46,12 +46,17 @@ class Output(io.TextIOBase):
         if self.size < limits.OUTPUT_CHARS and not self.muted:
             self.parts.append(text[: limits.OUTPUT_CHARS])
             self.size += len(text)
-            if self.keep and self.size >= limits.OUTPUT_CHARS:
-                *lines, unfinished = self.take().split("\n")
-                kept = [line for line in lines if self.keep in line.lower()]
-                self.parts = ["\n".join([*kept, unfinished[-1000:]])]
-                self.size = len(self.parts[0])
+            if self.keep and self.size >= limits.OUTPUT_CHARS // 5:
+                self._make_room()
         return len(text)
+
+    def _make_room(self) -> None:
+        *lines, unfinished = self.take().split("\n")
+        kept = [line for line in lines if self.keep in line.lower()]
+        self.parts = ["\n".join([*kept, unfinished[-1000:]])]
+        self.size = len(self.parts[0])
+        if self.size >= limits.OUTPUT_CHARS // 10:
+            self.keep = ""  # Too little is dropped to be worth trying again.
 
     def take(self) -> str:
         """Return what was printed since the last take."""
@@ -91,7 +96,7 @@ class Bench:
         self._replaced: list[tuple[dict[str, Any], str, Any]] = []
         self._keyboard = Keyboard(self._input)
         self._shut_doors()
-        _make_random_repeatable()
+        self._generators = _make_random_repeatable()
 
     def function(self, name: str) -> Any:
         """Return the student's function NAME, or stop because there is none."""
@@ -127,6 +132,10 @@ class Bench:
         self.output.clear()
         sys.stdout = sys.stderr = self.output
         sys.stdin = self._keyboard
+
+    def chance_used(self) -> object:
+        """Return something that changes whenever a random number is drawn."""
+        return [generator.getstate() for generator in self._generators]
 
     def here(self) -> list[tuple[int, str]]:
         """Return the lines and functions of the student's calls now under way."""
@@ -165,13 +174,20 @@ class Bench:
         vars(time).update(sleep=lambda _: None)
 
 
-def _make_random_repeatable() -> None:
-    """Give the same file the same mark, even if it asks the system for randomness."""
+def _make_random_repeatable() -> list[random.Random]:
+    """Give the same file the same mark, even if it asks the system for randomness.
+
+    Return the generators in use. Any that are made later join the list, up to a point.
+    """
     source = random.Random(0)
+    generators = [vars(random)["_inst"], source]
     seed = random.Random.seed
 
     def repeatable_seed(self: random.Random, a: Any = None, version: int = 2) -> None:
         seed(self, source.getrandbits(64) if a is None else a, version)
+        if self not in generators[:20]:
+            generators[20:] = [self]
 
     random.Random.seed = repeatable_seed  # type: ignore[method-assign]
-    vars(random).update(seed=vars(random)["_inst"].seed, _urandom=source.randbytes)
+    vars(random).update(seed=generators[0].seed, _urandom=source.randbytes)
+    return generators

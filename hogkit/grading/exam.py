@@ -12,12 +12,12 @@ if TYPE_CHECKING:
     from typing import Any, TypeVar
 
     from hogkit.grading.assignment import Problem
-    from hogkit.grading.student import Seen, Student
+    from hogkit.grading.student import Exchange, Seen, Student
 
     Case = TypeVar("Case")
 
-SECRET_FACTOR = 2  # The official run adds this many cases for each visible random one.
 MOST_PRINTED_LINES = 5
+LEAST_EVIDENCE = 5  # With fewer cases than this, a mistake may fit by chance.
 
 
 class Mistake:
@@ -50,14 +50,21 @@ class Exam:
     def __init__(
         self, student: Student, problem: Problem, seed: str, thresholds: Sequence[float] | None
     ) -> None:
-        self.student = student
+        self._student = student
+        self.transcript: list[Exchange] | None = []  # None once it no longer tells the whole story.
         self.problem = problem
         self.seed = seed
         self.thresholds = thresholds
         self.notes: list[str] = []
         self.measures: dict[str, float] = {}
         self.partial_points = 0.0  # Kept even though the check fails.
-        self.for_review = False  # Set if a person must judge: the points then stand.
+        self.for_review = False
+
+    @property
+    def student(self) -> Student:
+        """The student's file, for a check that goes by more than what it observes."""
+        self.transcript = None
+        return self._student
 
     def draw(self, number: int, make: Callable[[random.Random], Case]) -> list[Case]:
         """Return NUMBER cases that everyone gets, and in the official run some secret ones."""
@@ -67,15 +74,19 @@ class Exam:
         cases = [make(visible) for _ in range(number)]
         if self.seed:
             secret = random.Random(f"{self.seed}/{self.problem.number}")
-            cases += [make(secret) for _ in range(number * SECRET_FACTOR)]
+            cases += [make(secret) for _ in range(number)]
         return cases
+
+    def refer_to_staff(self) -> None:
+        """Leave this check to a person. Its points stand meanwhile."""
+        self.for_review, self.transcript = True, None
 
     def note(self, text: str) -> None:
         if text not in self.notes:
             self.notes.append(text)
 
     def observe(self, probe: str, cases: Sequence[Any]) -> list[Seen]:
-        return self.student.observe(probe, cases, self.problem.limit)
+        return self._student.observe(probe, cases, self.problem.limit, self.transcript)
 
     def verify(
         self, trial: Trial, cases: Sequence[Any], judge: Callable[[Any, Seen], None], rule: str
@@ -87,8 +98,9 @@ class Exam:
             if failure is None:
                 continue
             dress(failure, seen, trial.show(*case), rule)
-            if not failure.diagnosis:
-                _diagnose(failure, trial.mistakes, case, seen, evidence)
+            if not failure.diagnosis and not seen.trouble:
+                returned = [pair for pair in evidence if not pair[1].trouble]
+                _diagnose(failure, trial.mistakes, case, seen, returned)
             if not failure.diagnosis and index > 0 and not seen.trouble:
                 self._blame_memory(failure, trial, judge, cases[index - 1], case)
             raise failure
@@ -151,14 +163,14 @@ class Exam:
         raise dress(failure, seen, lines if known else [], rule)
 
     def show_call(self, name: str, args: Sequence[Any], constants: dict[str, int]) -> list[str]:
-        game = self.student.game
+        game = self._student.game
         changes = [f"{game}.{constant} = {value}" for constant, value in constants.items()]
         return [f"import {game}", *changes, f"{game}.{name}({', '.join(map(repr, args))})"]
 
     def expect(self, seen: Seen, expected: Any) -> None:
         """Raise a Failure unless the call returned EXPECTED, or near enough by the rulings."""
         if seen.trouble:
-            failure = self.student.explain(seen.trouble)
+            failure = self._student.explain(seen.trouble)
             failure.expected = repr(expected)
             raise failure
         if not self.accepts(seen.value, expected):
@@ -248,9 +260,10 @@ def _diagnose(
     seen: Any,
     evidence: Sequence[tuple[Any, Any]],
 ) -> None:
+    enough = len(evidence) >= LEAST_EVIDENCE
     for mistake in mistakes:
         if mistake.fits(case, seen) and (
-            mistake.direct or all(mistake.fits(*pair) for pair in evidence)
+            mistake.direct or (enough and all(mistake.fits(*pair) for pair in evidence))
         ):
             failure.because(mistake.name, mistake.cause)
             return

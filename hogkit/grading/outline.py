@@ -23,24 +23,20 @@ class Outline:
 
     def reaches(self, name: str) -> set[str]:
         """Return the names that NAME uses, itself or through other top-level definitions."""
+        definitions: dict[str, list[ast.stmt]] = {}
+        for node in self.tree.body:
+            targets = [getattr(node, "target", node), *getattr(node, "targets", [])]
+            for target in targets:
+                defined = getattr(target, "name", None) or getattr(target, "id", "")
+                definitions.setdefault(defined, []).append(node)
         found: set[str] = set()
         waiting = [name]
         while waiting:
-            for definition in self._definitions(waiting.pop()):
+            for definition in definitions.get(waiting.pop(), ()):
                 used = {node.id for node in ast.walk(definition) if isinstance(node, ast.Name)}
                 waiting += used - found
                 found |= used
         return found
-
-    def _definitions(self, name: str) -> list[ast.stmt]:
-        if name in self.functions:
-            return [self.functions[name]]
-        return [
-            node
-            for node in self.tree.body
-            if isinstance(node, ast.Assign)
-            and any(isinstance(target, ast.Name) and target.id == name for target in node.targets)
-        ]
 
     def is_constant(self, name: str) -> bool:
         """Whether the function works nothing out: at most it returns a fixed value."""
@@ -61,6 +57,13 @@ class Outline:
         names = [arg.arg for arg in args.posonlyargs + args.args]
         required = len(names) - len(args.defaults)
         return names[:required] + [f"{name}=" for name in names[required:]]
+
+    def accepts(self, name: str, fewest: int, most: int) -> bool:
+        """Whether the function can be called with FEWEST arguments, and with MOST."""
+        args, parameters = self.functions[name].args, self.parameters(name)
+        if None in args.kw_defaults or len(parameters) - len(args.defaults) > fewest:
+            return False
+        return bool(args.vararg) or len(parameters) >= most
 
     def statement_at(self, line: int) -> ast.stmt | None:
         """Return the top-level statement that covers LINE."""

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
     from hogkit.grading.assignment import Assignment, CheckFunction, Problem
     from hogkit.grading.outline import Outline
+    from hogkit.grading.student import Exchange
 
 
 class Options:
@@ -65,6 +66,7 @@ class Grading:
             try:
                 self._verdicts[problem.number] = self._judge(problem)
             except Exception as error:
+                self.student.close()  # Whatever state the worker is in, don't build on it.
                 self._verdicts[problem.number] = unrun(problem, FAULT, fault(error))
         return self._verdicts[problem.number]
 
@@ -83,8 +85,8 @@ class Grading:
         if self._explain_signature(problem, result):
             return result
         earlier = [p for p in self.assignment.problems if p.number in problem.builds_on]
-        used = [p for p in earlier if p.name in outline.reaches(problem.name)]
-        result.blocked_by = [p.number for p in used if self._is_broken(p)]
+        used = outline.reaches(problem.name)
+        result.blocked_by = [p.number for p in earlier if p.name in used and self._is_broken(p)]
         if result.blocked_by:
             result.status = BLOCKED
             if self.options.solution:
@@ -99,11 +101,14 @@ class Grading:
         result = ProblemResult(problem.number, problem.name, PASSED, [])
         for number, label, points, check in problem.labelled_checks():
             exam = Exam(student, problem, self.options.seed, self.options.thresholds)
-            result.checks.append(_run_check(check, exam, number, label, points))
+            failure = _run_check(check, exam, student)
+            status = FAILED if failure else REVIEW if exam.for_review else PASSED
+            earned = exam.partial_points if failure else points
+            result.checks.append(CheckResult(number, label, status, earned, points, failure))
             result.notes += [note for note in exam.notes if note not in result.notes]
             result.measures.update(exam.measures)
-            if result.status != FAILED and result.checks[-1].status != PASSED:
-                result.status = result.checks[-1].status
+            if result.status != FAILED and status != PASSED:
+                result.status = status
             if self.hasty and result.status == FAILED:
                 break
         return result
@@ -115,22 +120,23 @@ class Grading:
         return unrun(problem, NOT_STARTED, Failure(what, line=line))
 
     def _explain_signature(self, problem: Problem, result: ProblemResult) -> bool:
-        """If the function couldn't even be called, say how its parameters have changed."""
-        outline, explained = self.student.outline, False
-        for failure in (check.failure for check in result.checks if check.failure):
-            at_the_call = len(failure.traceback) == 1 and "TypeError" in failure.traceback[0]
-            if not at_the_call or problem.name not in outline.functions:
-                continue
-            theirs = outline.parameters(problem.name)
-            if theirs != problem.parameters:
-                failure.line, explained = outline.functions[problem.name].lineno, True
-                ours = ", ".join(problem.parameters).replace("=", "=...")
-                failure.what = f"{problem.name}, on line {failure.line}, can't be called this way."
-                failure.because(
-                    "changed-signature",
-                    f"Its parameters have changed: put them back as {problem.name}({ours}).",
-                )
-        return explained and all(check.failure for check in result.checks)
+        """If the function can't be called as the starter's can, say so before anything else."""
+        outline = self.student.outline
+        if problem.name not in outline.functions:
+            return False
+        required = sum(not name.endswith("=") for name in problem.parameters)
+        if outline.accepts(problem.name, required, len(problem.parameters)):
+            return False
+        line = outline.functions[problem.name].lineno
+        ours = ", ".join(problem.parameters).replace("=", "=...")
+        for check in (check for check in result.checks if check.failure):
+            check.failure = Failure(
+                f"{problem.name}, on line {line}, can't be called as the starter's can.", line=line
+            ).because(
+                "changed-signature",
+                f"Its parameters have changed: put them back as {problem.name}({ours}).",
+            )
+        return True
 
     def _retry(self, problem: Problem, result: ProblemResult, broken: list[Problem]) -> None:
         """Try again with our answers for BROKEN. Only points come back, so none of it leaks."""
@@ -160,15 +166,29 @@ class Grading:
         )
 
 
-def _run_check(
-    check: CheckFunction, exam: Exam, number: str, label: str, points: float
-) -> CheckResult:
+# In a class, most right answers reply word for word alike. So for each check we keep a passing
+# exchange, and a file that repeats it passes without the cases being built and judged again.
+_passes: dict[object, tuple[list[Exchange], list[str]]] = {}
+
+
+def _run_check(check: CheckFunction, exam: Exam, student: Student) -> Failure | None:
+    key = (check, exam.seed)
+    if key in _passes and student.repeats(_passes[key][0], exam.problem.limit):
+        exam.notes = list(_passes[key][1])
+        return None
     try:
         check(exam)
     except Failure as failure:
-        failure = failure.with_traceback(None)
-        return CheckResult(number, label, FAILED, exam.partial_points, points, failure)
-    return CheckResult(number, label, REVIEW if exam.for_review else PASSED, points, points)
+        return failure.with_traceback(None)
+    if exam.transcript and not any('"trouble"' in reply for _, reply in exam.transcript):
+        size = _size(exam.transcript)
+        if key not in _passes or size < _size(_passes[key][0]):  # The shortest has no debug prints.
+            _passes[key] = exam.transcript, list(exam.notes)
+    return None
+
+
+def _size(transcript: list[Exchange]) -> int:
+    return sum(len(reply) for _, reply in transcript)
 
 
 def fault(error: Exception) -> Failure:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import marshal
 import time
 
 from hogkit.grading import limits, wire
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
 
     from hogkit.grading.outline import Outline
     from hogkit.grading.source import Source
+
+    Exchange = tuple[bytes, str]
+    """A probe and its cases, marshalled, and the worker's reply."""
 
 MOST_SKIPPED = 40  # Top-level statements that may fail before we give up on the file.
 MOST_IMPORT_TIMEOUTS = 2
@@ -89,6 +93,7 @@ class Student:
         self.skipped: list[tuple[range, Trouble]] = []
         self.hung: dict[str, float] = {}
         self.loaded = False
+        self._early: list[str] = []  # Replies that repeats() has fetched, for the check to read.
         self._outline: Outline | None = None
         self._process: Process | None = Process(self.probes, worker)
 
@@ -100,6 +105,7 @@ class Student:
 
     def close(self) -> None:
         process, self._process, self.loaded = self._process, None, False
+        self._early = []
         if process:
             process.close()
 
@@ -153,20 +159,52 @@ class Student:
         self.skipped.append((lines, trouble))
 
     def observe(
-        self, probe: str, cases: Sequence[Any], limit: tuple[float, float] = limits.QUICK
+        self,
+        probe: str,
+        cases: Sequence[Any],
+        limit: tuple[float, float] = limits.QUICK,
+        transcript: list[Exchange] | None = None,
     ) -> list[Seen]:
         """Run PROBE on each of CASES, stopping at the first that meets trouble."""
         if not self.loaded:
             self.load()
-        return self._ask(probe, cases, limit)
+        return self._ask(probe, cases, limit, transcript)
 
-    def _ask(self, probe: str, cases: Sequence[Any], limit: tuple[float, float]) -> list[Seen]:
+    def repeats(self, transcript: list[Exchange], limit: tuple[float, float]) -> bool:
+        """Whether this file answers as TRANSCRIPT has it.
+
+        If not, the check must run next. It asks the same questions up to the first new answer,
+        and is given these replies, so no code runs twice.
+        """
+        if not self.loaded:
+            self.load()
+        replies = self._early = []
+        for question, answer in transcript:
+            replies.append(self._send(question, limit))
+            if replies[-1] != answer:
+                return False
+        self._early = []
+        return True
+
+    def _send(self, question: bytes, limit: tuple[float, float]) -> str:
         seconds = min(limit[1] * limits.WALL_FACTOR, self.deadline - time.monotonic())
-        reply = ""
-        if seconds > 0:
-            self._process = self._process or Process(self.probes, self.worker)
-            request = (f"{self.game}.py", probe, list(cases), limit, self.hung)
-            reply = self._process.ask(request, seconds, self.on_wait)
+        if seconds <= 0:
+            return ""
+        self._process = self._process or Process(self.probes, self.worker)
+        request = (f"{self.game}.py", question, limit, self.hung)
+        return self._process.ask(request, seconds, self.on_wait)
+
+    def _ask(
+        self,
+        probe: str,
+        cases: Sequence[Any],
+        limit: tuple[float, float],
+        transcript: list[Exchange] | None = None,
+    ) -> list[Seen]:
+        question = marshal.dumps((probe, list(cases)))
+        reply = self._early.pop(0) if self._early else self._send(question, limit)
+        if transcript is not None:
+            transcript.append((question, reply))
         observed = self._parse(reply, len(cases)) or [self._silence(reply, limit, len(cases))]
         trouble = observed[-1].trouble
         if trouble and trouble.fatal:

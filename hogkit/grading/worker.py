@@ -1,11 +1,12 @@
 """The process in which a student's code runs. It reports what happened, and judges nothing.
 
-A request is (filename, probe, cases, limit, hung), by marshal, which is safe in this direction.
+A request is (filename, (probe, cases), limit, hung), by marshal, which is safe in this direction.
 The reply is one line of JSON: the facts of each case, up to the first that met trouble.
 """
 
 from __future__ import annotations
 
+import gc
 import marshal
 import os
 import random
@@ -31,7 +32,7 @@ class Worker:
     def __init__(self, game_probes: Any, timers: bool) -> None:
         self.requests = os.fdopen(os.dup(0), "rb")
         self.replies = os.fdopen(os.dup(1), "wb")
-        self.reserve = bytes(4 * 2**20)  # Freed when memory runs out, so that we can say so.
+        self.reserve = bytes(8 * 2**20)  # Freed when memory runs out, so that we can say so.
         self.observed: list[Facts] = []
         self.bench = Bench(self.stop)
         self.watchdog = Watchdog(self.stop, self.replies.fileno(), timers)
@@ -42,10 +43,13 @@ class Worker:
         nowhere = os.open(os.devnull, os.O_RDWR)
         for fd in (0, 1, 2):
             os.dup2(nowhere, fd)
+        gc.freeze()
+        gc.set_threshold(50_000)  # Cases are many small objects, and none of them is garbage.
         self.send("ready")
         while size := self.requests.read(4):
             request = self.requests.read(int.from_bytes(size, "big"))
-            self.bench.filename, probe, cases, limit, hung = marshal.loads(request)
+            self.bench.filename, question, limit, hung = marshal.loads(request)
+            probe, cases = marshal.loads(question)
             random.seed(0)
             self.watchdog.arm(self.bench.filename, limit, hung)
             self.observe(self.probes[probe], cases)

@@ -78,12 +78,12 @@ AVERAGING = Trial(
         Mistake(
             "one-sample-off",
             "The loop runs one time too many or too few.",
-            lambda case, seen: case[1] and abs(seen.facts["counts"][-1] - case[1][0]) == 1,
+            lambda case, seen: not case[1] or abs(seen.facts["counts"][-1] - case[1][0]) == 1,
         ),
         Mistake(
             "returns-the-total",
             "The total is returned, not the mean.",
-            lambda case, seen: case[1] and seen.value == [_means(case)[0] * case[1][0]],
+            lambda case, seen: not case[1] or seen.value == [_means(case)[0] * case[1][0]],
         ),
         Mistake(
             "keeps-old-samples",

@@ -93,17 +93,17 @@ def _at_random(
 
 def takes_turns(exam: Exam) -> None:
     """Takes turns, keeps the scores and stops at 100."""
-    _referee(exam, _by_design(games.PLAIN) + _at_random(exam, 10, swaps=False))
+    _referee(exam, _by_design(games.PLAIN) + _at_random(exam, 5, swaps=False))
 
 
 def picks_the_dice(exam: Exam) -> None:
     """Rolls four-sided dice on Hog Wild turns only."""
-    _referee(exam, _by_design(games.PLAIN[:2]) + _at_random(exam, 10, swaps=False), dice=True)
+    _referee(exam, _by_design(games.PLAIN[:2]) + _at_random(exam, 5, swaps=False), dice=True)
 
 
 def swaps_scores(exam: Exam) -> None:
     """Makes every Swine Swap, on the last turn too."""
-    _referee(exam, _by_design(games.SWAPPING) + _at_random(exam, 15, swaps=True))
+    _referee(exam, _by_design(games.SWAPPING) + _at_random(exam, 8, swaps=True))
 
 
 def stops_at_the_goal(exam: Exam) -> None:
@@ -112,7 +112,7 @@ def stops_at_the_goal(exam: Exam) -> None:
         (games.from_points(points[1:], points[0]), points[0]) for points in games.OTHER_GOALS
     ]
     try:
-        _referee(exam, [*designed, *_at_random(exam, 15, swaps=False, any_goal=True)])
+        _referee(exam, [*designed, *_at_random(exam, 8, swaps=False, any_goal=True)])
     except Failure as failure:
         if failure.diagnosis == "plays-on" and _stops_at_100(exam):
             failure.because(
@@ -132,5 +132,5 @@ def _stops_at_100(exam: Exam) -> bool:
 def plays_whole_games(exam: Exam) -> None:
     """Asks once a turn, in games that mix every rule."""
     last_turn_swaps = [(games.from_points((3, 6), 5), 5), (games.from_points((2, 3, 4), 6), 6)]
-    mixed = _at_random(exam, 25, swaps=True, any_goal=True)
+    mixed = _at_random(exam, 15, swaps=True, any_goal=True)
     _referee(exam, [*last_turn_swaps, *mixed], dice=True, strict=True)

@@ -71,6 +71,10 @@ BACON_MISTAKES = [
 ]
 
 
+def _gives_either(choices: dict[Position, tuple[int, int]]) -> Callable[[Position, Any], bool]:
+    return lambda position, choice: choice in choices[position]
+
+
 def _constants(exam: Exam, swaps: dict[Position, bool]) -> None:
     """Try other constants, against every opponent's score and wherever there is a swap."""
     positions = sorted({(0, other) for other in range(GOAL)} | {(50, 79), *swaps}, key=sum)
@@ -83,12 +87,12 @@ def _constants(exam: Exam, swaps: dict[Position, bool]) -> None:
     positions = right if len(right) > 0.7 * len(positions) else positions
     for margin, baseline in pairs:
         changed = {"BACON_MARGIN": margin, "BASELINE_NUM_ROLLS": baseline}
+        due = _due(positions, swaps, margin, baseline)
         fixed = Mistake(
             "constants-as-numbers",
             "A constant's value is written as a number, or was copied when the file was loaded.",
-            lambda position, choice: choice == _due([position], swaps)[0],
+            _gives_either(dict(zip(positions, zip(due, _due(positions, swaps))))),
         )
-        due = _due(positions, swaps, margin, baseline)
         exam.sweep(positions, due, CONSTANTS_RULE, [fixed], changed)
 
 

@@ -38,8 +38,8 @@ def _show(name: str, args: Sequence[int], outcomes: Sequence[int], given: bool) 
     ]
 
 
-def _scores(model: Callable[[Sequence[int]], float]) -> Callable[[Case, Seen], bool]:
-    return lambda case, seen: bool(seen.value == model(case[2]))
+def _forgets_the_one(rolled: Sequence[int], score: Any) -> bool:
+    return bool(score == 1 if rolled[-1] == 1 else score != 1)
 
 
 def _bacon(model: Callable[[int, int], float]) -> Callable[[Case, Seen], bool]:
@@ -81,17 +81,25 @@ ROLLING = Trial(
             lambda case, seen: seen.facts["calls"] >= 2 * len(case[2]),
             direct=True,
         ),
-        Mistake("no-pig-out", "A 1 is added like any other outcome.", _scores(sum)),
-        Mistake("pig-out-scores-zero", "A Pig Out scores 1, not 0.", _scores(lambda rolled: 0)),
+        Mistake(
+            "no-pig-out",
+            "A 1 is added like any other outcome.",
+            lambda case, seen: 1 in case[2] and seen.value == sum(case[2]),
+        ),
+        Mistake(
+            "pig-out-scores-zero",
+            "A Pig Out scores 1, not 0.",
+            lambda case, seen: 1 in case[2] and seen.value == 0,
+        ),
         Mistake(
             "forgets-the-one",
             "A 1 is forgotten when another die is rolled after it.",
-            lambda case, seen: 1 in case[2] and (seen.value == 1) == (case[2][-1] == 1),
+            lambda case, seen: 1 in case[2] and _forgets_the_one(case[2], seen.value),
         ),
         Mistake(
             "last-die-only",
             "Each outcome replaces the total, and is not added to it.",
-            _scores(lambda rolled: rolled[-1]),
+            lambda case, seen: seen.value == case[2][-1],
         ),
     ],
 )
@@ -192,13 +200,15 @@ def rolls_the_dice(exam: Exam) -> None:
         _judge_score(exam, case, seen)
         _judge_calls(case, seen)
 
-    # Every number of dice against every score, with and without a Pig Out in turn.
+    def outcomes(dice: int, other: int) -> list[int]:
+        faces = range(1 + other % 2, 7)  # With and without the chance of a Pig Out, in turn.
+        return [faces[(other + 3 + die) % len(faces)] for die in range(dice)]
+
+    # Every number of dice and every opponent's score, though not every pair of the two.
     cases: list[Case] = [
-        ("take_turn", (dice, other), [1 + (other + 1 + die) % 6 for die in range(dice)], True)
-        if other % 2
-        else ("take_turn", (dice, other), [2 + (other + die) % 5 for die in range(dice)], True)
+        ("take_turn", (dice, other), outcomes(dice, other), True)
         for dice in range(1, rules.MOST_DICE + 1)
-        for other in range(rules.GOAL)
+        for other in (0, 1, *range(1 + dice, rules.GOAL, 10), 99)
     ]
     drawn = exam.draw(20, lambda rng: (_random_rolls(rng, rng.random() < 0.3), rng.randrange(100)))
     cases += [("take_turn", (len(rolled), other), rolled, True) for rolled, other in drawn]

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 # Each is the points of its turns, with 0 for Free Bacon. The order lets the first failure say most.
 PLAIN = [
-    (4, 19, 1, 0, 0, 1, 40, 38, 1, 50),
+    (4, 50, 1, 0, 0, 1, 45, 38, 1, 9),
     (30, 7, 36, 2, 38),
     (30, 7, 36, 2, 34),  # Exactly the goal, for each player.
     (4, 44, 5, 56),

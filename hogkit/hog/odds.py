@@ -50,15 +50,6 @@ def _endings(if_mover_wins: float) -> Grid:
     return grid
 
 
-def _outlook(row: list[float], choice: int, score: int, opponent_score: int) -> float:
-    """Return the mean of ROW over the totals that CHOICE can bring SCORE to."""
-    if not choice:
-        return row[score + BACON[opponent_score]]
-    pig_out, low, high, chances = ROLLS[SIDES[score + opponent_score]][choice]
-    mean: float = pig_out * row[score + 1] + _dot(chances, row[score + low : score + high])
-    return mean
-
-
 class Odds:
     """How often TABLE beats RIVAL: going FIRST, going SECOND, and the MEAN of the two."""
 
@@ -66,22 +57,38 @@ class Odds:
         # Our chance of winning, by the waiting player's score and then the mover's new total.
         self._after_ours = after_ours = _endings(1.0)
         after_theirs = _endings(0.0)
-        # Each turn raises the sum of the scores, so the highest sums come first.
-        for position in reversed(every_position()):
-            ours, theirs = position
-            if_we_move = _outlook(after_ours[theirs], table[ours][theirs], ours, theirs)
-            if_they_move = _outlook(after_theirs[ours], rival[theirs][ours], theirs, ours)
-            if position in SWAPS:
-                ours, theirs = theirs, ours
-            after_ours[theirs][ours] = if_they_move
-            after_theirs[ours][theirs] = if_we_move
+        # Each turn raises the sum of the scores, so the highest sums come first. This loop is
+        # most of the time taken, so it calls no helpers.
+        for total in reversed(range(2 * GOAL - 1)):
+            rolls = ROLLS[SIDES[total]]
+            for ours in range(max(0, total - GOAL + 1), min(total, GOAL - 1) + 1):
+                theirs = total - ours
+                our_row, their_row = after_ours[theirs], after_theirs[ours]
+                if choice := table[ours][theirs]:
+                    pig_out, low, high, chances = rolls[choice]
+                    if_we_move = _dot(chances, our_row[ours + low : ours + high])
+                    if_we_move += pig_out * our_row[ours + 1]
+                else:
+                    if_we_move = our_row[ours + BACON[theirs]]
+                if choice := rival[theirs][ours]:
+                    pig_out, low, high, chances = rolls[choice]
+                    if_they_move = _dot(chances, their_row[theirs + low : theirs + high])
+                    if_they_move += pig_out * their_row[theirs + 1]
+                else:
+                    if_they_move = their_row[theirs + BACON[ours]]
+                if (ours, theirs) in SWAPS:
+                    after_ours[ours][theirs], after_theirs[theirs][ours] = if_they_move, if_we_move
+                else:
+                    our_row[ours], their_row[theirs] = if_they_move, if_we_move
         self.first = after_theirs[0][0]
         self.second = after_ours[0][0]
         self.mean = (self.first + self.second) / 2
 
     def after(self, choice: int, score: int, opponent_score: int) -> float:
         """Return our chance if we make CHOICE here, and follow our table from then on."""
-        return _outlook(self._after_ours[opponent_score], choice, score, opponent_score)
+        row = self._after_ours[opponent_score]
+        turns = outcomes(choice, score, opponent_score)
+        return sum(chance * row[score + points] for points, chance in turns)
 
 
 def visits(table: Table, rival: Table) -> Grid:

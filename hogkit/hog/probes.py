@@ -9,6 +9,7 @@ from __future__ import annotations
 import builtins
 import random
 import sys
+from itertools import cycle, islice
 
 from hogkit.grading.bench import Enough
 from hogkit.hog.sampling import sample
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
     Dice = Callable[[], int]
 
 RAISED = object()  # In a table of choices, where the strategy raised an error.
-SAMPLES = 12  # Problem 6 may take any number of samples, so we give it few.
 
 # While a case runs, "roll" here is called in place of chance whenever a fair die is rolled.
 loaded: dict[str, Any] = {"roll": None}
@@ -38,8 +38,6 @@ def make_fair_dice(sides: int) -> Dice:
 
 
 def make_test_dice(*outcomes: int) -> Dice:
-    from itertools import cycle
-
     assert outcomes, "A test die needs at least one outcome, as in make_test_dice(3)."
     rolls = cycle(outcomes)
     return lambda: next(rolls)
@@ -165,6 +163,8 @@ def best_dice(bench: Bench, facts: Facts, outcomes: Any, scores: Any) -> Any:
     real = {name: bench.names.get(name) for name in ("roll_dice", "make_averaged")}
     die = make_test_dice(*outcomes) if outcomes else FAIR["six_sided"]
     facts.update(rolled=False, other_dice=False)
+    # Any number of samples is allowed, so take just enough for the die to go round evenly.
+    enough = 2 * max(1, len(outcomes))
 
     def quietly(function: Any, *args: Any) -> Any:
         muted, bench.output.muted = bench.output.muted, True
@@ -179,9 +179,9 @@ def best_dice(bench: Bench, facts: Facts, outcomes: Any, scores: Any) -> Any:
             return scores[num_rolls - 1]
         return quietly(real["roll_dice"], num_rolls, dice)
 
-    def make_averaged(fn: Any, num_samples: Any = SAMPLES, **renamed: Any) -> Any:
+    def make_averaged(fn: Any, num_samples: Any = enough, **renamed: Any) -> Any:
         samples = next(iter(renamed.values()), num_samples)
-        few = SAMPLES if type(samples) is int and samples > 0 else samples
+        few = enough if type(samples) is int and samples > 0 else samples
         averaged = quietly(real["make_averaged"], fn, few)
         if not callable(averaged):
             return averaged
@@ -194,20 +194,24 @@ def best_dice(bench: Bench, facts: Facts, outcomes: Any, scores: Any) -> Any:
     return bench.call("max_scoring_num_rolls", *([die] if outcomes else []))
 
 
-def choices(bench: Bench, facts: Facts, name: str, positions: list[tuple[int, int]]) -> bool:
-    """Ask a strategy about each of POSITIONS, past errors. Return whether it drew on chance."""
-    strategy, before = bench.function(name), random.getstate()
+def choices(bench: Bench, facts: Facts, name: str, positions: Any) -> bool:
+    """Ask a strategy about each of POSITIONS, past errors. Return whether it drew on chance.
+
+    POSITIONS is the scores and the opponent's scores, as two strings of bytes.
+    """
+    strategy, before = bench.function(name), bench.chance_used()
     values: list[Any] = []
     facts["values"] = values
     bench.output.muted = True
-    for score, opponent_score in positions:
+    while len(values) < len(positions[0]):
         try:
-            values.append(strategy(score, opponent_score))
+            for position in islice(zip(*positions), len(values), None):
+                values.append(strategy(*position))
         except MemoryError:
             raise
         except (Exception, SystemExit):
             values.append(RAISED)
-    return random.getstate() != before
+    return bench.chance_used() != before
 
 
 def sampled_choices(bench: Bench, facts: Facts, name: str) -> None:

@@ -187,7 +187,10 @@ class _Referee:
             return failure.because(
                 "missed-swap", "No swap was made. It is due whoever moved, and whoever has more."
             )
-        if rules.is_nearly_double(*self.reached):
+        low, high = sorted(self.reached)
+        # Where the scores could simply be in the wrong order, only a very near miss says otherwise.
+        in_order = turn is not None and (turn.player == 0 or self.number > 2)
+        if rules.is_nearly_double(low, high) and (in_order or abs(high - 2 * low) == 1):
             failure.rule = rules.SWINE_SWAP
             return failure.because("inexact-double", "Nearly double is being taken for double.")
         if turn is None:

@@ -49,14 +49,16 @@ def is_nearly_double(score: int, other: int) -> bool:
 
 def worth(outcomes: Sequence[int], opponent_score: int = 0) -> int:
     """Return what a turn on record was worth, given the OUTCOMES that it rolled."""
-    lowest = min(outcomes, default=0)
-    return {0: BACON[opponent_score], 1: 1}.get(lowest, sum(outcomes))
+    return int(1 in outcomes) or sum(outcomes) or BACON[opponent_score]
+
+
+_positions: list[tuple[int, int]] = []
 
 
 def every_position() -> list[tuple[int, int]]:
     """Return every (score, opponent_score) below the goal, the lowest sums first."""
-    return [
-        (score, total - score)
-        for total in range(2 * GOAL - 1)
-        for score in range(max(0, total - GOAL + 1), min(total, GOAL - 1) + 1)
-    ]
+    if not _positions:
+        for total in range(2 * GOAL - 1):
+            scores = range(max(0, total - GOAL + 1), min(total, GOAL - 1) + 1)
+            _positions.extend(zip(scores, reversed(scores)))
+    return _positions[:]

@@ -19,6 +19,13 @@ if TYPE_CHECKING:
 
 LEGAL = "A strategy returns an int from 0 to 10, for any scores that can arise."
 MOST_STOPS = 5  # Positions that may stop the worker, though no game reaches them.
+_STRIDE = 97
+# The opponent has scored by any turn but the first, and the first turn scores at most 40.
+_POSITIONS = [
+    (score, other)
+    for score, other in every_position()
+    if (other > 0 if score else other <= 4 * MOST_DICE)
+]
 
 
 class Choices:
@@ -59,46 +66,46 @@ class Rate:
 
 
 def tabulate(student: Student, name: str, rival: Table | None = None) -> Choices:
-    """Ask the strategy NAME about every position, twice. Raise Failure if that can't be done.
+    """Ask the strategy NAME about every position. Raise Failure if that can't be done.
 
     A position that stops the worker is passed over if no game against RIVAL reaches it.
     """
     choices = Choices(student, name)
-    # The opponent has scored by any turn but the first, and the first turn scores at most 40.
-    positions = [
-        (score, other)
-        for score, other in every_position()
-        if (other > 0 if score else other <= 4 * MOST_DICE)
-    ]
     answers: list[Any] = []
-    for _ in range(MOST_STOPS):
-        [seen] = student.observe("choices", [(name, positions[len(answers) :])], limits.SLOW)
-        _enter(choices, positions[len(answers) :], found := seen.swept())
+    stopped: set[int] = set()
+    while True:
+        positions = _POSITIONS[len(answers) :]
+        seen = _ask(student, name, positions)
+        _enter(choices, positions, found := seen.swept())
         answers += found
-        if not seen.trouble:
+        trouble = seen.trouble
+        placed = trouble and "codes" in seen.facts and trouble.kind != "slow"
+        if not placed or len(stopped) >= MOST_STOPS or len(answers) >= len(_POSITIONS):
             break
-        if (
-            "codes" not in seen.facts
-            or seen.trouble.kind == "slow"
-            or answers[len(positions) - 1 :]
-        ):
-            seen.result()
-        choices.bad[positions[len(answers)]] = seen
-        answers.append(seen)
+        choices.bad[_POSITIONS[len(answers)]] = seen
+        stopped.add(len(answers))
+        answers.append(None)
         choices.insist_legal(rival or always(BASELINE))
-    seen.result()
-    again = [p for p, answer in zip(positions, answers) if not hasattr(answer, "trouble")][::-1]
-    # In the other order, so that a strategy with a memory gives itself away.
-    [second] = student.observe("choices", [(name, again)], limits.SLOW)
-    first = [answer for answer in reversed(answers) if not hasattr(answer, "trouble")]
-    choices.steady = not second.result() and second.swept() == first
+    # Ask again in a jumbled order, so that a strategy with a memory gives itself away. If it drew
+    # on chance, ask about everything: it may only have been building a table on first use.
+    starts = range(_STRIDE) if seen.result() else range(0, _STRIDE, 12)
+    again = [n for start in starts for n in range(start, len(answers), _STRIDE)[::-1]]
+    again = [n for n in again if n not in stopped]
+    second = _ask(student, name, [_POSITIONS[n] for n in again])
+    choices.steady = not second.result() and second.swept() == [answers[n] for n in again]
     return choices
 
 
+def _ask(student: Student, name: str, positions: list[Position]) -> Seen:
+    columns = [bytes(column) for column in zip(*positions)] or [b"", b""]
+    return student.observe("choices", [(name, columns)], limits.SLOW)[0]
+
+
 def _enter(choices: Choices, positions: list[Position], answers: list[Any]) -> None:
+    table = choices.table
     for (score, other), answer in zip(positions, answers):
         if type(answer) is int and 0 <= answer <= MOST_DICE:
-            choices.table[score][other] = answer
+            table[score][other] = answer
         else:
             choices.bad[score, other] = answer
 

@@ -47,7 +47,7 @@ def _check(exam: Exam, games: list[list[object]], rule: str) -> list[Seen]:
     try:
         runs = [_run_main(exam, game) for game in games]
     except _Unanswerable:
-        exam.for_review = True
+        exam.refer_to_staff()
         exam.note("main asks questions that the grader can't answer, so a TA will run it by hand.")
         return []
     for seen in runs:

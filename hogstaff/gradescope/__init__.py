@@ -1,0 +1,1 @@
+"""The autograder that staff upload to Gradescope."""

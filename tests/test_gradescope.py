@@ -1,0 +1,168 @@
+"""The bundle's own scripts, run in Gradescope's folder layout.
+
+Set HOG_BUNDLE_PYTHON to the folder of a python3 to run them on that Python.
+"""
+
+import json
+import os
+import shutil
+import stat
+import subprocess
+import sys
+import time
+import zipfile
+
+import pytest
+from helpers import classic, edited, flat, redefined, run, solution
+from verdicts import verdict
+
+from hog_grader import PROBLEMS
+from hogkit.grading.exam import Exam
+from hogkit.hog import check_turns
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
+HOG = classic("hog")
+PYTHON = os.environ.get("HOG_BUNDLE_PYTHON", os.path.dirname(sys.executable))
+ENV = {**os.environ, "PATH": PYTHON + os.pathsep + os.environ.get("PATH", "")}
+
+
+def build(game, out, *flags):
+    done = run("-m", "hogstaff", "gradescope", game, "--out", out, *flags)
+    assert done.returncode == 0, done.output
+    return out
+
+
+def install(bundle, root):
+    zipfile.ZipFile(bundle).extractall(root / "source")
+    subprocess.run(["bash", root / "source" / "setup.sh"], env=ENV, check=True)
+    shutil.copy(root / "source" / "run_autograder", root)
+    (root / "submission_metadata.json").write_text('{"users": []}')
+    return root
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("autograder")
+    return install(build("hog", folder / "hog.zip", "--seed", "test-seed"), folder)
+
+
+def start(root, files):
+    for name in ("submission", "results"):
+        shutil.rmtree(root / name, ignore_errors=True)
+        (root / name).mkdir()
+    for name, text in files.items():
+        (root / "submission" / name).write_text(text, encoding="utf-8")
+    # Each process gets half of Gradescope's 768 MB, and there are two.
+    return subprocess.Popen(
+        ["bash", "-c", "ulimit -v 393216; exec bash run_autograder"], cwd=root, env=ENV
+    )
+
+
+def results_of(root):
+    return json.loads((root / "results" / "results.json").read_text())
+
+
+def submit(root, files):
+    assert start(root, files).wait() == 0
+    return results_of(root)
+
+
+def lost(results):
+    return {
+        t["number"]: t["max_score"] - t["score"]
+        for t in results["tests"]
+        if t["status"] == "failed"
+    }
+
+
+def test_the_zip_is_laid_out_as_gradescope_wants_and_keeps_its_seed(tmp_path):
+    first = build("hog", tmp_path / "a.zip").read_bytes()
+    assert build("hog", tmp_path / "a.zip").read_bytes() == first
+    assert build("hog", tmp_path / "b.zip").read_bytes() != first
+    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
+        for name in ("setup.sh", "run_autograder"):
+            assert archive.getinfo(name).external_attr >> 16 & stat.S_IXUSR
+            assert b"\r" not in archive.read(name)
+
+
+def test_another_file_is_never_overwritten(tmp_path):
+    (tmp_path / "marks.zip").write_text("precious")
+    done = run("-m", "hogstaff", "gradescope", "hog", "--out", tmp_path / "marks.zip")
+    assert (done.returncode, (tmp_path / "marks.zip").read_text()) == (2, "precious")
+
+
+def test_a_right_submission_gets_full_marks_and_a_leaderboard_entry(root):
+    results = submit(root, {"hog.py": solution("hog")})
+    assert (results["score"], lost(results)) == (20, {})
+    assert results["leaderboard"][0]["value"] == pytest.approx(0.8079894352, abs=1e-9)
+    assert len(results["extra_data"]["protections"]) == 7
+
+
+def test_one_bug_costs_points_once_and_shows_nothing_of_ours(root):
+    results = submit(root, {"hog (1).py": edited(HOG, ("pig_out = True", "return 1"))})
+    assert lost(results) == {"1.3": 0.5}
+    assert not any(word in json.dumps(results) for word in ("pigged_out", "stand", "test-seed"))
+
+
+def test_a_second_bug_is_not_excused_by_the_first(root):
+    text = edited(HOG, ("pig_out = True", "return 1"), ("score1 == 2 * score0", "False"))
+    assert lost(submit(root, {"hog.py": text})) == {"1.3": 0.5, "4.3": 0.75, "4.5": 0.25}
+
+
+def test_the_second_try_cannot_print_our_answer(root):
+    spy = "def take_turn(n, other, dice=six_sided):\n print(roll_dice.__code__.co_varnames)\n return roll_dice(1) + 99"  # noqa: E501
+    results = submit(root, {"hog.py": redefined(edited(HOG, ("pig_out = True", "return 1")), spy)})
+    assert "pig_out" in json.dumps(results)
+    assert "pigged_out" not in json.dumps(results)
+
+
+def test_an_endless_submission_loses_only_that_problem(root):
+    text = edited(HOG, ("    after = score", "    while True:\n        pass\n    after = score"))
+    marks = lost(submit(root, {"hog.py": text}))
+    assert {number[0] for number in marks if number != "10"} == {"8"}
+
+
+def test_a_missing_submission_gets_a_valid_zero(root):
+    results = submit(root, {"essay.txt": "Once upon a time"})
+    assert results["score"] == 0
+    assert "No hog.py was found" in results["output"]
+
+
+def test_hard_coding_the_visible_cases_loses_those_marks(root):
+    exam = Exam(None, PROBLEMS[0], "", None)
+    visible = {tuple(r) for ones in (True, False) for r in check_turns._rolls(exam, ones)}
+    table = {rolled: 1 if 1 in rolled else sum(rolled) for rolled in visible}
+    code = f"def roll_dice(n, dice=six_sided):\n return {table}.get(tuple([dice() for _ in range(n)]), 7)"
+    text = redefined(HOG, code)
+    assert verdict("hog", text, 1).status == "passed"
+    assert {"1.1", "1.2"} <= lost(submit(root, {"hog.py": text})).keys()
+
+
+def test_a_killed_run_leaves_what_was_earned(root):
+    text = edited(HOG, ("    best, best_mean = 1, 0", "    while True: pass"))
+    process = start(root, {"hog.py": text})
+    while not (root / "results" / "results.json").exists() or results_of(root)["score"] < 9:
+        assert process.poll() is None
+        time.sleep(0.02)
+    process.kill()
+    process.wait()
+    assert results_of(root)["score"] == 9
+    assert "not your whole mark" in flat(results_of(root)["output"])
+
+
+def test_a_fault_of_ours_is_said_to_be_ours(tmp_path):
+    root = install(build("pig", tmp_path / "pig.zip"), tmp_path)
+    assert submit(root, {"pig.py": classic("pig")})["score"] == 40
+    (root / "source" / "hogkit" / "pig" / "probes.py").write_text("raise ImportError('damaged')")
+    assert "no verdict on your code" in flat(submit(root, {"pig.py": classic("pig")})["output"])
+    (root / "source" / "settings.json").unlink()
+    assert start(root, {"pig.py": classic("pig")}).wait() != 0
+    assert "not your mark" in results_of(root)["output"]
+
+
+def test_the_course_files_thresholds_are_used(tmp_path):
+    (tmp_path / "course.yml").write_text("thresholds: [0.55, 60%, 0.7]\n")
+    root = install(
+        build("hog", tmp_path / "hog.zip", "--course", tmp_path / "course.yml"), tmp_path
+    )
+    assert lost(submit(root, {"hog.py": HOG})) == {"9": 1}

@@ -1,0 +1,296 @@
+"""Each wrong hog.py fails its problem and is told why. Each unusual right one passes."""
+
+import pytest
+from helpers import classic, edited, flat, redefined
+from verdicts import paste, told, verdict
+
+HOG = classic("hog")
+LOOP = "while score0 < goal and score1 < goal:"
+SWAP = "if score0 == 2 * score1 or score1 == 2 * score0:"
+BACON = "max(opponent_score // 10, opponent_score % 10) + 1"
+WILD = "(score + opponent_score) % 7 == 0"
+TURN0 = "score0 += take_turn(strategy0(score0, score1), score1, dice)"
+TURN1 = "score1 += take_turn(strategy1(score1, score0), score0, dice)"
+MEAN = "return result / num_samples"
+BEST = "best, best_mean = num_rolls, mean"
+LINE = "print(num_rolls, 'dice scores', mean, 'on average')"
+MARGIN = "bacon(opponent_score) >= BACON_MARGIN"
+FINAL = "    if opponent_score == 2 * (score + 1):\n"
+STOPS = ("pig_out = True", "return 1")
+
+# The problem, the diagnosis ("" where the grader must not guess), then the edits.
+WRONG = [
+    (1, "stops-at-first-one", STOPS),
+    (1, "ignores-dice", ("outcome = dice()", "outcome = six_sided()")),
+    (1, "one-roll-off", ("in range(num_rolls)", "in range(num_rolls + 1)")),
+    (1, "one-roll-off", ("in range(num_rolls)", "in range(1, num_rolls)")),
+    (1, "rolls-again", ("total += outcome", "total += dice()")),
+    (1, "rolls-once", ("    total = 0\n", "    total, first = 0, dice()\n"), ("e = dice()", "e = first")),
+    (1, "no-pig-out", ("pig_out = True", "pig_out == True")),
+    (1, "pig-out-scores-zero", ("        return 1\n    return total", "        return 0\n    return total")),
+    (1, "forgets-the-one", ("        if outcome == 1:\n            pig_out = True", "        pig_out = outcome == 1")),
+    (1, "last-die-only", ("total += outcome", "total = outcome")),
+    (1, "prints-instead-of-returning", ("    return total", "    print(total)")),
+    (1, "wrong-type", ("        return 1\n    return total", "        return pig_out\n    return total")),
+    (1, "calls-a-number", ("outcome = dice()", "outcome = dice()()")),
+    (1, "unknown-name", ("total += outcome", "total += outcom")),
+    (1, "placeholder-left", ("    total = 0\n", "    raise NotImplementedError\n    total = 0\n")),
+    (1, "depends-on-earlier-calls", ("    total = 0\n", "    global total\n"), ("GOAL_SCORE = 100", "GOAL_SCORE, total = 100, 0")),
+    (1, "", ("    return total", "    return min(total, 55)")),
+    (1, "", ("def roll_dice(num_rolls, dice=six_sided)", "def roll_dice(num_rolls, dice=four_sided)")),
+    (1, "changed-signature", ("def roll_dice(num_rolls, dice=six_sided)", "def roll_dice(num_rolls)")),
+    (2, "ignores-dice", ("return roll_dice(num_rolls, dice)", "return roll_dice(num_rolls)")),
+    (2, "digit-by-slash", ("// 10", "/ 10")),
+    (2, "bacon-without-one", (BACON, BACON[:-4])),
+    (2, "bacon-smaller-digit", (BACON, BACON.replace("max", "min"))),
+    (2, "bacon-one-digit", (BACON, "opponent_score % 10 + 1")),
+    (2, "bacon-adds-digits", (BACON, BACON.replace("max", "").replace(",", " +"))),
+    (2, "", (BACON, "max(int(str(opponent_score)[0]), int(str(opponent_score)[1])) + 1")),
+    (2, "rolls-again", ("    return roll_dice(num_rolls, dice)", "    roll_dice(num_rolls, dice)\n    return roll_dice(num_rolls, dice)")),
+    (3, "zero-not-wild", (WILD, WILD + " and score + opponent_score > 0")),
+    (3, "returns-bool", ("return four_sided", "return True"), ("return six_sided", "return False")),
+    (3, "returns-a-number", ("return four_sided", "return four_sided()"), ("return six_sided", "return six_sided()")),
+    (3, "dice-reversed", (WILD, WILD.replace("==", "!="))),
+    (3, "wild-without-brackets", (WILD, "score + opponent_score % 7 == 0")),
+    (3, "wild-each-score", (WILD, "score % 7 == 0 or opponent_score % 7 == 0")),
+    (3, "", (WILD, "score + opponent_score in range(0, 190, 7)")),
+    (3, "dice-fixed-early", ("return four_sided", "return FOUR"), ("GOAL_SCORE = 100", "GOAL_SCORE, FOUR = 100, four_sided")),
+    (4, "ignores-goal", (LOOP, LOOP.replace("goal", "100"))),
+    (4, "no-last-swap", (SWAP, f"if max(score0, score1) < goal and ({SWAP[3:-1]}):")),
+    (4, "missed-swap", (SWAP, "if score0 == 2 * score1:")),
+    (4, "missed-swap", (SWAP, "if score1 == 2 * score0:")),
+    (4, "missed-swap", (SWAP, f"if who == 0 and ({SWAP[3:-1]}):")),
+    (4, "missed-swap", (SWAP, "if [score0, score1][who] == 2 * [score1, score0][who]:")),
+    (4, "inexact-double", (SWAP, "if score1 > 0 and (score0 // 2 == score1 or score1 // 2 == score0):")),
+    (4, "plays-on-at-goal", (LOOP, "while score0 <= goal and score1 < goal:")),
+    (4, "plays-on-at-goal", (LOOP, "while score0 < goal and score1 <= goal:")),
+    (4, "plays-on", (LOOP, "while score0 < goal or score1 < goal:")),
+    (4, "plays-on", (LOOP, "while score0 or score1 < 100:")),
+    (4, "plays-on", (LOOP, "while who == 1 or max(score0, score1) < goal:")),
+    (4, "ends-early", (LOOP, "while score0 + score1 < goal:")),
+    (4, "ends-early", (LOOP, "while max(score0, score1) < goal - 1:")),
+    (4, "score-replaced", (TURN0, TURN0.replace("+=", "="))),
+    (4, "players-reversed", ("who = 0", "who = 1")),
+    (4, "same-player-again", ("who = other(who)", "other(who)")),
+    (4, "bacon-from-own-score", (TURN1, TURN1.replace("score0, dice", "score1, dice"))),
+    (4, "scores-reversed", (TURN1, TURN1.replace("(score1, score0)", "(score0, score1)"))),
+    (4, "wrong-player-scores", (TURN1, TURN1.replace("score1 +=", "score0 +="))),
+    (4, "wrong-dice", (TURN1, TURN1.replace(", dice", ""))),
+    (4, "wrong-dice", ("select_dice(score0, score1)", "select_dice(0, 0)")),
+    (4, "asks-twice", (TURN0, "strategy0(score0, score1); " + TURN0)),
+    (4, "rolls-twice", (TURN0, "n = strategy0(score0, score1); take_turn(n, 0, dice); score0 += take_turn(n, score1, dice)")),
+    (4, "result-reversed", ("    return score0, score1", "    return score1, score0")),
+    (4, "returns-none", ("    return score0, score1", "    print('over')")),
+    (4, "", ("    return score0, score1", "    return min(score0, goal), min(score1, goal)")),
+    (5, "rounds-the-mean", (MEAN, "return round(result / num_samples, 4)")),
+    (5, "rounds-the-mean", (MEAN, "return result // num_samples")),
+    (5, "returns-the-total", (MEAN, "return result")),
+    (5, "one-sample-off", ("range(num_samples)", "range(1, num_samples)")),
+    (5, "ignores-num-samples", ("range(num_samples)", "range(1000)")),
+    (5, "samples-once", ("result = 0", "result, one = 0, fn(*args)"), ("+= fn(*args)", "+= one")),
+    (5, "returns-no-function", ("return averaged", "return averaged()")),
+    (5, "wrong-arguments", ("def averaged(*args)", "def averaged(args=())"), ("fn(*args)", "fn()")),
+    (5, "keeps-old-samples", ("    def averaged(*args):\n        result = 0", "    result = 0\n    def averaged(*args):\n        nonlocal result")),
+    (6, "prints-instead-of-returning", ("    return best\n", "    print(best)\n")),
+    (6, "always-the-last", (BEST, "best = num_rolls")),
+    (6, "mean-against-dice", ("mean > best_mean", "mean > best"), ("best, best_mean = 1, 0", "best = 0")),
+    (6, "mean-against-previous", (BEST, "best = num_rolls\n        best_mean = mean")),
+    (6, "returns-the-mean", ("    return best\n", "    return best_mean\n")),
+    (6, "index-for-dice", ("    return best\n", "    return best - 1\n")),
+    (6, "ignores-dice", ("(roll_dice)(num_rolls, dice)", "(roll_dice)(num_rolls)")),
+    (6, "prints-running-best", (LINE, LINE.replace("mean", "max(mean, best_mean)"))),
+    (6, "prints-nothing", (LINE, "pass")),
+    (6, "other-wording", (LINE, "print(num_rolls, mean)")),
+    (6, "", ("range(1, 11)", "range(1, 10)")),
+    (6, "", ("range(1, 11)", "range(2, 11)")),
+    (6, "", ("mean > best_mean", "int(mean) > best_mean")),
+    (6, "changed-signature", ("num_rolls(dice=six_sided)", "num_rolls(most, dice=six_sided)")),
+    (7, "needless-special-case", (MARGIN, MARGIN + " and score != opponent_score")),
+    (7, "constants-as-numbers", (">= BACON_MARGIN", ">= 8")),
+    (7, "constants-as-numbers", ("        return 0\n    return BASELINE_NUM_ROLLS", "        return 0\n    return 5")),
+    (7, "margin-off-by-one", (">= BACON_MARGIN", "> BACON_MARGIN")),
+    (7, "bacon-from-own-score", (MARGIN, "bacon(score) >= BACON_MARGIN")),
+    (7, "returns-a-strategy", ("0\n    return BASELINE_NUM_ROLLS", "0\n    return always_roll(5)")),
+    (7, "wrong-type", ("0\n    return BASELINE_NUM_ROLLS", "0\n    return BASELINE_NUM_ROLLS / 1")),
+    (8, "inexact-double", ("opponent_score == 2 * after", "opponent_score // 2 == after")),
+    (8, "inexact-double", ("opponent_score == 2 * after", "opponent_score // after == 2")),
+    (8, "divides-by-zero", ("after == 2 * opponent_score", "after / opponent_score == 2")),
+    (8, "misses-harmful-swap", ("after == 2 * opponent_score", "False")),
+    (8, "misses-helpful-swap", ("after = score + bacon(opponent_score)", "after = score")),
+    (8, "constants-as-numbers", ("        return BASELINE_NUM_ROLLS\n", "        return 5\n")),
+    (9, "win-rate-too-low", (FINAL, "    return swap_strategy(score, opponent_score)\n" + FINAL)),
+    (9, "illegal-choice", ("return 10", "return 11")),
+    (9, "wrong-type", ("return 10", "return 10.0")),
+    (9, "returns-none", ("    return 6\n", "")),
+    (9, "divides-by-zero", ("if score > opponent_score:", "if score / opponent_score > 1:")),
+]  # fmt: skip
+
+
+def name(case):
+    return f"{case[0]}-{case[1] or 'unrecognised'}"
+
+
+@pytest.mark.parametrize("case", WRONG, ids=name)
+def test_a_mistake_fails_and_is_named(case):
+    number, diagnosis, *changes = case
+    result = verdict("hog", edited(HOG, *changes), number)
+    assert result.status == "failed", told(result)
+    assert result.failure.diagnosis == diagnosis, told(result)
+    assert len(told(result).split("\n")) <= 18
+
+
+RIGHT = [
+    (1, ("outcome = dice()", "outcome = dice(); print('rolled \N{PIG}', outcome)")),
+    (1, ("    return total", "    return float(total)")),
+    (1, ("def roll_dice(num_rolls, dice=six_sided)", "@trace\ndef roll_dice(num_rolls: int, dice=six_sided)")),
+    (2, (BACON, "int(max(str(opponent_score))) + 1")),
+    (2, ("return roll_dice(num_rolls, dice)", "return roll_dice(dice=dice, num_rolls=num_rolls)")),
+    (3, ("return four_sided", "import dice; return dice.four_sided")),
+    (4, ("    return score0, score1", "    return [score0, score1 / 1]")),
+    (4, (TURN0, "score0 += take_turn(strategy0(score=score0, opponent_score=score1), score1, dice=dice)")),
+    (4, (TURN1, "n = strategy1(score1, score0); score1 += take_turn(n, score0) if dice is six_sided else take_turn(n, score0, dice)")),
+    (4, (SWAP, "if score1 and score0 / score1 in (2, 0.5):")),
+    (5, ("num_samples=1000", "num_samples=10000")),
+    (5, ("+= fn(*args)", "+= fn(*args) / num_samples"), (MEAN, "return result")),
+    (5, (MEAN, "import fractions; return fractions.Fraction(result) / num_samples")),
+    (6, ("make_averaged(roll_dice)(num_rolls, dice)", "make_averaged(roll_dice, num_samples=10**6)(num_rolls, dice)")),
+    (6, ("make_averaged(roll_dice)(num_rolls, dice)", "make_averaged(take_turn, 1)(num_rolls, 0, dice)")),
+    (6, ("make_averaged(roll_dice)(num_rolls, dice)", "make_averaged(lambda: roll_dice(num_rolls, dice=dice), 7)()")),
+    (6, ("make_averaged(roll_dice)(num_rolls, dice)", "sum(print('try' * 99) or roll_dice(num_rolls, dice) for i in range(41)) / 41")),
+    (6, ("make_averaged(roll_dice)", "MEAN"), ("def winner(", "MEAN = make_averaged(roll_dice)\ndef winner(")),
+    (6, ("mean > best_mean", "mean >= best_mean"), ("range(1, 11)", "range(10, 0, -1)")),
+    (6, (LINE, "print(f'{num_rolls} dice scores {mean:.1f} on average.'); print('best so far', best)")),
+    (6, ("outcome = dice()", "outcome = dice(); print(outcome, end='')")),
+    (7, (MARGIN, "take_turn(0, opponent_score) >= BACON_MARGIN")),
+    (7, ("BACON_MARGIN = 8", "BACON_MARGIN = 9")),
+    (8, ("opponent_score == 2 * after", "opponent_score / after == 2")),
+    (9, ("if score > opponent_score:", "if score and score / opponent_score > 1:")),
+    (9, (FINAL, "    assert (score, opponent_score) != (1, 99)\n" + FINAL)),
+    (9, (FINAL, "    while (score, opponent_score) == (1, 99): pass\n" + FINAL), ("GOAL_SCORE = 100", "GOAL_SCORE = 100 # unreached")),
+    (9, ("score0, score1 = score1, score0", "pass")),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("case", RIGHT, ids=lambda case: str(case[0]))
+def test_an_unusual_right_answer_passes(case, monkeypatch):
+    number, *changes = case
+    monkeypatch.setattr("hogkit.grading.limits.SLOW", (1.5, 60.0))
+    result = verdict("hog", edited(HOG, *changes), number, seed="secret")
+    assert result.status == "passed", told(result)
+
+
+def test_floats_and_lists_pass_with_a_note():
+    text = edited(HOG, ("    return score0, score1", "    return [score0, score1 / 1]"))
+    notes = " ".join(verdict("hog", text, 4).notes)
+    assert "returns a list" in notes
+    assert "floats" in notes
+
+
+def test_a_missed_swap_is_told_turn_by_turn():
+    result = verdict("hog", edited(HOG, (SWAP, "if score0 == 2 * score1:")), 4)
+    assert result.failure.what == (
+        "Turn 2: Player 1 rolled 6 and reached 6 against 3. Swine Swap applies, so the next turn "
+        "starts at 6–3; yours started at 3–6."
+    )
+
+
+@pytest.mark.parametrize(
+    ("number", "change", "shown"),
+    [
+        (1, ("total += outcome", "total = outcome"), "<lambda>"),
+        (3, (WILD, WILD + " and score"), "make_fair_dice"),
+        (4, (SWAP, "if score0 == 2 * score1:"), "play calls strategy0(3, 6) The replay stops"),
+        (5, (MEAN, "return result // num_samples"), "1"),
+        (6, ("mean > best_mean", "int(mean) > best_mean"), "1.25 on average 1"),
+        (7, (">= BACON_MARGIN", ">= 8"), "5"),
+    ],
+)
+def test_the_failing_case_can_be_pasted(number, change, shown, tmp_path):
+    text = edited(HOG, change)
+    output = paste("hog", text, verdict("hog", text, number).failure.lines, tmp_path)
+    assert "Error" not in output
+    assert shown.replace("<lambda>", "dice() -> 2 dice(): dice() -> 2 2") in flat(output)
+
+
+@pytest.mark.parametrize(
+    ("change", "points"),
+    [
+        ((LOOP, LOOP.replace("goal", "100")), 2.25),
+        ((SWAP, "if False:"), 2),
+        ((SWAP, "if score0 // 2 == score1 > 0 or score1 // 2 == score0 > 0:"), 2),
+        (("select_dice(score0, score1)", "six_sided"), 2.25),
+        ((TURN0, "strategy0(score0, score1); " + TURN0), 2.75),
+        (("        if who == 0:\n            " + TURN0 + "\n        else:\n            " + TURN1,
+          "        n, m = strategy0(score0, score1), strategy1(score1, score0)\n"
+          "        score0 += 0 if who else take_turn(n, score1, dice)\n"
+          "        score1 += take_turn(m, score0, dice) if who else 0"), 2.75),
+    ],
+)  # fmt: skip
+def test_one_bug_in_play_costs_only_its_part(change, points):
+    assert verdict("hog", edited(HOG, change), 4, hasty=False, seed="secret").points == points
+
+
+def test_a_problem_that_fails_through_an_earlier_one_points_there():
+    result = verdict("hog", edited(HOG, STOPS), 4)
+    assert (result.status, result.blocked_by[0]) == ("blocked", 1)
+
+
+def test_a_problem_that_does_not_use_the_earlier_one_is_not_blocked():
+    assert verdict("hog", edited(HOG, STOPS, (">= BACON_MARGIN", "> 9")), 7).status == "failed"
+
+
+@pytest.mark.parametrize(
+    ("number", "code"),
+    [
+        (
+            1,
+            'def roll_dice(num_rolls, dice=six_sided):\n assert num_rolls\n "*** YOUR CODE HERE ***"',
+        ),
+        (4, 'def play(a, b, goal=100):\n x, y = 0, 0\n "*** YOUR CODE HERE ***"\n return x, y'),
+        (8, 'def swap_strategy(score, other):\n "*** YOUR CODE HERE ***"\n return 5'),
+        (9, 'def final_strategy(score, other):\n "*** YOUR CODE HERE ***"\n return 5'),
+    ],
+)
+def test_the_classic_starter_is_not_started(number, code):
+    result = verdict("hog", redefined(HOG, code), number, hasty=False)
+    assert (result.status, result.points) == ("not started", 0)
+
+
+def test_a_fixed_answer_earns_nothing_by_luck():
+    text = redefined(HOG, "def swap_strategy(score, other):\n return 0")
+    assert verdict("hog", text, 8, hasty=False).points == 0
+
+
+def strategy(body):
+    return redefined(HOG, "import random\ndef final_strategy(score, other):\n " + body)
+
+
+@pytest.mark.parametrize(
+    ("thresholds", "points"),
+    [((0.575, 0.585, 0.59), 0), ((0.57, 0.585, 0.59), 1), ((0.5, 0.5739508, 0.5739509), 2)],
+)
+def test_problem_9_is_marked_on_the_unrounded_rate(thresholds, points):
+    result = verdict(
+        "hog", strategy("return swap_strategy(score, other)"), 9, thresholds=thresholds
+    )
+    assert result.points == points
+    assert result.measures == {"win_rate": pytest.approx(0.5739508344, abs=1e-9)}
+
+
+def test_a_random_strategy_gets_the_same_labelled_estimate_every_time():
+    text = strategy("return random.SystemRandom().choice([5, 5, swap_strategy(score, other)])")
+    first, second = (verdict("hog", text, 9) for _ in range(2))
+    assert first.measures == second.measures
+    assert "seeded estimate" in first.notes[0]
+    assert 0.51 < first.measures["win_rate"] < 0.54
+    assert 0 < first.measures["win_rate_error"] < 0.004
+
+
+def test_a_strategy_with_memory_is_judged_on_real_games():
+    # Asked about every position in order, it answers 0. In a game it is always_roll(8).
+    body = (
+        "before, final_strategy.sum = getattr(final_strategy, 'sum', -9), score + other\n"
+        " return 0 if abs(score + other - before) < 2 and score else 8"
+    )
+    measures = verdict("hog", strategy(body), 9).measures
+    assert abs(measures["win_rate"] - 0.4627137770) < 4 * measures["win_rate_error"] < 0.04

@@ -1,0 +1,154 @@
+"""Each wrong pig.py fails its problem and is told why. Each unusual right one passes."""
+
+import pytest
+from helpers import classic, edited, flat, redefined
+from verdicts import paste, told, verdict
+
+PIG = classic("pig")
+DICE = "return (random.randint(1, 6), random.randint(1, 6))"
+ASK = "strategy(total, playerScore, opponentScore, goalScore)"
+CAP = "if rolls == maxRollsPerTurn:"
+CHOICE = "if roll[0] != roll[1]:"
+LOOP = "first < goalScore and second < goalScore and turns < globalMaxTurns"
+EACH_TURN = 'print("Turn", turns, "scores:", first, second)'
+FINAL = 'print("Final scores:", first, second)'
+GAME = "result = play(50, 50, 5, holdIfWinning, human)"
+GUARD = 'if __name__ == "__main__":\n    main()'
+
+WRONG = [
+    (1, "missing-face", (DICE, DICE.replace("randint", "randrange"))),
+    (1, "die-out-of-range", (DICE, "return random.randrange(6), random.randrange(6)")),
+    (1, "one-die-twice", (DICE, "return (random.randint(1, 6),) * 2")),
+    (1, "same-roll", (DICE, "random.seed(3); " + DICE)),
+    (1, "", (DICE, "return tuple(random.sample(range(1, 7), 2))")),
+    (1, "", (DICE, "return round(random.uniform(1, 6)), random.randint(1, 6)")),
+    (1, "", (DICE, "return random.randint(1, 6) + random.randint(1, 6)")),
+    (1, "returns-none", (DICE, DICE.replace("return ", "print"))),
+    (2, "answers-reversed", ('choice != "h"', 'choice == "h"')),
+    (2, "only-r-rolls", ('choice != "h"', 'choice == "r"')),
+    (2, "returns-the-answer", ('choice != "h"', "choice")),
+    (2, "", ('choice != "h"', 'choice not in "h"')),
+    (2, "", (', "Theirs:", opponentScore', "")),
+    (3, "level-holds", ("> opponentScore", ">= opponentScore")),
+    (3, "answers-reversed", ("> opponentScore", "<= opponentScore")),
+    (3, "ignores-old-score", ("oldScore + newScore >", "newScore >")),
+    (3, "wrong-type", ("        return False\n    return True", "        return 0\n    return 1")),
+    (4, "two-ones-score-zero", ("if roll[0] == roll[1]:", "if roll[0] == roll[1] != 1:")),
+    (4, "scored-as-sum", ("return 15", "return sum(roll)")),
+    (4, "sum-plus-15", ("return 15", "return sum(roll) + 15")),
+    (4, "one-die-checked", ("if 1 in roll:", "if roll[0] == 1:")),
+    (4, "prints-instead-of-returning", ("return roll[0] + roll[1]", "print(roll[0] + roll[1])")),
+    (5, "holds-after-doubles", (CHOICE, "if True:")),
+    (5, "two-ones-end-turn", ("if points == 0:", "if 1 in roll:")),
+    (5, "one-keeps-points", ("            return 0\n        total", "            return total\n        total")),
+    (5, "rolls-after-one", ("            return 0\n        total", "            total = 0; continue\n        total")),
+    (5, "cap-too-high", (CAP, "if rolls > maxRollsPerTurn:")),
+    (5, "", (CAP, "if rolls == maxRollsPerTurn - 1:")),
+    (5, "cap-ignored-on-doubles", (CAP, "if rolls >= maxRollsPerTurn and points != 15:")),
+    (5, "returns-total-score", ("                return total", "                return total + playerScore")),
+    (5, "last-roll-only", ("total += points", "total = points")),
+    (5, "arguments-out-of-order", (ASK, "strategy(playerScore, total, opponentScore, goalScore)")),
+    (5, "roll-for-turn", (ASK, ASK.replace("total", "points"))),
+    (5, "asks-twice", (ASK, f"({ASK} and {ASK})")),
+    (5, "holds-at-goal", (CAP, "if rolls == maxRollsPerTurn or total + playerScore >= goalScore:")),
+    (5, "never-rolls", ("roll = rollDice()", "roll = (random.randint(1, 6), random.randint(1, 6))")),
+    (6, "limit-too-high", ("turns < globalMaxTurns", "turns < 2 * globalMaxTurns")),
+    (6, "ends-early", ("turns < globalMaxTurns", "turns + 1 < globalMaxTurns")),
+    (6, "plays-on-at-goal", ("second < goalScore", "second <= goalScore")),
+    (6, "plays-on", (LOOP, f"turns % 2 or ({LOOP})")),
+    (6, "no-tie", ("if first == second:", "if False:")),
+    (6, "scores-reversed", ("turn(second, first,", "turn(first, second,")),
+    (6, "wrong-strategy", ("maxRollsPerTurn, strategy2)\n    print", "maxRollsPerTurn, strategy1)\n    print")),
+    (6, "score-replaced", ("first += turn", "first = turn")),
+    (6, "returns-none", ('return "one"', 'print("one")'), ('return "two"', 'print("two")')),
+    (6, "", ("if first > second:", "if first >= goalScore:")),
+    (6, "", (EACH_TURN, 'print("scores:", first, second)')),
+    (6, "", (EACH_TURN, 'print("Turn", turns)')),
+    (6, "", (FINAL, "pass")),
+    (7, "no-main-guard", (GUARD, "main()")),
+    (7, "no-main-guard", (GUARD, "main()"), (GAME, GAME.replace("human", "alwaysHold"))),
+    (7, "", (GUARD, "")),
+    (7, "tie-not-announced", ('if result == "tie":', "if False:")),
+    (7, "no-announcement", ('print("You win!")', "pass")),
+    (7, "wrong-winner", ("The computer wins.", "Player 2 wins."), ("You win!", "Player 1 wins.")),
+    (7, "", ('result == "one"', "result == 1")),
+    (7, "", (GAME, 'result = play(50, 50, 5, "holdIfWinning", human)')),
+    (7, "", (GAME, "result = play(50, 5, holdIfWinning, human)")),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("case", WRONG, ids=lambda case: f"{case[0]}-{case[1] or 'unrecognised'}")
+def test_a_mistake_fails_and_is_named(case):
+    number, diagnosis, *changes = case
+    result = verdict("pig", edited(PIG, *changes), number)
+    assert result.status == "failed", told(result)
+    assert result.failure.diagnosis == diagnosis, told(result)
+    assert len(told(result).split("\n")) <= 18
+
+
+RIGHT = [
+    (1, (DICE, "return tuple(random.choices(range(1, 7), k=2))")),
+    (1, (DICE, "random.seed(); n = random.randrange(36); return [n // 6 + 1, n % 6 + 1]")),
+    (2, ('choice != "h"', 'not choice.strip().lower().startswith("h")')),
+    (2, ('"Yours:", oldScore', '"If you hold:", oldScore + newScore')),
+    (5, ("roll = rollDice()", "roll = rollDice(); import time; time.sleep(60)")),
+    (5, ("roll = rollDice()", "input('Press Enter'); roll = rollDice()")),
+    (5, ("points = getScore(roll)", "points = getScore(roll=roll); getScore(roll)")),
+    (6, ('return "tie"', "return None"), ('return "one"', "return True"), ('return "two"', "return False")),
+    (6, ('return "one"', "return strategy1"), ('return "two"', "return strategy2")),
+    (6, (EACH_TURN, "print(f'#{turns - 1} [{first}-{second}]')")),
+    (6, (EACH_TURN, "print('Turn', turns)"), ('print("You rolled", roll)', "print(playerScore, opponentScore)")),
+    (6, ("maxRollsPerTurn, strategy2)\n    print", "strategy=lambda *s: strategy2(*s), maxRollsPerTurn=maxRollsPerTurn)\n    print")),
+    (7, (GAME, "result = play(int(input('Goal? ')), 50, 5, holdIfWinning, strategy2=human)")),
+    (7, (GAME, "result = play(50, 50, 5, {'1': human, '2': alwaysHold}[input('1 or 2? ')], human)")),
+    (7, ('print("You win!")', 'print("You win!")\n    if input("Again? ") != "q":\n        main()')),
+    (7, ("Nobody wins.", "Empate."), ("The computer wins.", "Player 2 loses."), ("You win!", "Player 2 beats 1.")),
+    (7, (GUARD, GUARD + "\nelse:\n    print('imported')")),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("case", RIGHT, ids=lambda case: str(case[0]))
+def test_an_unusual_right_answer_passes(case):
+    number, *changes = case
+    result = verdict("pig", edited(PIG, *changes), number, seed="secret")
+    assert result.status == "passed", told(result)
+
+
+def test_asking_when_there_is_no_choice_passes_with_a_note():
+    text = edited(
+        PIG,
+        (f"not {ASK}", "not again"),
+        ("        " + CAP, f"        again = {ASK}\n        {CAP}"),
+    )
+    result = verdict("pig", text, 5)
+    assert result.status == "passed"
+    assert "no choice" in result.notes[0]
+
+
+def test_a_main_that_cannot_be_answered_goes_to_a_ta_with_its_points():
+    text = edited(PIG, (GAME, f"while input('Password? ') != 'oink': pass\n    {GAME}"))
+    result = verdict("pig", text, 7, hasty=False)
+    assert (result.status, result.points) == ("review", 4)
+
+
+def test_an_unguarded_main_hides_no_other_problem():
+    text = edited(PIG, (GUARD, "main()"))
+    assert [verdict("pig", text, n, hasty=False).points for n in (5, 6, 7)] == [6, 6, 3]
+
+
+def test_a_main_that_prints_the_bare_result_does_not_announce_a_tie():
+    text = redefined(PIG, f"def main():\n {GAME}\n print('Player', result, 'wins')")
+    text = edited(text, ('"tie"', "0"), ('"one"', "1"), ('"two"', "2"))
+    assert verdict("pig", text, 7, hasty=False).points == 3.5
+
+
+@pytest.mark.parametrize(
+    ("number", "change", "shown"),
+    [
+        (5, (CHOICE, "if True:"), "[strategy(15, 0, 7, 500) returns False] [turn returns 15]"),
+        (6, ("second < goalScore", "second <= goalScore"), "The replay stops here."),
+    ],
+)
+def test_the_failing_case_can_be_pasted(number, change, shown, tmp_path):
+    text = edited(PIG, change)
+    assert shown in flat(paste("pig", text, verdict("pig", text, number).failure.lines, tmp_path))

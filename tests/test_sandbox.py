@@ -1,0 +1,89 @@
+"""Containment, tried only against files and loopback listeners that these tests make."""
+
+import os
+import socket
+import sys
+
+import pytest
+from helpers import classic
+
+from hogkit.grading.process import PLAIN_WORKER
+from hogkit.grading.source import Source
+from hogstaff import StaffError
+from hogstaff.official import Official, kept_seed
+from hogstaff.sandbox import probe
+
+linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux contains code")
+
+
+@pytest.fixture(scope="module")
+def official(tmp_path_factory):
+    return Official.probed("seed", (0.575, 0.585, 0.59), tmp_path_factory.mktemp("results"))
+
+
+def attempt(official, protection, code):
+    """Return the name of the error that CODE meets, contained."""
+    if protection and not official.protections[protection]:
+        pytest.skip(f"this host lacks the {protection} protection")
+    source = Source("pig.py", f"import os, socket, subprocess\ndef go():\n {code}".encode())
+    with official.student("pig", source) as student:
+        [seen] = student.observe("call", [("go", ())])
+    return seen.trouble.type if seen.trouble else ""
+
+
+@linux
+def test_files_can_be_neither_read_nor_written(official, tmp_path):
+    secret = tmp_path / "secret.txt"
+    secret.write_text("42")
+    for code in ("open({}).read()", "open({}, 'w')", "os.remove({})", "os.chmod({}, 0o777)"):
+        assert attempt(official, "reading", code.format(repr(str(secret)))) == "PermissionError"
+    assert secret.read_text() == "42"
+
+
+@linux
+@pytest.mark.parametrize("kind", [socket.SOCK_STREAM, socket.SOCK_DGRAM])
+def test_a_loopback_listener_cannot_be_reached(official, kind):
+    with socket.socket(socket.AF_INET, kind) as listener:
+        listener.bind(("127.0.0.1", 0))
+        if kind == socket.SOCK_STREAM:
+            listener.listen()
+        code = f"socket.socket(socket.AF_INET, {int(kind)}).connect({listener.getsockname()})"
+        assert attempt(official, "network", code) == "PermissionError"
+
+
+@linux
+def test_no_process_can_be_started_or_signalled(official):
+    assert attempt(official, "processes", "subprocess.run(['true'])") != ""
+    assert attempt(official, "signals", f"os.kill({os.getpid()}, 0)") == "PermissionError"
+
+
+@linux
+def test_the_standard_library_threads_and_scratch_files_still_work(official):
+    code = (
+        "import statistics, decimal, hashlib, threading, encodings.cp1252, collections.abc; "
+        "open('log.txt', 'w').write('x'); threading.Thread(target=print).start()"
+    )
+    assert attempt(official, "network", code) == ""
+    assert official.grade("hog", "hog.py", classic("hog").encode()).points == 20
+
+
+@linux
+def test_the_probe_finds_the_doors_open_when_they_are(tmp_path):
+    found = probe.probe(PLAIN_WORKER, tmp_path, [])
+    assert not any(
+        found[name] for name in ("network", "processes", "signals", "reading", "writing")
+    )
+
+
+def test_a_host_that_cannot_contain_code_needs_the_flag(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(probe, "probe", lambda *_: {"user": True, "network": False})
+    with pytest.raises(StaffError, match=r"could use the network.*--uncontained"):
+        Official.contained(tmp_path)
+    Official.contained(tmp_path, uncontained=True)
+    assert "could use the network" in capsys.readouterr().err
+
+
+def test_the_seed_stays_fixed_until_another_is_chosen(tmp_path):
+    path = tmp_path / "seed.txt"
+    first = kept_seed(path)
+    assert (kept_seed(path), kept_seed(path, "mine"), kept_seed(path)) == (first, "mine", "mine")

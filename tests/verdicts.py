@@ -1,0 +1,38 @@
+"""Judging one problem of a file, through the same path as the graders."""
+
+import subprocess
+import sys
+
+from helpers import copy_kit
+
+from autograder import assignment_for
+from hogkit.grading.report import failure_lines
+from hogkit.grading.run import Grading, Options
+from hogkit.grading.source import Source
+from hogkit.grading.student import Student
+
+
+def verdict(game, text, number, hasty=True, **options):
+    assignment = assignment_for(game)
+    with Student(Source(f"{game}.py", text.encode()), game) as student:
+        student.load()
+        grading = Grading(assignment, student, Options(**options), hasty)
+        return grading.verdict(assignment.find(number))
+
+
+def told(result):
+    return "\n".join(failure_lines(result.failure)) if result.failure else result.status
+
+
+def paste(game, text, lines, folder, stdin=""):
+    """Type LINES at Python's prompt beside the file, and return what it shows."""
+    (copy_kit(folder) / f"{game}.py").write_text(text, encoding="utf-8")
+    done = subprocess.run(
+        [sys.executable, "-i", "-q"],
+        input="\n".join(lines) + "\n" + stdin,
+        cwd=folder,
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    return done.stdout + done.stderr.replace(">>> ", "").replace("... ", "")
