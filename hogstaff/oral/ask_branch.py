@@ -19,7 +19,8 @@ _SAMPLE = 1200
 # How many choices may turn out to rest on chance or memory: for one question, and in all.
 _DOUBTS_FOR_ONE = 2
 _MOST_DOUBTS = 12
-_WHY = "a reason from the rules or from their experiments, not the line read aloud."
+_WHY = "a reason, not the line read aloud."
+_NOT_REACHED = "No scores were found that decide this test both ways with a fixed result."
 
 
 class Choice(NamedTuple):
@@ -59,12 +60,22 @@ class _Strategy:
         self.lab.chance.shuffle(own)
         helpers = [n for n in varying if self._owner(n) not in _STRATEGIES]
         sides = [(n, True) for n in own + helpers] + [(n, False) for n in own]
+        asked = set()
         for number, outcome in sides:
             taken = [choice for choice in self.choices if choice.took(number, outcome)]
             if choice := self._certain(taken, number, outcome):
+                asked.add(number)
                 yield self._about_branch(number, outcome, choice)
         if not own:
             yield from self._about_choices()
+        # What is left could not be reached for certain, but they can still defend it.
+        for number, test in enumerate(self.tests):
+            if self._owner(number) == self.name and number not in asked:
+                text = (
+                    f"Line {test.lineno} tests {code(self.lab.program.text_of(test))}. When is "
+                    "that true? Why is that branch there, and when could it be the wrong move?"
+                )
+                yield Question(KIND, text, [(RAN, _NOT_REACHED), (LISTEN, _WHY)], [test.lineno])
 
     def _owner(self, number: int) -> str:
         return self.lab.program.owners[self.tests[number].lineno]
@@ -124,7 +135,7 @@ def _tests(lab: Lab, name: str) -> list[ast.expr]:
     functions = program.reach([name]) - others | {name}
     return [
         node.test
-        for node in program.own_nodes()
+        for node in program.own_nodes
         if isinstance(node, (ast.If, ast.IfExp)) and program.owners[node.lineno] in functions
     ]
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from hogstaff.oral.accounts import last_line, on_reaching, outcome
 from hogstaff.oral.lab import Lab, Run, is_showable
 from hogstaff.oral.mutations import changed_lines
 from hogstaff.oral.program import without_comment
@@ -19,14 +20,16 @@ _LONGEST_RUN = 150  # Lines.
 def changes(lab: Lab, functions: Sequence[str]) -> Iterator[Question]:
     """Yield changes that alter what a call returns, in the first of FUNCTIONS while it has any."""
     for function in filter(lab.program.is_written, functions):
-        runs = lab.run_all(list(islice(lab.unasked(function), _MOST_CALLS)))
+        runs = lab.run_all(list(islice(lab.unasked(function), _MOST_CALLS)), steps=True)
         runs = [run for run in runs if _is_followable(run)]
         waiting = _candidates(lab, function, runs)
+        used: set[int] = set()
         for _ in range(min(len(waiting), _MOST_TRIED)):
-            line, version = waiting.pop(0)
+            line, version = change = min(waiting, key=lambda change: change[0] in used)
+            waiting.remove(change)
             if question := _try(lab, runs, line, version):
+                used.add(line)
                 yield question
-                waiting.sort(key=lambda change: change[0] == line)
 
 
 def _is_followable(run: Run) -> bool:
@@ -36,8 +39,7 @@ def _is_followable(run: Run) -> bool:
 def _candidates(lab: Lab, function: str, runs: list[Run]) -> list[tuple[int, str]]:
     """Return changes to the lines that RUNS reach: those of FUNCTION, then those that it calls."""
     reached = {line for run in runs for line in run.lines}
-    versions = changed_lines(lab.program)
-    found = [(line, text) for line in sorted(reached & set(versions)) for text in versions[line]]
+    found = changed_lines(lab.program, reached)
     lab.chance.shuffle(found)
     return sorted(found, key=lambda change: lab.program.owners[change[0]] != function)
 
@@ -47,11 +49,15 @@ def _try(lab: Lab, runs: list[Run], line: int, version: str) -> Question | None:
     for before, after in zip(runs, lab.run_all([run.call for run in runs], {line: version})):
         if _is_followable(after) and after.value != before.value:
             lab.asked.add(before.call)
-            text = (
-                f"Suppose that line {line} read {code(without_comment(version))}. What would "
-                f"{before.call} return then, what does it return now, and why?"
-            )
-            return Question(
-                KIND, text, [(RAN, f"Changed, it {after}. As it is, it {before}.")], [line]
-            )
+            [detailed] = lab.run_all([after.call], {line: version}, steps=True) or [after]
+            return _question(lab, before, detailed, line, version)
     return None
+
+
+def _question(lab: Lab, before: Run, after: Run, line: int, version: str) -> Question:
+    text = (
+        f"Suppose that line {line} read {code(without_comment(version))} instead. What does "
+        f"{before.call} return now, what would it return then, and why?"
+    )
+    key = f"Now it {outcome(before)}. Then it {outcome(after)}. {on_reaching(lab, before, line)}"
+    return Question(KIND, text, [(RAN, key.strip())], [line], last_line(before) + last_line(after))

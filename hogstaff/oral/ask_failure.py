@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import cycle
 
 from hogkit.grading.results import BLOCKED, FAILED, NOT_STARTED, Failure, ProblemResult, Result
+from hogstaff.oral.accounts import account, by_the_rules, last_line
 from hogstaff.oral.ask_open import by_rules_alone
-from hogstaff.oral.ask_trace import by_the_rules
+from hogstaff.oral.calls import BEST_DICE
 from hogstaff.oral.lab import Lab, Run
 from hogstaff.oral.question import GRADER, RAN, RULES, Question, code, plain
 
 _ORDER = (FAILED, NOT_STARTED, BLOCKED)
+_FAIR_DICE = re.compile(r"max_scoring_num_rolls\((hog\.|dice\.)?(\w+_sided)?\)")
 # For partners who share one failure, so that the second can't repeat the first's answer.
 _FIND = (
     "Which line is responsible, and why?",
@@ -47,14 +50,19 @@ def failures(lab: Lab, problem: ProblemResult) -> Iterator[Question]:
         text = f"{code(problem.name)}, at line {span.start}, lost points."
         if wrong:
             run = wrong[turn % len(wrong)]
+            run = lab.run(run.call, steps=True) or run
             lab.asked.add(run.call)
             text += f" What should {run.call} do, and what does yours do?"
-            key = [(RULES, f"It should return {by_the_rules(run.call)}"), (RAN, f"It {run}.")]
-            key += _cause(problem, failure)
-            lines = [run.error_line, failure.line]
+            key = [
+                (RULES, f"It should return {by_the_rules(run.call)}"),
+                (RAN, f"It {account(lab, run)}"),
+            ]
+            lines = [run.error_line, failure.line, *last_line(run)]
         else:
             text += " It wins too few games." if too_weak else _grader_case(failure)
-            key, lines = _grader_key(failure, too_weak) + _cause(problem, failure), [failure.line]
+            key = _grader_key(failure, too_weak, _may_vary(lab, problem.name))
+            lines = [failure.line]
+        key += _cause(problem, failure)
         yield Question(kind, f"{text} {prompt}", key, [span.start], lines)
 
 
@@ -88,15 +96,25 @@ def _grader_case(failure: Failure) -> str:
     return f" The grader ran {code(case)}." if case and "replay(" not in case else ""
 
 
-def _grader_key(failure: Failure, too_weak: bool) -> list[tuple[str, str]]:
-    key = [] if too_weak or not failure.what else [(GRADER, plain(failure.what))]
+def _may_vary(lab: Lab, function: str) -> bool:
+    """Whether FUNCTION may draw on chance even when it is given a test die."""
+    calls = [BEST_DICE] if function == BEST_DICE.function else lab.calls.get(function, [])[:3]
+    return not lab.is_settled(function) or any(run.chance for run in lab.run_all(calls))
+
+
+def _grader_key(failure: Failure, too_weak: bool, may_vary: bool) -> list[tuple[str, str]]:
+    seen = [] if too_weak or not failure.what else [plain(failure.what)]
     if failure.expected:
-        key.append((GRADER, f"It wanted {code(failure.expected)}, and saw {code(failure.actual)}."))
-    return key + ([(RULES, plain(failure.rule))] if failure.rule and not too_weak else [])
+        seen.append(f"Wanted {plain(failure.expected)}; saw {plain(failure.actual)}.")
+    if may_vary or _FAIR_DICE.search(" ".join(failure.lines)):
+        seen.append("That was one run. It may rest on chance, so theirs can differ.")
+    rule = [(RULES, plain(failure.rule))] if failure.rule and not too_weak else []
+    return [*rule, (GRADER, " ".join(seen))]
 
 
 def _cause(problem: ProblemResult, failure: Failure) -> list[tuple[str, str]]:
     said = [plain(failure.cause)] if failure.cause else []
     said += [f"See line {failure.line}."] if failure.cause and failure.line else []
-    said += [f"It uses Problem {number}, which fails too." for number in problem.blocked_by[:1]]
+    if problem.status == BLOCKED:
+        said.append(f"It uses Problem {problem.blocked_by[0]}, which fails too.")
     return [(GRADER, " ".join(said))] if said else []

@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle
 
 from hogkit.style.starters import HOG
+from hogstaff.oral.accounts import by_the_rules
 from hogstaff.oral.ask_branch import situation
-from hogstaff.oral.ask_trace import by_the_rules
 from hogstaff.oral.lab import Lab
 from hogstaff.oral.question import LISTEN, RAN, RULES, Question, code, spanning
 
-_POSITIONS = ((23, 60), (27, 18), (29, 60), (93, 70), (30, 33), (12, 71))
 _BEST_DICE = (
     "How can a program find the number of dice that scores most on average? Why might two runs "
     "disagree?",
@@ -27,7 +26,7 @@ def by_rules_alone(lab: Lab, functions: Sequence[str]) -> Iterator[Question]:
     """Yield questions on each of FUNCTIONS in turn without end, whatever state they are in."""
     for turn, function in enumerate(cycle(functions)):
         if function == "final_strategy":
-            yield _on_strategy(lab, *_POSITIONS[turn % len(_POSITIONS)])
+            yield _on_strategy(lab, *next(lab.positions))
         elif function == "max_scoring_num_rolls":
             yield Question("Explain", _BEST_DICE[turn % len(_BEST_DICE)], [(LISTEN, _AVERAGING)])
         else:

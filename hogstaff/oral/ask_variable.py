@@ -12,7 +12,7 @@ from hogstaff.oral.question import RAN, Question, code, listed, nth_time
 
 KIND = "Variable"
 _TURN = 3  # Every partner follows a game this far.
-_LATEST_TIME = 4
+_LATEST_TIME = 3
 _MOST_BESIDES = 5
 
 

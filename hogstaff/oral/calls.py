@@ -40,6 +40,9 @@ class Call(NamedTuple):
         return [face for _, face in self.faces]
 
 
+BEST_DICE = Call("max_scoring_num_rolls", "make_test_dice(3)", 10, "more threes score more")
+
+
 def roll_dice(outcomes: Sequence[int]) -> Call:
     arguments = f"{len(outcomes)}, {_die(outcomes)}"
     reason = "a 1 is a Pig Out, and every die is still rolled" if 1 in outcomes else "the sum"

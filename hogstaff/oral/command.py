@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from hogkit.grading.process import GraderFault
 from hogkit.grading.results import from_data, to_data
 from hogkit.terminal import count, say, wrap
 from hogstaff import StaffError
@@ -24,6 +23,7 @@ from hogstaff.oral.tas import by_ta, share, ta_names
 from hogstaff.progress import map_on_all_cores
 
 _MOST_LISTED = 20
+_LOST = "hogstaff could not follow this file"
 
 
 class Job(NamedTuple):
@@ -93,8 +93,11 @@ def _set_questions(directory: Path, graded: GradedClass, uncontained: bool) -> N
     renewed = [entry.name for entry in due.values() if record.has_paper(entry)]
     if due:
         work = partial(_set_paper, Official.contained(directory, uncontained))
-        for job, paper in map_on_all_cores(work, _jobs(due), "Setting questions", len(due)):
+        papers = map_on_all_cores(work, _jobs(due), "Setting questions", len(due), _on_rules_alone)
+        for job, paper in papers:
             record.save_paper(due[job.key], paper)
+            if paper.note.startswith(_LOST):
+                _warn(f"{due[job.key].name}: {paper.note}")
     kept = len(graded.submissions) - len(due)
     say(f"Set questions for {count(len(due), 'pair')}" + f"; {kept} keep theirs" * bool(kept) + ".")
     if renewed:
@@ -110,18 +113,21 @@ def _jobs(entries: dict[str, Entry]) -> Iterator[Job]:
 
 
 def _set_paper(official: Official, job: Job) -> Paper:
-    about = from_data(job.result), job.students, job.seed
     try:
-        return set_paper(official, job.source, *about)
-    except (GraderFault, RecursionError, ValueError, TypeError, LookupError) as error:
-        # What comes from a worker is untrusted. One odd file must not hold up a class.
-        paper = set_paper(None, "", *about)
-        paper.shown = list(range(1, MOST_LINES))
-        paper.note = (
-            f"hogstaff could not follow this file ({type(error).__name__}), so the questions "
-            "are on the rules alone. Ask the students to find each answer in their code."
-        )
-        return paper
+        return set_paper(official, job.source, from_data(job.result), job.students, job.seed)
+    except Exception as error:
+        # What comes from a worker is untrusted, and one odd file must not hold up a class.
+        return _on_rules_alone(job, type(error).__name__)
+
+
+def _on_rules_alone(job: Job, why: str = "the process was killed") -> Paper:
+    paper = set_paper(None, "", from_data(job.result), job.students, job.seed)
+    paper.shown = list(range(1, MOST_LINES + 1))
+    paper.note = (
+        f"{_LOST} ({why}), so the questions are on the rules alone. Ask the students to find each "
+        f"answer in their code. To try again, delete record/oral/{job.key}.json."
+    )
+    return paper
 
 
 def _write_sheets(

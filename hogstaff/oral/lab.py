@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import cycle
 from random import Random
 from typing import Any, NamedTuple
 
@@ -18,6 +19,8 @@ from hogstaff.oral.question import code, plain
 PROBES = "hogstaff.oral.probes"
 QUICK = (0.5, 5.0)  # CPU seconds for one call, then for one request.
 SLOW = (5.0, 8.0)  # For a strategy, which may build a table.
+# Scores at which some rule makes one move much better than another.
+_TELLING = ((23, 60), (27, 18), (29, 60), (93, 70), (16, 34), (12, 71), (48, 29), (35, 72))
 _MOST_STOPS = 3  # For each function. Every stop costs a new worker.
 
 
@@ -94,6 +97,7 @@ class Lab:
         self.program, self._student = program, student
         self.chance = Random(seed)
         self.calls = draw_calls(self.chance)
+        self.positions = cycle(self.chance.sample(_TELLING, len(_TELLING)))
         self.asked: set[Call] = set()  # So that no question gives away another's answer.
         self._stops: dict[str, int] = {}
         left_out = [line for seen in self._observe("left_out", [()]) for line in _lines(seen)]

@@ -24,8 +24,8 @@ from hogstaff.oral.lab import PROBES, Lab
 from hogstaff.oral.program import Program
 from hogstaff.oral.question import Question, spanning
 
-_FOR_VARIABLES = ("play", "roll_dice", "swap_strategy", "take_turn", "bacon_strategy")
-_FOR_CHANGES = ("swap_strategy", "bacon_strategy", "roll_dice", "take_turn", "select_dice", "play")
+_FOR_VARIABLES = ("play", "make_averaged", "roll_dice", "swap_strategy", "take_turn")
+_FOR_CHANGES = ("swap_strategy", "bacon_strategy", "play", "take_turn", "select_dice", "roll_dice")
 _MOST_SPARE = 2
 
 

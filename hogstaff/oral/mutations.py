@@ -30,17 +30,17 @@ _OTHER_OPERATORS: dict[type, type[ast.operator]] = {
 _OTHER_FUNCTIONS = {"max": "min", "min": "max", "sum": "max", "any": "all", "all": "any"}
 
 
-def changed_lines(program: Program) -> dict[int, list[str]]:
-    """Return other versions of each line that has any, indented as it is."""
-    found: dict[int, list[str]] = {}
-    for node in program.own_nodes():
+def changed_lines(program: Program, lines: set[int]) -> list[tuple[int, str]]:
+    """Return other versions of LINES, each with its number, and indented as it is."""
+    found = []
+    for node in (node for node in program.own_nodes if node.lineno in lines):
         line = program.lines[node.lineno - 1]
         if node.lineno == node.end_lineno and len(line) <= _LONGEST_LINE:
             # The columns count bytes.
             start, end = line.encode()[: node.col_offset], line.encode()[node.end_col_offset :]
             for other in _versions(node):
                 version = start.decode() + ast.unparse(other) + end.decode()
-                found.setdefault(node.lineno, []).append(version)
+                found.append((node.lineno, version))
     return found
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 
 from hogkit.grading.outline import Outline, first_line, last_line
@@ -74,26 +74,41 @@ class Program:
         """Their simple statements that have a line to themselves, so that "line 7" is exact."""
         return {
             node.lineno: node
-            for node in self.own_nodes()
+            for node in self.own_nodes
             if isinstance(node, _SIMPLE)
             and node.lineno == node.end_lineno
             and self.text_of(node) == self.code(node.lineno)
         }
 
-    def own_nodes(self) -> Iterator[ast.stmt | ast.expr]:
-        for name in dict.fromkeys(self.owners.values()):
-            for node in ast.walk(self.functions[name]):
-                if isinstance(node, (ast.stmt, ast.expr)) and node.lineno in self.owners:
-                    yield node
+    @cached_property
+    def own_nodes(self) -> list[ast.stmt | ast.expr]:
+        """Their statements and expressions, but not the inside of f-strings, whose columns vary."""
+        functions = [self.functions[name] for name in dict.fromkeys(self.owners.values())]
+        nodes = [node for function in functions for node in ast.walk(function)]
+        quoted = {part for n in nodes if isinstance(n, ast.JoinedStr) for part in ast.walk(n)}
+        return [
+            node
+            for node in nodes
+            if isinstance(node, (ast.stmt, ast.expr))
+            and node.lineno in self.owners
+            and node not in quoted
+        ]
 
     def names_read(self, line: int) -> list[str]:
-        """Return the names that the lone statement on LINE reads, but not its loop variables."""
-        statement = self.lone_statements[line]
-        names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
-        loops = [node for node in ast.walk(statement) if isinstance(node, ast.comprehension)]
-        inner = {name for loop in loops for name in _bound(loop.target)}
-        read = [n for n in names if isinstance(n.ctx, ast.Load) and n.id not in inner]
-        return list(dict.fromkeys(n.id for n in sorted(read, key=lambda n: n.col_offset)))
+        """Return the names that LINE reads, but not the loop variables of its comprehensions."""
+        return self._names_read.get(line, [])
+
+    @cached_property
+    def _names_read(self) -> dict[int, list[str]]:
+        loops = (loop for node in self.own_nodes for loop in getattr(node, "generators", ()))
+        inner = {(loop.target.lineno, name) for loop in loops for name in _bound(loop.target)}
+        updated = {node.target for node in self.own_nodes if isinstance(node, ast.AugAssign)}
+        found: dict[int, dict[str, None]] = {}
+        for node in sorted(self.own_nodes, key=lambda node: node.col_offset):
+            read = isinstance(getattr(node, "ctx", None), ast.Load) or node in updated
+            if read and isinstance(node, ast.Name) and (node.lineno, node.id) not in inner:
+                found.setdefault(node.lineno, {})[node.id] = None
+        return {line: list(names) for line, names in found.items()}
 
     def code(self, line: int) -> str:
         return without_comment(self.lines[line - 1])

@@ -1,0 +1,63 @@
+"""`hogstaff demo`: a fictional class, from the download to the gradebook."""
+
+import sys
+
+import pytest
+from gradebook_class import rows_of
+from helpers import flat, run
+
+from hogstaff.cli import main
+from hogstaff.demo.fiction import CLASS, COLUMN, IDS
+
+FLAGS = [] if sys.platform == "linux" else ["--uncontained"]
+# The problem that each of the planted mistakes should cost points on.
+COSTS = {
+    "stops-early": "roll_dice",
+    "not-zero": "select_dice",
+    "ignores-goal": "play",
+    "rounds": "make_averaged",
+    "prints": "max_scoring_num_rolls",
+    "floor-division": "swap_strategy",
+}
+POINTS = dict(zip(COSTS.values(), (2, 1, 3, 2, 2, 2)))
+
+
+def test_the_class_goes_through_all_three_commands(tmp_path):
+    folder = tmp_path / "a class"
+    done = run("-m", "hogstaff", "demo", "--out", folder, *FLAGS)
+    assert done.returncode == 0, done.output
+    commands = [
+        line.split()[2] for line in done.stdout.split("\n") if line.startswith("$ hogstaff")
+    ]
+    assert commands == ["grade", "oral", "gradebook"]
+    assert "Zoë Standin (1012) has an oral mark of 3" in flat(done.stdout)
+
+    marks = folder / "marks"
+    grades = {row["id"]: row for row in rows_of(marks / "grades.csv")}
+    totals = {row["name"]: row for row in rows_of(marks / "totals.csv")}
+    upload = {row["ID"]: row[COLUMN] for row in rows_of(marks / "upload.csv")}
+    assert set(totals) == set(IDS)
+    for team in CLASS[:6]:
+        code = grades[str(IDS[next(iter(team.orals))])]
+        lost = {name for name, points in POINTS.items() if float(code[name]) < points}
+        assert lost == {COSTS[mistake] for mistake in team.mistakes if mistake in COSTS}
+        for name, oral in team.orals.items():
+            total = float(code["correctness"]) + float(code["composition"]) + oral
+            assert float(totals[name]["total"]) == float(upload[str(IDS[name])]) == total
+            assert bool(totals[name]["late"]) == team.late
+    assert totals["Ivo Imaginary"]["total"] == "40"
+    assert totals["Oli Unreal"]["total"] == "16"  # A syntax error, an override of 2, and 14.
+    assert totals["Quin Figment"]["total"] == upload[str(IDS["Quin Figment"])] == ""
+
+    sheets = [path.read_text("utf-8") for path in (marks / "oral" / "pairs").iterdir()]
+    assert len(sheets) == len(CLASS)
+    assert all(any(" and ".join(team.orals) in sheet for sheet in sheets) for team in CLASS)
+    assert not any("could not follow" in sheet for sheet in sheets)
+
+
+@pytest.mark.parametrize("out", ["", "scores.csv"])
+def test_it_never_writes_among_real_files(tmp_path, capsys, out):
+    (tmp_path / "scores.csv").write_text("id,oral\n1,17\n")
+    assert main(["demo", "--out", str(tmp_path / out), *FLAGS]) == 2
+    assert "new or empty folder" in capsys.readouterr().err
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["id,oral\n1,17\n"]

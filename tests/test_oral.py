@@ -1,0 +1,223 @@
+"""`hogstaff oral`: sharing the pairs, the pages, and running it again."""
+
+import csv
+import json
+import re
+import sys
+from collections import Counter
+from html import unescape
+
+import pytest
+from gradebook_class import Course, rows_of
+from helpers import classic, edited
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from hogkit.grading.results import Result
+from hogstaff.bands import BANDS
+from hogstaff.cli import main
+from hogstaff.grade.store import load_class
+from hogstaff.official import Official
+from hogstaff.oral import command, ladder
+from hogstaff.oral.tas import share
+from hogstaff.sandbox import probe
+
+FLAGS = [] if sys.platform == "linux" else ["--uncontained"]
+HOSTILE = "</td><script>alert(1)</script>"
+
+
+@pytest.fixture
+def course(tmp_path, capsys, monkeypatch):
+    """A Course with an `oral` method. Its jobs run in this process, which is quicker."""
+    course = Course(tmp_path)
+    monkeypatch.setattr(
+        command, "map_on_all_cores", lambda work, jobs, *_: ((job, work(job)) for job in jobs)
+    )
+
+    def oral(*arguments, flags=FLAGS):
+        status = main(["oral", str(course.out), *map(str, arguments), *flags])
+        course.said = " ".join("".join(capsys.readouterr()).split())
+        return status
+
+    course.oral = oral
+    return course
+
+
+def pairs(course, number):
+    teams = [("17 3", (f"{n}1", f"Ann {n}"), (f"{n}2", f"Ben {n}")) for n in range(1, number + 1)]
+    return course.gradescope(*teams)
+
+
+def pages(course):
+    folder = course.out / "oral"
+    return {p.relative_to(folder).as_posix(): p.read_text("utf-8") for p in folder.rglob("*.html")}
+
+
+def tas(course):
+    return {row["submission"]: row["ta"] for row in rows_of(course.scores)}
+
+
+def type_in(course, id_, **cells):
+    rows = [{**row, **cells} if row["id"] in id_ else row for row in rows_of(course.scores)]
+    with open(course.scores, "w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([list(rows[0]), *(row.values() for row in rows)])
+
+
+def text_of(html):
+    return " ".join(unescape(re.sub(r"<[^>]*>", "", html)).split())
+
+
+def test_pairs_are_shared_evenly_and_each_ta_gets_one_file(course):
+    pairs(course, 7)
+    assert course.oral("--tas", "Kim, Lee", "Zoë Ng", "kim") == 0
+    assert Counter(tas(course).values()) == {"Kim": 3, "Lee": 2, "Zoë Ng": 2}
+    written = pages(course)
+    assert len(written) == 7 + 3 + 1
+    assert written["ta-kim.html"].count("<article>") == 3
+    links = re.findall(r'href="([^"]*)"', written["index.html"])
+    assert set(links) == {*written, "../scores.csv"} - {"index.html"}
+    assert [row["oral"] for row in rows_of(course.scores)] == [""] * 14
+
+
+@settings(derandomize=True, database=None, max_examples=50)
+@given(st.integers(0, 30), st.integers(0, 30), st.integers(1, 6))
+def test_latecomers_keep_the_shares_even(early, late, staff):
+    names = [f"TA {n}" for n in range(staff)]
+    first = share(map(str, range(early)), names, {})
+    second = share(map(str, reversed(range(early + late))), names, first)
+    loads = [list(second.values()).count(name) for name in names]
+    assert first.items() <= second.items()
+    assert sum(loads) == early + late
+    assert max(loads) - min(loads) <= 1
+
+
+def test_running_again_keeps_tas_questions_and_what_was_typed(course, monkeypatch):
+    pairs(course, 3)
+    course.oral("--tas", "Kim", "Lee")
+    before, assigned = pages(course), tas(course)
+    type_in(course, ["11"], oral="17", comment="Good, on the whole")
+    pairs(course, 4)
+    assert course.oral("--tas", "lee", "Kim") == 0
+    assert "Set questions for 1 pair; 3 keep theirs" in course.said
+    assert tas(course) == {**assigned, "submission_4": "lee"}
+    assert pages(course)["pairs/submission_1.html"] == before["pairs/submission_1.html"]
+    assert (rows_of(course.scores)[0]["oral"], rows_of(course.scores)[0]["comment"]) == (
+        "17",
+        "Good, on the whole",
+    )
+    monkeypatch.delattr(Official, "contained")  # With nothing new, no code is run.
+    assert course.oral() == 0
+
+
+def test_a_pair_moves_when_its_ta_cells_change_and_no_stale_page_stays(course):
+    pairs(course, 2)
+    course.oral("--tas", "Kim", "Lee")
+    type_in(course, ["21", "22"], ta="Kim")
+    assert course.oral("--tas", "Kim", "Lee") == 0
+    assert "not shared evenly" in course.said
+    assert pages(course)["ta-kim.html"].count("<article>") == 2
+    assert "ta-lee.html" not in pages(course)
+
+
+def test_an_edited_sheet_is_kept(course):
+    pairs(course, 1)
+    course.oral("--tas", "Kim")
+    sheet = course.out / "oral" / "pairs" / "submission_1.html"
+    sheet.write_text("My notes", encoding="utf-8")
+    course.oral()
+    course.oral()
+    assert pages(course)["pairs/submission_1.edited-1.html"] == "My notes"
+
+
+def test_a_roster_adds_the_partner_and_says_what_to_print_again(course):
+    course.canvas({"exampleada_11": "17 3"})
+    course.oral("--tas", "Kim")
+    assert "give --roster" in course.said
+    roster = course.file("roster.csv", "id,name,pair\n11,Ada Example,A\n12,Bo Sample,A\n")
+    assert course.oral("--roster", roster) == 0
+    assert "Print these again" in course.said
+    assert "Ada Example and Bo Sample" in pages(course)["pairs/exampleada_11.html"]
+    assert [row["ta"] for row in rows_of(course.scores)] == ["Kim", "Kim"]
+
+
+def test_the_key_and_the_bands_are_not_on_the_students_pages(course):
+    course.gradescope(("17 3", ("1", HOSTILE), ("2", "Bo\u202eSample")))
+    source = edited(classic("hog"), ("total += outcome", f"total += outcome  # {HOSTILE}"))
+    load_class(course.out).submissions[0].save(source, Result("hog", "hog.py"))
+    assert course.oral("--tas", f"../{HOSTILE}") == 0
+    written = pages(course)
+    assert len(written) == 3
+    assert not any("<script" in page or "\u202e" in page for page in written.values())
+    theirs, key = map(text_of, written["pairs/submission_1.html"].split('<section class="key">'))
+    line = source.split("\n").index("    pig_out = False") + 1
+    assert f"{line} pig_out = False" in theirs
+    assert theirs.count(HOSTILE) >= 2
+    assert "Their code:" in key
+    assert not re.search("Their code:|The rules:|Correctness|The student can", theirs)
+    assert all(band.marks + band.can in key for band in BANDS)
+
+
+def test_pig_has_a_score_sheet_and_no_oral_sheets(course):
+    course.canvas({"exampleada_11": "30 5"}, game="pig")
+    assert course.oral() == 0
+    assert "Pig has no oral part" in course.said
+    [row] = rows_of(course.scores)
+    assert "style_override" in row
+    assert "oral" not in row
+    assert not (course.out / "oral").exists()
+
+
+@pytest.mark.parametrize(
+    ("marks", "arguments", "message"),
+    [
+        (None, ["--tas", "Kim"], "holds no graded class"),
+        ("waiting", ["--tas", "Kim"], "1 submission not graded yet"),
+        ("17 3", [], "no TA yet for 1 pair"),
+        ("17 3", ["--tas", " , "], "no TA yet for 1 pair"),
+        ("17 3", ["--tas", "Kim", "--roster", "absent.csv"], "absent.csv"),
+    ],
+)
+def test_bad_input_is_refused_and_writes_nothing(course, marks, arguments, message):
+    if marks:
+        course.canvas({"exampleada_11": marks})
+    assert course.oral(*arguments) == 2
+    assert message in course.said
+    assert not course.scores.exists()
+    assert not (course.out / "oral").exists()
+
+
+def test_a_host_that_cannot_contain_code_needs_the_flag(course, monkeypatch):
+    pairs(course, 1)
+    monkeypatch.setattr(probe, "warning", lambda protections: "Code could get out.")
+    assert course.oral("--tas", "Kim", flags=[]) == 2
+    assert "--uncontained" in course.said
+    assert course.oral("--tas", "Kim", flags=["--uncontained"]) == 0
+
+
+def test_damaged_questions_are_set_again_and_a_later_format_is_refused(course):
+    pairs(course, 1)
+    course.oral("--tas", "Kim")
+    before, saved = pages(course), course.out / "record" / "oral" / "submission_1.json"
+    saved.write_text('{"format": 1, "ro')
+    assert course.oral() == 0
+    assert pages(course) == before
+    saved.write_text(json.dumps({"format": 2}))
+    assert course.oral() == 2
+    assert "later hogstaff" in course.said
+
+
+def test_a_file_that_cannot_be_followed_does_not_hold_up_the_class(course, monkeypatch):
+    pairs(course, 1)
+    load_class(course.out).submissions[0].save(classic("hog"), Result("hog", "hog.py"))
+
+    def traces(lab):
+        if lab.program.functions:
+            raise RecursionError
+        return iter(())
+
+    monkeypatch.setattr(ladder, "traces", traces)
+    assert course.oral("--tas", "Kim") == 0
+    sheet = text_of(pages(course)["pairs/submission_1.html"])
+    assert "could not follow this file" in sheet
+    assert "could not follow" in course.said
+    assert "pig_out = False" in sheet
