@@ -20,6 +20,7 @@ ROLLS = [
     [(4, 2), (1, 1), (2, 3), (3, 3), (5, 4)],
 ]
 ANSWERS = ["h", "", ""]
+SETTINGS = {"goal": 50, "turns": 50, "rolls": 5}  # As the words round the game say.
 
 
 def sample_game() -> str:
@@ -39,6 +40,7 @@ def sample_game() -> str:
     try:
         exec(compile(path.read_bytes(), path, "exec"), pig)
         pig["rollDice"] = chain.from_iterable(ROLLS).__next__
+        vars(pig["settings"]).update(SETTINGS)
         pig["main"]()
     except Exception as error:
         raise StaffError(

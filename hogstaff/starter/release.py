@@ -56,8 +56,10 @@ class Release:
         if edited:
             named = [f"  {path}" for path in sorted(edited)[:MOST_NAMED]]
             named += [f"  and {len(edited) - MOST_NAMED} more"] if edited[MOST_NAMED:] else []
-            first = "nothing was written, because this would replace work that is not a starter's:"
-            advice = "Choose another --out, or move what you edited out of the way."
+            first = (
+                "nothing was written. These files were edited, or are not from an earlier build:"
+            )
+            advice = "Choose another --out, or move them out of the way."
             raise StaffError("\n".join([first, *named, advice]))
 
     def write(self) -> None:
