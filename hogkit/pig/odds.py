@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import count, islice
 from operator import lshift, mul
 from typing import NamedTuple
@@ -22,7 +23,7 @@ _PLAIN_POINTS = sorted(POINTS[roll] for roll in PLAIN)
 # is laid side by side, each in a lane of one long integer, and is multiplied as a whole.
 _WAYS_LANE = 64  # Bits for the ways to reach a total. Ten rolls have 36**10, which fits.
 _PLAIN_WAYS = sum(1 << _WAYS_LANE * (points - _PLAIN_POINTS[0]) for points in _PLAIN_POINTS)
-_FLAGS = {letter: bytes(code == ord(letter) for code in range(256)) for letter in (HOLD, ROLL)}
+_FLAGS = {letter: bytes(code == ord(letter) for code in range(256)) for letter in (HOLD, NEITHER)}
 # Chances are integers too: a position's out of 2**60, and a turn's result's out of 2**48. Rounding
 # them down moves an answer by less than 1e-12 a turn.
 _POSITION_BITS, _TURN_BITS, _LANE = 60, 48, 112
@@ -71,23 +72,32 @@ class _Turn(NamedTuple):
 
 
 def _turn(plan: str, game: Game) -> _Turn:
-    holds, rolls = (_mask(plan, letter, game) for letter in (HOLD, ROLL))
-    rolling, ended, asked = 1, 0, 0
+    holds, gaps = _mask(plan, HOLD, game), _mask(plan, NEITHER, game) if NEITHER in plan else 0
+    rolling, ended, stuck = 1, 0, 0
     for _ in range(game.rolls - 1):
         plain, doubles = _roll(rolling)
-        asked |= plain
-        ended = ended * len(ROLLS) + (plain & holds)
-        rolling = (plain & rolls) + doubles
+        held = plain & holds
+        stuck |= plain & gaps
+        rolling, ended = plain - held + doubles, ended * len(ROLLS) + held
     ended = ended * len(ROLLS) + sum(_roll(rolling))
-    size, every_way = game.best_turn + 1, len(ROLLS) ** game.rolls
-    ways = struct.unpack(f"<{size}Q", ended.to_bytes(size * _WAYS_LANE // 8, "little"))
-    packed = struct.pack("<" + "Q6x" * size, *ways[:0:-1], every_way - sum(ways))
-    scaled = int.from_bytes(packed, "little") * ((_CERTAIN << _TURN_BITS) // every_way)
-    stuck = asked & ~(holds | rolls)
-    return _Turn(
-        scaled >> _POSITION_BITS & int.from_bytes((b"\xff" * 6 + bytes(8)) * size, "little"),
-        (stuck.bit_length() - 1) // _WAYS_LANE if stuck else 0,
-    )
+    return _Turn(_as_chances(ended, game), max(0, stuck.bit_length() - 1) // _WAYS_LANE)
+
+
+def _as_chances(ended: int, game: Game) -> int:
+    """Turn the ways to keep each total into a turn's chances. All the other ways score 0."""
+    narrow, wide, kept = _layouts(game.best_turn + 1)
+    every_way = len(ROLLS) ** game.rolls
+    ways = narrow.unpack(ended.to_bytes(narrow.size, "little"))
+    packed = int.from_bytes(wide.pack(*ways[:0:-1], every_way - sum(ways)), "little")
+    scaled: int = packed * ((_CERTAIN << _TURN_BITS) // every_way)
+    return scaled >> _POSITION_BITS & kept
+
+
+@cache
+def _layouts(lanes: int) -> tuple[struct.Struct, struct.Struct, int]:
+    """Return the layout of ways, that of chances, and a mask for each chance's own bits."""
+    kept = sum((1 << _TURN_BITS) - 1 << _LANE * lane for lane in range(lanes))
+    return struct.Struct(f"<{lanes}Q"), struct.Struct("<" + "Q6x" * lanes), kept
 
 
 def _roll(ways: int) -> tuple[int, int]:

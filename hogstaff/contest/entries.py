@@ -15,6 +15,7 @@ from hogkit.grading.student import Student
 from hogkit.hog.odds import Table, outcomes
 from hogkit.hog.rules import BACON, BASELINE, GOAL, MOST_DICE, SIDES, every_position, settle
 from hogkit.hog.winrate import tabulate
+from hogkit.lab import is_unwritten
 from hogstaff import StaffError
 from hogstaff.official import Official
 
@@ -86,7 +87,7 @@ def house_table(official: Official, name: str) -> bytes:
 
 
 def _table(student: Student, name: str) -> Tabled:
-    if student.outline.is_unstarted(name):
+    if is_unwritten(student.outline, name):
         return Tabled(b"", NOT_STARTED, f"Line {student.outline.functions[name].lineno}.")
     choices = tabulate(student, name)
     if not choices.steady:

@@ -25,6 +25,7 @@ Floats = NDArray[np.float64]
 BLOCK = 24  # Strategies on each side of a block. Each of its matches needs 270 KB.
 MOST_THREADS = 3
 _BAND = 7  # Sums whose turns are worked out together, as far as they lead beyond the band.
+_CHUNK = 4  # Waiting scores whose chances fit in the processor's cache together.
 _WINDOW = _BAND + HIGHEST_TOTAL + 1 - GOAL  # Sums from a band's lowest to all that it can reach.
 
 
@@ -92,10 +93,16 @@ def _to_move(tables: Tables, outlooks: Floats, band: _Band) -> Iterator[Floats]:
     first, last = band.levels[-1].waiting.start, band.levels[0].waiting.stop
     others, movers, steps = np.ogrid[first:last, : len(tables), :_BAND]
     scores = np.clip(band.low + steps - others, 0, GOAL - 1)  # What is clipped is never used.
-    chances = band.chances[others, steps, tables[movers, scores, others]]
+    turns = (others * _BAND + steps) * (MOST_DICE + 1) + tables[movers, scores, others]
+    by_turn = band.chances.reshape(-1, _WINDOW)
     window = outlooks[first:last, :, band.low : band.low + _WINDOW]
     # Reading the window is most of the cost, so it is read once for the whole band.
-    beyond = chances[..., _BAND:] @ window[:, :, _BAND:]
+    beyond, chances = np.empty((*turns.shape, window.shape[-1])), np.empty((*turns.shape, _BAND))
+    for start in range(0, len(turns), _CHUNK):
+        some = slice(start, start + _CHUNK)
+        taken = by_turn.take(turns[some], axis=0)
+        np.matmul(taken[..., _BAND:], window[some, :, _BAND:], out=beyond[some])
+        chances[some] = taken[..., :_BAND]
     for level in band.levels:
         here = slice(level.waiting.start - first, level.waiting.stop - first)
         step = level.sum - band.low

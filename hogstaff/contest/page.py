@@ -14,7 +14,7 @@ from hogstaff.contest.matches import Floats
 from hogstaff.contest.standings import WINNING, Standing
 from hogstaff.pages import render
 
-MOST_IN_GRID = 17  # With the house, as many as can be read from the back of a room.
+MOST_IN_GRID = 12  # With the house, as many as can be read from the back of a room.
 MOST_AT_TOP = 10
 
 # From ColorBrewer's PuOr, which colour-blind eyes can read. Most matches are close, so the steps

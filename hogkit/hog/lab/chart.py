@@ -70,9 +70,7 @@ def page(match: Match) -> str:
     scores = range(GOAL)
     outlook = [[match.odds.after(match.table[s][o], s, o) for o in scores] for s in scores]
     values = {
-        "dice": [
-            [None if (s, o) in match.gaps else match.table[s][o] for o in scores] for s in scores
-        ],
+        "dice": [[_choice(match, s, o) for o in scores] for s in scores],
         "visits": [[float(f"{chance:.3g}") for chance in row] for row in match.visits],
         "outlook": [[round(chance, 3) for chance in row] for row in outlook],
         "bacon": BACON,
@@ -89,6 +87,12 @@ def page(match: Match) -> str:
     )
 
 
+def _choice(match: Match, score: int, other: int) -> int | None:
+    """Return the strategy's answer. It isn't asked about scores that no first turn can lead to."""
+    asked = other > 0 if score else other <= SIDES[0] * MOST_DICE
+    return match.table[score][other] if asked and (score, other) not in match.gaps else None
+
+
 def _panels(match: Match, outlook: list[list[float]]) -> list[Panel]:
     steps = [1 / games for games in _ONE_GAME_IN]
     return [
@@ -97,12 +101,12 @@ def _panels(match: Match, outlook: list[list[float]]) -> list[Panel]:
             "The strategy's choice. 0 is Free Bacon.",
             _DICE,
             [str(choice) for choice in range(MOST_DICE + 1)],
-            lambda s, o: None if (s, o) in match.gaps else match.table[s][o],
-            "no legal answer" if match.gaps else "",
+            lambda s, o: _choice(match, s, o),
+            "can't arise" + (", or no legal answer" if match.gaps else ""),
         ),
         Panel(
             "Where games really go",
-            "Your move here in at least 1 game in this many.",
+            "You move here at least once in this many games.",
             _VISITS,
             ["rarer", *(f"{n // 1000}k" if n >= 1000 else str(n) for n in _ONE_GAME_IN)],
             lambda s, o: bisect_right(steps, match.visits[s][o]) if match.visits[s][o] else None,
@@ -110,9 +114,9 @@ def _panels(match: Match, outlook: list[list[float]]) -> list[Panel]:
         ),
         Panel(
             "Chance of winning",
-            "From here, on your move: at least this, in percent.",
+            "In percent, when it is your move here.",
             _OUTLOOK,
-            [str(percent) for percent in range(0, 100, 10)],
+            [f"{percent}+" for percent in range(0, 100, 10)],
             lambda s, o: min(9, int(10 * outlook[s][o])) if match.visits[s][o] else None,
             "never comes up",
         ),
@@ -140,11 +144,11 @@ def _draw(panel: Panel) -> str:
         f'<text x="-1.5" y="{GOAL + 0.7 - n}" text-anchor="end">{n}</text>'
         for n in (0, 20, 40, 60, 80, GOAL - 1)
     )
-    blank = f" Grey: {panel.blank}." if panel.blank else ""
     return f"""<figure><h2>{panel.title}</h2>
 <svg viewBox="-12 -2 115 114" tabindex="0" role="img" aria-label="{panel.title}, by both scores">
 <rect class="ground" width="100" height="100"/><g class="cells">{paths}</g>{ticks}
 <text x="50" y="110.5" text-anchor="middle">Your score</text>
 <text transform="translate(-8.5 50) rotate(-90)" text-anchor="middle">Opponent's score</text>
 <path class="cursor"/></svg>
-<ul class="legend">{keys}</ul><figcaption>{panel.caption}{blank}</figcaption></figure>"""
+<ul class="legend">{keys}</ul>
+<figcaption>{panel.caption} Hatched: {panel.blank}.</figcaption></figure>"""
