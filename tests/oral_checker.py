@@ -82,8 +82,11 @@ def outcomes(lines, call, line, test):
             seen.add(bool(value))
         return value
 
-    changed = re.sub(rf"(if \(?){re.escape(test)}", rf"\1note({test})", lines[line - 1], count=1)
-    run([*lines[: line - 1], changed, *lines[line:]], call, note=note)
+    tree = ast.parse("\n".join(lines))
+    for node in [node for node in ast.walk(tree) if isinstance(node, (ast.If, ast.IfExp))]:
+        if (node.test.lineno, ast.unparse(node.test)) == (line, ast.unparse(ast.parse(test))):
+            node.test = ast.Call(ast.Name("note", ast.Load()), [node.test], [])
+    run([ast.unparse(tree)], call, note=note)
     return seen
 
 
@@ -151,7 +154,7 @@ class Checker:
         number, code = re.search(r"line (\d+) read `([^`]*)`", text).groups()
         line, lines = int(number), list(self.lines)
         lines[line - 1] = re.match(r"\s*", lines[line - 1])[0] + code
-        now, then = key.split("Then it")
+        now, then = key.split("Changed, it")
         assert re.search(RESULT, now)[1] != re.search(RESULT, then)[1]
         self.result(self.lines, call, now, "unchanged")
         self.result(lines, call, then, "change")

@@ -29,6 +29,14 @@ RECURSIVE = redefined(
             result = go(waiter, mover, theirs, mine, 1 - who)
             return result
         return go(strategy0, strategy1, 0, 0, 0)
+
+    def final_strategy(score, opponent_score):
+        if (score > opponent_score and  # Ahead.
+                score > 80):
+            return 2
+        elif(lead := score - opponent_score) > 10:
+            return 4
+        return 6
     """,
 )
 

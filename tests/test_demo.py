@@ -51,7 +51,7 @@ def test_the_class_goes_through_all_three_commands(tmp_path):
 
     sheets = [path.read_text("utf-8") for path in (marks / "oral" / "pairs").iterdir()]
     assert len(sheets) == len(CLASS)
-    assert all(any(" and ".join(team.orals) in sheet for sheet in sheets) for team in CLASS)
+    assert all(any(all(name in sheet for name in team.orals) for sheet in sheets) for team in CLASS)
     assert not any("could not follow" in sheet for sheet in sheets)
 
 

@@ -130,7 +130,12 @@ def test_partners_get_different_questions_of_one_kind(paper, students, rounds):
         assert len({question.text for question in row}) == students
         assert len({question.kind for question in row}) == 1
     # Each follows a game equally far.
-    assert all("asked 3 times" in said(question) for question in made.rounds[1])
+    assert all("Strategy calls so far: 3" in said(question) for question in made.rounds[1])
+
+
+def test_no_partner_gets_away_with_reading_a_turn_counter(paper):
+    assert "turn += 1" in FILES["buggy"]
+    assert not any("`turn` hold" in said(q) for q in paper("buggy", 3, "b").rounds[1])
 
 
 def test_every_failed_problem_is_visited_with_the_rules_beside_their_code(paper):
@@ -213,6 +218,16 @@ def test_the_listing_keeps_their_work_and_drops_the_starter():
 def test_a_huge_file_gets_a_short_listing():
     source = PLAIN + "TABLE = [\n" + "    1,\n" * 3000 + "]\n" + "def f():\n" + "    f()\n" * 3000
     assert len(lines_to_show(Program(source), None, [])) == MOST_LINES
+
+
+def test_a_table_built_at_import_is_used_but_a_game_played_there_is_not(paper):
+    assert all("`final_strategy(" in words(q.text) for q in paper("tabled").rounds[-1])
+
+
+def test_an_unclosed_docstring_still_leaves_their_lines_to_point_at(official):
+    source = edited(PLAIN, ('for one turn."""', "for one turn."))
+    line = source.split("\n").index("def play(strategy0, strategy1, goal=GOAL_SCORE):") + 1
+    assert f"at line {line}" in set_paper(official, source, None, 1, "a").rounds[1][0].text
 
 
 def test_a_strategy_that_builds_a_table_on_first_use_is_asked_about_real_choices(official):

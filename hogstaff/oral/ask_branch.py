@@ -106,13 +106,13 @@ class _Strategy:
             f"{test.lineno} is {str(outcome).lower()}. How many dice do you roll? Why is that "
             "branch there, and when could it be the wrong move?"
         )
-        key = [(RAN, f"It returns {code(choice.dice)}.")]
+        answer = f"It returns {code(choice.dice)}."
         others = [c for c in self.choices if c.took(number, not outcome) and c.dice != choice.dice]
         others.sort(key=lambda c: abs(c.score - choice.score) + abs(c.opponent - choice.opponent))
         if other := self._certain(others, number, not outcome):
             contrast = f"The test is {str(not outcome).lower()} in {self._call(other)}"
-            key.append((RAN, f"{contrast}, which returns {code(other.dice)}."))
-        key += [(RULES, situation(choice.score, choice.opponent)), (LISTEN, _WHY)]
+            answer += f" {contrast}, which returns {code(other.dice)}."
+        key = [(RAN, answer), (RULES, situation(choice.score, choice.opponent))]
         return Question(KIND, text, key, [test.lineno])
 
     def _about_choices(self) -> Iterator[Question]:

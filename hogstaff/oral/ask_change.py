@@ -59,5 +59,6 @@ def _question(lab: Lab, before: Run, after: Run, line: int, version: str) -> Que
         f"Suppose that line {line} read {code(without_comment(version))} instead. What does "
         f"{before.call} return now, what would it return then, and why?"
     )
-    key = f"Now it {outcome(before)}. Then it {outcome(after)}. {on_reaching(lab, before, line)}"
+    key = f"As it is, it {outcome(before)}. Changed, it {outcome(after)}. "
+    key += on_reaching(lab, before, line)
     return Question(KIND, text, [(RAN, key.strip())], [line], last_line(before) + last_line(after))

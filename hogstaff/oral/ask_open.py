@@ -38,7 +38,7 @@ def _on_call(lab: Lab, function: str) -> Question:
     lab.asked.add(call)
     text = f"By the rules, what should {call} return? "
     key = [(RULES, f"It should return {by_the_rules(call)}")]
-    if not _is_attempted(lab, function):
+    if not lab.program.is_attempted(function):
         return Question("Explain", f"{text}In words, what steps would {code(function)} take?", key)
     span = lab.program.span(function)
     text += f"Take us through your function at line {span.start}, and say what each line is for."
@@ -52,17 +52,12 @@ def _on_strategy(lab: Lab, score: int, opponent: int) -> Question:
         f"You have {score} and your opponent has {opponent}. How many dice would you roll, and why?"
     )
     key = [(RULES, situation(score, opponent)), (LISTEN, "a choice weighed against the others.")]
-    if not _is_attempted(lab, "final_strategy"):
+    if not lab.program.is_attempted("final_strategy"):
         return Question("Strategy", text, key)
     line = lab.program.span("final_strategy").start
     text += f" How does your strategy at line {line} go about it?"
     key.append((RAN, "No fixed answer was found: it uses chance or memory, is slow, or fails."))
     return Question("Strategy", text, key, [line])
-
-
-def _is_attempted(lab: Lab, function: str) -> bool:
-    program = lab.program
-    return program.is_written(function) or program.span(function) in program.broken
 
 
 def on_design(lab: Lab) -> Iterator[Question]:

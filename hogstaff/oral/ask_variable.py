@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from hogkit.terminal import count
 from hogstaff.oral.lab import Lab, Run, is_showable
 from hogstaff.oral.moments import Moment, moments
 from hogstaff.oral.question import RAN, Question, code, listed, nth_time
@@ -13,7 +12,7 @@ from hogstaff.oral.question import RAN, Question, code, listed, nth_time
 KIND = "Variable"
 _TURN = 3  # Every partner follows a game this far.
 _LATEST_TIME = 3
-_MOST_BESIDES = 5
+_MOST_BESIDES = 4
 
 
 def variables(lab: Lab, functions: Sequence[str]) -> Iterator[Question]:
@@ -44,12 +43,14 @@ def _drawbacks(lab: Lab, run: Run, moment: Moment, used: set[int]) -> tuple[obje
     """Rank a moment: the best can't be guessed or read off the line, and is as far in as others."""
     values = moment.after if moment.targets else moment.before
     guessable = all(values[name] in (0, 1, None, []) for name in _asked_about(lab, moment))
-    written_out = bool(moment.targets) and not lab.program.names_read(moment.line)
+    read = lab.program.names_read(moment.line)
+    written_out = bool(moment.targets) and not read
+    counter = len(read) == 1 and read == moment.targets and type(values[read[0]]) is int
     unchanged = all(moment.before.get(name) == moment.after[name] for name in moment.targets)
     elsewhere = lab.program.owners[moment.line] != run.call.function
     distance = abs(moment.turn - _TURN) if run.call.faces else 0
     return (
-        guessable or written_out,
+        guessable or written_out or counter,
         distance,
         elsewhere,
         unchanged,
@@ -83,6 +84,6 @@ def _question(lab: Lab, run: Run, moment: Moment) -> Question:
     context = [f"Before the line, {listed(earlier)}."] if earlier else []
     context += [f"Also, {', '.join(others[:_MOST_BESIDES])}."] if others else []
     if run.call.faces and moment.turn and moment.targets:
-        context.append(f"The strategies have been asked {count(moment.turn, 'time')}.")
+        context.append(f"Strategy calls so far: {moment.turn}.")
     key += [(RAN, " ".join(context))] if context else []
     return Question(KIND, text, key, [moment.line])

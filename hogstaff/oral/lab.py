@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import cycle
 from random import Random
 from typing import Any, NamedTuple
@@ -46,7 +47,7 @@ class Run:
         self.lines = set(map(int, facts.get("lines", ())))
         self._steps = facts.get("steps", ())
 
-    @property
+    @cached_property
     def steps(self) -> list[Step]:
         return [
             Step._make([*place, {name: wire.unpack(value) for name, value in held.items()}])
@@ -102,11 +103,19 @@ class Lab:
         self._stops: dict[str, int] = {}
         left_out = [line for seen in self._observe("left_out", [()]) for line in _lines(seen)]
         left_out += [lines.start for lines, _ in student.skipped] if student else []
-        self._unsettled = program.unsettled(left_out)
+        self._left_out = left_out
+        self._missed: dict[str, list[int]] = {}
 
     def is_settled(self, function: str) -> bool:
         """Whether FUNCTION behaves here as it does when the whole file is imported."""
-        return not self.program.reach([function]) & self._unsettled
+        return not (self._misses(function) or self.program.needs_broken(function))
+
+    def _misses(self, function: str) -> list[int]:
+        """Return the lines of the top-level statements that FUNCTION needs, but are left out."""
+        if function not in self._missed:
+            needed = [line for line in self._left_out if self.program.rests_on(function, line)]
+            self._missed[function] = needed
+        return self._missed[function]
 
     def unasked(self, function: str) -> Iterator[Call]:
         return (call for call in self.calls.get(function, ()) if call not in self.asked)
@@ -139,7 +148,7 @@ class Lab:
         self, strategy: str, positions: Sequence[tuple[int, int]], tests: Sequence[tuple[int, int]]
     ) -> list[Any]:
         """Return the choices that the probe of this name notes, or none if they rest on chance."""
-        case = (strategy, list(positions), list(tests), not self.is_settled(strategy))
+        case = (strategy, list(positions), list(tests), self._misses(strategy))
         for seen in self._observe("choose", [case], SLOW):
             if not seen.trouble and not seen.facts["chance"]:
                 return list(seen.facts["choices"])

@@ -73,10 +73,10 @@ def _ask(
     if students == 1 or (students == 2 and not mistakes):
         averaging = ["make_averaged"]
         rounds.append(take(chain(changes(lab, averaging), variables(lab, averaging)), *averaging))
-    rounds += [mistakes] if mistakes else []
     rounds.append(take(branches(lab), "final_strategy"))
     # The first question found is the best of its round, so the partners take turns to get it.
     rounds = [row[-n % students :] + row[: -n % students] for n, row in enumerate(rounds)]
+    rounds[-1:-1] = [mistakes] if mistakes else []
     return rounds, spare + list(islice(on_design(lab), _MOST_SPARE))
 
 

@@ -131,11 +131,11 @@ def _new_module(bench: Bench) -> dict[str, Any]:
     return bench.names
 
 
-def _import(bench: Bench, other: dict[Statement, CodeType], heavy: bool = False) -> dict[str, Any]:
-    """Import the file afresh, with OTHER code for some statements, and the HEAVY ones if asked."""
+def _import(bench: Bench, other: dict[Statement, CodeType], heavy: list[int]) -> dict[str, Any]:
+    """Import the file afresh, with OTHER code for some statements, and the HEAVY ones by line."""
     names = _new_module(bench)
     for statement in _statements:
-        if not statement.fails and (heavy or not statement.heavy):
+        if not statement.fails and (not statement.heavy or statement.first in heavy):
             bench.invoke(exec, other.get(statement, statement.code), names)
     return names
 
@@ -168,7 +168,7 @@ def evaluate(
         if any(statement.first <= line <= statement.last for line in changes)
     }
     try:
-        names = _import(bench, changed)
+        names = _import(bench, changed, [])
         names.update(constants)
         if faces:
             bench.replace("roll", faces.__getitem__, loaded)
@@ -200,7 +200,7 @@ def choose(
     name: str,
     positions: list[tuple[int, int]],
     tests: list[tuple[int, int]],
-    heavy: bool,
+    heavy: list[int],
 ) -> None:
     """Ask a strategy about POSITIONS, noting how TESTS came out, each given as (line, column).
 

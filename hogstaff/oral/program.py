@@ -46,17 +46,21 @@ class Program:
     def defines(self, name: str) -> bool:
         return name in self._uses
 
+    def is_attempted(self, name: str) -> bool:
+        return self.is_written(name) or name in self._unreadable
+
     def span(self, name: str) -> range:
-        """Return the lines of the function NAME, readable or not."""
-        for block in self.broken:
-            if self._block_name(block) == name:
-                return block
+        """Return the lines of the function NAME, or only its first if it can't be read."""
+        if name in self._unreadable:
+            return range(self._unreadable[name], self._unreadable[name] + 1)
         node = self.functions.get(name)
         return range(node.lineno, last_line(node) + 1) if node else range(0)
 
-    def _block_name(self, block: range) -> str:
-        found = _DEFINED.match(self.lines[block.start - 1]) if block else None
-        return found[1] or found[2] if found else ""
+    @cached_property
+    def _unreadable(self) -> dict[str, int]:
+        """The names that the broken blocks seem to define, with their lines."""
+        matches = ((n, _DEFINED.match(self.lines[n - 1])) for block in self.broken for n in block)
+        return {found[1] or found[2]: line for line, found in matches if found}
 
     @cached_property
     def owners(self) -> dict[int, str]:
@@ -137,12 +141,16 @@ class Program:
                 uses.setdefault(name, set()).update(used)
         return uses
 
-    def unsettled(self, left_out: Iterable[int]) -> set[str]:
-        """Return the names whose values may differ without the statements at the lines LEFT_OUT."""
-        names = {self._block_name(block) for block in self.broken}
-        for statement in filter(None, map(self.outline.statement_at, left_out)):
-            names |= _bound(statement) | (self.reach(_used(statement)) & self._changeable)
-        return names
+    def needs_broken(self, name: str) -> bool:
+        return not self.reach([name]).isdisjoint(self._unreadable)
+
+    def rests_on(self, name: str, line: int) -> bool:
+        """Whether NAME may behave differently without the top-level statement at LINE."""
+        statement = self.outline.statement_at(line)
+        if statement is None:
+            return False
+        altered = _bound(statement) | (self.reach(_used(statement)) & self._changeable)
+        return not self.reach([name]).isdisjoint(altered)
 
     @cached_property
     def _changeable(self) -> set[str]:

@@ -12,7 +12,7 @@ from hogstaff.bands import BANDS, ORAL_POINTS
 from hogstaff.grade.outputs import Outputs, _basis
 from hogstaff.grade.store import GRADED, Entry
 from hogstaff.oral.ask_failure import failed
-from hogstaff.oral.question import TICK
+from hogstaff.oral.question import TICK, listed
 from hogstaff.oral.record import load_paper
 from hogstaff.oral.tas import ta_key
 from hogstaff.pages import render
@@ -72,7 +72,7 @@ def _sheet(entry: Entry, ta: str) -> tuple[Row, Markup]:
     ]
     lost = sorted(failed(outcome.result), key=lambda problem: problem.number)
     remark = "Lost points on " + ", ".join(str(problem.number) for problem in lost) if lost else ""
-    names = " and ".join(student.name for student in students)
+    names = listed(student.name for student in students)
     row = Row(
         names,
         f"pairs/{entry.key}.html",
