@@ -325,8 +325,9 @@ def point_chances(num_rolls: int, sides: int) -> list[float]:
 
 
 def weighted_mean(chances: list[float], values: list[float]) -> float:
-    """Return the mean of VALUES when each has the matching one of CHANCES."""
-    return float(sum(map(mul, chances, values)))
+    """Return the chance of winning, given each outcome's CHANCES and the VALUES it leads to."""
+    mean: float = sum(map(mul, chances, values))
+    return min(mean, 1.0)  # Rounding must not put a gamble above a sure win.
 
 
 def finish_chances(opponent_score: int, if_mover_wins: float) -> list[float]:

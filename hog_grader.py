@@ -8,6 +8,11 @@ python3 hog_grader.py --help     everything else
 
 import sys
 
+from hogkit.grading.process import start_early
+
+if __name__ == "__main__":
+    start_early("hogkit.hog.probes")
+
 from hogkit.grading.assignment import Assignment, Problem
 from hogkit.grading.cli import main
 from hogkit.grading.limits import SLOW

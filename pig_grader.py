@@ -8,6 +8,11 @@ python3 pig_grader.py --help     everything else
 
 import sys
 
+from hogkit.grading.process import start_early
+
+if __name__ == "__main__":
+    start_early("hogkit.pig.probes")
+
 from hogkit.grading.assignment import Assignment, Problem
 from hogkit.grading.cli import main
 from hogkit.pig import check_basics as basics

@@ -9,8 +9,6 @@ ROOT = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 
 def _prefer_standard_library() -> None:
     """Keep a student's stray random.py, beside the grader, from replacing the real one."""
-    if not sys.path or os.path.realpath(sys.path[0]) != os.path.realpath(ROOT):
-        return
     standard = [
         place
         for place, folder in enumerate(sys.path)
@@ -20,4 +18,7 @@ def _prefer_standard_library() -> None:
         sys.path.insert(max(standard), sys.path.pop(0))
 
 
-_prefer_standard_library()
+if sys.path and os.path.realpath(sys.path[0]) == os.path.realpath(ROOT):
+    _prefer_standard_library()
+    # Many images turn caching off, but compiling the kit takes longer than grading a problem.
+    sys.dont_write_bytecode = False

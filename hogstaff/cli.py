@@ -43,9 +43,11 @@ def main(argv: list[str] | None = None) -> int:
         args = _parser(argv[0] if argv else "").parse_args(argv)
         return int(args.run(args))
     except ModuleNotFoundError as error:
-        message = f"this needs the package {error.name}. In the checkout, run: pip install ."
-    except (StaffError, OSError) as error:
+        message = f"a package is missing ({error.name}). In the checkout, run: pip install ."
+    except StaffError as error:
         message = str(error)
+    except OSError as error:
+        message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
     except KeyboardInterrupt:
         print("\nStopped.", file=sys.stderr)
         return 130

@@ -132,7 +132,7 @@ def test_hard_coding_the_visible_cases_loses_those_marks(root):
     exam = Exam(None, PROBLEMS[0], "", None)
     visible = {tuple(r) for ones in (True, False) for r in check_turns._rolls(exam, ones)}
     table = {rolled: 1 if 1 in rolled else sum(rolled) for rolled in visible}
-    code = f"def roll_dice(n, dice=six_sided):\n return {table}.get(tuple([dice() for _ in range(n)]), 7)"
+    code = f"def roll_dice(n, d=six_sided):\n return {table}.get(tuple(d() for _ in range(n)), 7)"
     text = redefined(HOG, code)
     assert verdict("hog", text, 1).status == "passed"
     assert {"1.1", "1.2"} <= lost(submit(root, {"hog.py": text})).keys()

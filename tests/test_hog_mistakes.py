@@ -146,6 +146,8 @@ RIGHT = [
     (2, (BACON, "int(max(str(opponent_score))) + 1")),
     (2, ("return roll_dice(num_rolls, dice)", "return roll_dice(dice=dice, num_rolls=num_rolls)")),
     (3, ("return four_sided", "import dice; return dice.four_sided")),
+    (3, ("GOAL_SCORE = 100", "import dice\nGOAL_SCORE, four_sided = 100, dice.make_fair_dice(4)")),
+    (6, ("GOAL_SCORE = 100", "import dice\nGOAL_SCORE, six_sided = 100, dice.make_fair_dice(6)")),
     (4, ("    return score0, score1", "    return [score0, score1 / 1]")),
     (4, (TURN0, "score0 += take_turn(strategy0(score=score0, opponent_score=score1), score1, dice=dice)")),
     (4, (TURN1, "n = strategy1(score1, score0); score1 += take_turn(n, score0) if dice is six_sided else take_turn(n, score0, dice)")),
@@ -166,7 +168,7 @@ RIGHT = [
     (8, ("opponent_score == 2 * after", "opponent_score / after == 2")),
     (9, ("if score > opponent_score:", "if score and score / opponent_score > 1:")),
     (9, (FINAL, "    assert (score, opponent_score) != (1, 99)\n" + FINAL)),
-    (9, (FINAL, "    while (score, opponent_score) == (1, 99): pass\n" + FINAL), ("GOAL_SCORE = 100", "GOAL_SCORE = 100 # unreached")),
+    (9, (FINAL, "    while (score, opponent_score) == (1, 99): pass\n" + FINAL)),
     (9, ("score0, score1 = score1, score0", "pass")),
 ]  # fmt: skip
 
@@ -197,7 +199,7 @@ def test_a_missed_swap_is_told_turn_by_turn():
 @pytest.mark.parametrize(
     ("number", "change", "shown"),
     [
-        (1, ("total += outcome", "total = outcome"), "<lambda>"),
+        (1, ("total += outcome", "total = outcome"), "dice() -> 2 dice(): dice() -> 2 2"),
         (3, (WILD, WILD + " and score"), "make_fair_dice"),
         (4, (SWAP, "if score0 == 2 * score1:"), "play calls strategy0(3, 6) The replay stops"),
         (5, (MEAN, "return result // num_samples"), "1"),
@@ -209,7 +211,7 @@ def test_the_failing_case_can_be_pasted(number, change, shown, tmp_path):
     text = edited(HOG, change)
     output = paste("hog", text, verdict("hog", text, number).failure.lines, tmp_path)
     assert "Error" not in output
-    assert shown.replace("<lambda>", "dice() -> 2 dice(): dice() -> 2 2") in flat(output)
+    assert shown in flat(output)
 
 
 @pytest.mark.parametrize(

@@ -91,6 +91,7 @@ class Bench:
         self.names: dict[str, Any] = {}  # The student's globals.
         self.given: dict[str, Any] = {}  # Names that the starter imports.
         self.labels: dict[int, str] = {}  # How to show the kit's own objects, by id.
+        self._labelled: list[object] = []
         self.output = Output()
         self.answer: Callable[[], str] | None = None  # A probe that expects input() sets this.
         self._replaced: list[tuple[dict[str, Any], str, Any]] = []
@@ -114,6 +115,11 @@ class Bench:
 
     def pack(self, value: object) -> Any:
         return wire.pack(value, self.labels)
+
+    def label(self, value: object, name: str) -> None:
+        """Have VALUE reported as NAME."""
+        self.labels.setdefault(id(value), name)
+        self._labelled.append(value)  # Or its id could pass to another object.
 
     def replace(self, name: str, value: object, names: dict[str, Any] | None = None) -> None:
         """Change one of the student's globals, for this case only."""

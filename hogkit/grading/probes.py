@@ -30,6 +30,9 @@ def load(bench: Bench, facts: Facts, module: str, text: str, stand_ins: str) -> 
         facts["syntax"] = ["SyntaxError", "the code is too deeply nested to compile", 0, 0]
         return
     bench.invoke(exec, code, bench.names)
+    for name in bench.given.keys() & bench.names.keys():
+        if callable(bench.names[name]):
+            bench.label(bench.names[name], name)  # The file may have made its own.
     if stand_ins:
         bench.names.update({**bench.given, **bench.names})
         exec(compile(stand_ins, "<stand-in>", "exec", dont_inherit=True), bench.names)

@@ -86,6 +86,29 @@ class Process:
             shutil.rmtree(self.scratch, ignore_errors=True)
 
 
+_early: dict[tuple[str, ...], Process] = {}
+
+
+def start_early(probes: str) -> None:
+    """Let a worker start up while this process is still importing. start() will hand it over."""
+    import atexit
+
+    try:
+        _early[(probes, *PLAIN_WORKER)] = Process(probes)
+    except GraderFault:
+        return  # The next attempt will fail too, at a time when that can be reported.
+    atexit.register(_close_early)
+
+
+def _close_early() -> None:
+    while _early:
+        _early.popitem()[1].close()
+
+
+def start(probes: str, worker: Sequence[str]) -> Process:
+    return _early.pop((probes, *worker), None) or Process(probes, worker)
+
+
 def _make_scratch() -> str:
     """Make a folder for any files that the student's code writes."""
     parent = os.environ.get("TMPDIR") or os.environ.get("TEMP") or "/tmp"

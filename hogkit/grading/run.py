@@ -22,7 +22,7 @@ from hogkit.grading.student import Student
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable, Collection, Sequence
 
     from hogkit.grading.assignment import Assignment, CheckFunction, Problem
     from hogkit.grading.outline import Outline
@@ -59,7 +59,6 @@ class Grading:
         self.options = options
         self.hasty = hasty
         self._verdicts: dict[int, ProblemResult] = {}
-        self._broken: set[int] = set()  # Failed as the student wrote them.
 
     def verdict(self, problem: Problem) -> ProblemResult:
         if problem.number not in self._verdicts:
@@ -74,7 +73,6 @@ class Grading:
         result = self._run_checks(problem, self.student)
         if result.status != FAILED:
             return result
-        self._broken.add(problem.number)
         outline = self.student.outline
         if outline.is_unstarted(problem.name):
             return self._unstarted(problem)
@@ -84,22 +82,30 @@ class Grading:
                 check.status, check.points = FAILED, 0
         if self._explain_signature(problem, result):
             return result
+        if problem.builds_on:
+            self._look_back(problem, result)
+        return result
+
+    def _look_back(self, problem: Problem, result: ProblemResult) -> None:
+        """See whether an earlier problem that this one uses is to blame."""
         earlier = [p for p in self.assignment.problems if p.number in problem.builds_on]
-        used = outline.reaches(problem.name)
+        used = self.student.outline.reaches(problem.name)
         result.blocked_by = [p.number for p in earlier if p.name in used and self._is_broken(p)]
         if result.blocked_by:
             result.status = BLOCKED
             if self.options.solution:
                 self._retry(problem, result, [p for p in earlier if self._is_broken(p)])
-        return result
 
     def _is_broken(self, problem: Problem) -> bool:
-        self.verdict(problem)
-        return problem.number in self._broken
+        return self.verdict(problem).status in (FAILED, NOT_STARTED, BLOCKED)
 
-    def _run_checks(self, problem: Problem, student: Student) -> ProblemResult:
+    def _run_checks(
+        self, problem: Problem, student: Student, skip: Collection[str] = ()
+    ) -> ProblemResult:
         result = ProblemResult(problem.number, problem.name, PASSED, [])
         for number, label, points, check in problem.labelled_checks():
+            if number in skip:
+                continue
             exam = Exam(student, problem, self.options.seed, self.options.thresholds)
             failure = _run_check(check, exam, student)
             status = FAILED if failure else REVIEW if exam.for_review else PASSED
@@ -109,7 +115,7 @@ class Grading:
             result.measures.update(exam.measures)
             if result.status != FAILED and status != PASSED:
                 result.status = status
-            if self.hasty and result.status == FAILED:
+            if self.hasty and failure:
                 break
         return result
 
@@ -148,8 +154,9 @@ class Grading:
         with self.student.with_stand_ins(stand_ins) as twin:
             for earlier in broken:
                 twin.hung.pop(earlier.name, None)
-            again = self._run_checks(problem, twin)
-        for check, second in zip(result.checks, again.checks):
+            earned = {check.number for check in result.checks if check.status != FAILED}
+            again = self._run_checks(problem, twin, skip=earned)
+        for check, second in zip((c for c in result.checks if c.status == FAILED), again.checks):
             if second.points > check.points:
                 check.points, check.status = second.points, second.status
                 check.failure = check.failure if second.status == FAILED else None

@@ -6,7 +6,7 @@ import marshal
 import time
 
 from hogkit.grading import limits, wire
-from hogkit.grading.process import PLAIN_WORKER, GraderFault, Process
+from hogkit.grading.process import PLAIN_WORKER, GraderFault, Process, start
 from hogkit.grading.results import Failure
 
 TYPE_CHECKING = False
@@ -95,7 +95,7 @@ class Student:
         self.loaded = False
         self._early: list[str] = []  # Replies that repeats() has fetched, for the check to read.
         self._outline: Outline | None = None
-        self._process: Process | None = Process(self.probes, worker)
+        self._process: Process | None = start(self.probes, worker)
 
     def __enter__(self) -> Student:
         return self
@@ -190,7 +190,7 @@ class Student:
         seconds = min(limit[1] * limits.WALL_FACTOR, self.deadline - time.monotonic())
         if seconds <= 0:
             return ""
-        self._process = self._process or Process(self.probes, self.worker)
+        self._process = self._process or start(self.probes, self.worker)
         request = (f"{self.game}.py", question, limit, self.hung)
         return self._process.ask(request, seconds, self.on_wait)
 

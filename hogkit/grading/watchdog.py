@@ -53,8 +53,9 @@ class Watchdog:
         self.started = self.last_busy = _clock()
         self.idle_ticks = 0
         self.calls: dict[FrameType, list[float]] = {}  # When first seen, and its span of lines.
+        self.hard_stop = min([self.call_limit, *hung.values()]) + 0.4
         self.armed = True
-        self._set_timers(TICK, self.call_limit + 0.4)
+        self._set_timers(TICK, self.hard_stop)
 
     def disarm(self) -> None:
         self.armed = False
@@ -88,7 +89,7 @@ class Watchdog:
             self.stop({"kind": "waiting", "frames": places(stack)})
         if not self.capped and _memory_used() > limits.MEMORY_BYTES:
             self.stop({"kind": "memory", "frames": places(stack)})
-        self._set_timers(TICK, self.call_limit + 0.4)
+        self._set_timers(TICK, self.hard_stop)
 
     def _follow(self, call: FrameType, now: float) -> list[float]:
         line = _line(call)

@@ -106,31 +106,34 @@ def swaps_scores(exam: Exam) -> None:
     _referee(exam, _by_design(games.SWAPPING) + _at_random(exam, 8, swaps=True))
 
 
-def stops_at_the_goal(exam: Exam) -> None:
-    """Stops at any goal from 1 to 100."""
-    designed = [
-        (games.from_points(points[1:], points[0]), points[0]) for points in games.OTHER_GOALS
-    ]
+def _referee_goals(exam: Exam, played: Sequence[tuple[Game, int | None]], strict: bool) -> None:
+    """Referee games with other goals. If one goes on too long, see whether games to 100 do."""
     try:
-        _referee(exam, [*designed, *_at_random(exam, 8, swaps=False, any_goal=True)])
+        _referee(exam, played, dice=strict, strict=strict)
     except Failure as failure:
-        if failure.diagnosis == "plays-on" and _stops_at_100(exam):
-            failure.because(
-                "ignores-goal", "The game stops at 100, but not at the goal it is given."
-            )
+        if failure.diagnosis.startswith("plays-on") and _stops_at_100(exam):
+            cause = "The game stops at 100, but not at the goal that it is given."
+            failure.because("ignores-goal", cause)
         raise
 
 
 def _stops_at_100(exam: Exam) -> bool:
     try:
-        _referee(exam, _by_design(games.PLAIN[:2]))
+        _referee(exam, _by_design(games.PLAIN[:4]))
     except Failure:
         return False
     return True
 
 
+def stops_at_the_goal(exam: Exam) -> None:
+    """Stops at any goal from 1 to 100."""
+    designed = [
+        (games.from_points(points[1:], points[0]), points[0]) for points in games.OTHER_GOALS
+    ]
+    _referee_goals(exam, [*designed, *_at_random(exam, 8, swaps=False, any_goal=True)], False)
+
+
 def plays_whole_games(exam: Exam) -> None:
     """Asks once a turn, in games that mix every rule."""
     last_turn_swaps = [(games.from_points((3, 6), 5), 5), (games.from_points((2, 3, 4), 6), 6)]
-    mixed = _at_random(exam, 15, swaps=True, any_goal=True)
-    _referee(exam, [*last_turn_swaps, *mixed], dice=True, strict=True)
+    _referee_goals(exam, [*last_turn_swaps, *_at_random(exam, 15, swaps=True, any_goal=True)], True)

@@ -69,9 +69,10 @@ def prepare(bench: Bench) -> None:
     bench.module("dice", **dice, Dice=object, __getattr__=not_given)
     bench.module("ucb", **ucb, __getattr__=not_given)
     bench.given = dice
-    bench.labels.update({id(die): name for name, die in FAIR.items()})
-    bench.labels.update({id(die): f"the new {name}" for name, die in SPARE.items()})
-    bench.labels[id(RAISED)] = "an error"
+    for name in FAIR:
+        bench.label(FAIR[name], name)
+        bench.label(SPARE[name], f"the new {name}")
+    bench.label(RAISED, "an error")
 
 
 def put_dice(bench: Bench, dice: dict[str, Dice]) -> None:
@@ -161,7 +162,7 @@ def average(bench: Bench, facts: Facts, fn: Any, samples: Any, calls: Any, decoy
 def best_dice(bench: Bench, facts: Facts, outcomes: Any, scores: Any) -> Any:
     """Call max_scoring_num_rolls. If there are SCORES, they stand in for roll_dice's results."""
     real = {name: bench.names.get(name) for name in ("roll_dice", "make_averaged")}
-    die = make_test_dice(*outcomes) if outcomes else FAIR["six_sided"]
+    die = make_test_dice(*outcomes) if outcomes else bench.names.get("six_sided", FAIR["six_sided"])
     facts.update(rolled=False, other_dice=False)
     # Any number of samples is allowed, so take just enough for the die to go round evenly.
     enough = 2 * max(1, len(outcomes))

@@ -53,8 +53,7 @@ class Table:
                 raise Enough
             return answer(self.script, self.record["rolled"])
 
-        self.bench.labels[id(strategy)] = f"strategy{player}"
-        _KEPT.append(strategy)  # A label must not pass to another object with the same id.
+        self.bench.label(strategy, f"strategy{player}")
         return strategy
 
     def pause(self) -> str:
@@ -64,9 +63,6 @@ class Table:
         if self.prompts > MOST_PROMPTS:
             self.bench.trap("input", "input")()
         return ""
-
-
-_KEPT: list[object] = []
 
 
 def human(bench: Bench, facts: Facts, scores: tuple[int, ...], typed: str) -> Any:

@@ -67,6 +67,7 @@ def run(args: argparse.Namespace) -> int:
     say(f"Wrote {args.out}. It holds the solutions, so keep it from students.")
     kept = "is the same as before" if seed == earlier else "is new"
     say(f"Its secret seed {kept}. Build over this file again to keep it for regrades.")
-    points = sum(part.points for part in (*ASSIGNMENTS[args.game].problems, *RUBRIC[args.game]))
+    points = sum(problem.points for problem in ASSIGNMENTS[args.game].problems)
+    points += sum(criterion.points for criterion in RUBRIC[args.game])
     say(f"Upload it under Configure Autograder, and set the autograder's points to {points:g}.")
     return 0

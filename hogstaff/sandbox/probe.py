@@ -13,7 +13,7 @@ from hogstaff.sandbox.syscalls import compile_filter
 
 # Each protection, and what submitted code could do without it.
 PROTECTIONS = {
-    "user": "run as root",
+    "user": "run with the rights of whoever runs the grader",
     "limits": "use memory without a hard limit",
     "network": "use the network",
     "processes": "start other programs",
