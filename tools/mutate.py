@@ -101,16 +101,21 @@ def mutants(game: str) -> Iterator[Mutant]:
 
 
 def fate(mutant: Mutant) -> str:
-    """Return "caught" if the mutant's own problem fails, by the checks that students have."""
+    """Return "caught" if the checks that students have fail the mutant's problem, or a later one.
+
+    A Pig play that returns other values is right by itself, and shows up in main.
+    """
     assignment = assignment_for(mutant.game)
     with Student(Source("mutant.py", mutant.text.encode()), mutant.game) as student:
         try:
             student.load()
         except Failure:
             return "caught"
-        problem = assignment.problems[mutant.problem - 1]
-        status = Grading(assignment, student, Options(), hasty=True).verdict(problem).status
-    return {PASSED: "survived", FAULT: "broke the grader"}.get(status, "caught")
+        grading = Grading(assignment, student, Options(), hasty=True)
+        for problem in assignment.problems[mutant.problem - 1 : LAST_PROBLEM[mutant.game]]:
+            if (status := grading.verdict(problem).status) != PASSED:
+                return "broke the grader" if status == FAULT else "caught"
+    return "survived"
 
 
 def read_reasons() -> list[tuple[str, str]]:

@@ -73,6 +73,7 @@ class Process:
                 break
             if chunk is None and on_wait:
                 on_wait()
+                on_wait = None
             text += chunk or b""
         return text.decode("utf-8", "replace")
 

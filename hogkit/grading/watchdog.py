@@ -35,7 +35,7 @@ class Watchdog:
         self.stop = stop
         self.timers = timers  # Windows has no interval timers, so a thread ticks there.
         self.armed = False
-        self.parent = os.getppid()
+        self.parent = _parent()
         self.capped = _cap_memory()
         faulthandler.enable(reply_fd, all_threads=False)
         if timers and sys.platform != "win32":
@@ -74,7 +74,7 @@ class Watchdog:
     def tick(self, frame: FrameType | None) -> None:
         if not self.armed:
             return
-        if os.getppid() != self.parent:
+        if _parent() != self.parent:
             _leave(1)
         now = _clock()
         stack = student_frames(frame, self.filename)
@@ -129,6 +129,11 @@ def _line(frame: FrameType) -> int:
         return frame.f_lineno
     before = [line for at, _, line in frame.f_code.co_lines() if line and at <= frame.f_lasti]
     return before[-1] if before else frame.f_code.co_firstlineno
+
+
+def _parent() -> int:
+    """Return the parent's id, which changes if it dies. On Windows it never does."""
+    return 0 if os.name == "nt" else os.getppid()
 
 
 def _cap_memory() -> bool:

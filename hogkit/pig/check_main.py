@@ -21,6 +21,8 @@ ANSWERS += [["50", "50", "5", word] for word in ("human", "h", "alwaysHold", "a"
 PARAMETERS = [("int", "float")] * 3 + [("function",)] * 2
 
 _TIE_WORDS = r"(?i)\b(tie[ds]?|draw[ns]?|even|equal|level|same|nobody|no.?one|neither|no winner)\b"
+# A tie, or a win for a player who isn't in the game.
+_NOBODYS_WIN = r"(?i)(?!.*w[io]n).*\b(tie|draw)|\W*player\W*([03-9]|None)\b\W*w[io]n"
 
 
 class _Unanswerable(Exception):
@@ -91,7 +93,7 @@ def announces_the_winner(exam: Exam) -> None:
         )
         if not words:
             raise failure.because("no-announcement", "Even if play says who won, main must too.")
-        if _names_only(words, 3 - player) or re.match(r"(?i)(?!.*w[io]n).*\b(tie|draw)", words):
+        if _names_only(words, 3 - player) or re.match(_NOBODYS_WIN, words):
             raise failure.because(
                 "wrong-winner", "main and play disagree about what a result means."
             )

@@ -101,4 +101,5 @@ def asks_the_strategy(exam: Exam) -> None:
         for rolls in product(kinds, repeat=length)
         if (5, 1) not in rolls[:-1]
     ]
+    cases.append(((0, 0, 1, 10), script_for(PLAIN[:9])))  # Far past the smallest goal.
     _referee(exam, cases + exam.draw(30, _random_turn), strict=True)
