@@ -89,3 +89,8 @@ def test_a_question_that_no_game_asks_needs_no_answer(lab):
     body = "return None if newScore == 12 or 3 in (oldScore, opponentScore) else False"
     mine, given = (lab(f"--odds {name} --goal 20", body) for name in ("mine", "alwaysHold"))
     assert mine == (0, given[1].replace("alwaysHold", "mine", 1))
+
+
+def test_human_is_refused_with_the_reason(lab):
+    status, said = lab("--odds human")
+    assert (status, "human asks a person what to do" in said) == (1, True)

@@ -24,6 +24,8 @@ QUICK_SCORES = 120
 def run(args: argparse.Namespace, session: Session) -> None:
     game = _game(args)
     name, rival = args.odds, RIVAL if args.against is None else args.against
+    if "human" in (name, rival):  # Said now, so that nobody is told to write it first.
+        raise _needs_a_person("human")
     with Student(read_source(session.path), "pig", probes="hogkit.pig.lab.probes") as student:
         shelf = Shelf(student, (10, 20, 30, 50), bool, others=())
         players = {}
@@ -60,16 +62,20 @@ def _plans(student: Student, name: str, game: Game, opponent_score: int) -> list
     case = (name, list(game.asked_totals), game.scores, opponent_score, game.goal)
     [seen] = student.observe("plans", [case])
     if seen.trouble and seen.trouble.kind == "input":
-        raise Failure(
-            f"{name} asks a person what to do (line {seen.trouble.line}), so it has no exact odds. "
-            "Choose a strategy that decides from its four arguments alone."
-        )
+        raise _needs_a_person(name)
     if not seen.result():
         raise Failure(
             f"{name} uses randomness or remembers earlier calls, so it has no exact odds. They "
             "need a strategy that always gives the same answer to the same four arguments."
         )
     return list(map(str, seen.facts["plans"]))
+
+
+def _needs_a_person(name: str) -> Failure:
+    return Failure(
+        f"{name} asks a person what to do, so it has no exact odds. Choose a strategy that "
+        "decides from its four arguments alone."
+    )
 
 
 def _no_answer(student: Student, name: str, arguments: tuple[int, ...]) -> Failure:
