@@ -45,12 +45,13 @@ def pig(pen: Pen, colour: Colour, mood: str = "", shades: bool = False) -> None:
     """Draw a pig's face. MOOD is "", "glad" or "sad". The computer wears SHADES."""
     dark, deep = mix(colour, INK, 0.22), mix(colour, INK, 0.62)
     for side in (-1, 1):
-        ear = [(50 + side * 14, 24), (50 + side * 39, 12), (50 + side * 38, 42)]
-        pen.shape(dark, ear, 5)
-        pen.shape(mix(colour, INK, 0.42), [(50 + side * 24, 25), (50 + side * 36, 17), ear[2]], 1)
+        pen.oval(dark, 50 + side * 27, 26, 14, 13)
     pen.oval(dark, 50, 58, 43, 38)
     pen.oval(colour, 50, 55.5, 42, 36)
     for side in (-1, 1):
+        flap = [(50 + side * x, y) for x, y in ((21, 19), (31, 15), (41, 19), (44, 34))]
+        pen.shape(mix(colour, INK, 0.34), [(x, y + 2) for x, y in flap], 4.5)
+        pen.shape(mix(colour, WHITE, 0.12), flap, 4.5)
         pen.oval(mix(colour, RED, 0.25), 50 + side * 30, 63, 6.5, 4.5)
         _eye(pen, 50 + side * 18, side, mood)
     if shades and mood != "sad":
@@ -144,10 +145,10 @@ def warning(pen: Pen) -> None:
 
 
 def rays(pen: Pen) -> None:
-    for radius in range(50, 10, -2):
-        for start in range(0, 360, 30):
-            colour = (*GOLD, (52 - radius) * 3)
-            pen.shape(colour, [(50, 50), *_arc(50, 50, radius, start, start + 10)])  # type: ignore[arg-type]
+    for radius in range(50, 20, -3):
+        pen.oval((*GOLD, (52 - radius) * 3), 50, 50, radius)
+    for start in range(0, 360, 30):
+        pen.shape((*GOLD, 0), [(50, 50), *_arc(50, 50, 52, start, start + 20)])
 
 
 def emblem(event: str, ink: Colour = INK) -> Picture:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import pygame
 
@@ -18,6 +18,7 @@ WIDEST = 1120  # In units. A wider window gets margins.
 TALLEST = 720
 FINE = 3  # Shapes are drawn this many times too large, then shrunk.
 MOST_KEPT = 900
+MOST_FONTS = 48  # Each holds a file open.
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 _CODE_FONTS = (
     "/System/Library/Fonts/Menlo.ttc",
@@ -35,8 +36,9 @@ class Pen:
     """Draws a picture PIXELS square, on a grid that runs from 0 to 100 each way."""
 
     def __init__(self, pixels: int) -> None:
-        self.surface = pygame.Surface((pixels * FINE, pixels * FINE), pygame.SRCALPHA)
-        self.scale = pixels * FINE / 100
+        side = pixels * (FINE if pixels < 64 else 2)
+        self.surface = pygame.Surface((side, side), pygame.SRCALPHA)
+        self.scale = side / 100
 
     def _rect(self, *sides: float) -> pygame.Rect:
         return pygame.Rect([round(side * self.scale) for side in sides])
@@ -51,7 +53,7 @@ class Pen:
         radius = round(radius * self.scale)
         pygame.draw.rect(self.surface, colour, self._rect(*box), border_radius=radius)
 
-    def shape(self, colour: Colour, points: Sequence[Point], rounding: float = 0) -> None:
+    def shape(self, colour: Any, points: Sequence[Point], rounding: float = 0) -> None:
         """Fill a polygon, grown by ROUNDING on every side."""
         scaled = [(x * self.scale, y * self.scale) for x, y in points]
         pygame.draw.polygon(self.surface, colour, scaled)
@@ -72,6 +74,13 @@ Picture = tuple[Any, ...]
 """A function that draws with a Pen, then its other arguments."""
 
 
+class _Part(NamedTuple):
+    state: object
+    image: pygame.Surface
+    said: list[str]
+    spots: list[tuple[str, pygame.Rect]]
+
+
 class Canvas:
     """Made anew for each size of window. It notes what a frame says, and what can be clicked."""
 
@@ -87,11 +96,23 @@ class Canvas:
         self.said: list[str] = []
         self.spots: dict[str, pygame.Rect] = {}
         self._kept: dict[Hashable, pygame.Surface] = {}
-        self._font = lru_cache(maxsize=None)(_load_font)
+        self._parts: dict[object, _Part] = {}
+        self._changed: list[pygame.Rect] = []
+        self._afresh = True
+        self._font = lru_cache(maxsize=MOST_FONTS)(_load_font)
 
-    def begin(self) -> None:
-        self.said, self.spots = [], {}
-        self.screen.blit(self.keep("backdrop", self._backdrop), (0, 0))
+    def close(self) -> None:
+        """Let go of the fonts while pygame can still close their files."""
+        self._font.cache_clear()
+
+    def begin(self, afresh: bool) -> None:
+        """Start a frame. Unless AFRESH, only the parts that change are drawn and shown."""
+        self.said, self.spots, self._changed, self._afresh = [], {}, [], afresh
+        if afresh:
+            self.screen.blit(self.keep("backdrop", self._backdrop), (0, 0))
+
+    def show(self) -> None:
+        pygame.display.update([self.screen.get_rect()] if self._afresh else self._changed)
 
     def _backdrop(self) -> pygame.Surface:
         backdrop = pygame.Surface(self.size)
@@ -108,11 +129,32 @@ class Canvas:
             del self._kept[next(iter(self._kept))]
         return surface
 
+    def part(self, draw: Callable[..., None], box: Box, state: object, *args: object) -> None:
+        """Call DRAW(canvas, *ARGS), unless BOX and STATE are as they were last time."""
+        rect = self.rect(box).inflate(2, 2).clip(self.screen.get_rect())
+        last = self._parts.get(draw)
+        if last and last.state == (box, state):
+            if self._afresh:
+                self.screen.blit(last.image, rect)
+            self.said += last.said
+            self.spots.update(last.spots)
+            return
+        said, spots = len(self.said), len(self.spots)
+        if not self._afresh:
+            self.screen.blit(self.keep("backdrop", self._backdrop), rect, rect)
+        self.screen.set_clip(rect)
+        draw(self, *args)
+        self.screen.set_clip(None)
+        image = self.screen.subsurface(rect).copy()
+        added = list(self.spots.items())[spots:]
+        self._parts[draw] = _Part((box, state), image, self.said[said:], added)
+        self._changed.append(rect)
+
     def pixels(self, units: float) -> int:
         return round(units * self.scale)
 
     def rect(self, box: Box) -> pygame.Rect:
-        x, y, width, height = map(self.pixels, box)
+        x, y, width, height = (round(side * self.scale) for side in box)
         return pygame.Rect(x, y, max(1, width), max(1, height))
 
     def clip(self, box: Box | None) -> None:
@@ -130,7 +172,7 @@ class Canvas:
         """Fill a rounded rectangle. Only its corners need blending, which keeps frames quick."""
         rect = self.rect(box)
         r = min(self.pixels(radius), rect.w // 2, rect.h // 2)
-        self.screen.fill(colour, rect.inflate(0, -2 * r).clip(self.screen.get_rect()))
+        self.screen.fill(colour, rect.inflate(0, -2 * r))
         if not r:
             return
         disc = self.keep(("disc", colour, r), lambda: _disc(colour, r))
@@ -138,6 +180,10 @@ class Canvas:
             self.screen.fill(colour, (rect.x + r, y, rect.w - 2 * r, r))
             for across, x in enumerate((rect.left, rect.right - r)):
                 self.screen.blit(disc, (x, y), (across * r, down * r, r, r))
+
+    def frame(self, box: Box, edge: Colour, inside: Colour, radius: float, width: float) -> None:
+        self.panel(box, edge, radius)
+        self.panel(box.inset(width, width), inside, radius - width)
 
     def veil(self, box: Box) -> None:
         """Darken whatever is in BOX."""
@@ -175,7 +221,9 @@ class Canvas:
         self.screen.blit(image, (round(middle - width / 2), round(y * self.scale - height / 2)))
 
     def width(self, text: str, size: float) -> float:
-        return self._font(self.pixels(size), False).size(harmless(text))[0] / self.scale
+        return self._font(self.pixels(size * FINE), False).size(harmless(text))[0] / (
+            self.scale * FINE
+        )
 
     def text(
         self,
@@ -197,10 +245,13 @@ class Canvas:
 
     def _render(self, text: str, size: float, colour: Colour, room: float) -> pygame.Surface:
         if room and self.width(text, size) > room:
-            size = max(size * 0.7, size * room / self.width(text, size) - 0.6)
+            size = int(max(size * 0.7, size * room / self.width(text, size) - 0.3))
             while len(text) > 1 and self.width(text, size) > room:
                 text = text[:-2] + "…"
-        return self._font(self.pixels(size), False).render(text or " ", True, colour)
+        # Small type drawn directly has its letters unevenly spaced, each on a whole pixel.
+        large = self._font(self.pixels(size * FINE), False).render(text or " ", True, colour)
+        width, height = (max(1, round(side / FINE)) for side in large.get_size())
+        return _shrunk(large, colour, (width, height))
 
     def code(self, text: str, x: float, y: float, size: float, colour: Colour) -> None:
         """Write in columns of one width, so that a caret lines up even with no font for code."""
@@ -235,6 +286,14 @@ def _load_font(pixels: int, for_code: bool) -> pygame.font.Font:
 
 def _disc(colour: Colour, radius: int) -> pygame.Surface:
     pen = Pen(2 * radius)
-    pen.surface.fill((*colour, 0))  # Or the edge would blend towards black.
     pen.oval(colour, 50, 50, 50)
-    return pygame.transform.smoothscale(pen.surface, (2 * radius, 2 * radius))
+    disc = _shrunk(pen.surface, colour, (2 * radius, 2 * radius))
+    pygame.draw.circle(disc, colour, (radius, radius), radius - 2)  # Shrinking leaves it sheer.
+    return disc
+
+
+def _shrunk(large: pygame.Surface, colour: Colour, size: tuple[int, int]) -> pygame.Surface:
+    """Shrink a shape of one COLOUR, keeping that colour exact right up to its edge."""
+    small = pygame.transform.smoothscale(large, size)
+    small.fill((*colour, 0), special_flags=pygame.BLEND_RGBA_MAX)
+    return small

@@ -11,7 +11,7 @@ from hogkit.gui.theme import Box, Colour, mix, overshoot
 from hogkit.hog.rules import BACON, MOST_DICE
 
 CHOICES = range(MOST_DICE + 1)
-BACON_WIDTH = 138
+BACON_WIDTH = 144
 GAP = 6
 
 
@@ -51,7 +51,10 @@ def top_bar(canvas: Canvas, match: Match, box: Box, odds: bool, rules: bool) -> 
 
 
 def tally(match: Match) -> str:
-    return "Games won: " + ", ".join(f"{name} {wins}" for name, wins in _standings(match))
+    (_, fewer), (name, more) = sorted(_standings(match), key=lambda standing: standing[1])
+    if more == fewer:
+        return f"Games are level at {more}–{fewer}"
+    return f"{name} {'lead' if name == 'You' else 'leads'} {more}–{fewer} in games"
 
 
 def _standings(match: Match) -> list[tuple[str, int]]:
@@ -65,7 +68,7 @@ def prompt(canvas: Canvas, match: Match, box: Box) -> None:
     if match.overdue and match.runner:
         name, limit = match.runner.running
         right = button(canvas, "stop", "Stop it", "S", right, box.cy, lit=True)
-        words = f"{name} is still running: {match.clock:.0f} s so far, and it may take {limit:g}."
+        words = f"{name} is still running: {match.clock:.0f} s of the {limit:g} s allowed."
         canvas.text(words, box.x + 4, box.cy, 17, theme.GOLD, room=right - box.x - 16)
         return
     if match.seconds is not None:
@@ -98,7 +101,7 @@ def _hog_wild(canvas: Canvas, match: Match, total: float, row: Box) -> float:
         detail = "Four-sided dice"
     width = canvas.width("HOG WILD!", 20) + canvas.width(detail, 13) + 72
     box = Box(row.right - width, row.y, width, row.h)
-    pop = 1.0 if match.phase is Phase.WAITING else overshoot(match.clock / ENTRANCE)
+    pop = overshoot(match.clock / ENTRANCE) if match.moving else 1.0
     canvas.panel(box, theme.WILD, 10)
     canvas.panel(Box(box.x + 4, box.y + 4, 36, box.h - 8), theme.INK, 7)
     canvas.picture(art.emblem("Hog Wild"), box.x + 22, box.cy - 1, 26, turn=120 * (1 - pop))
@@ -119,14 +122,14 @@ def odds_panel(canvas: Canvas, match: Match, box: Box) -> None:
     canvas.panel(box, theme.CARD, 12)
     rows = (box.y + 15, box.y + 43)
     for y, label in zip(rows, ("Pig Out chance", "Mean score")):
-        canvas.text(label, box.x + 10, y + 2, 12, theme.MUTED)
+        canvas.text(label, box.x + 10, y + 2, 12, theme.MUTED, room=BACON_WIDTH - 46)
     scores = position(match.question) if match.question else None
     if scores is None:
         return
     figures = [prospects(choice, *scores) for choice in CHOICES]
     best = max(mean for _, mean in figures)
     for choice, column, (pig_out, mean) in zip(CHOICES, _columns(box), figures):
-        cell = column.inset(7, 0) if choice else Box(column.right - 34, 0, 30, 0)
+        cell = column.inset(7, 0) if choice else Box(column.right - 31, 0, 28, 0)
         top = mean == best
         if top:
             canvas.panel(Box(cell.x - 4, rows[1] - 10, cell.w + 8, 24), theme.RAISED, 6)

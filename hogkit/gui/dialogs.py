@@ -19,7 +19,7 @@ _RULES = (
     (rules.PIG_OUT, "4, 6 and 2 score 12, but 4, 6 and 1 score 1."),
     (rules.FREE_BACON, "Against 47, that is 1 + 7 = 8 points."),
     (rules.HOG_WILD, "At 4–24 the sum is 28, so a 1 is likelier."),
-    (rules.SWINE_SWAP, "Reach 100 against 50, and you lose."),
+    (rules.SWINE_SWAP, "Reach exactly 100 against 50, and you lose."),
 )
 _KEYS = (
     "0 to 9, or T for ten, rolls that many dice. So do Left, Right and Enter.",
@@ -46,8 +46,7 @@ class Paragraph(NamedTuple):
 def _card(canvas: Canvas, area: Box, height: float, edge: Colour) -> Box:
     """Draw an empty card in the middle of AREA, and return the space inside its margins."""
     card = Box(area.cx - WIDTH / 2, area.cy - height / 2, WIDTH, height)
-    canvas.panel(card, edge, 20)
-    canvas.panel(card.inset(2, 2), theme.CARD, 18)
+    canvas.frame(card, edge, theme.CARD, 20, 2)
     return card.inset(MARGIN, 20)
 
 
@@ -83,7 +82,9 @@ def _paragraphs(canvas: Canvas, notice: Notice, zoom: float) -> list[Paragraph]:
         pieces = [
             piece
             for line in lines
-            for piece in textwrap.wrap(harmless(line), columns, break_on_hyphens=False)
+            for piece in textwrap.wrap(
+                harmless(line), columns, subsequent_indent="    ", break_on_hyphens=False
+            )
         ]
         return Paragraph(pieces, size * zoom, colour, code=True)
 

@@ -41,7 +41,7 @@ def draw(canvas: Canvas, match: Match, box: Box, scrolled: int) -> None:
 def _details(canvas: Canvas, move: Move, room: float) -> list[Words]:
     """Return the dice and the rules that applied, in as few lines as fit ROOM."""
     outcomes = move.turn.outcomes
-    dice = " ".join(map(str, outcomes[:MOST_DICE])) + " …" * (len(outcomes) > MOST_DICE)
+    dice = "  ".join(map(str, outcomes[:MOST_DICE])) + " …" * (len(outcomes) > MOST_DICE)
     words = [(dice, theme.MUTED)] if dice else []
     words += [(event, theme.EVENTS[event]) for event in move.events]
     words += [("Broke the rules", theme.GOLD)] * move.departs

@@ -101,7 +101,8 @@ class Match:
     @property
     def moving(self) -> bool:
         """Whether the picture changes from one frame to the next."""
-        return not self.notice and (self.phase in _SECONDS or self.clock < ENTRANCE)
+        entering = self.phase in (Phase.CHOOSING, Phase.PAUSING) and self.clock < ENTRANCE
+        return not self.notice and (self.phase in _SECONDS or entering)
 
     def choose(self, choice: int) -> None:
         if self.phase is Phase.CHOOSING and self.runner and not self.notice:

@@ -129,7 +129,10 @@ class Notices:
         return Notice("That is not a legal number of dice", failure, self.command(name))
 
     def departure(self, number: int, failure: Failure, culprit: str, fatal: bool) -> Notice:
-        failure.what += f" Look at {self.place(culprit)}."
+        if culprit == "play":
+            failure.what += f" Look at {self.place(culprit)}."
+        else:
+            failure.what += f" Start with {self.place(culprit)}, which fails its own checks."
         title = f"Turn {number} broke the rules"
         return Notice(title, failure, self.command(culprit), fatal, departs=True)
 

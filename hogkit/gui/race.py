@@ -38,8 +38,7 @@ def _lane(canvas: Canvas, match: Match, seat: int, lane: Box) -> None:
     colour = colour_of(match, seat)
     to_move = match.question is not None and match.question.player == seat
     if to_move or match.winner == seat:
-        canvas.panel(lane, colour if to_move else theme.GOLD, 14)
-        canvas.panel(lane.inset(2, 2), mix(theme.CARD, colour, 0.12), 12)
+        canvas.frame(lane, colour if to_move else theme.GOLD, mix(theme.CARD, colour, 0.12), 14, 2)
     else:
         canvas.panel(lane, theme.CARD, 14)
     if to_move:
@@ -98,7 +97,7 @@ def _score(canvas: Canvas, match: Match, seat: int, lane: Box, other: Box) -> No
     if match.move and match.phase is Phase.SWAPPING:
         # The two numbers themselves change lanes, passing each other on either side.
         share, score = _crossing(match), match.move.reached[seat]
-        x += math.sin(share * math.pi) * (-52 if seat else 6)
+        x += math.sin(share * math.pi) * (-70 if seat else 6)
         y = between(lane.cy, other.cy, share)
         canvas.panel(Box(x - 36, y - 21, 72, 42), theme.SWAP, 12)
         canvas.text(show_score(score), x, y, 32, theme.INK, CENTRE, room=66)

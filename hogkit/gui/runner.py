@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from hogkit.grading import limits
 from hogkit.grading.cli import Session
 from hogkit.grading.exam import excerpt
-from hogkit.grading.results import PASSED, Failure
+from hogkit.grading.results import FAILED, Failure
 from hogkit.grading.run import Grading, Options, fault
 from hogkit.grading.source import Source, read_source
 from hogkit.grading.student import Seen, Student, Trouble
@@ -58,7 +58,10 @@ class _Halt(Exception):
 class _Student(Student):
     def interrupt(self, ask_where: bool = False) -> None:
         """End the worker from another thread. The thread that is waiting on it tidies up."""
-        child: Any = getattr(self._process, "child", None)
+        process = self._process
+        if ask_where and not (process and process.ready):
+            return  # None of the student's code is running yet.
+        child: Any = process and process.child
         try:
             if hasattr(child, "popen"):
                 child.popen.kill()
@@ -223,7 +226,7 @@ class Runner:
             student.text = self._student.text
             grading = Grading(assignment, student, Options(), hasty=True)
             for problem in assignment.problems:
-                if problem.name == "play" or grading.verdict(problem).status != PASSED:
+                if problem.name == "play" or grading.verdict(problem).status == FAILED:
                     return problem.name
         return "play"
 

@@ -39,19 +39,25 @@ def draw(canvas: Canvas, match: Match, box: Box) -> None:
     canvas.clip(None)
 
 
+def motion(match: Match) -> float:
+    """Return a number that changes for as long as something on the table is moving."""
+    if match.phase in (Phase.SCORING, Phase.SWAPPING):
+        return min(match.progress(match.phase), 0.4)
+    return match.clock if match.phase in (Phase.TUMBLING, Phase.CHEERING) else 0
+
+
 def _felt(canvas: Canvas, box: Box, colour: Colour) -> None:
     edge = mix(colour, theme.NIGHT, 0.38)
-    canvas.panel(box, mix(colour, theme.CREAM, 0.14), 18)
-    canvas.panel(box.inset(3, 3), edge, 15)
+    canvas.frame(box, mix(colour, theme.CREAM, 0.14), edge, 18, 3)
     lit = canvas.rect(box.inset(8, 8))
 
     def lamplight() -> pygame.Surface:
-        small = pygame.Surface((41, 25), depth=32)
-        for x in range(41):
-            for y in range(25):
-                glow = math.sin(x / 40 * math.pi) * math.sin(y / 24 * math.pi)
-                small.set_at((x, y), mix(edge, colour, abs(glow) ** 0.8))
-        return pygame.transform.smoothscale(small, lit.size).convert()
+        small = pygame.Surface((17, 11), depth=32)
+        for x in range(17):
+            for y in range(11):
+                glow = math.sin(x / 16 * math.pi) * math.sin(y / 10 * math.pi)
+                small.set_at((x, y), mix(edge, colour, abs(glow) ** 0.9))
+        return pygame.transform.smoothscale(small, lit.size)
 
     canvas.screen.blit(canvas.keep(("felt", colour, lit.size), lamplight), lit)
 
@@ -102,8 +108,9 @@ def _dice(canvas: Canvas, match: Match, move: Move, area: Box) -> None:
         in_row = min(columns, len(rolls) - row * columns)
         x = area.cx + (column - (in_row - 1) / 2) * pitch
         y = area.cy + (row - (rows - 1) / 2) * pitch
-        # Each die is thrown from the mover's side, and lands a moment after the one before.
-        flight = clamp((share - 0.3 * index / len(rolls)) / 0.7)
+        # The dice are thrown from the mover's side, and those with furthest to go leave first.
+        place = column if move.turn.player else in_row - 1 - column
+        flight = clamp((share - 0.25 * (place + row / 2) / in_row) / 0.75)
         start = area.right + pitch if move.turn.player else area.x - pitch
         rest = Box(x, y, pitch * 0.86, pitch * 0.86)
         _tumble(canvas, sides, outcome, rest, start, flight, scatter)
@@ -120,7 +127,7 @@ def _tumble(
 ) -> None:
     """Draw a die on its way from START to the place and size in REST."""
     spin, drift, first_face = scatter.uniform(380, 640), scatter.uniform(-45, 45), scatter.random()
-    left = 1 - ease_out(flight)
+    left = (1 - flight) ** 2
     x, ground = between(rest.x, start, left), rest.y + drift * left
     height = abs(math.sin(flight * 3 * math.pi)) * (1 - flight) ** 1.5
     if flight < 0.7:
@@ -194,7 +201,7 @@ def _winner(canvas: Canvas, match: Match, area: Box) -> None:
         return
     name, size, pop = match.name(seat), min(124, area.h * 0.62), overshoot(share * 6)
     title = "You win!" if name == "You" else f"{name} wins!"
-    words = min(canvas.width(title, 42), area.w - size - 100)
+    words = min(canvas.width(title, 42), area.w - size - 120)
     x = area.cx - (words + 30) / 2
     y = area.cy + size * 0.14 - 10 * abs(math.sin(share * 6 * math.pi)) * (1 - share)
     canvas.picture((art.rays,), x, area.cy + size * 0.05, size * 1.9)
@@ -221,3 +228,4 @@ def confetti(canvas: Canvas, share: float) -> None:
         across = along.rotate(90) * 0.55 * math.cos(flutter * 1.7)
         corners = [middle + along * a + across * b for a, b in ((1, 1), (1, -1), (-1, -1), (-1, 1))]
         pygame.draw.polygon(canvas.screen, colours[piece % len(colours)], corners)
+        pygame.draw.aalines(canvas.screen, colours[piece % len(colours)], True, corners)

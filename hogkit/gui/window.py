@@ -8,7 +8,7 @@ import pygame
 
 from hogkit.gui import art, controls, dialogs, history, install, race, table, theme
 from hogkit.gui.canvas import SMALLEST, Canvas, Pen
-from hogkit.gui.match import Match, Phase
+from hogkit.gui.match import ENTRANCE, Match, Phase
 from hogkit.gui.theme import Box
 from hogkit.hog.rules import BASELINE, MOST_DICE
 
@@ -61,6 +61,7 @@ class Window:
         self.selected: int | None = None  # By the arrow keys.
         self.scrolled = 0
         self._drawn: object = None  # What the last frame was of.
+        self._layout: object = None
         icon = Pen(32)
         art.pig(icon, theme.CONTESTANTS[0])
         pygame.display.set_icon(icon.surface)
@@ -77,6 +78,7 @@ class Window:
 
     def __exit__(self, *_: object) -> None:
         self.match.close()
+        self.canvas.close()
         pygame.quit()
 
     def run(self) -> None:
@@ -114,7 +116,7 @@ class Window:
             if self.selected is not None and self.canvas.action_at(event.pos).startswith("roll"):
                 self.selected = self._drawn = None
             return
-        self._drawn = None
+        self._drawn = self._layout = None  # The event may be that the window was uncovered.
         if event.type == pygame.QUIT:
             self.open = False
         elif event.type == pygame.WINDOWLEAVE:
@@ -177,7 +179,10 @@ class Window:
         if screen and (screen is not self.canvas.screen or screen.get_size() != self.canvas.size):
             self.canvas = Canvas(screen)
         canvas, match = self.canvas, self.match
-        canvas.begin()
+        covered = self.rules or bool(match.notice) or match.phase is Phase.CHEERING
+        layout = (canvas, covered, self.odds, match.phase is Phase.OVER)
+        canvas.begin(afresh=covered or layout != self._layout)
+        self._layout = layout
         page = canvas.page.inset(MARGIN, 0)
         below = Box(page.x, page.y + 56, page.w, page.h - 56 - MARGIN)
         self._draw_game(below)
@@ -188,30 +193,50 @@ class Window:
             dialogs.rules_card(canvas, below)
         elif match.notice:
             dialogs.notice_card(canvas, below, match.notice)
-        elif match.phase is Phase.CHEERING:
+        bar, buttons = Box(page.x, page.y + 6, page.w, 44), (self.odds, self.rules)
+        state = (match.game, *match.wins, buttons, match.notice, canvas.pointer)
+        canvas.part(controls.top_bar, bar, state, match, bar, *buttons)
+        if match.phase is Phase.CHEERING and self.moving:
             table.confetti(canvas, match.progress(Phase.CHEERING))
-        controls.top_bar(canvas, match, Box(page.x, page.y + 4, page.w, 50), self.odds, self.rules)
-        pygame.display.flip()
+        canvas.show()
 
     def _draw_game(self, area: Box) -> None:
+        """Lay out the parts. Each is drawn again only when the state given with it changes."""
         canvas, match = self.canvas, self.match
+        stage = (match.game, match.phase, match.question, match.move)
         lanes = area._replace(h=114)
-        race.draw(canvas, match, lanes)
+        racing = match.phase in (Phase.SCORING, Phase.SWAPPING) and match.clock
+        canvas.part(race.draw, lanes.inset(0, -3), (stage, racing), match, lanes)
+        top = lanes.bottom + GAP
+        middle = Box(area.x, top, area.w, self._draw_controls(area) - GAP - top)
+        side = max(218, area.w * 0.26)
+        felt = middle._replace(w=middle.w - side - GAP)
+        canvas.part(table.draw, felt, (stage, table.motion(match)), match, felt)
+        turns = middle._replace(x=middle.right - side, w=side)
+        state = (match.game, match.history[-1:], self.scrolled)
+        canvas.part(history.draw, turns, state, match, turns, self.scrolled)
+
+    def _draw_controls(self, area: Box) -> float:
+        """Draw along the bottom of AREA, and return how far up that reaches."""
+        canvas, match = self.canvas, self.match
         choices = Box(area.x, area.bottom - 64, area.w, 64)
         prompt = Box(area.x, choices.y - GAP - 36, area.w, 36)
         if match.phase in (Phase.CHEERING, Phase.OVER):
-            controls.game_over(canvas, match, prompt._replace(h=area.bottom - prompt.y))
-        else:
-            if self.odds:
-                controls.odds_panel(canvas, match, Box(area.x, choices.y - 68, area.w, ODDS_HEIGHT))
-                prompt = prompt.moved(0, -68)
-            controls.prompt(canvas, match, prompt)
-            controls.choices(canvas, match, choices, self.selected)
-        top = lanes.bottom + GAP
-        middle = Box(area.x, top, area.w, prompt.y - GAP - top)
-        side = max(218, area.w * 0.26)
-        table.draw(canvas, match, middle._replace(w=middle.w - side - GAP))
-        history.draw(canvas, match, middle._replace(x=middle.right - side, w=side), self.scrolled)
+            both = prompt._replace(h=area.bottom - prompt.y)
+            canvas.part(controls.game_over, both, (match.move, canvas.pointer), match, both)
+            return prompt.y
+        if self.odds:
+            prompt = prompt.moved(0, -ODDS_HEIGHT - 6)
+            odds = Box(area.x, prompt.bottom + GAP, area.w, ODDS_HEIGHT)
+            canvas.part(controls.odds_panel, odds, match.question, match, odds)
+        ticking = round(match.clock) if match.overdue else min(match.clock, ENTRANCE)
+        told = (match.phase, match.question, match.notice, ticking, canvas.pointer)
+        canvas.part(controls.prompt, prompt, told, match, prompt)
+        rolling = match.phase in (Phase.TUMBLING, Phase.SCORING, Phase.SWAPPING)
+        live = match.phase is Phase.CHOOSING and not match.notice
+        state = (match.question, rolling, live and (canvas.pointer, self.selected))
+        canvas.part(controls.choices, choices.inset(0, -3), state, match, choices, self.selected)
+        return prompt.y
 
 
 def _key_action(event: pygame.event.Event) -> str:
