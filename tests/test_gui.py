@@ -269,8 +269,9 @@ def test_a_frame_made_of_kept_parts_is_the_frame_drawn_afresh(sit):
     window = player.window
     for key in ("o", "RIGHT", 0, "r", "r", "SPACE", "SPACE", "x", "x", "x", "x", "n", "x"):
         player.press(key)
-        player.wait(*set(Phase) - {Phase.WAITING})
-        window.step(0.45)
+        for seconds in (0.45, 0):  # A reply that came between the two frames would part them.
+            player.wait(*set(Phase) - {Phase.WAITING})
+            window.step(seconds)
         kept = pygame.image.tobytes(window.canvas.screen, "RGB")
         window.canvas._parts.clear()
         player.post(pygame.WINDOWEXPOSED)

@@ -164,6 +164,9 @@ class _PortableChild:
         except queue.Empty:
             return None
 
+    def interrupt(self, ask_where: bool) -> None:
+        self.popen.kill()
+
     def kill(self) -> None:
         assert self.popen.stdin
         self.popen.kill()
@@ -203,6 +206,12 @@ else:
         def read(self, seconds: float) -> bytes | None:
             waiting = select.select([self.output], [], [], seconds)[0]
             return os.read(self.output, 2**20) if waiting else None
+
+        def interrupt(self, ask_where: bool) -> None:
+            import signal
+
+            # On SIGPROF the worker's watchdog writes the stack before it dies.
+            os.kill(self.pid, signal.SIGPROF if ask_where else signal.SIGKILL)
 
         def kill(self) -> None:
             for kill in (os.killpg, os.kill):

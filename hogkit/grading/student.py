@@ -109,6 +109,16 @@ class Student:
         if process:
             process.close()
 
+    def interrupt(self, ask_where: bool = False) -> None:
+        """End the worker from another thread. The thread that is waiting on it tidies up."""
+        process = self._process
+        # Until the worker is ready, none of the student's code is running to be asked.
+        if process and (process.ready or not ask_where):
+            try:
+                process.child.interrupt(ask_where)
+            except OSError:
+                pass  # It has ended by itself.
+
     def with_stand_ins(self, stand_ins: str) -> Student:
         """Return the same student in a fresh worker, with STAND_INS in place."""
         twin = Student(

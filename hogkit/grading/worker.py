@@ -46,15 +46,23 @@ class Worker:
         gc.freeze()
         gc.set_threshold(50_000)  # Cases are many small objects, and none of them is garbage.
         self.send("ready")
-        while size := self.requests.read(4):
-            request = self.requests.read(int.from_bytes(size, "big"))
-            self.bench.filename, question, limit, hung = marshal.loads(request)
-            probe, cases = marshal.loads(question)
+        while True:
+            probe, cases = self.receive()
             random.seed(0)
-            self.watchdog.arm(self.bench.filename, limit, hung)
             self.observe(self.probes[probe], cases)
             self.watchdog.disarm()
             self.send(wire.to_json(self.observed))
+
+    def receive(self) -> tuple[str, list[tuple[Any, ...]]]:
+        """Wait for a probe's name and its cases, and start the clock. End if the parent has."""
+        size = self.requests.read(4)
+        if not size:
+            _leave(0)
+        request = self.requests.read(int.from_bytes(size, "big"))
+        self.bench.filename, question, limit, hung = marshal.loads(request)
+        probe, cases = marshal.loads(question)
+        self.watchdog.arm(self.bench.filename, limit, hung)
+        return probe, cases
 
     def send(self, line: str) -> None:
         self.replies.write(line.encode() + b"\n")
@@ -137,4 +145,3 @@ def main(confine: Callable[[], None] | None = None) -> None:
     if confine:
         confine()
     Worker(game_probes, timers=ticker == "timers").serve()
-    _leave(0)

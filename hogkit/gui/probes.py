@@ -7,7 +7,6 @@ rolled, and the next question or play's result). No clock runs between a reply a
 
 from __future__ import annotations
 
-import marshal
 import random
 import sys
 
@@ -62,13 +61,7 @@ class _Game:
         worker.send(wire.to_json([self.facts]))
         self.facts.clear()
         worker.printed = 0
-        size = worker.requests.read(4)
-        if not size:
-            worker.stop({"kind": "crash"})  # The window has gone.
-        request = worker.requests.read(int.from_bytes(size, "big"))
-        filename, question, limit, hung = marshal.loads(request)
-        name, [case] = marshal.loads(question)
-        worker.watchdog.arm(filename, limit, hung)
+        name, [case] = worker.receive()
         return name, case
 
     def think(self, score: Any, opponent_score: Any) -> None:

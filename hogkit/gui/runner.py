@@ -5,9 +5,7 @@ Nothing here decides whose turn it is, what a turn scores or when the game ends.
 
 from __future__ import annotations
 
-import os
 import queue
-import signal
 import sys
 import threading
 from typing import Any, NamedTuple
@@ -55,23 +53,6 @@ class _Halt(Exception):
         self.notice = notice
 
 
-class _Student(Student):
-    def interrupt(self, ask_where: bool = False) -> None:
-        """End the worker from another thread. The thread that is waiting on it tidies up."""
-        process = self._process
-        if ask_where and not (process and process.ready):
-            return  # None of the student's code is running yet.
-        child: Any = process and process.child
-        try:
-            if hasattr(child, "popen"):
-                child.popen.kill()
-            elif child and sys.platform != "win32":
-                # On SIGPROF the worker's watchdog writes the stack before it dies.
-                os.kill(child.pid, signal.SIGPROF if ask_where else signal.SIGKILL)
-        except OSError:
-            pass  # It has ended by itself.
-
-
 class Runner:
     """Starts at once. Each question in a report needs an answer before the next report comes."""
 
@@ -82,7 +63,7 @@ class Runner:
         self._seed = seed
         self._reports: queue.SimpleQueue[Report] = queue.SimpleQueue()
         self._answers: queue.SimpleQueue[int] = queue.SimpleQueue()
-        self._students: list[_Student] = []
+        self._students: list[Student] = []
         self._turns: list[Turn] = []
         self._moves = 0
         self._departed = self._closed = self._stopped = False
@@ -141,8 +122,8 @@ class Runner:
         except OSError:
             pass  # The terminal has gone, which is no reason to end the game.
 
-    def _hire(self, source: Source, probes: str = "") -> _Student:
-        self._students.append(_Student(source, "hog", probes=probes))
+    def _hire(self, source: Source, probes: str = "") -> Student:
+        self._students.append(Student(source, "hog", probes=probes))
         return self._students[-1]
 
     def _load(self) -> Notice | None:

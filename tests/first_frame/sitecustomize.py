@@ -7,9 +7,9 @@ os.environ.update(SDL_VIDEODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
 import pygame
 
 
-def flip_and_close():
+def show_and_close(*areas):
     print("A frame was drawn.")
     pygame.event.post(pygame.event.Event(pygame.QUIT))
 
 
-pygame.display.flip = flip_and_close
+pygame.display.flip = pygame.display.update = show_and_close
