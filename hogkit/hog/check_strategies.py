@@ -126,7 +126,7 @@ def _sweep_swaps(exam: Exam, kind: bool, rule: str, mistake: Mistake) -> None:
 
 
 def _ignores_swaps(position: Position, choice: Any) -> bool:
-    return bool(choice == _due([position], {})[0])
+    return bool(choice == (0 if BACON[position[1]] >= MARGIN else BASELINE))
 
 
 def seeks_helpful_swaps(exam: Exam) -> None:

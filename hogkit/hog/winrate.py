@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from operator import itemgetter
+
 from hogkit.grading import limits
 from hogkit.grading.exam import dress, mismatch
 from hogkit.grading.results import Failure
@@ -97,7 +99,7 @@ def tabulate(student: Student, name: str, rival: Table | None = None) -> Choices
 
 
 def _ask(student: Student, name: str, positions: list[Position]) -> Seen:
-    columns = [bytes(column) for column in zip(*positions)] or [b"", b""]
+    columns = [bytes(map(itemgetter(side), positions)) for side in (0, 1)]
     return student.observe("choices", [(name, columns)], limits.SLOW)[0]
 
 
