@@ -48,6 +48,7 @@ WRONG = [
     (2, "", (BACON, "max(int(str(opponent_score)[0]), int(str(opponent_score)[1])) + 1")),
     (2, "rolls-again", ("    return roll_dice(num_rolls, dice)", "    roll_dice(num_rolls, dice)\n    return roll_dice(num_rolls, dice)")),
     (3, "zero-not-wild", (WILD, WILD + " and score + opponent_score > 0")),
+    (2, "", ("return roll_dice(num_rolls, dice)", "return roll_dice(num_rolls, dice) + (num_rolls * 7 == opponent_score == 49)")),
     (3, "returns-bool", ("return four_sided", "return True"), ("return six_sided", "return False")),
     (3, "returns-a-number", ("return four_sided", "return four_sided()"), ("return six_sided", "return six_sided()")),
     (3, "dice-reversed", (WILD, WILD.replace("==", "!="))),
@@ -277,6 +278,10 @@ def test_problem_9_is_marked_on_the_unrounded_rate(thresholds, points):
     )
     assert result.points == points
     assert result.measures == {"win_rate": pytest.approx(0.5739508344, abs=1e-9)}
+
+
+def test_a_fixed_number_of_dice_earns_what_its_rate_does():
+    assert verdict("hog", strategy("return 8"), 9, thresholds=(0.4, 0.46, 0.5)).points == 2
 
 
 def test_a_random_strategy_gets_the_same_labelled_estimate_every_time():

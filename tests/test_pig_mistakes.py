@@ -72,6 +72,7 @@ WRONG = [
     (7, "no-announcement", ('print("You win!")', "pass")),
     (7, "wrong-winner", ("The computer wins.", "Player 2 wins."), ("You win!", "Player 1 wins.")),
     (7, "", ('result == "one"', "result == 1")),
+    (7, "", ('result == "one"', "result == 1"), (GAME, "result = play(int(input()), 50, 5, human, human)")),
     (7, "", (GAME, 'result = play(50, 50, 5, "holdIfWinning", human)')),
     (7, "", (GAME, "result = play(50, 5, holdIfWinning, human)")),
 ]  # fmt: skip
@@ -103,6 +104,9 @@ RIGHT = [
     (7, (GAME, "result = play(50, 50, 5, {'1': human, '2': alwaysHold}[input('1 or 2? ')], human)")),
     (7, ('print("You win!")', 'print("You win!")\n    if input("Again? ") != "q":\n        main()')),
     (7, ("Nobody wins.", "Empate."), ("The computer wins.", "Player 2 loses."), ("You win!", "Player 2 beats 1.")),
+    (7, (GAME, f"a, b = input('Name? '), input('Name? '); {GAME}"), ('"The computer wins."', "'Player', a, 'wins'"), ('"You win!"', "'Player', b, 'wins'")),
+    (7, (GAME, f"a, b, goal = input(), input(), int(input()); {GAME}"), ('"The computer wins."', "a, 'wins'"), ('"You win!"', "b, 'wins'")),
+    (7, (GAME, "a, b = [{'1': human, '2': alwaysHold}[input()] for _ in 'ab']; result = play(50, 50, 5, a, b)"), ('"The computer wins."', "a.__name__, 'wins'"), ('"You win!"', "b.__name__, 'wins'")),
     (7, (GUARD, GUARD + "\nelse:\n    print('imported')")),
 ]  # fmt: skip
 

@@ -76,8 +76,8 @@ class Grading:
         outline = self.student.outline
         if outline.is_unstarted(problem.name):
             return self._unstarted(problem)
-        if outline.is_constant(problem.name):
-            # A fixed answer is right now and then by luck, which earns nothing.
+        if outline.is_constant(problem.name) and not result.measures:
+            # A fixed answer is right now and then by luck, which earns nothing. A rate is no luck.
             for check in result.checks:
                 check.status, check.points = FAILED, 0
         if self._explain_signature(problem, result):

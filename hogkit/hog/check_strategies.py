@@ -196,9 +196,8 @@ def beats_the_baseline(exam: Exam) -> None:
         exam.partial_points = earned * exam.problem.points / len(lines)
         scale = ", ".join(f"{line:g} earns {n}" for n, line in enumerate(lines, 1))
         raise Failure(
-            f"This strategy works, and earns {count(earned, 'point')} so far. For ideas, run the "
-            "grader with --coach.",
+            f"This strategy works, and earns {count(earned, 'point')} so far.",
             expected=f"a win rate of {lines[-1]:g} or more",
             actual=shown,
             rule=f"Against always_roll(5), as the mean of both seats: {scale}.",
-        ).because("win-rate-too-low", "")
+        ).because("win-rate-too-low", "It wins too seldom. For ideas, run the grader with --coach.")

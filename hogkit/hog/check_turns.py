@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import product
+from itertools import product, zip_longest
 
 from hogkit.grading.exam import Mistake, Trial
 from hogkit.grading.results import Failure
@@ -204,7 +204,6 @@ def rolls_the_dice(exam: Exam) -> None:
         faces = range(1 + other % 2, 7)  # With and without the chance of a Pig Out, in turn.
         return [faces[(other + 3 + die) % len(faces)] for die in range(dice)]
 
-    # Every number of dice and every opponent's score, though not every pair of the two.
     cases: list[Case] = [
         ("take_turn", (dice, other), outcomes(dice, other), True)
         for dice in range(1, rules.MOST_DICE + 1)
@@ -214,6 +213,16 @@ def rolls_the_dice(exam: Exam) -> None:
     cases += [("take_turn", (len(rolled), other), rolled, True) for rolled, other in drawn]
     exam.verify(ROLLING, cases, judge, rules.PIG_OUT)
     exam.verify(ROLLING, [("take_turn", (2, 0), (5, 6), False)], judge, DEFAULT_DIE)
+    if odd := _odd_turn(exam):
+        exam.verify(ROLLING, [("take_turn", odd, [3] * odd[0], True)], judge, rules.PIG_OUT)
+
+
+def _odd_turn(exam: Exam) -> tuple[int, ...] | None:
+    """Try every number of dice against every score, quickly. Return the first that goes wrong."""
+    turns = list(product(range(1, rules.MOST_DICE + 1), range(rules.GOAL)))
+    [seen] = exam.observe("every_turn", [(turns, 3)])
+    scores = zip_longest(turns, seen.swept())
+    return next((turn for turn, points in scores if points != 3 * turn[0]), None)
 
 
 def _wild_when(is_wild: Callable[[int, int], bool]) -> Callable[[Any, Any], bool]:

@@ -12,6 +12,7 @@ import sys
 from itertools import cycle, islice
 
 from hogkit.grading.bench import Enough
+from hogkit.grading.probes import sweep
 from hogkit.hog.sampling import sample
 
 TYPE_CHECKING = False
@@ -95,6 +96,11 @@ def roll(bench: Bench, facts: Facts, name: str, args: Any, outcomes: Any, given:
 
     bench.replace("roll", fair_roll, loaded)
     return bench.call(name, *args, dice) if given else bench.call(name, *args)
+
+
+def every_turn(bench: Bench, facts: Facts, turns: list[tuple[int, int]], face: int) -> None:
+    """Take each of TURNS with a die that always shows FACE."""
+    sweep(bench, facts, "take_turn", [(*turn, lambda: face) for turn in turns], {})
 
 
 def select_replaced(bench: Bench, facts: Facts, score: int, opponent_score: int) -> Any:

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from typing import Any
 
 from hogkit.grading.exam import Exam, dress
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Seen
 from hogkit.pig.check_play import turn_worth
+
+Game = list[Any]  # A script for each turn.
 
 CALLING = "main calls play(goalScore, globalMaxTurns, maxRollsPerTurn, strategy1, strategy2)."
 ANNOUNCING = "After play returns, main prints who won, or that it is a tie."
@@ -16,7 +20,8 @@ SHOW = ["import pig", "pig.main()"]
 
 FIRST_WINS, SECOND_WINS, TIE = [turn_worth(11)], [turn_worth(0), turn_worth(11)], [turn_worth(0)]
 # Ways to answer main's prompts. The last answer of each is repeated.
-ANSWERS = [["5"], ["2"], ["1"], ["50", "50", "5", "1"], ["h"], ["y"], ["a"], ["human"], [""]]
+ANSWERS = [["5"], ["2"], ["1"], ["1", "2"], ["Ann", "Bo", "Cy"], ["5", "6", "7", "8", "9", "4"]]
+ANSWERS += [["50", "50", "5", "1"], ["h"], ["y"], ["a"], ["human"], [""]]
 ANSWERS += [["50", "50", "5", word] for word in ("human", "h", "alwaysHold", "a", "y")]
 PARAMETERS = [("int", "float")] * 3 + [("function",)] * 2
 
@@ -25,50 +30,53 @@ _TIE_WORDS = r"(?i)\b(tie[ds]?|draw[ns]?|even|equal|level|same|nobody|no.?one|ne
 _NOBODYS_WIN = r"(?i)(?!.*w[io]n).*\b(tie|draw)|\W*player\W*([03-9]|None)\b\W*w[io]n"
 
 
-class _Unanswerable(Exception):
-    """main asks something that none of our answers satisfies."""
-
-
 def _has_right_arguments(seen: Seen) -> bool:
     given = seen.facts.get("arguments")
     return given is not None and all(kind in kinds for kind, kinds in zip(given, PARAMETERS))
 
 
-def _run_main(exam: Exam, game: list[object]) -> Seen:
-    """Return a run of main that got as far as play, if any answers to its prompts will do that."""
+def _check(exam: Exam, games: list[Game], rule: str, judge: Callable[[list[Seen]], None]) -> None:
+    """Run main on each of GAMES, and JUDGE the runs. If our answers may be to blame, ask a TA."""
+    failures = []
     for typed in ANSWERS:
-        [seen] = exam.observe("main", [(game, typed)])
-        asked_nothing = not seen.facts.get("prompts")
-        if asked_nothing or _has_right_arguments(seen):
-            return seen
-    raise _Unanswerable
+        runs = [exam.observe("main", [(game, typed)])[0] for game in games]
+        asked = any(seen.facts.get("prompts") for seen in runs)
+        if asked and not all(map(_has_right_arguments, runs)):
+            continue
+        try:
+            for seen in runs:
+                _insist_on_a_game(exam, seen, rule)
+            return judge(runs)
+        except Failure as failure:
+            if not asked or any(seen.trouble for seen in runs):
+                raise
+            failures.append(failure)
+    if len({failure.what for failure in failures}) == 1:
+        raise failures[0]  # It is the same whatever is typed.
+    exam.refer_to_staff()
+    exam.note("main asks questions that the grader can't answer, so a TA will run it by hand.")
 
 
-def _check(exam: Exam, games: list[list[object]], rule: str) -> list[Seen]:
-    """Run main on each of GAMES. Return nothing if a TA has to do it."""
-    try:
-        runs = [_run_main(exam, game) for game in games]
-    except _Unanswerable:
-        exam.refer_to_staff()
-        exam.note("main asks questions that the grader can't answer, so a TA will run it by hand.")
-        return []
-    for seen in runs:
-        if seen.trouble and (rule != CALLING or "arguments" not in seen.facts):
-            raise dress(exam.student.explain(seen.trouble), seen, SHOW, rule)
-        if "arguments" not in seen.facts:
-            raise dress(Failure("main never called play."), seen, SHOW, CALLING)
-        if "played" not in seen.facts and rule != CALLING:
-            raise dress(Failure("The game did not end, so there was no result."), seen, SHOW, rule)
-    return runs
+def _insist_on_a_game(exam: Exam, seen: Seen, rule: str) -> None:
+    if seen.trouble and (rule != CALLING or "arguments" not in seen.facts):
+        raise dress(exam.student.explain(seen.trouble), seen, SHOW, rule)
+    if "arguments" not in seen.facts:
+        raise dress(Failure("main never called play."), seen, SHOW, CALLING)
+    if "played" not in seen.facts and rule != CALLING:
+        raise dress(Failure("The game did not end, so there was no result."), seen, SHOW, rule)
+
+
+def _judge_arguments(runs: list[Seen]) -> None:
+    [seen] = runs
+    if not _has_right_arguments(seen):
+        expected = "int, int, int, function, function"
+        failure = Failure(expected=expected, actual=", ".join(seen.facts["arguments"]))
+        raise dress(failure, seen, SHOW, CALLING)
 
 
 def calls_play(exam: Exam) -> None:
     """Calls play with three numbers and two strategies."""
-    for seen in _check(exam, [[*FIRST_WINS]], CALLING):
-        if not _has_right_arguments(seen):
-            expected = "int, int, int, function, function"
-            failure = Failure(expected=expected, actual=", ".join(seen.facts["arguments"]))
-            raise dress(failure, seen, SHOW, CALLING)
+    _check(exam, [FIRST_WINS], CALLING, _judge_arguments)
 
 
 def _said(seen: Seen) -> str:
@@ -82,9 +90,7 @@ def _names_only(said: str, player: int) -> bool:
     return bool(re.search(patterns[player], said)) and not others
 
 
-def announces_the_winner(exam: Exam) -> None:
-    """Prints who won."""
-    runs = _check(exam, [[*FIRST_WINS], [*SECOND_WINS]], ANNOUNCING)
+def _judge_wins(runs: list[Seen]) -> None:
     said = [_said(seen) for seen in runs]
     for player, words in enumerate(said, 1):
         failure = Failure(lines=SHOW, rule=ANNOUNCING)
@@ -97,16 +103,17 @@ def announces_the_winner(exam: Exam) -> None:
             raise failure.because(
                 "wrong-winner", "main and play disagree about what a result means."
             )
-    if said and said[0] == said[1]:
+    if said[0] == said[1]:
         what = f"Whichever player wins, main prints {said[0]!r}."
         raise Failure(what, lines=SHOW, rule=ANNOUNCING)
 
 
-def announces_a_tie(exam: Exam) -> None:
-    """Prints that a tie is a tie."""
-    runs = _check(exam, [[*FIRST_WINS], [*SECOND_WINS], [*TIE]], ANNOUNCING)
-    if not runs:
-        return
+def announces_the_winner(exam: Exam) -> None:
+    """Prints who won."""
+    _check(exam, [FIRST_WINS, SECOND_WINS], ANNOUNCING, _judge_wins)
+
+
+def _judge_tie(runs: list[Seen]) -> None:
     *wins, tie = map(_said, runs)
     form = [re.sub(r"-?\d+|None", "#", words) for words in (tie, *wins)]
     in_words = re.search(_TIE_WORDS, tie) and tie not in wins
@@ -115,6 +122,11 @@ def announces_a_tie(exam: Exam) -> None:
         raise Failure(what, lines=SHOW, rule=ANNOUNCING).because(
             "tie-not-announced", "A tie is not told apart from a win."
         )
+
+
+def announces_a_tie(exam: Exam) -> None:
+    """Prints that a tie is a tie."""
+    _check(exam, [FIRST_WINS, SECOND_WINS, TIE], ANNOUNCING, _judge_tie)
 
 
 def runs_only_as_script(exam: Exam) -> None:
