@@ -10,6 +10,7 @@ import pytest
 from helpers import classic, copy_kit, edited, flat, redefined, run
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from verdicts import verdict
 
 from autograder import assignment_for
 from hog_grader import ASSIGNMENT
@@ -366,3 +367,12 @@ def test_losing_any_line_gives_a_verdict_and_the_same_one_again(line):
     first, second = (grade(ASSIGNMENT, "hog.py", data) for _ in range(2))
     assert not first.faulty
     assert to_gradescope(first) == to_gradescope(second)
+
+
+def test_an_unknown_name_is_traced_only_to_a_line_that_would_have_defined_it():
+    text = classic("hog")
+    lost = "\n".join(line for line in text.split("\n") if not line.startswith("from dice"))
+    failure = verdict("hog", lost, 1).failure
+    assert (failure.diagnosis, "should have come" in failure.cause) == ("unknown-name", False)
+    broken = edited(text, ("BACON_MARGIN = 8", "BACON_MARGIN = 8\nONE = int('one')"), ("outcome == 1", "outcome == ONE"))  # fmt: skip
+    assert "should have come from line" in verdict("hog", broken, 1).failure.cause

@@ -71,7 +71,11 @@ WRONG = [
     (7, "tie-not-announced", ('if result == "tie":', "if False:")),
     (7, "no-announcement", ('print("You win!")', "pass")),
     (7, "wrong-winner", ("The computer wins.", "Player 2 wins."), ("You win!", "Player 1 wins.")),
-    (7, "", ('result == "one"', "result == 1")),
+    (7, "wrong-winner", ('result == "one"', "result == 1")),
+    (7, "wrong-winner", ('result == "one"', 'result == "two"')),
+    (7, "wrong-winner", ("holdIfWinning, human)", "human, holdIfWinning)")),
+    (7, "wrong-winner", ('if result == "tie":', 'if result == "two":')),
+    (7, "tie-not-announced", ("Nobody wins.", "Player 1 wins")),
     (7, "", ('result == "one"', "result == 1"), (GAME, "result = play(int(input()), 50, 5, human, human)")),
     (7, "", (GAME, 'result = play(50, 50, 5, "holdIfWinning", human)')),
     (7, "", (GAME, "result = play(50, 5, holdIfWinning, human)")),
@@ -107,6 +111,7 @@ RIGHT = [
     (7, (GAME, f"a, b = input('Name? '), input('Name? '); {GAME}"), ('"The computer wins."', "'Player', a, 'wins'"), ('"You win!"', "'Player', b, 'wins'")),
     (7, (GAME, f"a, b, goal = input(), input(), int(input()); {GAME}"), ('"The computer wins."', "a, 'wins'"), ('"You win!"', "b, 'wins'")),
     (7, (GAME, "a, b = [{'1': human, '2': alwaysHold}[input()] for _ in 'ab']; result = play(50, 50, 5, a, b)"), ('"The computer wins."', "a.__name__, 'wins'"), ('"You win!"', "b.__name__, 'wins'")),
+    (7, ("holdIfWinning, human)", "human, holdIfWinning)"), ("The computer wins.", "You won."), ("You win!", "Sorry, you lose!")),
     (7, (GUARD, GUARD + "\nelse:\n    print('imported')")),
 ]  # fmt: skip
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import re
 from typing import TYPE_CHECKING
 
@@ -46,7 +47,8 @@ _CAUSES = [
     (
         "unknown-name",
         r"NameError: .*?'(\w+)'",
-        "Nothing is called {0} at that point: check its spelling, and where it is defined.",
+        "Nothing is called {0} at that point: check its spelling, and that it is defined or "
+        "imported before then.",
     ),
     (
         "calls-a-number",
@@ -172,14 +174,8 @@ def _lost_name(failure: Failure, error: str, student: Student) -> Failure | None
     """Trace an unknown name back to a top-level statement that was left out."""
     unknown = re.match(r"NameError: .*?'(\w+)'", error)
     for lines, trouble in student.skipped if unknown else ():
-        text = "\n".join(map(student.source.line, lines))
-        defines = unknown and re.search(rf"\b{unknown[1]}\b|import \*", text)
-        if (
-            defines
-            and trouble.frames
-            and failure.line not in lines
-            and _defines_names(lines, student)
-        ):
+        defined = _defined_names(student.outline.statement_at(lines[0]))
+        if unknown and defined & {unknown[1], "*"} and failure.line not in lines:
             origin = Failure()
             recognise(origin, f"{trouble.type}: {trouble.message}")
             reason = origin.cause or f"It raised {trouble.type or 'an error'}."
@@ -190,10 +186,15 @@ def _lost_name(failure: Failure, error: str, student: Student) -> Failure | None
     return None
 
 
-def _defines_names(lines: range, student: Student) -> bool:
-    """Whether the statement at LINES defines names, as an import, def or assignment does."""
-    statement = student.outline.statement_at(lines[0])
-    return type(statement).__name__ in ("Import", "ImportFrom", "FunctionDef", "Assign")
+def _defined_names(statement: ast.stmt | None) -> set[str]:
+    """Return the names that an import, a def or an assignment would have given a value."""
+    if isinstance(statement, (ast.Import, ast.ImportFrom)):
+        return {(alias.asname or alias.name).split(".")[0] for alias in statement.names}
+    if isinstance(statement, (ast.FunctionDef, ast.ClassDef)):
+        return {statement.name}
+    assigns = isinstance(statement, (ast.Assign, ast.AnnAssign))
+    nodes = ast.walk(statement) if statement and assigns else ()
+    return {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
 
 
 def skip_notes(student: Student) -> list[str]:

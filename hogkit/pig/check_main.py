@@ -27,7 +27,13 @@ PARAMETERS = [("int", "float")] * 3 + [("function",)] * 2
 
 _TIE_WORDS = r"(?i)\b(tie[ds]?|draw[ns]?|even|equal|level|same|nobody|no.?one|neither|no winner)\b"
 # A tie, or a win for a player who isn't in the game.
-_NOBODYS_WIN = r"(?i)(?!.*w[io]n).*\b(tie|draw)|\W*player\W*([03-9]|None)\b\W*w[io]n"
+_NOBODYS_WIN = (
+    r"(?i)(?!.*w[io]n).*\b(tie|draw)|\W*(player\W*([03-9]|None)|nobody|no.?one)\b\W*w[io]n"
+)
+# A whole announcement that plainly gives the game to the person, or to the other player.
+_PERSONS_WIN = r"(?i)\W*(congrat\w+\W+)?(you|(the )?human)( ha(s|ve))? w[io]ns?\W*"
+_MACHINES_WIN = r"(?i)\W*(sorry\W+)?((the )?computer( has)? w[io]ns?|you( have)? los[et])\W*"
+_PLAIN_WINS = (_PERSONS_WIN, _MACHINES_WIN, r"(?i)\W*player\W*[12] w[io]ns?\W*")
 
 
 def _has_right_arguments(seen: Seen) -> bool:
@@ -90,16 +96,23 @@ def _names_only(said: str, player: int) -> bool:
     return bool(re.search(patterns[player], said)) and not others
 
 
+def _credits_the_loser(seen: Seen, winner: int) -> bool:
+    """Whether main plainly says that the other player won, by number or as person and computer."""
+    words, people = _said(seen), seen.facts["people"]
+    wrong = _MACHINES_WIN if people == [winner] else _PERSONS_WIN
+    return _names_only(words, 3 - winner) or bool(len(people) == 1 and re.fullmatch(wrong, words))
+
+
 def _judge_wins(runs: list[Seen]) -> None:
     said = [_said(seen) for seen in runs]
-    for player, words in enumerate(said, 1):
+    for player, (seen, words) in enumerate(zip(runs, said), 1):
         failure = Failure(lines=SHOW, rule=ANNOUNCING)
         failure.what = (
             f"When Player {player} wins, main prints {repr(words) if words else 'nothing'}."
         )
         if not words:
             raise failure.because("no-announcement", "Even if play says who won, main must too.")
-        if _names_only(words, 3 - player) or re.match(_NOBODYS_WIN, words):
+        if _credits_the_loser(seen, player) or re.match(_NOBODYS_WIN, words):
             raise failure.because(
                 "wrong-winner", "main and play disagree about what a result means."
             )
@@ -117,7 +130,8 @@ def _judge_tie(runs: list[Seen]) -> None:
     *wins, tie = map(_said, runs)
     form = [re.sub(r"-?\d+|None", "#", words) for words in (tie, *wins)]
     in_words = re.search(_TIE_WORDS, tie) and tie not in wins
-    if not tie or (form[0] in form[1:] and not in_words):
+    like_a_win = form[0] in form[1:] or any(re.fullmatch(win, tie) for win in _PLAIN_WINS)
+    if not tie or (like_a_win and not in_words):
         what = f"When the game is a tie, main prints {repr(tie) if tie else 'nothing'}."
         raise Failure(what, lines=SHOW, rule=ANNOUNCING).because(
             "tie-not-announced", "A tie is not told apart from a win."

@@ -134,6 +134,8 @@ def main(bench: Bench, facts: Facts, scripts: list[Script], typed: list[str]) ->
             raise Enough
         given = _in_order(real, args, kwargs)
         facts["arguments"] = ["function" if callable(v) else type(v).__name__ for v in given]
+        person = bench.names.get("human")
+        facts["people"] = [seat for seat, player in enumerate(given[3:], 1) if player is person]
         bench.answer = table.pause
         winner = real(10, 4, 5, table.strategy(1), table.strategy(2))
         bench.answer, facts["played"] = type_next, True
