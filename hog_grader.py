@@ -20,6 +20,7 @@ from hogkit.hog import check_averages as averages
 from hogkit.hog import check_play as games
 from hogkit.hog import check_strategies as strategies
 from hogkit.hog import check_turns as turns
+from hogkit.hog.bacon_helpers import faulty_helpers
 
 PROBLEMS = [
     Problem(
@@ -32,6 +33,7 @@ PROBLEMS = [
         "take_turn(num_rolls, opponent_score, dice=)",
         [(0.5, turns.takes_free_bacon), (0.5, turns.rolls_the_dice)],
         builds_on=[1],
+        faulty_helpers=faulty_helpers,
     ),
     Problem(
         3,

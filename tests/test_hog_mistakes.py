@@ -4,6 +4,9 @@ import pytest
 from helpers import classic, edited, flat, redefined
 from verdicts import paste, told, verdict
 
+from autograder import assignment_for, solution_for
+from hogkit.grading.run import Options, grade
+
 HOG = classic("hog")
 LOOP = "while score0 < goal and score1 < goal:"
 SWAP = "if score0 == 2 * score1 or score1 == 2 * score0:"
@@ -93,6 +96,9 @@ WRONG = [
     (5, "wrong-arguments", ("def averaged(*args)", "def averaged(args=())"), ("fn(*args)", "fn()")),
     (5, "keeps-old-samples", ("    def averaged(*args):\n        result = 0", "    result = 0\n    def averaged(*args):\n        nonlocal result")),
     (6, "prints-instead-of-returning", ("    return best\n", "    print(best)\n")),
+    (4, "tells-players-by-strategy", ("if who == 0:", "if (strategy0, strategy1)[who] == strategy0:")),
+    (4, "depends-on-earlier-calls", ("    who = 0\n", "    global who\n"), ("GOAL_SCORE = 100", "GOAL_SCORE, who = 100, 0")),
+    (4, "", ("    return score0, score1", "    return score0, min(score1, 158)")),
     (6, "always-the-last", (BEST, "best = num_rolls")),
     (6, "mean-against-dice", ("mean > best_mean", "mean > best"), ("best, best_mean = 1, 0", "best = 0")),
     (6, "mean-against-previous", (BEST, "best = num_rolls\n        best_mean = mean")),
@@ -164,6 +170,8 @@ RIGHT = [
     (6, ("mean > best_mean", "mean >= best_mean"), ("range(1, 11)", "range(10, 0, -1)")),
     (6, (LINE, "print(f'{num_rolls} dice scores {mean:.1f} on average.'); print('best so far', best)")),
     (6, ("outcome = dice()", "outcome = dice(); print(outcome, end='')")),
+    (6, ("def winner(", "six_sided = make_test_dice(3)\ndef winner(")),
+    (6, ("def take_turn(", "def roll_dice(n, dice=six_sided, *seen):\n return roll_dice(n - 1, dice, dice(), *seen) if n else int(1 in seen) or sum(seen)\ndef take_turn(")),
     (7, (MARGIN, "take_turn(0, opponent_score) >= BACON_MARGIN")),
     (7, ("BACON_MARGIN = 8", "BACON_MARGIN = 9")),
     (8, ("opponent_score == 2 * after", "opponent_score / after == 2")),
@@ -240,6 +248,36 @@ def test_a_problem_that_fails_through_an_earlier_one_points_there():
 
 def test_a_problem_that_does_not_use_the_earlier_one_is_not_blocked():
     assert verdict("hog", edited(HOG, STOPS, (">= BACON_MARGIN", "> 9")), 7).status == "failed"
+
+
+def points_lost(text):
+    options = Options(seed="secret", solution=solution_for("hog"))
+    problems = grade(assignment_for("hog"), "hog.py", text.encode(), options).problems
+    return {p.number: p.max_points - p.points for p in problems if p.points < p.max_points}
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        [(BACON, BACON.replace(" + 1", ""))],
+        [(BACON, BACON.replace("//", "/"))],
+        [(BACON, "1 + int(max(str(opponent_score)[0], str(opponent_score)[1]))")],
+        [(BACON, "digit(opponent_score) + 1"), ("def winner(", "def digit(n): return n % 10\ndef winner(")],
+        [("def winner(", "max = 10\ndef winner(")],
+        # Here the helper is right, and take_turn alone forgets the 1.
+        [(BACON, "digit(opponent_score) + 1"), ("def winner(", "def digit(n): return int(max(str(n)))\ndef winner("),
+         ("return bacon(opponent_score)", "return digit(opponent_score)"),
+         (MARGIN, "take_turn(0, opponent_score) >= BACON_MARGIN")],
+    ],
+)  # fmt: skip
+def test_a_bug_in_a_shared_free_bacon_helper_costs_points_once(changes):
+    assert points_lost(edited(HOG, *changes)) == {2: 0.5}
+
+
+def test_a_mended_helper_forgives_no_second_bug():
+    text = edited(HOG, (BACON, BACON.replace("//", "/")), (">= BACON_MARGIN", "> BACON_MARGIN"))
+    assert points_lost(text).keys() == {2, 7}
+    assert verdict("hog", text, 7).blocked_by == [2]
 
 
 @pytest.mark.parametrize(

@@ -59,6 +59,7 @@ WRONG = [
     (6, "no-tie", ("if first == second:", "if False:")),
     (6, "scores-reversed", ("turn(second, first,", "turn(first, second,")),
     (6, "wrong-strategy", ("maxRollsPerTurn, strategy2)\n    print", "maxRollsPerTurn, strategy1)\n    print")),
+    (6, "tells-players-by-strategy", ("if turns % 2 == 1:", "if (strategy2, strategy1)[turns % 2] == strategy1:")),
     (6, "score-replaced", ("first += turn", "first = turn")),
     (6, "returns-none", ('return "one"', 'print("one")'), ('return "two"', 'print("two")')),
     (6, "", ("if first > second:", "if first >= goalScore:")),
@@ -121,6 +122,25 @@ def test_an_unusual_right_answer_passes(case):
     number, *changes = case
     result = verdict("pig", edited(PIG, *changes), number, seed="secret")
     assert result.status == "passed", told(result)
+
+
+def test_turn_and_play_may_be_recursive():
+    code = """
+        def turn(score, other, goal, cap, strategy, total=0):
+            roll = rollDice()
+            total = getScore(roll) and total + getScore(roll)
+            if total and cap > 1 and (roll[0] == roll[1] or strategy(total, score, other, goal)):
+                return turn(score, other, goal, cap - 1, strategy, total)
+            return total
+        def play(goal, limit, cap, strategy1, strategy2, scores=(0, 0), turns=0):
+            print("After turn", turns, scores)
+            if max(scores) >= goal or turns == limit:
+                return "tie" if scores[0] == scores[1] else ("two", "one")[scores[0] > scores[1]]
+            who, scores = turns % 2, list(scores)
+            scores[who] += turn(scores[who], scores[1 - who], goal, cap, (strategy1, strategy2)[who])
+            return play(goal, limit, cap, strategy1, strategy2, scores, turns + 1)
+    """
+    assert [verdict("pig", redefined(PIG, code), n).points for n in (5, 6, 7)] == [6, 6, 4]
 
 
 def test_asking_when_there_is_no_choice_passes_with_a_note():

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from hogkit.grading.exam import Exam
+    from hogkit.grading.student import Student
 
     CheckFunction = Callable[[Exam], None]
     """Raises Failure, or returns. Its docstring is its label."""
@@ -19,6 +20,7 @@ class Problem:
 
     SIGNATURE is its name and parameters, with "=" after each that has a default. CHECKS pairs
     points with check functions. BUILDS_ON lists the earlier problems that its checks may run.
+    FAULTY_HELPERS finds the student's own helpers that make it fail, each with code to mend it.
     """
 
     def __init__(
@@ -28,6 +30,7 @@ class Problem:
         checks: Sequence[tuple[float, CheckFunction]],
         builds_on: Sequence[int] = (),
         limit: tuple[float, float] = limits.QUICK,
+        faulty_helpers: Callable[[Student], dict[str, str]] = lambda student: {},
     ) -> None:
         if any(points * 4 % 1 for points, _ in checks):
             raise ValueError("Points must be multiples of 0.25, so that totals are exact.")
@@ -37,6 +40,7 @@ class Problem:
         self.checks = checks
         self.builds_on = builds_on
         self.limit = limit
+        self.faulty_helpers = faulty_helpers
 
     @property
     def points(self) -> float:

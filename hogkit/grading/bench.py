@@ -127,6 +127,17 @@ class Bench:
         self._replaced.append((names, name, names.get(name, self)))
         names[name] = value
 
+    def call_real(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
+        """Call the function that was replaced as NAME. If it is recursive, it reaches itself."""
+        real = next(
+            was for names, key, was in self._replaced if names is self.names and key == name
+        )
+        stand_in, self.names[name] = self.names[name], real
+        try:
+            return real(*args, **kwargs)
+        finally:
+            self.names[name] = stand_in
+
     def reset(self) -> None:
         """Undo what the last case changed."""
         while self._replaced:

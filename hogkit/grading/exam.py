@@ -101,7 +101,9 @@ class Exam:
             if not failure.diagnosis and not seen.trouble:
                 returned = [pair for pair in evidence if not pair[1].trouble]
                 _diagnose(failure, trial.mistakes, case, seen, returned)
-            if not failure.diagnosis and index > 0 and not seen.trouble:
+            # What looks like a known mistake may be a global variable left from the last call.
+            unsure = not failure.diagnosis or " global " in self._student.text.expandtabs()
+            if unsure and index > 0 and not seen.trouble:
                 self._blame_memory(failure, trial, judge, cases[index - 1], case)
             raise failure
 

@@ -54,7 +54,7 @@ def status_text(problem: ProblemResult) -> str:
 def blocked_text(problem: ProblemResult) -> str:
     first = problem.blocked_by[0]
     return (
-        f"{problem.name} fails, but it uses Problem {first}, which fails too. "
+        f"{problem.name} fails, but it uses code from Problem {first}, which fails too. "
         f"Fix Problem {first} first: {problem.name} may be right as it is."
     )
 

@@ -59,6 +59,7 @@ class Grading:
         self.options = options
         self.hasty = hasty
         self._verdicts: dict[int, ProblemResult] = {}
+        self._helpers: dict[int, dict[str, str]] = {}
 
     def verdict(self, problem: Problem) -> ProblemResult:
         if problem.number not in self._verdicts:
@@ -90,7 +91,11 @@ class Grading:
         """See whether an earlier problem that this one uses is to blame."""
         earlier = [p for p in self.assignment.problems if p.number in problem.builds_on]
         used = self.student.outline.reaches(problem.name)
-        result.blocked_by = [p.number for p in earlier if p.name in used and self._is_broken(p)]
+        result.blocked_by = [
+            p.number
+            for p in earlier
+            if used & {p.name, *self._faulty_helpers(p)} and self._is_broken(p)
+        ]
         if result.blocked_by:
             result.status = BLOCKED
             if self.options.solution:
@@ -98,6 +103,11 @@ class Grading:
 
     def _is_broken(self, problem: Problem) -> bool:
         return self.verdict(problem).status in (FAILED, NOT_STARTED, BLOCKED)
+
+    def _faulty_helpers(self, problem: Problem) -> dict[str, str]:
+        if problem.number not in self._helpers:
+            self._helpers[problem.number] = problem.faulty_helpers(self.student)
+        return self._helpers[problem.number]
 
     def _run_checks(
         self, problem: Problem, student: Student, skip: Collection[str] = ()
@@ -151,17 +161,12 @@ class Grading:
         assert self.options.solution
         names = [p.name for p in self.assignment.problems]
         stand_ins = extract(self.options.solution, [p.name for p in broken], names)
-        with self.student.with_stand_ins(stand_ins) as twin:
-            for earlier in broken:
-                twin.hung.pop(earlier.name, None)
-            earned = {check.number for check in result.checks if check.status != FAILED}
-            again = self._run_checks(problem, twin, skip=earned)
-        for check, second in zip((c for c in result.checks if c.status == FAILED), again.checks):
-            if second.points > check.points:
-                check.points, check.status = second.points, second.status
-                check.failure = check.failure if second.status == FAILED else None
-        statuses = {check.status for check in result.checks}
-        result.status = next(s for s in (FAILED, REVIEW, PASSED) if s in statuses)
+        self._try_with(stand_ins, [p.name for p in broken], problem, result)
+        # Only now, for a helper can look wrong when it is its caller that forgot something.
+        mended = {name: code for p in broken for name, code in self._faulty_helpers(p).items()}
+        if mended and result.status == FAILED:
+            replaced = [*(p.name for p in broken), *mended]
+            self._try_with("\n".join([stand_ins, *mended.values()]), replaced, problem, result)
         used = " and ".join(p.name for p in broken if p.number in result.blocked_by)
         result.notes.append(
             f"It was tried again with a correct {used}, and "
@@ -171,6 +176,22 @@ class Grading:
                 else "then it passes, so the earlier mistake costs nothing here."
             )
         )
+
+    def _try_with(
+        self, stand_ins: str, replaced: list[str], problem: Problem, result: ProblemResult
+    ) -> None:
+        """Run RESULT's failed checks in a fresh worker, and keep the better mark for each."""
+        with self.student.with_stand_ins(stand_ins) as twin:
+            for name in replaced:
+                twin.hung.pop(name, None)
+            earned = {check.number for check in result.checks if check.status != FAILED}
+            again = self._run_checks(problem, twin, skip=earned)
+        for check, second in zip([c for c in result.checks if c.status == FAILED], again.checks):
+            if second.points > check.points:
+                check.points, check.status = second.points, second.status
+                check.failure = check.failure if second.status == FAILED else None
+        statuses = {check.status for check in result.checks}
+        result.status = next(s for s in (FAILED, REVIEW, PASSED) if s in statuses)
 
 
 # In a class, most right answers reply word for word alike. So for each check we keep a passing

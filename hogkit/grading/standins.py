@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 import ast
+import builtins
 from collections.abc import Collection
 
 from hogkit.grading.outline import Outline
 
 PREFIX = "_stand_in_"
+_BUILT_IN = vars(builtins).keys() - {
+    "_"
+}  # A prompt or a doctest adds that one, but no worker has it.
 
 
 def extract(solution: Outline, wanted: Collection[str], problems: Collection[str]) -> str:
     """Return code for the WANTED functions and their helpers, and for no other of PROBLEMS.
 
-    Helpers are renamed, so that they replace none of the student's own.
+    Helpers are renamed, so that they replace none of the student's own. So are built-ins, which
+    the student's file may have replaced.
     """
     found: dict[str, ast.FunctionDef] = {}
+    built_in: set[str] = set()
     waiting = sorted(wanted)
     while waiting:
         name = waiting.pop()
@@ -23,10 +29,11 @@ def extract(solution: Outline, wanted: Collection[str], problems: Collection[str
             found[name] = ast.parse(ast.unparse(solution.functions[name])).body[0]  # type: ignore[assignment]
             used = {node.id for node in ast.walk(found[name]) if isinstance(node, ast.Name)}
             waiting += sorted((used & solution.functions.keys()) - set(problems))
-    helpers = found.keys() - set(wanted)
+            built_in |= used & _BUILT_IN
     for function in found.values():
-        _rewrite(function, helpers)
-    return "\n".join(map(ast.unparse, found.values()))
+        _rewrite(function, found.keys() - set(wanted) | built_in)
+    imports = [f"from builtins import {name} as {PREFIX}{name}" for name in sorted(built_in)]
+    return "\n".join([*imports, *map(ast.unparse, found.values())])
 
 
 def _rewrite(function: ast.FunctionDef, helpers: Collection[str]) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hogkit.grading.exam import Trial
+from hogkit.grading.exam import Mistake, Trial
 from hogkit.grading.results import Failure
 from hogkit.hog import games, referee
 from hogkit.hog.referee import Turn
@@ -31,6 +31,20 @@ def _show(script: dict[Any, list[int]], goals: Sequence[int], turns: int = 999) 
 
 
 PLAYING = Trial("play", _show)
+ALONE = Trial(
+    "play_alone",
+    lambda choice: ["import hog", f"both = hog.always_roll({choice})", "hog.play(both, both)"],
+    [
+        Mistake(
+            "tells-players-by-strategy",
+            "Only a game with the same strategy in both seats goes wrong: comparing strategies "
+            "can't tell whose turn it is.",
+            lambda case, seen: True,  # Every other game was right.
+            direct=True,
+        )
+    ],
+)
+SAME_STRATEGY = "The players alternate, even if they have the same strategy."
 
 
 def _without_repeats(turns: list[Turn]) -> list[Turn]:
@@ -137,3 +151,4 @@ def plays_whole_games(exam: Exam) -> None:
     """Asks once a turn, in games that mix every rule."""
     last_turn_swaps = [(games.from_points((3, 6), 5), 5), (games.from_points((2, 3, 4), 6), 6)]
     _referee_goals(exam, [*last_turn_swaps, *_at_random(exam, 15, swaps=True, any_goal=True)], True)
+    exam.verify(ALONE, [(0,)], lambda _, seen: exam.expect(seen, games.all_bacon()), SAME_STRATEGY)

@@ -18,6 +18,8 @@ PLAIN = [
     (4, 44, 5, 56),
     (30, 7, 36, 2, 33, 4, 1),  # One short of it, for each player.
     (4, 44, 5, 55, 2, 1),
+    (30, 7, 36, 2, 33, 5, 60),  # As high as a score can be, for each player.
+    (4, 44, 5, 55, 2, 60),
     (5, 5, *[1] * 189),  # As long as a game can be.
 ]
 # Openings, which from_points plays out to the goal.
@@ -62,6 +64,15 @@ def from_points(points: tuple[int, ...], goal: int = GOAL) -> Game:
         game.append(outcomes_for(turn, SIDES[score + other]) if turn else [])
         other, score = settle(score + worth(game[-1], other), other)
     return game
+
+
+def all_bacon() -> tuple[int, int]:
+    """Return the final scores of the game in which nobody rolls."""
+    score, other, turns = 0, 0, 0
+    while max(score, other) < GOAL:
+        other, score = settle(score + BACON[other], other)
+        turns += 1
+    return (other, score) if turns % 2 else (score, other)
 
 
 def random_game(rng: random.Random, goal: int = GOAL, swaps: bool = True) -> Game:

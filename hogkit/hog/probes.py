@@ -103,6 +103,19 @@ def every_turn(bench: Bench, facts: Facts, turns: list[tuple[int, int]], face: i
     sweep(bench, facts, "take_turn", [(*turn, lambda: face) for turn in turns], {})
 
 
+def added_to_helper(bench: Bench, facts: Facts, name: str) -> Any:
+    """If take_turn gets its Free Bacon from NAME(opponent_score), return what it adds to that."""
+    calls: list[list[Any]] = []
+
+    def helper(*args: Any, **named: Any) -> int:
+        calls.append([*args, *named.values()])
+        return 50
+
+    bench.replace(name, helper)
+    points = bench.call("take_turn", 0, 23)
+    return points - 50 if calls == [[23]] and type(points) is int else None
+
+
 def select_replaced(bench: Bench, facts: Facts, score: int, opponent_score: int) -> Any:
     put_dice(bench, SPARE)
     return bench.call("select_dice", score, opponent_score)
@@ -142,6 +155,12 @@ def play(bench: Bench, facts: Facts, cues: dict[Any, list[int]], goals: tuple[in
     return bench.call("play", make_strategy(0), make_strategy(1), *goals)
 
 
+def play_alone(bench: Bench, facts: Facts, choice: int) -> Any:
+    """Play with one and the same strategy in both seats."""
+    put_dice(bench, FAIR)
+    return bench.call("play", *[lambda score, opponent_score: choice] * 2)
+
+
 def average(bench: Bench, facts: Facts, fn: Any, samples: Any, calls: Any, decoy: bool) -> Any:
     """Average FN, a built-in's name or a test die's outcomes, once for each of CALLS."""
     plain = getattr(builtins, fn) if isinstance(fn, str) else make_test_dice(*fn)
@@ -167,35 +186,34 @@ def average(bench: Bench, facts: Facts, fn: Any, samples: Any, calls: Any, decoy
 
 def best_dice(bench: Bench, facts: Facts, outcomes: Any, scores: Any) -> Any:
     """Call max_scoring_num_rolls. If there are SCORES, they stand in for roll_dice's results."""
-    real = {name: bench.names.get(name) for name in ("roll_dice", "make_averaged")}
     die = make_test_dice(*outcomes) if outcomes else bench.names.get("six_sided", FAIR["six_sided"])
     facts.update(rolled=False, other_dice=False)
     # Any number of samples is allowed, so take just enough for the die to go round evenly.
     enough = 2 * max(1, len(outcomes))
 
-    def quietly(function: Any, *args: Any) -> Any:
+    def quietly(function: Any, *args: Any, **kwargs: Any) -> Any:
         muted, bench.output.muted = bench.output.muted, True
-        result = function(*args)
+        result = function(*args, **kwargs)
         bench.output.muted = muted
         return result
 
     def roll_dice(num_rolls: Any, dice: Any = FAIR["six_sided"]) -> Any:
         facts["rolled"] = True
-        facts["other_dice"] |= dice is not die
+        facts["other_dice"] |= dice is not die and (bool(outcomes) or dice is not FAIR["six_sided"])
         if scores and type(num_rolls) is int and 1 <= num_rolls <= len(scores):
             return scores[num_rolls - 1]
-        return quietly(real["roll_dice"], num_rolls, dice)
+        return quietly(bench.call_real, "roll_dice", num_rolls, dice)
 
     def make_averaged(fn: Any, num_samples: Any = enough, **renamed: Any) -> Any:
         samples = next(iter(renamed.values()), num_samples)
         few = enough if type(samples) is int and samples > 0 else samples
-        averaged = quietly(real["make_averaged"], fn, few)
+        averaged = quietly(bench.call_real, "make_averaged", fn, few)
         if not callable(averaged):
             return averaged
-        return lambda *args, **kwargs: quietly(lambda: averaged(*args, **kwargs))
+        return lambda *args, **kwargs: quietly(averaged, *args, **kwargs)
 
     for name, stand_in in (("roll_dice", roll_dice), ("make_averaged", make_averaged)):
-        if real[name]:
+        if name in bench.names:
             bench.replace(name, stand_in)
     bench.output.keep = "average"
     return bench.call("max_scoring_num_rolls", *([die] if outcomes else []))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from hogkit.grading.exam import Exam, Trial, excerpt
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Seen
+from hogkit.grading.wire import unpack
 from hogkit.pig import referee
 from hogkit.pig.check_basics import numbers_in
 from hogkit.pig.check_turn import script_for, show_replay
@@ -32,6 +33,10 @@ PLAYING = Trial(
     lambda arguments, scripts, _: show_replay(
         "replay_play", arguments, [step for script in scripts for step in script]
     ),
+)
+ALONE = Trial(
+    "play_alone",
+    lambda arguments, *_: ["import pig", f"pig.play(*{arguments}, pig.human, pig.human)"],
 )
 
 
@@ -67,6 +72,18 @@ def alternates_to_the_goal(exam: Exam) -> None:
     points += [(0, 0, 9, 9, 0, 0, 11)]
     drawn = exam.draw(10, lambda rng: _random_game(rng, rng.randint(20, 120), 999))
     _referee(exam, [_game(20, 50, turns) for turns in points] + [_game(1, 50, (0, 5)), *drawn])
+    exam.verify(ALONE, [_game(20, 50, (9, 6, 5, 25))], _judge_alone, referee.ALTERNATING)
+
+
+def _judge_alone(case: Case, seen: Seen) -> None:
+    seen.result()
+    movers = [unpack(turn["arguments"])[:2] for turn in seen.facts["turns"]]
+    due = [referee.totals(case[1][:number]) for number in range(len(case[1]))]
+    if movers != [[*(scores[::-1] if n % 2 else scores)] for n, scores in enumerate(due)]:
+        what = "When both players have the same strategy, they no longer take turns."
+        raise Failure(what).because(
+            "tells-players-by-strategy", "Comparing strategies can't tell whose turn it is."
+        )
 
 
 def stops_at_the_limit(exam: Exam) -> None:

@@ -104,7 +104,7 @@ def _script_turns(bench: Bench, facts: Facts, scripts: list[Script], spare: int)
         table.start([*scripts, BUST][min(len(turns) - 1, len(scripts))], record)
         if len(turns) > len(scripts) + spare:
             raise Enough
-        points = real(*args, **kwargs)
+        points = bench.call_real("turn", *args, **kwargs)
         record.update(points=bench.pack(points), to=bench.output.size)
         return points
 
@@ -115,6 +115,14 @@ def _script_turns(bench: Bench, facts: Facts, scripts: list[Script], spare: int)
 def play(bench: Bench, facts: Facts, arguments: Any, scripts: list[Script], spare: int) -> Any:
     table = _script_turns(bench, facts, scripts, spare)
     return bench.call("play", *arguments, table.strategy(1), table.strategy(2))
+
+
+def play_alone(
+    bench: Bench, facts: Facts, arguments: Any, scripts: list[Script], spare: int
+) -> Any:
+    """Play with one and the same strategy in both seats."""
+    table = _script_turns(bench, facts, scripts, spare)
+    return bench.call("play", *arguments, *[table.strategy(1)] * 2)
 
 
 def main(bench: Bench, facts: Facts, scripts: list[Script], typed: list[str]) -> None:
@@ -137,7 +145,7 @@ def main(bench: Bench, facts: Facts, scripts: list[Script], typed: list[str]) ->
         person = bench.names.get("human")
         facts["people"] = [seat for seat, player in enumerate(given[3:], 1) if player is person]
         bench.answer = table.pause
-        winner = real(10, 4, 5, table.strategy(1), table.strategy(2))
+        winner = bench.call_real("play", 10, 4, 5, table.strategy(1), table.strategy(2))
         bench.answer, facts["played"] = type_next, True
         bench.output.take()  # What is printed from here on is main's own.
         return winner
