@@ -67,7 +67,8 @@ def values(assignment: Assignment, thresholds: Sequence[float]) -> dict[str, str
         for c in RUBRIC[game]
     ]
     # As the grader shares them out.
-    step = assignment.problems[-1].points / len(thresholds)
+    strategy = assignment.find("final_strategy")
+    step = strategy.points / len(thresholds) if strategy else 0
     rates = [(f"{rate} or more", f"{n * step:g}") for n, rate in enumerate(thresholds, 1)]
     bands = [(escape(band.can), band.marks) for band in BANDS]
     return {
