@@ -167,7 +167,14 @@ def test_the_designed_games_reach_every_swap_and_keep_the_other_checks_clear_of_
     }
     in_mid_game = {(player, higher, False) for player in (0, 1) for higher in (False, True)}
     assert swaps == in_mid_game | {(0, True, True), (1, True, True)}
-    plain = [(100, *points) for points in games.PLAIN] + games.OTHER_GOALS
+    plain = [(100, *points) for points in games.PLAIN + games.AT_THE_GOAL] + games.OTHER_GOALS
     for goal, *points in plain:
         for _, total, other, _ in turns_of(points, goal):
             assert other == 0 or not rules.is_nearly_double(total, other), points
+
+
+def test_only_the_checks_of_the_goal_land_on_it():
+    for points in games.PLAIN + games.SWAPPING:
+        assert not {total for _, total, _, _ in turns_of(points)} & {99, 100}, points
+    highest = {total for points in games.EXTREME for _, total, _, _ in turns_of(points)}
+    assert {100, rules.HIGHEST_TOTAL} <= highest

@@ -227,6 +227,8 @@ def test_the_failing_case_can_be_pasted(number, change, shown, tmp_path):
     ("change", "points"),
     [
         ((LOOP, LOOP.replace("goal", "100")), 2.25),
+        ((LOOP, LOOP.replace("<", "<=")), 2.25),
+        ((LOOP, LOOP.replace("goal", "goal - 1")), 2.25),
         ((SWAP, "if False:"), 2),
         ((SWAP, "if score0 // 2 == score1 > 0 or score1 // 2 == score0 > 0:"), 2),
         (("select_dice(score0, score1)", "six_sided"), 2.25),

@@ -100,13 +100,13 @@ def _at_random(
 ) -> list[tuple[Game, int | None]]:
     def make(rng: Any) -> tuple[Game, int | None]:
         goal = rng.randint(1, GOAL) if any_goal else None
-        return games.random_game(rng, goal or GOAL, swaps), goal
+        return games.random_game(rng, goal or GOAL, swaps, at_goal=any_goal), goal
 
     return sorted(exam.draw(number, make), key=lambda played: len(played[0]))
 
 
 def takes_turns(exam: Exam) -> None:
-    """Takes turns, keeps the scores and stops at 100."""
+    """Takes turns, keeps the scores and ends the game."""
     _referee(exam, _by_design(games.PLAIN) + _at_random(exam, 5, swaps=False))
 
 
@@ -133,22 +133,26 @@ def _referee_goals(exam: Exam, played: Sequence[tuple[Game, int | None]], strict
 
 def _stops_at_100(exam: Exam) -> bool:
     try:
-        _referee(exam, _by_design(games.PLAIN[:4]))
+        _referee(exam, _by_design(games.AT_THE_GOAL))
     except Failure:
         return False
     return True
 
 
 def stops_at_the_goal(exam: Exam) -> None:
-    """Stops at any goal from 1 to 100."""
+    """Stops as soon as the goal is reached, for any goal from 1 to 100."""
     designed = [
         (games.from_points(points[1:], points[0]), points[0]) for points in games.OTHER_GOALS
     ]
-    _referee_goals(exam, [*designed, *_at_random(exam, 8, swaps=False, any_goal=True)], False)
+    designed_to_100 = _by_design(games.AT_THE_GOAL)
+    _referee_goals(
+        exam, [*designed, *designed_to_100, *_at_random(exam, 8, swaps=False, any_goal=True)], False
+    )
 
 
 def plays_whole_games(exam: Exam) -> None:
     """Asks once a turn, in games that mix every rule."""
     last_turn_swaps = [(games.from_points((3, 6), 5), 5), (games.from_points((2, 3, 4), 6), 6)]
     _referee_goals(exam, [*last_turn_swaps, *_at_random(exam, 15, swaps=True, any_goal=True)], True)
+    _referee(exam, _by_design(games.EXTREME), dice=True, strict=True)
     exam.verify(ALONE, [(0,)], lambda _, seen: exam.expect(seen, games.all_bacon()), SAME_STRATEGY)

@@ -11,13 +11,16 @@ if TYPE_CHECKING:
     from hogkit.hog.replay import Game
 
 # Each is the points of its turns, with 0 for Free Bacon. The order lets the first failure say most.
-PLAIN = [
-    (4, 50, 1, 0, 0, 1, 45, 38, 1, 9),
-    (30, 7, 36, 2, 38),
+PLAIN = [(4, 50, 1, 0, 0, 1, 45, 38, 1, 9), (30, 7, 36, 2, 38), (4, 44, 5, 58)]
+AT_THE_GOAL = [
     (30, 7, 36, 2, 34),  # Exactly the goal, for each player.
     (4, 44, 5, 56),
     (30, 7, 36, 2, 33, 4, 1),  # One short of it, for each player.
     (4, 44, 5, 55, 2, 1),
+]
+EXTREME = [
+    (40, 50, 60),  # Exactly the goal, and swapped away, for each player.
+    (30, 50, 20, 50),
     (30, 7, 36, 2, 33, 5, 60),  # As high as a score can be, for each player.
     (4, 44, 5, 55, 2, 60),
     (5, 5, *[1] * 189),  # As long as a game can be.
@@ -32,8 +35,8 @@ SWAPPING = [
     (5, 11),
     (2, 1),  # A Pig Out swaps, and so does Free Bacon.
     (6, 7, 0),
-    (40, 50, 60),  # A last-turn swap hands the game over, each way.
-    (30, 50, 20, 50),
+    (40, 50, 2, 1, 60),  # A last-turn swap hands the game over, each way.
+    (30, 50, 21, 52),
     (38, 50, 20, 4, 1, 4, 57),
 ]
 # A goal, then the points.
@@ -56,11 +59,12 @@ def outcomes_for(points: int, sides: int) -> list[int]:
 
 
 def from_points(points: tuple[int, ...], goal: int = GOAL) -> Game:
-    """Return the game whose turns score POINTS, and then 29 each until it is over."""
+    """Return the game whose turns score POINTS, and then about 29 each, to well past GOAL."""
     game: list[list[int]] = []
     score, other = 0, 0
     while max(score, other) < goal:
-        turn = points[len(game)] if len(game) < len(points) else 29
+        filler = 33 if goal - score in (29, 30) else 29
+        turn = points[len(game)] if len(game) < len(points) else filler
         game.append(outcomes_for(turn, SIDES[score + other]) if turn else [])
         other, score = settle(score + worth(game[-1], other), other)
     return game
@@ -75,13 +79,15 @@ def all_bacon() -> tuple[int, int]:
     return (other, score) if turns % 2 else (score, other)
 
 
-def random_game(rng: random.Random, goal: int = GOAL, swaps: bool = True) -> Game:
+def random_game(rng: random.Random, goal: int, swaps: bool, at_goal: bool) -> Game:
+    """Return a game that may have SWAPS, and may land AT_GOAL or one short of it."""
     game, score, other = [], 0, 0
     while max(score, other) < goal:
         outcomes = _random_turn(rng, score, other, goal)
         total = score + worth(outcomes, other)
         # Without swaps, keep clear of near misses too, so that a faulty swap costs only its check.
-        if swaps or not is_nearly_double(total, other):
+        clear_of_swaps = swaps or not is_nearly_double(total, other)
+        if clear_of_swaps and (at_goal or total not in (goal - 1, goal)):
             game.append(outcomes)
             other, score = settle(total, other)
     return game

@@ -53,7 +53,7 @@ def _referee(exam: Exam, cases: Sequence[Case], strict: bool = False) -> None:
 
 
 def _plain_rolls(rng: Random) -> list[tuple[int, int]]:
-    return rng.choices(PLAIN, k=rng.randint(2, 7))
+    return rng.choices(PLAIN, k=rng.randint(2, 5))  # Well short of the cap.
 
 
 def rolls_until_held(exam: Exam) -> None:
