@@ -143,6 +143,21 @@ def test_turn_and_play_may_be_recursive():
     assert [verdict("pig", redefined(PIG, code), n).points for n in (5, 6, 7)] == [6, 6, 4]
 
 
+@pytest.mark.parametrize(
+    "changes",
+    [
+        [("if first == second:", "if False:")],
+        [('return "one"', 'print("one")'), ('return "two"', 'print("two")')],
+        [("    first = 0\n", "    first = 1 / 0\n")],
+    ],
+)
+def test_a_broken_play_costs_nothing_in_a_main_with_results_of_its_own(changes):
+    text = edited(PIG, *changes)
+    assert verdict("pig", text, 7, hasty=False).points == 4
+    no_tie = edited(text, ('print("Nobody wins.")', 'print("You win!")'))
+    assert verdict("pig", no_tie, 7, hasty=False).points == 3.5
+
+
 def test_asking_when_there_is_no_choice_passes_with_a_note():
     text = edited(
         PIG,

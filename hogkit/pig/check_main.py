@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import ast
 import re
 from collections.abc import Callable
+from contextlib import suppress
+from itertools import permutations
 from typing import Any
 
 from hogkit.grading.exam import Exam, dress
@@ -12,6 +15,7 @@ from hogkit.grading.student import Seen
 from hogkit.pig.check_play import turn_worth
 
 Game = list[Any]  # A script for each turn.
+Judge = Callable[[list[Seen]], None]
 
 CALLING = "main calls play(goalScore, globalMaxTurns, maxRollsPerTurn, strategy1, strategy2)."
 ANNOUNCING = "After play returns, main prints who won, or that it is a tie."
@@ -23,6 +27,7 @@ FIRST_WINS, SECOND_WINS, TIE = [turn_worth(11)], [turn_worth(0), turn_worth(11)]
 ANSWERS = [["5"], ["2"], ["1"], ["1", "2"], ["Ann", "Bo", "Cy"], ["5", "6", "7", "8", "9", "4"]]
 ANSWERS += [["50", "50", "5", "1"], ["h"], ["y"], ["a"], ["human"], [""]]
 ANSWERS += [["50", "50", "5", word] for word in ("human", "h", "alwaysHold", "a", "y")]
+MOST_RESULTS, MOST_ANNOUNCEMENTS = 80, 8
 PARAMETERS = [("int", "float")] * 3 + [("function",)] * 2
 
 _TIE_WORDS = r"(?i)\b(tie[ds]?|draw[ns]?|even|equal|level|same|nobody|no.?one|neither|no winner)\b"
@@ -41,7 +46,7 @@ def _has_right_arguments(seen: Seen) -> bool:
     return given is not None and all(kind in kinds for kind, kinds in zip(given, PARAMETERS))
 
 
-def _check(exam: Exam, games: list[Game], rule: str, judge: Callable[[list[Seen]], None]) -> None:
+def _check(exam: Exam, games: list[Game], rule: str, judge: Judge) -> None:
     """Run main on each of GAMES, and JUDGE the runs. If our answers may be to blame, ask a TA."""
     failures = []
     for typed in ANSWERS:
@@ -54,6 +59,8 @@ def _check(exam: Exam, games: list[Game], rule: str, judge: Callable[[list[Seen]
                 _insist_on_a_game(exam, seen, rule)
             return judge(runs)
         except Failure as failure:
+            if _right_for_a_right_play(exam, runs, typed, judge):
+                return None
             if not asked or any(seen.trouble for seen in runs):
                 raise
             failures.append(failure)
@@ -61,6 +68,31 @@ def _check(exam: Exam, games: list[Game], rule: str, judge: Callable[[list[Seen]
         raise failures[0]  # It is the same whatever is typed.
     exam.refer_to_staff()
     exam.note("main asks questions that the grader can't answer, so a TA will run it by hand.")
+
+
+def _right_for_a_right_play(exam: Exam, runs: list[Seen], typed: list[str], judge: Judge) -> bool:
+    """If play can't tell RUNS apart, see whether main would pass with results that it knows.
+
+    Our own play can't stand in for that, because a student's results may be any three values.
+    """
+    results = {seen.facts.get("result") for seen in runs} - {None}
+    if len(runs) == 1 or len(results) == len(runs):
+        return False
+    nodes = ast.walk(exam.student.outline.tree)
+    written = [node.value for node in nodes if isinstance(node, ast.Constant)]
+    words = [value for value in written if isinstance(value, str) and len(value) <= 20]
+    by_words: dict[str, Seen] = {}
+    for value in [*range(-1, 4), None, *dict.fromkeys(words)][:MOST_RESULTS]:
+        [seen] = exam.observe("main", [([], typed, value)])
+        if seen.trouble and seen.trouble.fatal:
+            return False
+        if "played" in seen.facts and not seen.trouble:
+            by_words.setdefault(_said(seen), seen)
+    for chosen in permutations([*by_words.values()][:MOST_ANNOUNCEMENTS], len(runs)):
+        with suppress(Failure):
+            judge([*chosen])
+            return True
+    return False
 
 
 def _insist_on_a_game(exam: Exam, seen: Seen, rule: str) -> None:

@@ -125,8 +125,11 @@ def play_alone(
     return bench.call("play", *arguments, *[table.strategy(1)] * 2)
 
 
-def main(bench: Bench, facts: Facts, scripts: list[Script], typed: list[str]) -> None:
-    """Call main, answering its prompts from TYPED. Whatever game it asks for, it gets SCRIPTS."""
+def main(bench: Bench, facts: Facts, scripts: list[Script], typed: list[str], *forced: Any) -> None:
+    """Call main, answering its prompts from TYPED. Whatever game it asks for, it gets SCRIPTS.
+
+    If there is a FORCED value, play returns that at once.
+    """
     real = bench.function("play")
     table = _script_turns(bench, {}, scripts, spare=20)
     facts["prompts"] = 0
@@ -145,7 +148,9 @@ def main(bench: Bench, facts: Facts, scripts: list[Script], typed: list[str]) ->
         person = bench.names.get("human")
         facts["people"] = [seat for seat, player in enumerate(given[3:], 1) if player is person]
         bench.answer = table.pause
-        winner = bench.call_real("play", 10, 4, 5, table.strategy(1), table.strategy(2))
+        game = (10, 4, 5, table.strategy(1), table.strategy(2))
+        winner = forced[0] if forced else bench.call_real("play", *game)
+        facts["result"] = repr(bench.pack(winner))
         bench.answer, facts["played"] = type_next, True
         bench.output.take()  # What is printed from here on is main's own.
         return winner
