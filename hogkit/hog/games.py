@@ -79,7 +79,9 @@ def all_bacon() -> tuple[int, int]:
     return (other, score) if turns % 2 else (score, other)
 
 
-def random_game(rng: random.Random, goal: int, swaps: bool, at_goal: bool) -> Game:
+def random_game(
+    rng: random.Random, goal: int = GOAL, swaps: bool = True, at_goal: bool = True
+) -> Game:
     """Return a game that may have SWAPS, and may land AT_GOAL or one short of it."""
     game, score, other = [], 0, 0
     while max(score, other) < goal:
