@@ -65,11 +65,12 @@ def _settings(path: Path) -> dict[str, Any]:
     if not isinstance(top, yaml.MappingNode):
         raise StaffError(f"{path} should hold lines such as `name: CS 101`.")
     settings: dict[str, Any] = {}
+    loader: Any = yaml.BaseLoader("")  # Older stubs leave its methods untyped.
     for key, node in top.value:
         name = re.sub(r"[ -]", "_", str(key.value).strip().lower())
         if name in settings:
             raise StaffError(f"{path}, line {key.start_mark.line + 1}: {name} is set twice.")
-        settings[name] = yaml.BaseLoader("").construct_object(node, deep=True)
+        settings[name] = loader.construct_object(node, deep=True)
     return settings
 
 

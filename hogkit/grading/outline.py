@@ -6,6 +6,7 @@ import ast
 import warnings
 
 PLACEHOLDER = "YOUR CODE HERE"
+TOP_LEVEL = ""  # As a name, the statements that define nothing.
 
 
 class Outline:
@@ -27,7 +28,7 @@ class Outline:
         for node in self.tree.body:
             targets = [getattr(node, "target", node), *getattr(node, "targets", [])]
             for target in targets:
-                defined = getattr(target, "name", None) or getattr(target, "id", "")
+                defined = str(getattr(target, "name", None) or getattr(target, "id", TOP_LEVEL))
                 definitions.setdefault(defined, []).append(node)
         found: set[str] = set()
         waiting = [name]
@@ -85,10 +86,11 @@ class Outline:
 
         A while loop is likelier to be endless than a for loop inside it.
         """
+        statements = [node for node in ast.walk(self.tree) if isinstance(node, ast.stmt)]
         for kind in (ast.While, ast.For):
             loops = [
                 node.lineno
-                for node in ast.walk(self.tree)
+                for node in statements
                 if isinstance(node, kind) and node.lineno <= first and last <= last_line(node)
             ]
             if loops:
@@ -98,7 +100,8 @@ class Outline:
 
 def first_line(node: ast.stmt) -> int:
     """Return the line where a statement starts, counting its decorators."""
-    return min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+    decorators: list[ast.expr] = getattr(node, "decorator_list", [])
+    return decorators[0].lineno if decorators else node.lineno
 
 
 def last_line(node: ast.stmt) -> int:

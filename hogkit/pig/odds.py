@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from hogkit.pig.rules import DOUBLES, PLAIN, POINTS, ROLLS
 
-HOLD, ROLL, NEITHER = "hr?"
+HOLD, ROLL, NEITHER = "h", "r", "?"
 
 _DOUBLES_POINTS = POINTS[DOUBLES[0]]
 _PLAIN_POINTS = sorted(POINTS[roll] for roll in PLAIN)

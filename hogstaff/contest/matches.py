@@ -149,7 +149,7 @@ def round_robin(tables: Tables, advance: Callable[[int], None] = lambda _: None)
         pool.shutdown(cancel_futures=True)
     # Each match is taken from one side alone, so that no rounding can make both players win it.
     rates = np.triu(rates, 1) + np.tril(1 - rates.T, -1) + np.eye(len(rates)) / 2
-    return rates[np.ix_(which.ravel(), which.ravel())]
+    return np.asarray(rates[np.ix_(which.ravel(), which.ravel())])
 
 
 def perfect_player() -> Tables:

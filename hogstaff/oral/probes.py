@@ -51,7 +51,8 @@ class Statement:
     def parse(self, changes: dict[int, str]) -> ast.Module:
         """Return a new tree of the statement, with CHANGES in place of those lines."""
         lines = [changes.get(n, _lines[n - 1]) for n in range(self.first, self.last + 1)]
-        return ast.parse("\n" * (self.first - 1) + "\n".join(lines))
+        text: str = "\n" * (self.first - 1) + "\n".join(lines)
+        return ast.parse(text)
 
 
 class Watch:
