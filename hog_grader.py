@@ -16,11 +16,11 @@ if __name__ == "__main__":
 from hogkit.grading.assignment import Assignment, Problem
 from hogkit.grading.cli import main
 from hogkit.grading.limits import SLOW
+from hogkit.hog import bacon_helpers
 from hogkit.hog import check_averages as averages
 from hogkit.hog import check_play as games
 from hogkit.hog import check_strategies as strategies
 from hogkit.hog import check_turns as turns
-from hogkit.hog.bacon_helpers import faulty_helpers
 
 PROBLEMS = [
     Problem(
@@ -33,7 +33,7 @@ PROBLEMS = [
         "take_turn(num_rolls, opponent_score, dice=)",
         [(0.5, turns.takes_free_bacon), (0.5, turns.rolls_the_dice)],
         builds_on=[1],
-        faulty_helpers=faulty_helpers,
+        faulty_helpers=bacon_helpers.faulty_in_take_turn,
     ),
     Problem(
         3,
@@ -73,6 +73,7 @@ PROBLEMS = [
         "bacon_strategy(score, opponent_score)",
         [(0.75, strategies.takes_bacon), (0.25, strategies.bacon_follows_constants)],
         builds_on=[1, 2],
+        faulty_helpers=bacon_helpers.faulty_in_bacon_strategy,
     ),
     Problem(
         8,

@@ -54,6 +54,7 @@ WRONG = [
     (2, "", ("return roll_dice(num_rolls, dice)", "return roll_dice(num_rolls, dice) + (num_rolls * 7 == opponent_score == 49)")),
     (3, "returns-bool", ("return four_sided", "return True"), ("return six_sided", "return False")),
     (3, "returns-a-number", ("return four_sided", "return four_sided()"), ("return six_sided", "return six_sided()")),
+    (3, "name-in-quotes", ("return four_sided", "return 'four_sided'")),
     (3, "dice-reversed", (WILD, WILD.replace("==", "!="))),
     (3, "wild-without-brackets", (WILD, "score + opponent_score % 7 == 0")),
     (3, "wild-each-score", (WILD, "score % 7 == 0 or opponent_score % 7 == 0")),
@@ -109,6 +110,7 @@ WRONG = [
     (6, "prints-nothing", (LINE, "pass")),
     (6, "other-wording", (LINE, "print(num_rolls, mean)")),
     (6, "", ("range(1, 11)", "range(1, 10)")),
+    (6, "", ("make_averaged(roll_dice)(num_rolls, dice)", "dice() - num_rolls % 4")),
     (6, "", ("range(1, 11)", "range(2, 11)")),
     (6, "", ("mean > best_mean", "int(mean) > best_mean")),
     (6, "changed-signature", ("num_rolls(dice=six_sided)", "num_rolls(most, dice=six_sided)")),
@@ -274,6 +276,25 @@ def points_lost(text):
 )  # fmt: skip
 def test_a_bug_in_a_shared_free_bacon_helper_costs_points_once(changes):
     assert points_lost(edited(HOG, *changes)) == {2: 0.5}
+
+
+def test_a_bug_in_a_helper_of_the_strategies_alone_costs_points_once():
+    text = edited(HOG, ("return bacon(opponent_score)", "return int(max(str(opponent_score))) + 1"))
+    assert points_lost(edited(text, (BACON, BACON.replace(" + 1", "")))) == {7: 0.75}
+
+
+@pytest.mark.parametrize(
+    ("comparison", "points"),
+    [("> BACON_MARGIN", 0.25), (">= BACON_MARGIN - 1", 0.25), ("> 8", 0), (">= 8", 0.75)],
+)
+def test_a_comparison_off_by_one_still_follows_the_constants(comparison, points):
+    text = edited(HOG, (">= BACON_MARGIN", comparison))
+    assert verdict("hog", text, 7, hasty=False, seed="secret").points == points
+
+
+def test_a_swap_at_more_than_double_is_among_the_causes_given():
+    result = verdict("hog", edited(HOG, (SWAP, SWAP.replace("==", ">="))), 4)
+    assert "swapped at more than double" in flat(told(result))
 
 
 def test_a_mended_helper_forgives_no_second_bug():

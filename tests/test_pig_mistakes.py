@@ -13,6 +13,8 @@ LOOP = "first < goalScore and second < goalScore and turns < globalMaxTurns"
 EACH_TURN = 'print("Turn", turns, "scores:", first, second)'
 FINAL = 'print("Final scores:", first, second)'
 GAME = "result = play(50, 50, 5, holdIfWinning, human)"
+YOU_WIN = 'print("You win!")'
+THANKS = (YOU_WIN, YOU_WIN + '\n    print("Thanks for playing!")')
 GUARD = 'if __name__ == "__main__":\n    main()'
 
 WRONG = [
@@ -66,6 +68,8 @@ WRONG = [
     (6, "", (EACH_TURN, 'print("scores:", first, second)')),
     (6, "", (EACH_TURN, 'print("Turn", turns)')),
     (6, "", (FINAL, "pass")),
+    (6, "", (EACH_TURN, 'print("Turn", turns, (second, first)[turns % 2])')),
+    (6, "", (EACH_TURN, "pass"), ("    " + FINAL, '        print("Turn", turns, (second, first)[turns % 2])\n    ' + FINAL)),
     (7, "no-main-guard", (GUARD, "main()")),
     (7, "no-main-guard", (GUARD, "main()"), (GAME, GAME.replace("human", "alwaysHold"))),
     (7, "", (GUARD, "")),
@@ -77,6 +81,17 @@ WRONG = [
     (7, "wrong-winner", ("holdIfWinning, human)", "human, holdIfWinning)")),
     (7, "wrong-winner", ('if result == "tie":', 'if result == "two":')),
     (7, "tie-not-announced", ("Nobody wins.", "Player 1 wins")),
+    (7, "tie-not-announced", ('print("Nobody wins.")', "pass"), THANKS),
+    (7, "tie-not-announced", ("Nobody wins.", "It is a tie! Player 2 wins!")),
+    (7, "tie-not-announced", ("Nobody wins.", "It is a tie!\\nPlayer 0 wins!")),
+    (7, "two-announcements", ("The computer wins.", "Player 1 wins!\\nIt is a tie!")),
+    (7, "wrong-winner", ('result == "one"', 'result == "two"'), THANKS),
+    (7, "wrong-winner", ("The computer wins.", "And the winner is...\\nPlayer 2"), ("You win!", "Winner: 1")),
+    (7, "wrong-winner", ("The computer wins.", "Congratulations, Player 2!")),
+    (7, "wrong-winner", ("The computer wins.", "Player 2"), ("You win!", "Player 1")),
+    (7, "wrong-winner", ("The computer wins.", "Player 2 wins 11 to 0")),
+    (7, "no-announcement", ("The computer wins.", "Game over. Player 1 wins."), ("You win!", "Game over.")),
+    (7, "", (GUARD, GUARD.replace("main()", "input('Ready? ')"))),
     (7, "", ('result == "one"', "result == 1"), (GAME, "result = play(int(input()), 50, 5, human, human)")),
     (7, "", (GAME, 'result = play(50, 50, 5, "holdIfWinning", human)')),
     (7, "", (GAME, "result = play(50, 5, holdIfWinning, human)")),
@@ -113,6 +128,16 @@ RIGHT = [
     (7, (GAME, f"a, b, goal = input(), input(), int(input()); {GAME}"), ('"The computer wins."', "a, 'wins'"), ('"You win!"', "b, 'wins'")),
     (7, (GAME, "a, b = [{'1': human, '2': alwaysHold}[input()] for _ in 'ab']; result = play(50, 50, 5, a, b)"), ('"The computer wins."', "a.__name__, 'wins'"), ('"You win!"', "b.__name__, 'wins'")),
     (7, ("holdIfWinning, human)", "human, holdIfWinning)"), ("The computer wins.", "You won."), ("You win!", "Sorry, you lose!")),
+    (7, (YOU_WIN, YOU_WIN + "\n    while int(input('Type 1 to play again: ')) == 1:\n        main()")),
+    (7, ("The computer wins.", "Sorry Player 2, the computer won."), ("You win!", "You beat Player 1!")),
+    (7, ("The computer wins.", "You did not win. Will you win next time?"), THANKS),
+    (7, ("The computer wins.", "Player 1 wins: 1\\nPlayer 2 wins: 0"), ("You win!", "Player 1 wins: 0\\nPlayer 2 wins: 1")),
+    (7, ("The computer wins.", "Winner:\\nAnn\\nLoser:\\nBo"), ("You win!", "Winner:\\nBo\\nLoser:\\nAnn")),
+    (7, ("Nobody wins.", "Player 1 wins, and Player 2 wins too!")),
+    (7, ("Nobody wins.", "Game over, with no winner."), ("You win!", "Game over, and you win.")),
+    (7, (GUARD, GUARD.replace("main()", "if input('Play? (y/n) ') == 'y': main()"))),
+    (6, (EACH_TURN, 'print("Turn", turns, "against", (first, second)[turns % 2])'), ("    " + FINAL, '        print("Now", (second, first)[turns % 2])\n    ' + FINAL)),
+    (6, (EACH_TURN, 'print("Turn", turns)'), ("    " + FINAL, "        print(first, second)")),
     (7, (GUARD, GUARD + "\nelse:\n    print('imported')")),
 ]  # fmt: skip
 
@@ -149,6 +174,8 @@ def test_turn_and_play_may_be_recursive():
         [("if first == second:", "if False:")],
         [('return "one"', 'print("one")'), ('return "two"', 'print("two")')],
         [("    first = 0\n", "    first = 1 / 0\n")],
+        [("if turns % 2 == 1:", "if turns % 2 == 0:")],
+        [(LOOP, LOOP.replace("and", "or"))],
     ],
 )
 def test_a_broken_play_costs_nothing_in_a_main_with_results_of_its_own(changes):
@@ -169,9 +196,15 @@ def test_asking_when_there_is_no_choice_passes_with_a_note():
     assert "no choice" in result.notes[0]
 
 
-def test_a_main_that_cannot_be_answered_goes_to_a_ta_with_its_points():
-    text = edited(PIG, (GAME, f"while input('Password? ') != 'oink': pass\n    {GAME}"))
-    result = verdict("pig", text, 7, hasty=False)
+@pytest.mark.parametrize(
+    "change",
+    [
+        (GAME, f"while input('Password? ') != 'oink': pass\n    {GAME}"),
+        (GUARD, GUARD.replace("main()", "if input('Password? ') == 'oink': main()")),
+    ],
+)
+def test_a_main_that_cannot_be_answered_goes_to_a_ta_with_its_points(change):
+    result = verdict("pig", edited(PIG, change), 7, hasty=False)
     assert (result.status, result.points) == ("review", 4)
 
 
@@ -196,3 +229,11 @@ def test_a_main_that_prints_the_bare_result_does_not_announce_a_tie():
 def test_the_failing_case_can_be_pasted(number, change, shown, tmp_path):
     text = edited(PIG, change)
     assert shown in flat(paste("pig", text, verdict("pig", text, number).failure.lines, tmp_path))
+
+
+def test_a_bug_that_needs_an_earlier_call_shows_when_pasted(tmp_path):
+    text = edited(PIG, ("    total = 0\n", "    global total\n"), ("import random", "total = 0"))
+    failure = verdict("pig", text, 5).failure
+    assert failure.diagnosis == "depends-on-earlier-calls"
+    last = paste("pig", text, failure.lines, tmp_path).strip().split("\n")[-1]
+    assert last == f"[turn returns {failure.actual}]"

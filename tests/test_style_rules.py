@@ -157,6 +157,7 @@ PIG_MESS = [
 ]
 
 PIG_FINE = [
+    before(IN_TURN, "print('')"),
     before(IN_TURN, "print('Here we go! You have', playerScore)"),
     before(IN_TURN, "banner = 'New turn'\nprint(banner)"),
     before(IN_PLAY, "name = input('Your name? ')\nprint('Hi', name)"),
@@ -232,6 +233,9 @@ HEADERS = [
     ("# Description: Pig, written by Ada Quill. Thanks to Bo.", ""),
     ("import math\n# Ada Quill & Bo Renn\n# A game of dice.\n# No help received.", ""),
     ("# Authors: *** Ada ***\n# Description: *** Pig ***\n# Acknowledgements: *** none ***", ""),
+    ("# Authors: Ada\n# Description: Pig\n# We did not work with anyone else.", ""),
+    ("# Authors: Ada\n# Description: Pig\n# Worked with: Bo", ""),
+    ("# Authors: Ada\n# Description: a game that works with two dice", "ack"),
     ("# Author: Ada\n# Description: a game to help you relax\n# Acknowledgements:", "ack"),
     ("# Authors: Ada Quill\n# Description: plays Pig", "ack"),
     ("# Authors:\n# Date: 3 May\n# Description: Pig\n# Sources: none", "authors"),

@@ -217,6 +217,10 @@ def mismatch(actual: Any, expected: Any, printed: str = "") -> Failure:
         return failure.because(
             "wrong-type", "The result is judged by what it is, whatever it says that it equals."
         )
+    if isinstance(expected, Other) and actual == expected.text:
+        return failure.because(
+            "name-in-quotes", "In quotes, a name is only text, and not the thing that it names."
+        )
     if actual == expected or actual == repr(expected) != "":
         kinds = [type(value).__name__ for value in (actual, expected)]
         return failure.because(

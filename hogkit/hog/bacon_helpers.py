@@ -1,14 +1,17 @@
-"""A student's own Free Bacon helper is part of their problem 2, though later problems call it."""
+"""A student's own Free Bacon helper is part of the first problem that uses it."""
 
 from __future__ import annotations
 
-from hogkit.hog.rules import BACON, GOAL
+from hogkit.hog.check_strategies import MARGIN, USUAL
+from hogkit.hog.rules import BACON, BASELINE, GOAL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hogkit.grading.student import Student
 
 MOST_TRIED = 5
+# A helper gives either the points, or the digit that its caller adds 1 to.
+ADDED = (0, 1)
 # Once a right take_turn is in place, the helper can ask it. Past the goal only the helper knows.
 _MENDED = """
 def {name}({score}, _theirs={name}):
@@ -16,19 +19,39 @@ def {name}({score}, _theirs={name}):
 """
 
 
-def faulty_helpers(student: Student) -> dict[str, str]:
+def faulty_in_take_turn(student: Student) -> dict[str, str]:
     """Return each helper that gives take_turn the wrong Free Bacon, with code that mends it."""
-    outline, mended = student.outline, {}
-    used = sorted(outline.reaches("take_turn") & outline.functions.keys())
-    for name in [name for name in used if len(outline.parameters(name)) == 1][:MOST_TRIED]:
+    mended = {}
+    for name in _helpers(student, student.outline.reaches("take_turn")):
         [seen] = student.observe("added_to_helper", [(name,)])
-        # The helper gives either the points, or the digit that take_turn adds 1 to.
-        if type(added := seen.value) is int and added in (0, 1) and _is_wrong(student, name, added):
-            score = outline.parameters(name)[0].rstrip("=")
-            mended[name] = _MENDED.format(name=name, score=score, added=added, goal=GOAL)
+        if type(added := seen.value) is int and added in ADDED and _is_wrong(student, name, added):
+            mended[name] = _mend(student, name, added)
     return mended
+
+
+def faulty_in_bacon_strategy(student: Student) -> dict[str, str]:
+    """Return each helper of the strategies alone whose mending puts bacon_strategy right."""
+    outline, mended = student.outline, {}
+    due = [0 if points >= MARGIN else BASELINE for points in BACON]
+    for name in _helpers(student, outline.reaches("bacon_strategy") - outline.reaches("take_turn")):
+        for added in ADDED:
+            results = [points - added for points in BACON]
+            [seen] = student.observe("bacon_with_helper", [(name, results, USUAL)])
+            if seen.swept() == due and _is_wrong(student, name, added):
+                mended[name] = _mend(student, name, added)
+    return mended
+
+
+def _helpers(student: Student, used: set[str]) -> list[str]:
+    names = sorted(used & student.outline.functions.keys())
+    return [name for name in names if len(student.outline.parameters(name)) == 1][:MOST_TRIED]
 
 
 def _is_wrong(student: Student, name: str, added: int) -> bool:
     [seen] = student.observe("sweep", [(name, [(score,) for score in range(GOAL)], {})])
     return seen.swept() != [points - added for points in BACON]
+
+
+def _mend(student: Student, name: str, added: int) -> str:
+    score = student.outline.parameters(name)[0].rstrip("=")
+    return _MENDED.format(name=name, score=score, added=added, goal=GOAL)

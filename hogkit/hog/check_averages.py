@@ -191,7 +191,7 @@ def _applies(case: Choosing, seen: Seen) -> bool:
 
 
 def _returns(model: Any) -> Any:
-    return lambda case, seen: not seen.facts["rolled"] or seen.value == model(_true_means(case))
+    return lambda case, seen: seen.value == model(_true_means(case))
 
 
 IGNORES_DICE = Mistake(
@@ -299,7 +299,7 @@ PRINTING = Trial(
         Mistake(
             "prints-running-best",
             "The lines follow the best mean so far, not each number of dice's own.",
-            lambda case, seen: not seen.facts["rolled"] or _prints_running_best(case, seen),
+            _prints_running_best,
         ),
     ],
 )

@@ -77,15 +77,18 @@ def _gives_either(choices: dict[Position, tuple[int, int]]) -> Callable[[Positio
 
 def _constants(exam: Exam, swaps: dict[Position, bool]) -> None:
     """Try other constants, against every opponent's score and wherever there is a swap."""
-    positions = sorted({(0, other) for other in range(GOAL)} | {(50, 79), *swaps}, key=sum)
+    everywhere = sorted({(0, other) for other in range(GOAL)} | {(50, 79), *swaps}, key=sum)
     pairs = [(5, BASELINE), (MARGIN, 3), (1, 4), (10, 10), (11, 1)]
     pairs += exam.draw(2, lambda rng: (rng.randint(2, 10), rng.randint(1, 10)))
     # Only where the usual constants give the right choice, so that another bug costs nothing here.
-    [seen] = exam.observe("sweep", [(exam.problem.name, positions, USUAL)])
-    usual = zip(positions, seen.swept(repr), _due(positions, swaps))
-    right = [position for position, theirs, due in usual if theirs == repr(due)]
-    positions = right if len(right) > 0.7 * len(positions) else positions
+    [seen] = exam.observe("sweep", [(exam.problem.name, everywhere, USUAL)])
+    usual = zip(everywhere, seen.swept(repr), _due(everywhere, swaps))
+    right = {position for position, theirs, due in usual if theirs == repr(due)}
+    right = right if len(right) > 0.7 * len(everywhere) else set(everywhere)
+    # A comparison that is off by one goes wrong beside the margin, wherever that is.
+    slips = {BACON[other] - MARGIN for _, other in set(everywhere) - right} & {-1, 0}
     for margin, baseline in pairs:
+        positions = [p for p in everywhere if p in right and BACON[p[1]] - margin not in slips]
         changed = {"BACON_MARGIN": margin, "BASELINE_NUM_ROLLS": baseline}
         due = _due(positions, swaps, margin, baseline)
         fixed = Mistake(

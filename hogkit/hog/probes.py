@@ -116,6 +116,14 @@ def added_to_helper(bench: Bench, facts: Facts, name: str) -> Any:
     return points - 50 if calls == [[23]] and type(points) is int else None
 
 
+def bacon_with_helper(
+    bench: Bench, facts: Facts, name: str, results: list[int], constants: dict[str, int]
+) -> None:
+    """Ask bacon_strategy about each opponent's score, with a table of RESULTS in NAME's place."""
+    bench.replace(name, lambda *args, **named: results[next(iter([*args, *named.values()]))])
+    sweep(bench, facts, "bacon_strategy", [(0, other) for other in range(len(results))], constants)
+
+
 def select_replaced(bench: Bench, facts: Facts, score: int, opponent_score: int) -> Any:
     put_dice(bench, SPARE)
     return bench.call("select_dice", score, opponent_score)

@@ -183,7 +183,9 @@ class _Referee:
     def _reversed(self, failure: Failure, turn: Turn | None) -> Failure:
         if self.totals != self.reached:
             if turn is None:
-                return failure.because("no-last-swap", "The last turn's swap is left out.")
+                return failure.because(
+                    "no-last-swap", "The last turn's swap is left out, or is undone by another."
+                )
             return failure.because(
                 "missed-swap", "No swap was made. It is due whoever moved, and whoever has more."
             )
@@ -193,12 +195,15 @@ class _Referee:
         if rules.is_nearly_double(low, high) and (in_order or abs(high - 2 * low) == 1):
             failure.rule = rules.SWINE_SWAP
             return failure.because("inexact-double", "Nearly double is being taken for double.")
+        # One turn can't tell these apart from a swap on "at least double".
+        ending = ", or they were swapped at more than double." if high > 2 * low else "."
         if turn is None:
             failure.rule = RETURNING
-            return failure.because("result-reversed", "The two scores are in the wrong order.")
+            return failure.because("result-reversed", f"The scores are in the wrong order{ending}")
         failure.rule = TAKING_TURNS
         if self.number <= 2:
-            failure.because("scores-reversed", "A strategy is given the opponent's score first.")
+            cause = f"A strategy is given the scores in the wrong order{ending}"
+            failure.because("scores-reversed", cause)
         return failure
 
     def _miscounted(self, failure: Failure, theirs: Any) -> Failure:

@@ -52,12 +52,12 @@ def replay(hog: ModuleType, game: Game, goal: int = GOAL) -> None:
         return dice
 
     names: dict[str, Any] = vars(hog)
-    before = dict(names)
-    names.update({name: make_dice(name) for name in ("four_sided", "six_sided")})
+    real_dice = {name: names.get(name) for name in ("four_sided", "six_sided")}
+    names.update({name: make_dice(name) for name in real_dice})
     goals = [] if goal == GOAL else [goal]
     try:
         print(f"play returns {hog.play(make_strategy(0), make_strategy(1), *goals)!r}")
     except _Finished:
         print("The replay stops here.")
     finally:
-        names.update(before)
+        names.update(real_dice)

@@ -22,8 +22,8 @@ ROLLS_TESTED = 7200
 MOST_UNEVEN = 115
 
 
-def numbers_in(text: str) -> set[int]:
-    return {int(digits) for digits in re.findall(r"\d{1,9}", text)}
+def numbers_in(text: str) -> Counter[int]:
+    return Counter(map(int, re.findall(r"\d{1,9}", text)))
 
 
 def _rolls(exam: Exam, number: int) -> list[tuple[int, int]]:
@@ -148,7 +148,7 @@ def shows_the_scores(exam: Exam) -> None:
     def judge(case: Any, seen: Seen) -> None:
         seen.result()
         new, old, other, _ = case[0]
-        shown = numbers_in(str(seen.facts.get("shown", "")))
+        shown = set(numbers_in(str(seen.facts.get("shown", ""))))
         # Any two of these give the third.
         if other not in shown or len(shown & {new, old, new + old}) < 2:
             missing = ", ".join(str(n) for n in (new, old, other) if n not in shown)

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import ast
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import permutations
 from typing import Any
 
 from hogkit.grading.exam import Exam, dress
+from hogkit.grading.outline import TOP_LEVEL
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Seen
+from hogkit.grading.wire import unpack
+from hogkit.pig import announcements
 from hogkit.pig.check_play import turn_worth
 
 Game = list[Any]  # A script for each turn.
@@ -27,18 +29,9 @@ FIRST_WINS, SECOND_WINS, TIE = [turn_worth(11)], [turn_worth(0), turn_worth(11)]
 ANSWERS = [["5"], ["2"], ["1"], ["1", "2"], ["Ann", "Bo", "Cy"], ["5", "6", "7", "8", "9", "4"]]
 ANSWERS += [["50", "50", "5", "1"], ["h"], ["y"], ["a"], ["human"], [""]]
 ANSWERS += [["50", "50", "5", word] for word in ("human", "h", "alwaysHold", "a", "y")]
+YESES = ["", "y", "yes", "Y", "1"]  # To a question that comes before main.
 MOST_RESULTS, MOST_ANNOUNCEMENTS = 80, 8
 PARAMETERS = [("int", "float")] * 3 + [("function",)] * 2
-
-_TIE_WORDS = r"(?i)\b(tie[ds]?|draw[ns]?|even|equal|level|same|nobody|no.?one|neither|no winner)\b"
-# A tie, or a win for a player who isn't in the game.
-_NOBODYS_WIN = (
-    r"(?i)(?!.*w[io]n).*\b(tie|draw)|\W*(player\W*([03-9]|None)|nobody|no.?one)\b\W*w[io]n"
-)
-# A whole announcement that plainly gives the game to the person, or to the other player.
-_PERSONS_WIN = r"(?i)\W*(congrat\w+\W+)?(you|(the )?human)( ha(s|ve))? w[io]ns?\W*"
-_MACHINES_WIN = r"(?i)\W*(sorry\W+)?((the )?computer( has)? w[io]ns?|you( have)? los[et])\W*"
-_PLAIN_WINS = (_PERSONS_WIN, _MACHINES_WIN, r"(?i)\W*player\W*[12] w[io]ns?\W*")
 
 
 def _has_right_arguments(seen: Seen) -> bool:
@@ -66,17 +59,22 @@ def _check(exam: Exam, games: list[Game], rule: str, judge: Judge) -> None:
             failures.append(failure)
     if len({failure.what for failure in failures}) == 1:
         raise failures[0]  # It is the same whatever is typed.
+    _leave_to_a_ta(exam)
+
+
+def _leave_to_a_ta(exam: Exam) -> None:
     exam.refer_to_staff()
     exam.note("main asks questions that the grader can't answer, so a TA will run it by hand.")
 
 
 def _right_for_a_right_play(exam: Exam, runs: list[Seen], typed: list[str], judge: Judge) -> bool:
-    """If play can't tell RUNS apart, see whether main would pass with results that it knows.
+    """If play gets RUNS wrong, see whether main would pass with results that it knows.
 
     Our own play can't stand in for that, because a student's results may be any three values.
     """
-    results = {seen.facts.get("result") for seen in runs} - {None}
-    if len(runs) == 1 or len(results) == len(runs):
+    results = {repr(seen.facts["result"]) for seen in runs if "result" in seen.facts}
+    starts_rightly = runs[0].facts.get("asked") != [2]
+    if len(runs) == 1 or (len(results) == len(runs) and starts_rightly):
         return False
     nodes = ast.walk(exam.student.outline.tree)
     written = [node.value for node in nodes if isinstance(node, ast.Constant)]
@@ -121,35 +119,26 @@ def _said(seen: Seen) -> str:
     return " ".join(seen.printed.split())[:200]
 
 
-def _names_only(said: str, player: int) -> bool:
-    """Whether SAID plainly gives the game to PLAYER, and mentions no one else."""
-    patterns = {1: r"(?i)(?<!\d)1(?!\d)|player one", 2: r"(?i)(?<!\d)2(?!\d)|player two"}
-    others = re.search(patterns[3 - player], said) or re.search(r"(?i)\blos[est]", said)
-    return bool(re.search(patterns[player], said)) and not others
-
-
-def _credits_the_loser(seen: Seen, winner: int) -> bool:
-    """Whether main plainly says that the other player won, by number or as person and computer."""
-    words, people = _said(seen), seen.facts["people"]
-    wrong = _MACHINES_WIN if people == [winner] else _PERSONS_WIN
-    return _names_only(words, 3 - winner) or bool(len(people) == 1 and re.fullmatch(wrong, words))
+def _wrong_announcement(when: str, seen: Seen) -> Failure:
+    words = repr(_said(seen)) if _said(seen) else "nothing"
+    what = f"When {when}, play returns {unpack(seen.facts['result'])!r} and main prints {words}."
+    return Failure(what, lines=SHOW, rule=ANNOUNCING)
 
 
 def _judge_wins(runs: list[Seen]) -> None:
-    said = [_said(seen) for seen in runs]
-    for player, (seen, words) in enumerate(zip(runs, said), 1):
-        failure = Failure(lines=SHOW, rule=ANNOUNCING)
-        failure.what = (
-            f"When Player {player} wins, main prints {repr(words) if words else 'nothing'}."
-        )
-        if not words:
+    for player, (seen, other) in enumerate(zip(runs, runs[::-1]), 1):
+        failure = _wrong_announcement(f"Player {player} wins", seen)
+        if not _said(seen) or announcements.only_leaves_out(seen.printed, other.printed):
             raise failure.because("no-announcement", "Even if play says who won, main must too.")
-        if _credits_the_loser(seen, player) or re.match(_NOBODYS_WIN, words):
+        credited = announcements.credited(seen.printed, seen.facts["people"])
+        if player in credited and len(credited) > 1:
+            raise failure.because("two-announcements", "More than one result is announced.")
+        if credited - {player}:
             raise failure.because(
                 "wrong-winner", "main and play disagree about what a result means."
             )
-    if said[0] == said[1]:
-        what = f"Whichever player wins, main prints {said[0]!r}."
+    if runs[0].printed.split() == runs[1].printed.split():
+        what = f"Whichever player wins, main prints {_said(runs[0])!r}."
         raise Failure(what, lines=SHOW, rule=ANNOUNCING)
 
 
@@ -159,13 +148,9 @@ def announces_the_winner(exam: Exam) -> None:
 
 
 def _judge_tie(runs: list[Seen]) -> None:
-    *wins, tie = map(_said, runs)
-    form = [re.sub(r"-?\d+|None", "#", words) for words in (tie, *wins)]
-    in_words = re.search(_TIE_WORDS, tie) and tie not in wins
-    like_a_win = form[0] in form[1:] or any(re.fullmatch(win, tie) for win in _PLAIN_WINS)
-    if not tie or (like_a_win and not in_words):
-        what = f"When the game is a tie, main prints {repr(tie) if tie else 'nothing'}."
-        raise Failure(what, lines=SHOW, rule=ANNOUNCING).because(
+    *wins, tie = runs
+    if not announcements.tells_a_tie(tie.printed, [w.printed for w in wins], tie.facts["people"]):
+        raise _wrong_announcement("the game is a tie", tie).because(
             "tie-not-announced", "A tie is not told apart from a win."
         )
 
@@ -178,9 +163,7 @@ def announces_a_tie(exam: Exam) -> None:
 def runs_only_as_script(exam: Exam) -> None:
     """Runs only when the file is the script."""
     student = exam.student
-    imported, script = (
-        exam.observe("starts_main", [(student.text, name)])[0] for name in ("pig", "__main__")
-    )
+    [imported] = exam.observe("starts_main", [(student.text, "pig", "")])
     # A call that waited for input has been left out of the text already.
     lines = [t.frames[0][0] for _, t in student.skipped if "main" in dict(t.frames).values()]
     if line := imported.facts.get("called_from") or next(iter(lines), 0):
@@ -188,6 +171,11 @@ def runs_only_as_script(exam: Exam) -> None:
         raise Failure(what, lines=SHOW[:1], rule=GUARD, line=line).because(
             "no-main-guard", "That line runs whatever __name__ is."
         )
-    if "called_from" not in script.facts:
-        script.result()
-        raise Failure("Running pig.py as a script never calls main.", rule=GUARD)
+    for typed in YESES:
+        [script] = exam.observe("starts_main", [(student.text, "__main__", typed)])
+        if "called_from" in script.facts:
+            return
+        if "prompts" not in script.facts or "main" not in student.outline.reaches(TOP_LEVEL):
+            script.result()
+            raise Failure("Running pig.py as a script never calls main.", rule=GUARD)
+    _leave_to_a_ta(exam)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from random import Random
 from typing import TYPE_CHECKING, Any
@@ -167,22 +168,29 @@ def _judge_prints(case: Case, seen: Seen) -> None:
     turns, text = seen.facts["turns"], seen.printed
     if seen.cut_short or not turns:
         raise Failure("The game could not be followed, so neither could its prints.")
-    # A turn's facts may come before it, in it or after it.
-    starts = [0, *(turn["to"] for turn in turns)]
-    ends = [*(turn["from"] for turn in turns[1:]), len(text)]
-    windows = [text[start:end] for start, end in zip(starts, ends)]
-    shown = [numbers_in(window) for window in windows]
-    from_zero = all(number in numbers for number, numbers in enumerate(shown))
-    for number, (window, numbers) in enumerate(zip(windows, shown), 1):
+    # A turn's facts may come before it, in it or after it, so neighbours share the gap between.
+    cuts = [0, *(turn[edge] for turn in turns for edge in ("from", "to")), len(text)]
+    pieces = [text[start:end] for start, end in zip(cuts, cuts[1:])]
+    windows = ["\n".join(pieces[2 * n : 2 * n + 3]) for n in range(len(turns))]
+    from_zero = all(number in numbers_in(window) for number, window in enumerate(windows))
+    unused = numbers_in(pieces[0])
+    for number, window in enumerate(windows, 1):
         before, after = (referee.totals(case[1][:upto]) for upto in (number - 1, number))
-        if number not in numbers and not from_zero:
+        printed = excerpt(text[cuts[2 * number - 2] : cuts[2 * number + 1]])
+        if number not in numbers_in(window) and not from_zero:
             what = f"Nothing printed around turn {number} shows that number."
-            raise Failure(what, printed=excerpt(window))
-        if not (set(before) <= numbers or set(after) <= numbers):
-            what = f"Nothing printed around turn {number} shows both scores"
-            raise Failure(f"{what}, {after[0]} and {after[1]}.", printed=excerpt(window))
+            raise Failure(what, printed=printed)
+        # Each printed number counts for one turn only, or the mover's score alone would pass.
+        at_hand = unused + numbers_in(pieces[2 * number - 1])
+        unused = numbers_in(pieces[2 * number])
+        needs = [set(scores) - at_hand.keys() for scores in (before, after)]
+        met = [need for need in needs if need <= unused.keys()]
+        if not met:
+            what = f"Nothing printed for turn {number} shows both scores"
+            raise Failure(f"{what}, {after[0]} and {after[1]}.", printed=printed)
+        unused -= Counter(sorted(met, key=len)[0])
     final = referee.totals(case[1][: len(turns)])
-    if not set(final) <= numbers_in(text[turns[-1]["to"] :]):
+    if not set(final) <= numbers_in(pieces[-1]).keys():
         raise Failure(f"The final scores, {final[0]} and {final[1]}, are not printed at the end.")
 
 

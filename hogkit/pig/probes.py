@@ -131,14 +131,18 @@ def main(bench: Bench, facts: Facts, scripts: list[Script], typed: list[str], *f
     If there is a FORCED value, play returns that at once.
     """
     real = bench.function("play")
-    table = _script_turns(bench, {}, scripts, spare=20)
+    game_facts: Facts = {}
+    table = _script_turns(bench, game_facts, scripts, spare=20)
     facts["prompts"] = 0
 
     def type_next() -> str:
         facts["prompts"] += 1
         if facts["prompts"] > 30:
             raise Enough
-        return "n" if "played" in facts else typed[min(facts["prompts"], len(typed)) - 1]
+        if "played" in facts:
+            facts["declined"] = True
+            return "n"  # To "Play again?"
+        return typed[min(facts["prompts"], len(typed)) - 1]
 
     def rigged_play(*args: Any, **kwargs: Any) -> Any:
         if "played" in facts:
@@ -150,18 +154,29 @@ def main(bench: Bench, facts: Facts, scripts: list[Script], typed: list[str], *f
         bench.answer = table.pause
         game = (10, 4, 5, table.strategy(1), table.strategy(2))
         winner = forced[0] if forced else bench.call_real("play", *game)
-        facts["result"] = repr(bench.pack(winner))
+        facts["result"] = bench.pack(winner)
+        facts["asked"] = [ask[1] for turn in game_facts["turns"] for ask in turn["asked"]][:1]
         bench.answer, facts["played"] = type_next, True
         bench.output.take()  # What is printed from here on is main's own.
         return winner
 
     bench.answer = type_next
     bench.replace("play", rigged_play)
-    bench.call("main")
+    try:
+        bench.call("main")
+    except (ValueError, LookupError):
+        if "declined" not in facts:  # Otherwise it is our "n" that main could make nothing of.
+            raise
 
 
-def starts_main(bench: Bench, facts: Facts, text: str, name: str) -> None:
+def starts_main(bench: Bench, facts: Facts, text: str, name: str, typed: str) -> None:
     """Run TEXT with this __name__, and note the line from which main is called, if it is."""
+
+    def type_it() -> str:
+        facts["prompts"] = facts.get("prompts", 0) + 1
+        if facts["prompts"] > MOST_PROMPTS:
+            raise Enough
+        return typed
 
     def watch(frame: FrameType, event: str, _: object) -> None:
         code = frame.f_code
@@ -169,7 +184,7 @@ def starts_main(bench: Bench, facts: Facts, text: str, name: str) -> None:
             facts["called_from"] = bench.here()[0][0]
             raise Enough
 
-    bench.answer = Table(bench, {}).pause
+    bench.answer = type_it
     code = compile(text, bench.filename, "exec", dont_inherit=True)
     sys.setprofile(watch)
     try:

@@ -58,11 +58,10 @@ def _replay(
         return strategy
 
     names = vars(pig)
-    before = dict(names)
-    names["rollDice"] = roll_dice
+    real_dice, names["rollDice"] = names.get("rollDice"), roll_dice
     try:
         print(f"[{name} returns {names[name](*arguments, *map(make_strategy, strategies))!r}]")
     except _Finished:
         print("[rollDice() is called again. The replay stops here.]")
     finally:
-        names.update(before)
+        names["rollDice"] = real_dice

@@ -23,7 +23,7 @@ _ADVICE = {
 _LABELS = {
     "acknowledgements": (
         r"ac?kn?o\w*|credits?|thanks|sources?|help\w*|collaborat\w+|references?|citations?"
-        r"|resources?|attributions?|assistance"
+        r"|resources?|attributions?|assistance|(worked|talked|discussed|spoke) (with|to)"
     ),
     "authors": (
         r"authors?|by|partners?|students?|team|group|members?|pair|programmers?|coders?|creators?"
@@ -42,7 +42,9 @@ _PLACEHOLDER = re.compile(
 _SIGNS = {
     "acknowledgements": re.compile(
         r"(?i:\b(ac?knowledg|thank|help|credit|consult|assist|collaborat|borrow|adapted|based on"
-        r"|alone\b|on (our|my) own|(our|my) own work|by (our|my)sel|office hours|no outside))"
+        r"|alone\b|on (our|my) own|(our|my) own work|by (our|my)sel|office hours|no outside"
+        r"|(work(ed)?|talk(ed)?|discussed|spoke)( \w+){0,2} with\b|talked to"
+        r"|(any|no).?(one|body) else))"
     ),
     "authors": re.compile(r"\b(?i:by|authors?) [^\W\da-z_]|\w@\w|\(c\)|Copyright"),
     "description": re.compile(r"(?i:\b(game|dice|plays?|program|simulat\w+|implement\w+)\b)"),

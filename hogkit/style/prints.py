@@ -118,9 +118,14 @@ def pig_prints(program: Program) -> Iterator[Finding]:
                 yield _stray(call)
             elif not is_free and call.args:
                 shows_code = not part.read.isdisjoint(_CODE_WORDS.findall(words))
-                is_bare = not words and call.lineno not in captioned
+                is_bare = not (words or _is_fixed(call) or call.lineno in captioned)
                 if shows_code or (is_bare and not _may_be_message(program, call, messages)):
                     yield _stray(call)
+
+
+def _is_fixed(call: ast.Call) -> bool:
+    """Whether the print shows only fixed text, as print("") does for a blank line."""
+    return all(isinstance(getattr(argument, "value", None), str) for argument in call.args)
 
 
 def _is_inspection(call: ast.Call) -> bool:

@@ -1,0 +1,84 @@
+"""Reading who won from what a student's main printed.
+
+The wording is the student's own, so only plain English counts as a claim.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+TIE, NO_SUCH_PLAYER = 0, -1
+MOST_READ = 2000  # Characters.
+
+_WHO = r"(?:player\W{0,3}(?:\d+|one|two|none)|p[12]|you|human|computer|cpu|bot)"
+_WINS = [
+    rf"\b({_WHO})\W+(?:(?:has |have |ve )?(?:wins?|won|beats?)|(?:is|are|re) the winner)\b(?!:)",
+    rf"\bwinner\W+(?:(?:is|was)\W+)?(?:the )?({_WHO}|\d+|none)\W*$",
+    rf"^\W*congrat\w+\W+(?:to )?(?:the )?({_WHO})\W*$",
+]
+_LOSS = rf"\b({_WHO})\W+(?:(?:has|have|ve) )?(?:loses?|lost)\b(?!:)"
+_TIE = (
+    r"\b(s|is|was|in|have) a (tie|draw)\b|^\W*(a )?(tied?|draw)( game)?\W*$"
+    r"|\b(nobody|no.?one)\W+(wins|won)\b"
+)
+# A denial, a question, a promise or a tally announces nothing.
+_HEDGE = (
+    r"\b(not|no(?!.?one)|never|if|unless|when|whoever|almost|nearly|next|will|would|could|may)\b"
+    r"|n.t\b|\?|\b(wins|won|lost|winner|tie|draw)\W+(true|false)\b"
+    r"|\b(wins|won|lost)\W+\d+\b(?!\s*(to|-|–)\s*\d)"
+)
+_TIE_WORDS = r"\b(tie[ds]?|draw[ns]?|even|equal|level|same|nobody|no.?one|neither|no winner)\b"
+
+
+def _clauses(printed: str) -> list[str]:
+    text = printed.strip()[:MOST_READ].lower()
+    # "The winner is..." and "Congratulations," run on into what follows.
+    text = re.sub(r"(?:\.{2,}|(:)|(congrat\w+),)\s*", r"\1\2 ", text)
+    pieces = re.split(r"[\n.!,;]|(?<=\?)", text)
+    return [" ".join(piece.split()) for piece in pieces if piece.strip()]
+
+
+def _seat(who: str, people: Sequence[int]) -> int | None:
+    """Return the player whom WHO means. PEOPLE has the seats where a person sits."""
+    if who in ("you", "human", "computer", "cpu", "bot"):
+        if len(people) != 1:
+            return None
+        return people[0] if who in ("you", "human") else 3 - people[0]
+    number = re.sub(r"^p(layer)?\W*", "", who)
+    return {"1": 1, "one": 1, "2": 2, "two": 2}.get(number, NO_SUCH_PLAYER)
+
+
+def _claims(clause: str, people: Sequence[int]) -> Iterator[int | None]:
+    if re.search(_TIE, clause):
+        yield TIE
+    for pattern in _WINS:
+        yield from (_seat(who, people) for who in re.findall(pattern, clause))
+    for who in re.findall(_LOSS, clause):
+        yield {1: 2, 2: 1}.get(_seat(who, people) or 0)
+
+
+def credited(printed: str, people: Sequence[int]) -> set[int]:
+    """Return each result that PRINTED plainly announces: 1, 2, TIE or NO_SUCH_PLAYER."""
+    clauses = [clause for clause in _clauses(printed) if not re.search(_HEDGE, clause)]
+    if len(printed) < 20 and re.fullmatch(r"\W*player\W*[12]\W*", printed.lower()):
+        clauses = [f"{printed.lower()} wins"]  # The bare result is all that is said.
+    return {claim for clause in clauses for claim in _claims(clause, people) if claim is not None}
+
+
+def only_leaves_out(printed: str, other: str) -> bool:
+    """Whether PRINTED is just OTHER with some of its sentences left out, like "Game over"."""
+    ours, theirs = _clauses(printed), _clauses(other)
+    rest = iter(theirs)
+    return len(ours) < len(theirs) and all(clause in rest for clause in ours)
+
+
+def tells_a_tie(printed: str, wins: Sequence[str], people: Sequence[int]) -> bool:
+    """Whether PRINTED can be read as a tie, given what is printed for the WINS."""
+    winners = credited(printed, people) - {TIE}
+    if not printed.strip() or len(winners) == 1:  # To say that both win is to call a tie.
+        return False
+    if re.search(_TIE_WORDS, printed.lower()) and any(printed != win for win in wins):
+        return True
+    form, *forms = (re.sub(r"-?\d+|None", "#", text).split() for text in (printed, *wins))
+    return form not in forms and not any(only_leaves_out(printed, win) for win in wins)
