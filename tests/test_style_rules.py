@@ -177,7 +177,9 @@ def test_harmless_in_hog(edit):
     assert verdict("hog", edited(HOG, *edit)) == ([], 0)
 
 
-@pytest.mark.parametrize("text", ["", "TODO: write this bit later", "My strategy."])
+@pytest.mark.parametrize(
+    "text", ["", "TODO: write this bit later", "My strategy.", "This is my final strategy."]
+)
 def test_a_strategy_needs_a_real_description(text):
     assert verdict("hog", edited(HOG, DESCRIPTION, text)) == (["undescribed-strategy"], 0.5)
 

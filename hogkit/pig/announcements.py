@@ -14,7 +14,7 @@ MOST_READ = 2000  # Characters.
 _WHO = r"(?:player\W{0,3}(?:\d+|one|two|none)|p[12]|you|human|computer|cpu|bot)"
 _WINS = [
     rf"\b({_WHO})\W+(?:(?:has |have |ve )?(?:wins?|won|beats?)|(?:is|are|re) the winner)\b(?!:)",
-    rf"\bwinner\W+(?:(?:is|was)\W+)?(?:the )?({_WHO}|\d+|none)\W*$",
+    rf"\bwinner\W+(?:(?:is|was)\W+)?(?:the )?({_WHO}|\d+)\W*$",
     rf"^\W*congrat\w+\W+(?:to )?(?:the )?({_WHO})\W*$",
 ]
 _LOSS = rf"\b({_WHO})\W+(?:(?:has|have|ve) )?(?:loses?|lost)\b(?!:)"
@@ -22,13 +22,16 @@ _TIE = (
     r"\b(s|is|was|in|have) a (tie|draw)\b|^\W*(a )?(tied?|draw)( game)?\W*$"
     r"|\b(nobody|no.?one)\W+(wins|won)\b"
 )
-# A denial, a question, a promise or a tally announces nothing.
+# A denial, a question, a promise, a tally or a remark about both players names no winner.
 _HEDGE = (
     r"\b(not|no(?!.?one)|never|if|unless|when|whoever|almost|nearly|next|will|would|could|may)\b"
+    rf"|\b(n?either|nor|none of|both|each)\b|\b{_WHO} (and|&) (the )?{_WHO}\b"
     r"|n.t\b|\?|\b(wins|won|lost|winner|tie|draw)\W+(true|false)\b"
     r"|\b(wins|won|lost)\W+\d+\b(?!\s*(to|-|–)\s*\d)"
 )
-_TIE_WORDS = r"\b(tie[ds]?|draw[ns]?|even|equal|level|same|nobody|no.?one|neither|no winner)\b"
+_TIE_WORDS = (
+    r"\b(tie[ds]?|draw[ns]?|even|equal|level|same|nobody|no.?one|neither|no winner|winner\W+none)\b"
+)
 
 
 def _clauses(printed: str) -> list[str]:
@@ -61,9 +64,19 @@ def _claims(clause: str, people: Sequence[int]) -> Iterator[int | None]:
 def credited(printed: str, people: Sequence[int]) -> set[int]:
     """Return each result that PRINTED plainly announces: 1, 2, TIE or NO_SUCH_PLAYER."""
     clauses = [clause for clause in _clauses(printed) if not re.search(_HEDGE, clause)]
+    if re.search(r"\bp(layer)?\W{0,3}(\d|one|two)", printed.lower()):
+        # In "Player 1, you won", that could be either player.
+        clauses = [re.sub(r"\byou\b", "someone", clause) for clause in clauses]
     if len(printed) < 20 and re.fullmatch(r"\W*player\W*[12]\W*", printed.lower()):
         clauses = [f"{printed.lower()} wins"]  # The bare result is all that is said.
     return {claim for clause in clauses for claim in _claims(clause, people) if claim is not None}
+
+
+def calls_either_you(printed: str, other: str) -> bool:
+    """Whether "you" wins, or loses, in both, as in "Ann, you win" and "Bo, you win"."""
+    pattern = r"\byou\W+(?:\w+ ){0,2}?(win|won|los|beat)"
+    ours, theirs = (set(re.findall(pattern, text[:MOST_READ].lower())) for text in (printed, other))
+    return bool(ours & theirs)
 
 
 def only_leaves_out(printed: str, other: str) -> bool:

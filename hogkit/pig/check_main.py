@@ -130,7 +130,8 @@ def _judge_wins(runs: list[Seen]) -> None:
         failure = _wrong_announcement(f"Player {player} wins", seen)
         if not _said(seen) or announcements.only_leaves_out(seen.printed, other.printed):
             raise failure.because("no-announcement", "Even if play says who won, main must too.")
-        credited = announcements.credited(seen.printed, seen.facts["people"])
+        either = announcements.calls_either_you(seen.printed, other.printed)
+        credited = announcements.credited(seen.printed, [] if either else seen.facts["people"])
         if player in credited and len(credited) > 1:
             raise failure.because("two-announcements", "More than one result is announced.")
         if credited - {player}:

@@ -17,6 +17,7 @@ LEAST_DESCRIPTION_IN_COMMENTS = 8
 
 # Chinese and Japanese put no spaces between words, so each character counts.
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_]+")
+_FILLER = {"this", "here", "is", "a", "the", "my", "our", "final", "strategy", "for", "hog"}
 _NOT_AN_EXPLANATION = re.compile(r"(todo|fixme|noqa|type:|pylint|fmt:)", re.IGNORECASE)
 
 
@@ -43,7 +44,8 @@ def _own_word_count(text: str) -> int:
         if phrase in phrases
         for offset in range(3)
     }
-    return len(words) - len(given)
+    own = [word for place, word in enumerate(words) if place not in given]
+    return 0 if _FILLER.issuperset(own) else len(own)
 
 
 def undescribed_strategy(program: Program) -> Iterator[Finding]:
