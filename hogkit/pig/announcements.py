@@ -76,7 +76,7 @@ def calls_either_you(printed: str, other: str) -> bool:
     """Whether "you" wins, or loses, in both, as in "Ann, you win" and "Bo, you win"."""
     pattern = r"\byou\W+(?:\w+ ){0,2}?(win|won|los|beat)"
     ours, theirs = (set(re.findall(pattern, text[:MOST_READ].lower())) for text in (printed, other))
-    return bool(ours & theirs)
+    return printed != other and bool(ours & theirs)
 
 
 def only_leaves_out(printed: str, other: str) -> bool:

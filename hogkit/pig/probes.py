@@ -142,7 +142,8 @@ def main(bench: Bench, facts: Facts, scripts: list[Script], typed: list[str], *f
         if "played" in facts:
             facts["declined"] = True
             return "n"  # To "Play again?"
-        return typed[min(facts["prompts"], len(typed)) - 1]
+        number: int = facts["prompts"]
+        return typed[min(number, len(typed)) - 1]
 
     def rigged_play(*args: Any, **kwargs: Any) -> Any:
         if "played" in facts:
