@@ -18,3 +18,8 @@ def thresholds() -> tuple[float, ...]:
 
     with open(SETTINGS_PATH, encoding="utf-8") as file:
         return tuple(sorted(json.load(file).get("thresholds", DEFAULT_THRESHOLDS)))
+
+
+def reaches(rate: float, threshold: float) -> bool:
+    """The allowance is for the rounding of floats alone: an even match is 0.5, not 0.49999..."""
+    return rate + 1e-12 >= threshold

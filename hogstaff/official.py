@@ -97,9 +97,10 @@ class Official:
     def fingerprint(self, game: str) -> str:
         """Return text that changes whenever the settings, the seed or the checks do."""
         digest = hashlib.sha256(repr((game, self.seed, self.thresholds)).encode())
+        files = (f"{game}.py", f"{game}_grader.py", "hogkit/course.py")
         folders = ("grading", "style", game)
         paths = [path for name in folders for path in Path(ROOT, "hogkit", name).glob("*.py")]
-        for path in [Path(ROOT, f"{game}.py"), Path(ROOT, f"{game}_grader.py"), *sorted(paths)]:
+        for path in [*(Path(ROOT, name) for name in files), *sorted(paths)]:
             digest.update(path.read_bytes())
         return digest.hexdigest()
 

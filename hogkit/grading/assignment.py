@@ -68,6 +68,11 @@ class Assignment:
         self.problems = problems
         self.filename = f"{game}.py"
 
+    @property
+    def points(self) -> float:
+        """For correctness."""
+        return sum(problem.points for problem in self.problems)
+
     def find(self, key: str | int) -> Problem | None:
         """Return the problem with this number or function name."""
         wanted = str(key).strip().lower()

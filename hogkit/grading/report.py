@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hogkit.course import reaches
 from hogkit.grading.results import BLOCKED, FAILED, FAULT, NOT_STARTED, PASSED, REVIEW
 from hogkit.terminal import say, wrap
 
@@ -21,7 +22,7 @@ def show_points(points: float) -> str:
 def show_rate(rate: float, thresholds: Sequence[float] = ()) -> str:
     """Return RATE to five places, never rounded up across one of THRESHOLDS."""
     shown = round(rate, 5)
-    if any(rate + 1e-12 < line <= shown for line in thresholds):
+    if any(line <= shown and not reaches(rate, line) for line in thresholds):
         shown -= 1e-5
     return f"{shown:.5f}"
 

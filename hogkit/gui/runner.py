@@ -21,7 +21,7 @@ from hogkit.grading.wire import unpack
 from hogkit.gui.moves import Move, Totals, is_score
 from hogkit.gui.notices import Notice, Notices
 from hogkit.hog.referee import UNFINISHED, Turn, departure
-from hogkit.hog.rules import MOST_DICE
+from hogkit.hog.sampling import is_legal
 from hogkit.terminal import say
 
 MOST_ECHOED = 2000  # Characters of the student's prints, for each turn.
@@ -166,10 +166,10 @@ class Runner:
     def _think(self, turn: Turn) -> int:
         assert self._opponent
         seen = self._ask("think", name=self._opponent.name)
-        if type(seen.value) is not int or not 0 <= seen.value <= MOST_DICE:
+        if not is_legal(seen.value):
             label = str(self._opponent)
             raise _Halt(self._notices.illegal(self._opponent.name, label, turn, seen))
-        return seen.value
+        return int(seen.value)
 
     def _read(self, seen: Seen) -> Report:
         """Put what play has just done on the record, and before the referee."""

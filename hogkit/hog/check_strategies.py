@@ -193,8 +193,7 @@ def beats_the_baseline(exam: Exam) -> None:
             f"Estimated win rate against always_roll(5): {shown}, with a standard error of "
             f"{rate.error:.4f}. It is a seeded estimate, as the strategy uses randomness or memory."
         )
-    # The allowance is for the rounding of floats alone: an even match is 0.5, not 0.49999...
-    earned = sum(rate.mean + 1e-12 >= line for line in lines)
+    earned = sum(course.reaches(rate.mean, line) for line in lines)
     if earned < len(lines):
         exam.partial_points = earned * exam.problem.points / len(lines)
         scale = ", ".join(f"{line:g} earns {n}" for n, line in enumerate(lines, 1))

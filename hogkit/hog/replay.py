@@ -8,7 +8,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from types import ModuleType
-    from typing import Any
 
     Game = Sequence[Sequence[int]]
     """The outcomes rolled in each turn. An empty turn takes Free Bacon."""
@@ -29,6 +28,8 @@ class _Finished(BaseException):
 
 def replay(hog: ModuleType, game: Game, goal: int = GOAL) -> None:
     """Run hog.play on GAME, and print what it does."""
+    from hogkit.prompts import replaced  # Only now, since the graders import this module.
+
     script = cues(game)
     waiting: list[int] = []
 
@@ -51,13 +52,10 @@ def replay(hog: ModuleType, game: Game, goal: int = GOAL) -> None:
 
         return dice
 
-    names: dict[str, Any] = vars(hog)
-    real_dice = {name: names.get(name) for name in ("four_sided", "six_sided")}
-    names.update({name: make_dice(name) for name in real_dice})
+    dice = {name: make_dice(name) for name in ("four_sided", "six_sided")}
     goals = [] if goal == GOAL else [goal]
     try:
-        print(f"play returns {hog.play(make_strategy(0), make_strategy(1), *goals)!r}")
+        with replaced(vars(hog), **dice):
+            print(f"play returns {hog.play(make_strategy(0), make_strategy(1), *goals)!r}")
     except _Finished:
         print("The replay stops here.")
-    finally:
-        names.update(real_dice)

@@ -23,7 +23,7 @@ LEGAL = "A strategy returns an int from 0 to 10, for any scores that can arise."
 MOST_STOPS = 5  # Positions that may stop the worker, though no game reaches them.
 _STRIDE = 97
 # The opponent has scored by any turn but the first, and the first turn scores at most 40.
-_POSITIONS = [
+POSITIONS = [
     (score, other)
     for score, other in every_position()
     if (other > 0 if score else other <= 4 * MOST_DICE)
@@ -76,15 +76,15 @@ def tabulate(student: Student, name: str, rival: Table | None = None) -> Choices
     answers: list[Any] = []
     stopped: set[int] = set()
     while True:
-        positions = _POSITIONS[len(answers) :]
+        positions = POSITIONS[len(answers) :]
         seen = _ask(student, name, positions)
         _enter(choices, positions, found := seen.swept())
         answers += found
         trouble = seen.trouble
         placed = trouble and "codes" in seen.facts and trouble.kind != "slow"
-        if not placed or len(stopped) >= MOST_STOPS or len(answers) >= len(_POSITIONS):
+        if not placed or len(stopped) >= MOST_STOPS or len(answers) >= len(POSITIONS):
             break
-        choices.bad[_POSITIONS[len(answers)]] = seen
+        choices.bad[POSITIONS[len(answers)]] = seen
         stopped.add(len(answers))
         answers.append(None)
         choices.insist_legal(rival or always(BASELINE))
@@ -93,7 +93,7 @@ def tabulate(student: Student, name: str, rival: Table | None = None) -> Choices
     starts = range(_STRIDE) if seen.result() else range(0, _STRIDE, 12)
     again = [n for start in starts for n in range(start, len(answers), _STRIDE)[::-1]]
     again = [n for n in again if n not in stopped]
-    second = _ask(student, name, [_POSITIONS[n] for n in again])
+    second = _ask(student, name, [POSITIONS[n] for n in again])
     choices.steady = not second.result() and second.swept() == [answers[n] for n in again]
     return choices
 

@@ -40,6 +40,8 @@ def replay_play(pig: ModuleType, arguments: Sequence[int], script: Script) -> No
 def _replay(
     pig: ModuleType, name: str, arguments: Sequence[int], strategies: list[str], script: Script
 ) -> None:
+    from hogkit.prompts import replaced  # Only now, since the graders import this module.
+
     rolled = 0
 
     def roll_dice() -> tuple[int, ...]:
@@ -58,10 +60,8 @@ def _replay(
         return strategy
 
     names = vars(pig)
-    real_dice, names["rollDice"] = names.get("rollDice"), roll_dice
     try:
-        print(f"[{name} returns {names[name](*arguments, *map(make_strategy, strategies))!r}]")
+        with replaced(names, rollDice=roll_dice):
+            print(f"[{name} returns {names[name](*arguments, *map(make_strategy, strategies))!r}]")
     except _Finished:
         print("[rollDice() is called again. The replay stops here.]")
-    finally:
-        names["rollDice"] = real_dice

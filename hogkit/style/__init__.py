@@ -8,10 +8,10 @@ from hogkit.grading.results import Finding, StyleResult
 from hogkit.style import commented, consistency, dead_code, given, names, prints, prose, repeats
 from hogkit.style.header import unfilled_header
 from hogkit.style.program import Program
-from hogkit.style.rubric import RUBRIC, Criterion, mark
+from hogkit.style.rubric import RUBRIC, Criterion, mark, style_points
 from hogkit.style.starters import STARTERS
 
-__all__ = ["RUBRIC", "Criterion", "review"]
+__all__ = ["RUBRIC", "Criterion", "review", "style_points"]
 
 _ENOUGH = 100  # Findings from one check. More could not change the mark.
 _SHARED = (
@@ -49,7 +49,7 @@ _CHECKS = {
 def review(game: str, text: str) -> StyleResult:
     """Mark TEXT, a file for "hog" or "pig" that compiles and has LF line ends."""
     starter = STARTERS[game]
-    most = sum(criterion.points for criterion in RUBRIC[game])
+    most = style_points(game)
     try:
         program = Program(starter, text)
     except (RecursionError, MemoryError):

@@ -122,6 +122,10 @@ RUBRIC: dict[str, tuple[Criterion, ...]] = {
 }
 
 
+def style_points(game: str) -> float:
+    return sum(criterion.points for criterion in RUBRIC[game])
+
+
 def mark(
     criteria: Sequence[Criterion],
     found: Sequence[Finding],

@@ -67,6 +67,7 @@ class Outputs:
     def __init__(self, directory: Path) -> None:
         self.directory = directory
         self.copies: list[tuple[Path, Path]] = []
+        self._pages: set[Path] = set()
 
     def write_grades(self, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
         path = self.directory / GRADES
@@ -82,6 +83,7 @@ class Outputs:
     def write_page(self, name: str, made_from: str, make: Callable[[], str]) -> None:
         """Write the page that MAKE returns, unless the one there was MADE_FROM the same."""
         path = self.directory / name
+        self._pages.add(path)
         present, basis = _content(path), digest(made_from.encode("utf-8", "backslashreplace"))
         if _basis(present) == basis:
             return
@@ -90,10 +92,10 @@ class Outputs:
         page = make().encode("utf-8", "backslashreplace")
         _replace(path, page + f"<!-- hogstaff grade {basis} {digest(page)} -->\n".encode())
 
-    def remove_feedback_except(self, keys: set[str]) -> None:
-        """Remove our own pages for submissions that have left the source."""
-        for path in (self.directory / FEEDBACK).glob("*.html"):
-            if path.stem not in keys and _basis(_content(path)):
+    def remove_stale(self, pattern: str) -> None:
+        """Remove our own unedited pages that match PATTERN, but were not asked for in this run."""
+        for path in self.directory.glob(pattern):
+            if path not in self._pages and _basis(_content(path)):
                 path.unlink()
 
     def _keep_copy(self, path: Path, content: bytes) -> None:

@@ -12,7 +12,7 @@ from hogkit.grading.results import to_data
 from hogstaff import pages
 from hogstaff.grade import table
 from hogstaff.grade.feedback import feedback_page, page_name
-from hogstaff.grade.outputs import CLASS_PAGE, Outputs, digest
+from hogstaff.grade.outputs import CLASS_PAGE, FEEDBACK, Outputs, digest
 from hogstaff.grade.overview import Overview
 from hogstaff.grade.store import GradedClass
 from hogstaff.progress import progress_bar
@@ -31,7 +31,7 @@ def publish(graded: GradedClass, assignment: Assignment, outputs: Outputs) -> Ov
             rows += table.rows(entry, outcome, columns)
             overview.add(entry, outcome)
             advance(1)
-    outputs.remove_feedback_except({entry.key for entry in graded.submissions})
+    outputs.remove_stale(f"{FEEDBACK}/*.html")
     page = overview.page()
     outputs.write_page(CLASS_PAGE, page, lambda: page)
     outputs.write_grades(columns, rows)

@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from hogkit.grading.results import Result
+from hogkit.style import style_points
 from hogstaff.bands import BANDS, ORAL_POINTS
 
 OUT_OF = Decimal(40)
@@ -19,8 +20,8 @@ class Rubric(NamedTuple):
 
 
 RUBRICS = {
-    "hog": Rubric("composition", Decimal(3), Decimal(ORAL_POINTS)),
-    "pig": Rubric("style", Decimal(6), Decimal(0)),
+    "hog": Rubric("composition", Decimal(style_points("hog")), Decimal(ORAL_POINTS)),
+    "pig": Rubric("style", Decimal(style_points("pig")), Decimal(0)),
 }
 
 

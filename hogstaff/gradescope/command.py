@@ -9,7 +9,7 @@ from pathlib import Path
 
 from hogkit import ROOT
 from hogkit.grading.files import write_atomically
-from hogkit.style import RUBRIC
+from hogkit.style import style_points
 from hogkit.terminal import say
 from hogstaff import StaffError
 from hogstaff.course import read_course
@@ -67,7 +67,6 @@ def run(args: argparse.Namespace) -> int:
     say(f"Wrote {args.out}. It holds the solutions, so keep it from students.")
     kept = "is the same as before" if seed == earlier else "is new"
     say(f"Its secret seed {kept}. Build over this file again to keep it for regrades.")
-    points = sum(problem.points for problem in ASSIGNMENTS[args.game].problems)
-    points += sum(criterion.points for criterion in RUBRIC[args.game])
+    points = ASSIGNMENTS[args.game].points + style_points(args.game)
     say(f"Upload it under Configure Autograder, and set the autograder's points to {points:g}.")
     return 0

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 
 from hogkit.grading.assignment import Assignment, Problem
-from hogkit.style import RUBRIC
+from hogkit.style import RUBRIC, style_points
 from hogkit.style.starters import STARTERS
 from hogstaff import StaffError
 from hogstaff.bands import BANDS, ORAL_POINTS
@@ -51,8 +51,7 @@ def _literal(text: str) -> str:
 def values(assignment: Assignment, thresholds: Sequence[float]) -> dict[str, str]:
     """Return the totals and tables that the templates name."""
     game, starter = assignment.game, STARTERS[assignment.game]
-    correctness = sum(problem.points for problem in assignment.problems)
-    style = sum(criterion.points for criterion in RUBRIC[game])
+    correctness, style = assignment.points, style_points(game)
     parts = [
         (f'<a href="#problem-{p.number}">{p.number}. <code>{p.name}</code></a>', p.points)
         for p in assignment.problems

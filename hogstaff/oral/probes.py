@@ -11,6 +11,7 @@ import random
 import sys
 
 from hogkit.grading.bench import Enough
+from hogkit.grading.outline import first_line, last_line
 from hogkit.hog.probes import loaded, make_test_dice, prepare
 
 TYPE_CHECKING = False
@@ -38,8 +39,7 @@ class Statement:
 
     def __init__(self, node: ast.stmt, filename: str, flags: int) -> None:
         self.node, self.filename, self.flags = node, filename, flags
-        self.first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
-        self.last = node.end_lineno or node.lineno
+        self.first, self.last = first_line(node), last_line(node)
         self.code = self.compile([node])
         self.fails = self.heavy = False
 

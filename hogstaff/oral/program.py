@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from hogkit.grading.outline import Outline, first_line, last_line
+from hogkit.style.program import bare_string
 from hogkit.style.starters import HOG
 
 _MOST_BROKEN = 6  # Top-level blocks with a syntax error that we will set aside.
@@ -170,8 +171,7 @@ def lines_of(statement: ast.stmt) -> range:
 
 def is_text(statement: ast.stmt) -> bool:
     """Whether STATEMENT is a string alone: a docstring, or the classic starter's placeholder."""
-    value = statement.value if isinstance(statement, ast.Expr) else None
-    return isinstance(value, ast.Constant) and isinstance(value.value, str)
+    return bare_string(statement) is not None
 
 
 def without_comment(line: str) -> str:

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from hogkit.grading import report
 from hogstaff.bands import BANDS, ORAL_POINTS
-from hogstaff.grade.outputs import Outputs, _basis
+from hogstaff.grade.outputs import Outputs
 from hogstaff.grade.store import GRADED, Entry
 from hogstaff.oral.ask_failure import failed
 from hogstaff.oral.question import TICK, listed
@@ -40,13 +40,11 @@ def ta_page(name: str) -> str:
 
 def write_sheets(outputs: Outputs, groups: Mapping[str, Sequence[Entry]]) -> None:
     """Bring every page up to date, holding one TA's sheets in memory at a time."""
-    written: set[str] = set()
     index: dict[str, list[Row]] = {}
 
     def write(name: str, template: str, **values: object) -> None:
         page = render(f"hogstaff.oral/{template}.html", **values)
         outputs.write_page(f"{FOLDER}/{name}", page, lambda: page)
-        written.add(f"{FOLDER}/{name}")
 
     with progress_bar("Writing sheets", sum(map(len, groups.values()))) as advance:
         for ta, entries in groups.items():
@@ -59,7 +57,9 @@ def write_sheets(outputs: Outputs, groups: Mapping[str, Sequence[Entry]]) -> Non
                 advance(1)
             write(ta_page(ta), "print", title=ta, sheets=sheets, rows=index[ta])
     write("index.html", "index", index=index, ta_page=ta_page)
-    _remove_others(outputs, written)
+    # So that nobody prints a sheet for a pair or a TA who has gone.
+    for pattern in ("ta-*.html", "pairs/*.html"):
+        outputs.remove_stale(f"{FOLDER}/{pattern}")
 
 
 def _sheet(entry: Entry, ta: str) -> tuple[Row, Markup]:
@@ -98,13 +98,3 @@ def _sheet(entry: Entry, ta: str) -> tuple[Row, Markup]:
         tick=TICK,
     )
     return row, Markup(sheet)
-
-
-def _remove_others(outputs: Outputs, written: set[str]) -> None:
-    """Remove our own pages for pairs and TAs who have gone, so that nobody prints them."""
-    for pattern in ("ta-*.html", "pairs/*.html"):
-        for path in (outputs.directory / FOLDER).glob(pattern):
-            if path.relative_to(outputs.directory).as_posix() not in written and _basis(
-                path.read_bytes()
-            ):
-                path.unlink()

@@ -14,7 +14,7 @@ from typing import Any
 
 from autograder import assignment_for
 from hogkit.grading.results import NOT_STARTED
-from hogkit.style import RUBRIC
+from hogkit.style import style_points
 from hogstaff import StaffError
 from hogstaff.starter import audit
 from hogstaff.starter.archive import unzipped
@@ -65,8 +65,7 @@ def _can_be_finished(game: str, folder: Path) -> str:
     marked = marked_solution(game)
     solved = strip_solutions(marked, keep={block.name for block in blocks(marked)})
     (folder / f"{game}.py").write_bytes(solved.encode())
-    full = sum(problem.points for problem in assignment_for(game).problems)
-    full += sum(criterion.points for criterion in RUBRIC[game])
+    full = assignment_for(game).points + style_points(game)
     results, sheet = _mark(game, folder)
     if results.get("score") != full:
         raise _unfit(f"with the solution dropped in, it should earn {full:g}", sheet)

@@ -17,6 +17,7 @@ from hogkit.grading.report import show_rate
 from hogkit.grading.results import Failure
 from hogkit.hog.lab.match import Match
 from hogkit.hog.rules import BACON, GOAL, MOST_DICE, SIDES
+from hogkit.hog.winrate import POSITIONS
 from hogkit.lab import WrongUsage
 
 SIGNATURE = "<!DOCTYPE html>\n<!-- Hog strategy map, format "  # How map.html starts.
@@ -26,6 +27,7 @@ _DICE = "fde725 bddf26 7ad151 44bf70 22a884 21918c 2a788e 355f8d 414487 482475 4
 _VISITS = "eff3ff c6dbef 9ecae1 6baed6 3182bd 08519c 08214f"
 _OUTLOOK = "7f3b08 b35806 e08214 fdb863 fee0b6 d8daeb b2abd2 8073ac 542788 2d004b"
 _ONE_GAME_IN = (100_000, 10_000, 3000, 1000, 300, 100)
+_ASKED = set(POSITIONS)
 
 
 class Panel(NamedTuple):
@@ -89,7 +91,7 @@ def page(match: Match) -> str:
 
 def _choice(match: Match, score: int, other: int) -> int | None:
     """Return the strategy's answer. It isn't asked about scores that no first turn can lead to."""
-    asked = other > 0 if score else other <= SIDES[0] * MOST_DICE
+    asked = (score, other) in _ASKED
     return match.table[score][other] if asked and (score, other) not in match.gaps else None
 
 

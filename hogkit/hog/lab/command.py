@@ -133,7 +133,7 @@ def _say_estimate(choices: Choices) -> None:
 
 def _say_scale(rate: float) -> None:
     line = course.thresholds()[-1]
-    reached = rate + 1e-12 >= line  # As Problem 9 compares them.
+    reached = course.reaches(rate, line)
     verdict = "reached" if reached else f"{max(line - rate, 1e-5):.5f} to go"
     say(f"  {'Pass line':14}{line:.5f}  {verdict}", "green" if reached else "yellow")
     say(f"  {'Ceiling':14}{show_rate(CEILING)}  the most that any strategy can win")
