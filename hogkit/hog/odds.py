@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from operator import mul
+from collections.abc import Callable
 
 from hogkit.hog.rules import BACON, GOAL, HIGHEST_TOTAL, MOST_DICE, SIDES, SWAPS, every_position
 
@@ -11,7 +11,14 @@ Table = list[list[int]]
 """The number of dice, by the mover's score and then the opponent's."""
 Grid = list[list[float]]
 
-_dot = getattr(math, "sumprod", lambda left, right: sum(map(mul, left, right)))
+
+def weigher(chances: list[float]) -> Callable[[list[float]], float]:
+    """Return a function that sums values, each multiplied by its chance. None may be negative."""
+    if sumprod := getattr(math, "sumprod", None):
+        return lambda values: sumprod(chances, values)
+    # Before Python 3.12, two distances are quicker than a loop: |v + c|^2 - |v - c|^2 = 4 (v . c).
+    dist, plus, minus = math.dist, tuple(chances), tuple(-chance for chance in chances)
+    return lambda values: abs(dist(values, minus) ** 2 - dist(values, plus) ** 2) / 4
 
 
 def _rolls(sides: int) -> list[tuple[float, int, int, list[float]]]:
@@ -27,6 +34,10 @@ def _rolls(sides: int) -> list[tuple[float, int, int, list[float]]]:
 
 
 ROLLS = {sides: _rolls(sides) for sides in (4, 6)}
+_WEIGHED_ROLLS = {
+    sides: [(pig_out, low, high, weigher(chances)) for pig_out, low, high, chances in rolls]
+    for sides, rolls in ROLLS.items()
+}
 
 
 def outcomes(choice: int, score: int, opponent_score: int) -> list[tuple[int, float]]:
@@ -58,21 +69,21 @@ class Odds:
         self._after_ours = after_ours = _endings(1.0)
         after_theirs = _endings(0.0)
         # Each turn raises the sum of the scores, so the highest sums come first. This loop is
-        # most of the time taken, so it calls no helpers.
+        # most of the time taken, so it is written out in full.
         for total in reversed(range(2 * GOAL - 1)):
-            rolls = ROLLS[SIDES[total]]
+            rolls = _WEIGHED_ROLLS[SIDES[total]]
             for ours in range(max(0, total - GOAL + 1), min(total, GOAL - 1) + 1):
                 theirs = total - ours
                 our_row, their_row = after_ours[theirs], after_theirs[ours]
                 if choice := table[ours][theirs]:
-                    pig_out, low, high, chances = rolls[choice]
-                    if_we_move = _dot(chances, our_row[ours + low : ours + high])
+                    pig_out, low, high, weigh = rolls[choice]
+                    if_we_move = weigh(our_row[ours + low : ours + high])
                     if_we_move += pig_out * our_row[ours + 1]
                 else:
                     if_we_move = our_row[ours + BACON[theirs]]
                 if choice := rival[theirs][ours]:
-                    pig_out, low, high, chances = rolls[choice]
-                    if_they_move = _dot(chances, their_row[theirs + low : theirs + high])
+                    pig_out, low, high, weigh = rolls[choice]
+                    if_they_move = weigh(their_row[theirs + low : theirs + high])
                     if_they_move += pig_out * their_row[theirs + 1]
                 else:
                     if_they_move = their_row[theirs + BACON[ours]]
