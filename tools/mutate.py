@@ -14,7 +14,7 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import parso
 from cosmic_ray import plugins
@@ -55,7 +55,8 @@ def answer_lines(text: str, last: int) -> dict[int, int]:
 
 
 def cosmic_ray(text: str, lines: dict[int, int]) -> Iterator[tuple[int, str]]:
-    nodes = list(ast_nodes(parso.parse(text)))
+    parse: Any = parso.parse  # Untyped, where it is installed.
+    nodes = list(ast_nodes(parse(text)))
     for name in plugins.operator_names():
         kind = plugins.get_operator(name)
         if kind.arguments():
