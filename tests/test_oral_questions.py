@@ -92,7 +92,7 @@ def test_awkward_code_still_gets_true_keys(paper, name, kinds):
     assert set(check(FILES[name], paper(name))) >= kinds
 
 
-@settings(max_examples=2, deadline=None, derandomize=True, phases=[Phase.generate])
+@settings(max_examples=4, deadline=None, derandomize=True, phases=[Phase.generate])
 @given(seed=st.integers(0, 10**6), mistakes=st.sets(st.sampled_from(["stops-early", "not-zero"])))
 def test_keys_are_true_for_any_mix_of_answers(official, seed, mistakes):
     source = student_file(Random(seed), mistakes)
@@ -194,7 +194,7 @@ def test_without_code_the_questions_are_on_the_rules(paper, name):
     assert "Their code" not in bases
 
 
-@settings(max_examples=1, deadline=None, derandomize=True, phases=[Phase.generate])
+@settings(max_examples=3, deadline=None, derandomize=True, phases=[Phase.generate])
 @given(seed=st.integers())
 def test_what_the_rules_say_is_what_a_right_file_does(seed):
     lines = classic("hog").split("\n")
