@@ -4,8 +4,9 @@ Each submitted file holds its own marks, as "17 3", or one of: fault, review, re
 """
 
 import contextlib
-import csv
 import io
+
+from helpers import rows_of
 
 from hogkit.grading import results
 from hogstaff.cli import main
@@ -22,11 +23,6 @@ def _result(game, text):
     check = results.CheckResult("1.1", "all", status, points, 34)
     problem = results.ProblemResult(1, "play", status, [check])
     return results.Result(game, f"{game}.py", [problem], results.StyleResult(2, "style", style, 6))
-
-
-def rows_of(path, delimiter=","):
-    with open(path, newline="", encoding="utf-8-sig") as file:
-        return list(csv.DictReader(file, delimiter=delimiter))
 
 
 class Course:

@@ -1,6 +1,7 @@
 """Making students' files, and running the real commands on them."""
 
 import ast
+import csv
 import os
 import shutil
 import subprocess
@@ -9,6 +10,8 @@ import textwrap
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+FIRST_FRAME = {"PYTHONPATH": str(ROOT / "tests" / "first_frame")}
+HOST_FLAGS = [] if sys.platform == "linux" else ["--uncontained"]
 
 
 def solution(game):
@@ -57,6 +60,11 @@ def run(*args, cwd=ROOT, stdin="", env=None, python=sys.executable):
     )
     done.output = done.stdout + done.stderr
     return done
+
+
+def rows_of(path, delimiter=","):
+    with open(path, newline="", encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file, delimiter=delimiter))
 
 
 def flat(text):

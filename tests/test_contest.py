@@ -1,13 +1,12 @@
 """hogstaff contest, as staff run it."""
 
 import base64
-import csv
 import re
 import zipfile
 import zlib
 
 import pytest
-from helpers import flat, run
+from helpers import flat, rows_of, run
 
 from hogkit.grading import limits
 from hogstaff.contest import entries
@@ -56,11 +55,6 @@ def contest(source, out, *flags):
     return done
 
 
-def rows(path):
-    with open(path, encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
 def make_class(folder, files):
     for name, text in files.items():
         (folder / name).mkdir(parents=True)
@@ -83,7 +77,7 @@ def test_a_class(whole_class, tmp_path):
     assert "6 entries played 15 matches" in done.output
     assert "by chance (1): - Quillon, Wystan" in flat(done.output)
 
-    table = rows(out / "standings.csv")
+    table = rows_of(out / "standings.csv")
     assert {row["name"]: row["reason"] for row in table if row["reason"]} == LEFT_OUT
     ranks = [(row["rank"], row["name"], row["wins"]) for row in table if row["status"] == "ranked"]
     assert ranks == [
@@ -91,14 +85,14 @@ def test_a_class(whole_class, tmp_path):
         *[("4", "Quillon", "1"), ("4", "Wystan", "1"), ("6", "'=1+1 & Ulric", "0")],
     ]
 
-    rates = {(row["a"], row["b"]): float(row["win_rate"]) for row in rows(out / "matches.csv")}
+    rates = {(row["a"], row["b"]): float(row["win_rate"]) for row in rows_of(out / "matches.csv")}
     assert len(rates) == 9 * 8 // 2
     assert rates["Zoë Xanthe", "Yevgenya"] == pytest.approx(1 - 0.4627137770, abs=1e-10)
     house = rates["swap_strategy (house)", "always_roll(5)"]
     assert house == pytest.approx(0.5739508344, abs=1e-10)
     assert rates["perfect player", "always_roll(5)"] == pytest.approx(0.72, abs=0.002)
 
-    notes = {row["name"]: row for row in rows(out / "staff-only" / "entries.csv")}
+    notes = {row["name"]: row for row in rows_of(out / "staff-only" / "entries.csv")}
     assert [name for name in notes if notes[name]["identical_group"]] == ["Quillon", "Wystan"]
     assert notes["Zoë Xanthe"]["same_as_house"] == "always_roll(5)"
     assert "final_strategy(0, 3): it returned 11" in notes["Illegard"]["detail"]
@@ -114,8 +108,8 @@ def test_pseudonyms_leave_no_real_name_in_public(whole_class, tmp_path):
     public = "".join((out / name).read_text(encoding="utf-8") for name in PUBLIC).lower()
     real = {*CLASS, *LEFT_OUT, "Coursename", "Ulric", "Xanthe"} - {"swap_strategy"}
     assert [name for name in real if name.lower() in public] == []
-    key = {row["shown_as"]: row["name"] for row in rows(out / "staff-only" / "entries.csv")}
-    assert key[rows(out / "standings.csv")[0]["name"]] == "Zoë Xanthe"
+    key = {row["shown_as"]: row["name"] for row in rows_of(out / "staff-only" / "entries.csv")}
+    assert key[rows_of(out / "standings.csv")[0]["name"]] == "Zoë Xanthe"
 
 
 def test_a_download_keeps_its_pseudonyms_when_an_entry_is_added(tmp_path):
@@ -126,7 +120,9 @@ def test_a_download_keeps_its_pseudonyms_when_an_entry_is_added(tmp_path):
                 f"{name}_1000{number}_5000{number}_hog.py", strategy(f"return {number}")
             )
         assert contest(download, out, "--pseudonyms").returncode == 0
-        keys.append({(r["name"], r["shown_as"]) for r in rows(out / "staff-only" / "entries.csv")})
+        keys.append(
+            {(r["name"], r["shown_as"]) for r in rows_of(out / "staff-only" / "entries.csv")}
+        )
     assert len(keys[0]) == 1
     assert keys[0] < keys[1]
 

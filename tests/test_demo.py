@@ -1,15 +1,11 @@
 """`hogstaff demo`: a fictional class, from the download to the gradebook."""
 
-import sys
-
 import pytest
-from gradebook_class import rows_of
-from helpers import flat, run
+from helpers import HOST_FLAGS, flat, rows_of, run
 
 from hogstaff.cli import main
 from hogstaff.demo.fiction import CLASS, COLUMN, IDS
 
-FLAGS = [] if sys.platform == "linux" else ["--uncontained"]
 # The problem that each of the planted mistakes should cost points on.
 COSTS = {
     "stops-early": "roll_dice",
@@ -24,7 +20,7 @@ POINTS = dict(zip(COSTS.values(), (2, 1, 3, 2, 2, 2)))
 
 def test_the_class_goes_through_all_three_commands(tmp_path):
     folder = tmp_path / "a class"
-    done = run("-m", "hogstaff", "demo", "--out", folder, *FLAGS)
+    done = run("-m", "hogstaff", "demo", "--out", folder, *HOST_FLAGS)
     assert done.returncode == 0, done.output
     commands = [
         line.split()[2] for line in done.stdout.split("\n") if line.startswith("$ hogstaff")
@@ -58,6 +54,6 @@ def test_the_class_goes_through_all_three_commands(tmp_path):
 @pytest.mark.parametrize("out", ["", "scores.csv"])
 def test_it_never_writes_among_real_files(tmp_path, capsys, out):
     (tmp_path / "scores.csv").write_text("id,oral\n1,17\n")
-    assert main(["demo", "--out", str(tmp_path / out), *FLAGS]) == 2
+    assert main(["demo", "--out", str(tmp_path / out), *HOST_FLAGS]) == 2
     assert "new or empty folder" in capsys.readouterr().err
     assert [path.read_text() for path in tmp_path.iterdir()] == ["id,oral\n1,17\n"]

@@ -6,10 +6,9 @@ import shutil
 import sys
 
 import pytest
-from helpers import ROOT, classic, edited, run, solution
+from helpers import FIRST_FRAME, ROOT, classic, edited, run, solution
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-FIRST_FRAME = {"PYTHONPATH": str(ROOT / "tests" / "first_frame")}
 
 
 def blocks(page, kind):

@@ -1,6 +1,5 @@
 """`hogstaff grade`, from a download to the marks and pages."""
 
-import csv
 import json
 import os
 import re
@@ -12,7 +11,7 @@ import time
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, solution
+from helpers import HOST_FLAGS, ROOT, rows_of, solution
 
 from hogstaff import StaffError
 from hogstaff.cli import main
@@ -20,7 +19,6 @@ from hogstaff.grade import command, marking, store
 from hogstaff.grade.outputs import claim
 from hogstaff.official import ASSIGNMENTS, Official
 
-FLAGS = [] if sys.platform == "linux" else ["--uncontained"]
 SEED = "a-secret-of-the-staff"
 PIG = solution("pig")
 HOG = re.sub(
@@ -63,12 +61,20 @@ def write(folder, files):
 
 
 def arguments(home, game="hog", seed=SEED):
-    return ["grade", game, str(home / "in"), "--out", str(home / "out"), "--seed", seed, *FLAGS]
+    return [
+        "grade",
+        game,
+        str(home / "in"),
+        "--out",
+        str(home / "out"),
+        "--seed",
+        seed,
+        *HOST_FLAGS,
+    ]
 
 
 def rows(home):
-    with open(home / "out/grades.csv", encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
+    return rows_of(home / "out/grades.csv")
 
 
 def page(home, name):

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from gradebook_class import Course, rows_of
+from gradebook_class import Course
+from helpers import HOST_FLAGS, rows_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -232,7 +233,7 @@ def test_from_the_real_grader_to_a_filled_export(tmp_path, game):
     shutil.copy(Path(__file__).parents[1] / f"{game}.py", download / f"team1_11_901_{game}.py")
     (download / f"youngcy_13_902_{game}.py").write_text("def broken(:\n")
     grade = [sys.executable, "-m", "hogstaff", "grade", game, download, "--out", course.out]
-    grade += [] if sys.platform == "linux" else ["--uncontained"]
+    grade += HOST_FLAGS
     subprocess.run(grade, check=True, capture_output=True, cwd=Path(__file__).parents[1])
     rubric = RUBRICS[game]
     best = load_class(course.out).submissions[0].result

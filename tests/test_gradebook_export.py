@@ -2,7 +2,8 @@
 
 import openpyxl
 import pytest
-from gradebook_class import Course, rows_of
+from gradebook_class import Course
+from helpers import rows_of
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Pig (77),Pig lab (78),Current Score

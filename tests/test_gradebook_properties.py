@@ -6,7 +6,8 @@ import tempfile
 from decimal import Decimal
 from pathlib import Path
 
-from gradebook_class import Course, rows_of
+from gradebook_class import Course
+from helpers import rows_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 

@@ -1,7 +1,8 @@
 """A roster adds partners, and never by a guess. In Pig the total shows whose work is whose."""
 
 import pytest
-from gradebook_class import Course, rows_of
+from gradebook_class import Course
+from helpers import rows_of
 
 
 @pytest.fixture

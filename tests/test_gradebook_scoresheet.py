@@ -4,7 +4,8 @@ import csv
 import io
 
 import pytest
-from gradebook_class import Course, rows_of
+from gradebook_class import Course
+from helpers import rows_of
 
 from hogstaff import StaffError
 from hogstaff.gradebook.scoresheet import assigned_tas, write_score_sheet

@@ -11,7 +11,7 @@ from html.parser import HTMLParser
 from itertools import chain
 
 import pytest
-from helpers import ROOT, flat, run, solution
+from helpers import FIRST_FRAME, flat, run, solution
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -151,7 +151,7 @@ def test_every_command_works_in_the_unzipped_starter(game, tmp_path):
         python, *args = shlex.split(command)
         assert python == "python3"
         if "hog_gui.py" in args:
-            done = run(*args, cwd=folder, env={"PYTHONPATH": str(ROOT / "tests" / "first_frame")})
+            done = run(*args, cwd=folder, env=FIRST_FRAME)
             assert "A frame was drawn." in done.stdout, done.output
         else:
             # Prompts stop at the end of input.

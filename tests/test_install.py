@@ -8,14 +8,12 @@ import venv
 import zipfile
 
 import pytest
-from helpers import ROOT, copy_kit, run
+from helpers import FIRST_FRAME, ROOT, copy_kit, run
 
 from hogstaff.cli import COMMANDS
 from hogstaff.course import Course
 from hogstaff.starter.contents import starter_files
 from hogstaff.starter.release import Release
-
-FIRST_FRAME = {"PYTHONPATH": str(ROOT / "tests" / "first_frame")}
 
 
 @pytest.fixture

@@ -3,13 +3,12 @@
 import csv
 import json
 import re
-import sys
 from collections import Counter
 from html import unescape
 
 import pytest
-from gradebook_class import Course, rows_of
-from helpers import classic, edited
+from gradebook_class import Course
+from helpers import HOST_FLAGS, classic, edited, rows_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -22,7 +21,6 @@ from hogstaff.oral import command, ladder
 from hogstaff.oral.tas import share
 from hogstaff.sandbox import probe
 
-FLAGS = [] if sys.platform == "linux" else ["--uncontained"]
 HOSTILE = "</td><script>alert(1)</script>"
 
 
@@ -34,7 +32,7 @@ def course(tmp_path, capsys, monkeypatch):
         command, "map_on_all_cores", lambda work, jobs, *_: ((job, work(job)) for job in jobs)
     )
 
-    def oral(*arguments, flags=FLAGS):
+    def oral(*arguments, flags=HOST_FLAGS):
         status = main(["oral", str(course.out), *map(str, arguments), *flags])
         course.said = " ".join("".join(capsys.readouterr()).split())
         return status

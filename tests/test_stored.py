@@ -1,11 +1,9 @@
 """What staff stored with the first release opens whole: a fictional class, after its orals."""
 
-import csv
-import sys
 import zipfile
 
 import pytest
-from helpers import ROOT, run
+from helpers import HOST_FLAGS, ROOT, rows_of, run
 
 from hogstaff.course import Course, read_course
 from hogstaff.grade.store import load_class
@@ -20,14 +18,9 @@ def stored(tmp_path):
     return tmp_path
 
 
-def rows(path):
-    with open(path, encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
 def test_marks_roster_and_score_sheet_give_the_same_totals(stored):
     run("-m", "hogstaff", "gradebook", stored / "marks")
-    assert [row["total"] for row in rows(stored / "marks" / "totals.csv")] == [
+    assert [row["total"] for row in rows_of(stored / "marks" / "totals.csv")] == [
         *("37", "36", "34", "29", "", "40", "19.25", "21.25", "32.5", "33.5"),
         *("35.5", "33.5", "36.25", "33.25", "21.25", "16", "11"),
     ]
@@ -50,8 +43,8 @@ def test_the_course_file_reads_the_same(stored):
 
 
 def test_a_contest_keeps_its_pseudonyms(stored):
-    flags = ["--pseudonyms", *["--uncontained"] * (sys.platform != "linux")]
+    flags = ["--pseudonyms", *HOST_FLAGS]
     run(
         "-m", "hogstaff", "contest", stored / "submissions.zip", "--out", stored / "contest", *flags
     )
-    assert rows(stored / "contest" / "standings.csv")[0]["name"] == "Plucky Bison 29"
+    assert rows_of(stored / "contest" / "standings.csv")[0]["name"] == "Plucky Bison 29"

@@ -9,9 +9,8 @@ from collections.abc import Collection
 from hogkit.grading.outline import Outline
 
 PREFIX = "_stand_in_"
-_BUILT_IN = vars(builtins).keys() - {
-    "_"
-}  # A prompt or a doctest adds that one, but no worker has it.
+# A prompt or a doctest adds "_", but no worker has it.
+_BUILT_IN = vars(builtins).keys() - {"_"}
 
 
 def extract(solution: Outline, wanted: Collection[str], problems: Collection[str]) -> str:
@@ -30,8 +29,9 @@ def extract(solution: Outline, wanted: Collection[str], problems: Collection[str
             used = {node.id for node in ast.walk(found[name]) if isinstance(node, ast.Name)}
             waiting += sorted((used & solution.functions.keys()) - set(problems))
             built_in |= used & _BUILT_IN
+    renamed = (found.keys() - set(wanted)) | built_in
     for function in found.values():
-        _rewrite(function, found.keys() - set(wanted) | built_in)
+        _rewrite(function, renamed)
     imports = [f"from builtins import {name} as {PREFIX}{name}" for name in sorted(built_in)]
     return "\n".join([*imports, *map(ast.unparse, found.values())])
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from hogkit.hog.check_strategies import MARGIN, USUAL
-from hogkit.hog.rules import BACON, BASELINE, GOAL
+from hogkit.hog.check_strategies import USUAL, due_choices
+from hogkit.hog.rules import BACON, GOAL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def faulty_in_take_turn(student: Student) -> dict[str, str]:
 def faulty_in_bacon_strategy(student: Student) -> dict[str, str]:
     """Return each helper of the strategies alone whose mending puts bacon_strategy right."""
     outline, mended = student.outline, {}
-    due = [0 if points >= MARGIN else BASELINE for points in BACON]
+    due = due_choices([(0, other) for other in range(GOAL)], {})
     for name in _helpers(student, outline.reaches("bacon_strategy") - outline.reaches("take_turn")):
         for added in ADDED:
             results = [points - added for points in BACON]

@@ -38,7 +38,7 @@ def _swaps() -> dict[Position, bool]:
     }
 
 
-def _due(
+def due_choices(
     positions: Sequence[Position],
     swaps: dict[Position, bool],
     margin: int = MARGIN,
@@ -82,7 +82,7 @@ def _constants(exam: Exam, swaps: dict[Position, bool]) -> None:
     pairs += exam.draw(2, lambda rng: (rng.randint(2, 10), rng.randint(1, 10)))
     # Only where the usual constants give the right choice, so that another bug costs nothing here.
     [seen] = exam.observe("sweep", [(exam.problem.name, everywhere, USUAL)])
-    usual = zip(everywhere, seen.swept(repr), _due(everywhere, swaps))
+    usual = zip(everywhere, seen.swept(repr), due_choices(everywhere, swaps))
     right = {position for position, theirs, due in usual if theirs == repr(due)}
     right = right if len(right) > 0.7 * len(everywhere) else set(everywhere)
     # A comparison that is off by one goes wrong beside the margin, wherever that is.
@@ -90,11 +90,11 @@ def _constants(exam: Exam, swaps: dict[Position, bool]) -> None:
     for margin, baseline in pairs:
         positions = [p for p in everywhere if p in right and BACON[p[1]] - margin not in slips]
         changed = {"BACON_MARGIN": margin, "BASELINE_NUM_ROLLS": baseline}
-        due = _due(positions, swaps, margin, baseline)
+        due = due_choices(positions, swaps, margin, baseline)
         fixed = Mistake(
             "constants-as-numbers",
             "A constant's value is written as a number, or was copied when the file was loaded.",
-            _gives_either(dict(zip(positions, zip(due, _due(positions, swaps))))),
+            _gives_either(dict(zip(positions, zip(due, due_choices(positions, swaps))))),
         )
         exam.sweep(positions, due, CONSTANTS_RULE, [fixed], changed)
 
@@ -114,7 +114,7 @@ def takes_bacon(exam: Exam) -> None:
         depends_on_own_score,
         direct=True,
     )
-    exam.sweep(positions, _due(positions, {}), BACON_RULE, [*BACON_MISTAKES, special], USUAL)
+    exam.sweep(positions, due_choices(positions, {}), BACON_RULE, [*BACON_MISTAKES, special], USUAL)
 
 
 def bacon_follows_constants(exam: Exam) -> None:
@@ -125,7 +125,7 @@ def bacon_follows_constants(exam: Exam) -> None:
 def _sweep_swaps(exam: Exam, kind: bool, rule: str, mistake: Mistake) -> None:
     swaps = _swaps()
     positions = sorted((position for position in swaps if swaps[position] is kind), key=sum)
-    exam.sweep(positions, _due(positions, swaps), rule, [mistake], USUAL)
+    exam.sweep(positions, due_choices(positions, swaps), rule, [mistake], USUAL)
 
 
 def _ignores_swaps(position: Position, choice: Any) -> bool:
@@ -169,7 +169,7 @@ def otherwise_takes_bacon(exam: Exam) -> None:
     """Chooses as bacon_strategy does when there is no swap."""
     swaps = _swaps()
     positions = [position for position in every_position() if position not in swaps]
-    exam.sweep(positions, _due(positions, {}), NO_SWAP_RULE, NO_SWAP_MISTAKES, USUAL)
+    exam.sweep(positions, due_choices(positions, {}), NO_SWAP_RULE, NO_SWAP_MISTAKES, USUAL)
 
 
 def swap_follows_constants(exam: Exam) -> None:

@@ -12,4 +12,4 @@ def show_and_close(*areas):
     pygame.event.post(pygame.event.Event(pygame.QUIT))
 
 
-pygame.display.flip = pygame.display.update = show_and_close
+pygame.display.update = show_and_close
