@@ -230,11 +230,11 @@ def test_what_is_no_score_sheet_is_refused(course, scores, message):
 def test_from_the_real_grader_to_a_filled_export(tmp_path, game):
     course, download = Course(tmp_path), tmp_path / "download"
     download.mkdir()
-    shutil.copy(Path(__file__).parents[1] / f"{game}.py", download / f"team1_11_901_{game}.py")
+    shutil.copy(Path(__file__).parents[3] / f"{game}.py", download / f"team1_11_901_{game}.py")
     (download / f"youngcy_13_902_{game}.py").write_text("def broken(:\n")
     grade = [sys.executable, "-m", "hogstaff", "grade", game, download, "--out", course.out]
     grade += HOST_FLAGS
-    subprocess.run(grade, check=True, capture_output=True, cwd=Path(__file__).parents[1])
+    subprocess.run(grade, check=True, capture_output=True, cwd=Path(__file__).parents[3])
     rubric = RUBRICS[game]
     best = load_class(course.out).submissions[0].result
     assert (best.style.max_points, best.max_points) == (
