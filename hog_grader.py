@@ -21,16 +21,17 @@ from hogkit.hog import check_averages as averages
 from hogkit.hog import check_play as games
 from hogkit.hog import check_strategies as strategies
 from hogkit.hog import check_turns as turns
+from hogkit.hog.project import PROJECT
 
 PROBLEMS = [
     Problem(
         1,
-        "roll_dice(num_rolls, dice=)",
+        "roll_dice(num_rolls, dice=six_sided)",
         [(0.75, turns.adds_the_dice), (0.75, turns.pigs_out), (0.5, turns.rolls_every_die)],
     ),
     Problem(
         2,
-        "take_turn(num_rolls, opponent_score, dice=)",
+        "take_turn(num_rolls, opponent_score, dice=six_sided)",
         [(0.5, turns.takes_free_bacon), (0.5, turns.rolls_the_dice)],
         builds_on=[1],
         faulty_helpers=bacon_helpers.faulty_in_take_turn,
@@ -42,7 +43,7 @@ PROBLEMS = [
     ),
     Problem(
         4,
-        "play(strategy0, strategy1, goal=)",
+        "play(strategy0, strategy1, goal=GOAL_SCORE)",
         [
             (1, games.takes_turns),
             (0.5, games.picks_the_dice),
@@ -54,7 +55,7 @@ PROBLEMS = [
     ),
     Problem(
         5,
-        "make_averaged(fn, num_samples=)",
+        "make_averaged(fn, num_samples=1000)",
         [
             (1, averages.returns_the_mean),
             (0.5, averages.takes_every_sample),
@@ -63,7 +64,7 @@ PROBLEMS = [
     ),
     Problem(
         6,
-        "max_scoring_num_rolls(dice=)",
+        "max_scoring_num_rolls(dice=six_sided)",
         [(1, averages.returns_the_best), (1, averages.prints_each_mean)],
         builds_on=[1, 2, 5],
         limit=SLOW,
@@ -94,7 +95,7 @@ PROBLEMS = [
         limit=SLOW,
     ),
 ]
-ASSIGNMENT = Assignment("hog", PROBLEMS)
+ASSIGNMENT = Assignment(PROJECT, PROBLEMS)
 
 if __name__ == "__main__":
     sys.exit(main(ASSIGNMENT))

@@ -19,6 +19,7 @@ from hogkit.pig import check_basics as basics
 from hogkit.pig import check_main as script
 from hogkit.pig import check_play as games
 from hogkit.pig import check_turn as turns
+from hogkit.pig.project import PROJECT
 
 PROBLEMS = [
     Problem(1, "rollDice()", [(2, basics.gives_two_dice), (2, basics.is_fair)]),
@@ -73,7 +74,7 @@ PROBLEMS = [
         builds_on=[4, 5, 6],
     ),
 ]
-ASSIGNMENT = Assignment("pig", PROBLEMS)
+ASSIGNMENT = Assignment(PROJECT, PROBLEMS)
 
 if __name__ == "__main__":
     sys.exit(main(ASSIGNMENT))

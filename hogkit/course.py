@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import os
+from typing import Any
 
 DEFAULT_THRESHOLDS = (0.575, 0.585, 0.59)
 """The win rates at which Hog's problem 9 earns 1, 2 and 3 points."""
@@ -10,14 +12,17 @@ DEFAULT_THRESHOLDS = (0.575, 0.585, 0.59)
 SETTINGS_PATH = os.path.join(os.path.dirname(__file__), "course.json")
 
 
+def read_settings() -> dict[str, Any]:
+    """Return this copy's rules, thresholds, points and python, as far as a course has set them."""
+    if not os.path.exists(SETTINGS_PATH):
+        return {}
+    with open(SETTINGS_PATH, encoding="utf-8") as file:
+        return dict(json.load(file))
+
+
 def thresholds() -> tuple[float, ...]:
     """Return this copy's thresholds, lowest first."""
-    if not os.path.exists(SETTINGS_PATH):
-        return DEFAULT_THRESHOLDS
-    import json
-
-    with open(SETTINGS_PATH, encoding="utf-8") as file:
-        return tuple(sorted(json.load(file).get("thresholds", DEFAULT_THRESHOLDS)))
+    return tuple(sorted(read_settings().get("thresholds", DEFAULT_THRESHOLDS)))
 
 
 def reaches(rate: float, threshold: float) -> bool:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import importlib
 import sys
 import traceback
 
+from hogkit.grading.assignment import load_assignment
 from hogkit.grading.report import failure_lines, say_lines
 from hogkit.grading.results import Failure
 from hogkit.grading.source import read_source
@@ -16,7 +16,7 @@ from hogkit.terminal import python_command, say
 
 def try_function(game: str, name: str, names: Names) -> int:
     """Call NAME from the student's globals, NAMES, and return the exit status."""
-    callers = importlib.import_module(f"hogkit.{game}.prompts").callers(names)
+    callers = load_assignment(game).prompts(names)
     if name not in callers:
         print(f"-i can't call {name!r}. Choose from: {', '.join(callers)}.", file=sys.stderr)
         return 2

@@ -56,7 +56,7 @@ def is_unwritten(outline: Outline, name: str) -> bool:
     return answers in ([], ["5"])  # The classic starter returns 5.
 
 
-class Shelf:
+class Strategies:
     """The strategies in a file. They take as many arguments as EXAMPLE has, and return a KIND."""
 
     def __init__(

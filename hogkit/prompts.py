@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import ast
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -10,6 +11,8 @@ from hogkit.terminal import say
 
 Names = dict[str, Any]
 """A student's globals."""
+Caller = Callable[[Names], Any]
+"""Asks for a function's arguments, calls it and returns its result."""
 
 
 def _whole_numbers(text: str, low: int, high: int | None) -> list[int]:
@@ -39,6 +42,19 @@ def ask_choice(what: str, choices: Sequence[str]) -> str:
     while (typed := input(f"{what} ({', '.join(choices)}): ").strip().lower()) not in by_lower:
         say("Please type one of those names.")
     return by_lower[typed]
+
+
+def ask_value(what: str) -> Any:
+    while True:
+        try:
+            return ast.literal_eval(input(f"{what}: ").strip())
+        except (ValueError, SyntaxError, TypeError):
+            say('Please type a value as Python writes it, such as 5, (2, 6) or "text".')
+
+
+def ask_for_arguments(name: str, parameters: Sequence[str]) -> Caller:
+    """Return a caller for any function. A parameter that ends in "=" keeps its default."""
+    return lambda names: names[name](*(ask_value(p) for p in parameters if not p.endswith("=")))
 
 
 @contextmanager

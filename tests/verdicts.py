@@ -12,11 +12,11 @@ from hogkit.grading.source import Source
 from hogkit.grading.student import Student
 
 
-def verdict(game, text, number, hasty=True, **options):
+def verdict(game, text, number, stop_at_failure=True, **options):
     assignment = assignment_for(game)
     with Student(Source(f"{game}.py", text.encode()), game) as student:
         student.load()
-        grading = Grading(assignment, student, Options(**options), hasty)
+        grading = Grading(assignment, student, Options(**options), stop_at_failure)
         return grading.verdict(assignment.find(number))
 
 

@@ -112,7 +112,7 @@ def fate(mutant: Mutant) -> str:
             student.load()
         except Failure:
             return "caught"
-        grading = Grading(assignment, student, Options(), hasty=True)
+        grading = Grading(assignment, student, Options(), stop_at_failure=True)
         for problem in assignment.problems[mutant.problem - 1 : LAST_PROBLEM[mutant.game]]:
             if (status := grading.verdict(problem).status) != PASSED:
                 return "broke the grader" if status == FAULT else "caught"

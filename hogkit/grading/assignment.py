@@ -1,79 +1,185 @@
-"""The shape of an assignment: the table that hog_grader.py and pig_grader.py fill in."""
+"""An assignment: the table in a grader script, the project that it belongs to, and its points."""
 
 from __future__ import annotations
 
+import copy
+import importlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from hogkit.course import read_settings
 from hogkit.grading import limits
+from hogkit.grading.predict import Question
+from hogkit.grading.results import StyleResult, total
+from hogkit.prompts import Caller, Names, ask_for_arguments
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+CheckFunction = Callable[..., None]
+"""Takes an Exam, and raises Failure or returns. Its docstring is its label."""
 
-    from hogkit.grading.exam import Exam
-    from hogkit.grading.student import Student
-
-    CheckFunction = Callable[[Exam], None]
-    """Raises Failure, or returns. Its docstring is its label."""
+STYLE_PARTS = ("composition", "style")  # A course may call that part by either name.
+ORAL_PART = "oral"
 
 
+@dataclass(frozen=True, eq=False)
 class Problem:
-    """One function to write.
+    """One function to write: a row of a grader's table."""
 
-    SIGNATURE is its name and parameters, with "=" after each that has a default. CHECKS pairs
-    points with check functions. BUILDS_ON lists the earlier problems that its checks may run.
-    FAULTY_HELPERS finds the student's own helpers that make it fail, each with code to mend it.
-    """
+    number: int
+    signature: str  # As in its def, without annotations.
+    checks: Sequence[tuple[float, CheckFunction]]  # Each with its points.
+    builds_on: Sequence[int] = ()  # The earlier problems that its checks may run.
+    limit: tuple[float, float] = limits.QUICK
+    # Given a Student, and the rules if it has that parameter, finds the student's own helpers
+    # that make this problem fail. Returns code to mend each, by its name.
+    faulty_helpers: Callable[..., dict[str, str]] | None = None
+    calls: Sequence[str] = ()  # The problems that its docstring says it must call.
+    questions: Sequence[Question] = ()  # For -u.
+    prompt: Caller | None = None  # For -i. Without one, each argument is asked for.
+    worth: float | None = None  # A course's own points, of which each check keeps its share.
 
-    def __init__(
-        self,
-        number: int,
-        signature: str,
-        checks: Sequence[tuple[float, CheckFunction]],
-        builds_on: Sequence[int] = (),
-        limit: tuple[float, float] = limits.QUICK,
-        faulty_helpers: Callable[[Student], dict[str, str]] = lambda student: {},
-    ) -> None:
-        if any(points * 4 % 1 for points, _ in checks):
+    def __post_init__(self) -> None:
+        if any(points * 4 % 1 for points, _ in self.checks):
             raise ValueError("Points must be multiples of 0.25, so that totals are exact.")
-        self.number = number
-        self.name, _, parameters = signature.rstrip(")").partition("(")
-        self.parameters = parameters.replace(",", " ").split()
-        self.checks = checks
-        self.builds_on = builds_on
-        self.limit = limit
-        self.faulty_helpers = faulty_helpers
+
+    @property
+    def name(self) -> str:
+        return self.signature.partition("(")[0]
+
+    @property
+    def parameter_list(self) -> str:
+        """What stands between the brackets. A table may leave a default out, as in "dice="."""
+        return self.signature.partition("(")[2].removesuffix(")")
+
+    @property
+    def parameters(self) -> list[str]:
+        """The parameters' names, with "=" after each that has a default."""
+        parts = (part.strip().partition("=") for part in self.parameter_list.split(","))
+        return [name.strip() + equals for name, equals, _ in parts if name]
 
     @property
     def points(self) -> float:
-        return sum(points for points, _ in self.checks)
+        return total(points for points, _ in self.checks) if self.worth is None else self.worth
+
+    @property
+    def optional(self) -> bool:
+        """Whether the course leaves it unmarked."""
+        return self.worth == 0
 
     def labelled_checks(self) -> list[tuple[str, str, float, CheckFunction]]:
         """Return each check with its number, label and points."""
-        alone = len(self.checks) == 1
+        whole = sum(points for points, _ in self.checks)
         return [
             (
-                f"{self.number}" if alone else f"{self.number}.{part}",
+                f"{self.number}" if len(self.checks) == 1 else f"{self.number}.{part}",
                 (check.__doc__ or check.__name__).rstrip("."),
-                points,
+                points if self.worth is None else points * self.worth / whole,
                 check,
             )
             for part, (points, check) in enumerate(self.checks, 1)
         ]
 
 
-class Assignment:
-    """A game's problems. The rest is found by name: hogkit.GAME.probes, .questions and .lab."""
+@dataclass(frozen=True)
+class Project:
+    """What a game brings to the engine, besides its table. Each is in hogkit/GAME/project.py.
 
-    def __init__(self, game: str, problems: Sequence[Problem]) -> None:
-        self.game = game
-        self.problems = problems
-        self.filename = f"{game}.py"
+    Its calls, questions and prompts go by function name, and serve the rows that give none.
+    """
+
+    name: str
+    probes: str  # The module that a worker imports.
+    style_name: str
+    style_points: float
+    review_style: Callable[[Assignment, str], StyleResult]
+    questions: Callable[[Any], Mapping[str, Sequence[Question]]]  # Given the rules.
+    prompts: Callable[[Names], Mapping[str, Caller]]
+    add_lab_arguments: Callable[..., None]
+    plan_lab: Callable[..., Callable[[], int] | None]
+    calls: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    oral_points: float = 0
+    # Given what a starter's course.json holds, for a game whose rules a course can change.
+    read_rules: Callable[[Mapping[str, Any]], Any] | None = None
+
+
+class Assignment:
+    """Everything that is marked, under this copy's course settings. GAME may be just a name."""
+
+    def __init__(self, game: Project | str, problems: Sequence[Problem]) -> None:
+        if isinstance(game, str):
+            game = importlib.import_module(f"hogkit.{game}.project").PROJECT
+            assert isinstance(game, Project)
+        self.project = game
+        self.game = game.name
+        self.filename = f"{game.name}.py"
+        self.problems: Sequence[Problem] = [
+            replace(problem, calls=problem.calls or game.calls.get(problem.name, ()))
+            for problem in problems
+        ]
+        settings = read_settings()
+        rules = game.read_rules(settings) if game.read_rules else None
+        self._follow(rules, settings.get("points", {}), settings.get("python", ""))
+
+    def _follow(self, rules: Any, points: Mapping[str, float], python: str) -> None:
+        self.rules = rules  # None for a game whose rules are fixed.
+        self.python = python  # The version that marks, such as "3.10", if the course has said.
+        self.problems = [replace(p, worth=points.get(p.name)) for p in self.problems]
+        chosen = [points[name] for name in STYLE_PARTS if name in points]
+        self.style_points = chosen[0] if chosen else self.project.style_points
+        self.oral_points = points.get(ORAL_PART, self.project.oral_points)
+
+    def for_course(self, rules: Any, points: Mapping[str, float], python: str = "") -> Assignment:
+        """Return the same table under a course's own RULES, and POINTS by each part's name."""
+        changed = copy.copy(self)
+        changed._follow(rules if self.project.read_rules else None, points, python)
+        return changed
+
+    @property
+    def marked(self) -> list[Problem]:
+        return [problem for problem in self.problems if not problem.optional]
+
+    @property
+    def style_name(self) -> str:
+        return self.project.style_name
+
+    @property
+    def style_number(self) -> int:
+        return max(problem.number for problem in self.problems) + 1
 
     @property
     def points(self) -> float:
         """For correctness."""
-        return sum(problem.points for problem in self.problems)
+        return total(problem.points for problem in self.problems)
+
+    @property
+    def code_points(self) -> float:
+        """The most that a file can earn."""
+        return total([self.points, self.style_points])
+
+    @property
+    def total(self) -> float:
+        return total([self.code_points, self.oral_points])
 
     def find(self, key: str | int) -> Problem | None:
         """Return the problem with this number or function name."""
         wanted = str(key).strip().lower()
         return next((p for p in self.problems if wanted in (str(p.number), p.name.lower())), None)
+
+    def questions(self, problem: Problem) -> Sequence[Question]:
+        """Return what -u asks about PROBLEM, which may be nothing."""
+        return problem.questions or self.project.questions(self.rules).get(problem.name, ())
+
+    def prompts(self, names: Names) -> dict[str, Caller]:
+        """Return how -i calls each function that it can, given a student's globals."""
+        usual = self.project.prompts(names)
+        own = {
+            p.name: p.prompt or usual.get(p.name) or ask_for_arguments(p.name, p.parameters)
+            for p in self.problems
+        }
+        return {**usual, **own}
+
+
+def load_assignment(game: str) -> Assignment:
+    """Return the table in GAME_grader.py, for a caller that has only the game's name."""
+    assignment: Assignment = importlib.import_module(f"{game}_grader").ASSIGNMENT
+    return assignment

@@ -2,26 +2,22 @@
 
 from __future__ import annotations
 
+import argparse
 import os
+import shlex
 import sys
+from collections.abc import Callable
 
 from hogkit import ROOT
 from hogkit.grading import report
+from hogkit.grading.assignment import Assignment, Problem
 from hogkit.grading.examples import run_examples
-from hogkit.grading.results import BLOCKED, PASSED, REVIEW, Failure
+from hogkit.grading.predict import ask_all
+from hogkit.grading.results import BLOCKED, PASSED, REVIEW, Failure, ProblemResult
 from hogkit.grading.run import Grading, Options, fault, file_notes, review_style
 from hogkit.grading.source import read_source
 from hogkit.grading.student import Student
 from hogkit.terminal import count, python_command, say
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import argparse
-    from collections.abc import Callable
-    from typing import Any
-
-    from hogkit.grading.assignment import Assignment, Problem
-    from hogkit.grading.results import ProblemResult
 
 MOST_FINDINGS = 10
 
@@ -57,10 +53,9 @@ class Session:
 
     def check(self, problems: list[Problem], keep_going: bool = False) -> int:
         with self.student() as student:
-            __import__("random")  # The checks need it, and the worker is still starting.
             student.load()
             report.say_notes(file_notes(student))
-            grading = Grading(self.assignment, student, Options(), hasty=True)
+            grading = Grading(self.assignment, student, Options(), stop_at_failure=True)
             failed = []
             for problem in problems:
                 result = _check_one(grading, problem)
@@ -83,7 +78,7 @@ class Session:
     def style(self) -> int:
         with self.student() as student:
             student.load()
-        style = review_style(self.assignment.game, student.source.text)
+        style = review_style(self.assignment, student.source.text)
         marks = f"{report.show_points(style.points)} of {report.show_points(style.max_points)}"
         say(f"{style.name}: {marks} points proposed. A TA has the last word.", "bold")
         report.say_lines(report.style_lines(style, MOST_FINDINGS))
@@ -97,16 +92,15 @@ class Session:
         return 0
 
     def predict(self, problems: list[Problem]) -> int:
-        from hogkit.grading.predict import ask_all
-
-        questions = _game_module(self.assignment, "questions").QUESTIONS
         say("Predict each result. Nothing is marked, and Ctrl-C stops.")
         for problem in problems:
             say()
             say(f"Problem {problem.number}: {problem.name}", "bold")
-            right = ask_all(questions[problem.number])
-            say()
-            say(f"{right} of {len(questions[problem.number])} right first time.")
+            if questions := self.assignment.questions(problem):
+                right = ask_all(questions)
+                say(f"\n{right} of {len(questions)} right first time.")
+            else:
+                say("This problem has nothing to predict.")
         self.say_next("-q", problems[0].number)
         return 0
 
@@ -126,18 +120,10 @@ def _check_one(grading: Grading, problem: Problem) -> ProblemResult:
 def _quoted(word: str) -> str:
     if all(char.isalnum() or char in "_-./:" or char == os.sep for char in word):
         return word
-    import shlex
-
     return f'"{word}"' if os.name == "nt" else shlex.quote(word)
 
 
-def _game_module(assignment: Assignment, name: str) -> Any:
-    return __import__(f"hogkit.{assignment.game}.{name}", fromlist="_")
-
-
 def _parser(assignment: Assignment) -> argparse.ArgumentParser:
-    import argparse
-
     parser = argparse.ArgumentParser(
         description=f"Check {assignment.filename}: each problem in order, until one fails.",
         epilog="Exit status: 0 passed, 1 failed, 2 wrong usage.",
@@ -148,31 +134,26 @@ def _parser(assignment: Assignment) -> argparse.ArgumentParser:
     add("-u", "--unlock", action="store_true", help="predict a few results before you code")
     add("--style", action="store_true", help="review composition or style, by line")
     add("--file", metavar="PATH", help=f"check this file, not the {assignment.filename} here")
-    _game_module(assignment, "lab").add_arguments(parser)
+    assignment.project.add_lab_arguments(parser)
     return parser
 
 
 def _plan(assignment: Assignment, argv: list[str]) -> tuple[Session, Callable[[], int]]:
     """Read the command line, and return what it asks for."""
     problems = list(assignment.problems)
-    # The two everyday commands skip argparse, which takes longer to load than they take to run.
-    usual = assignment.find(argv[1]) if len(argv) == 2 and argv[0] == "-q" else None
-    if usual or not argv:
-        session = Session(assignment)
-        return session, lambda: session.check([usual] if usual else problems)
     parser = _parser(assignment)
     args = parser.parse_args(argv)
     session = Session(assignment, args.file)
     if args.question is not None:
         chosen = assignment.find(args.question)
-        if args.question.lower() in (str(len(problems) + 1), "style", "composition"):
+        if args.question.lower() in (str(assignment.style_number), "style", "composition"):
             args.style = True
         elif chosen is None:
             choices = ", ".join(f"{p.number} ({p.name})" for p in problems)
             parser.error(f"there is no problem {args.question!r}. Choose from {choices}.")
         else:
             problems = [chosen]
-    if experiment := _game_module(assignment, "lab").plan(parser, args, session):
+    if experiment := assignment.project.plan_lab(parser, args, session):
         return session, experiment
     if args.style:
         return session, session.style

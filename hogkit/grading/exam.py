@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
+import random
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from hogkit.grading.assignment import Problem
 from hogkit.grading.results import Failure
+from hogkit.grading.student import Exchange, Observation, Student
 from hogkit.grading.wire import Other
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import random
-    from collections.abc import Callable, Sequence
-    from typing import Any, TypeVar
-
-    from hogkit.grading.assignment import Problem
-    from hogkit.grading.student import Exchange, Seen, Student
-
-    Case = TypeVar("Case")
+Case = TypeVar("Case")
 
 MOST_PRINTED_LINES = 5
 LEAST_EVIDENCE = 5  # With fewer cases than this, a mistake may fit by chance.
@@ -48,17 +45,24 @@ class Exam:
     """One check of one student."""
 
     def __init__(
-        self, student: Student, problem: Problem, seed: str, thresholds: Sequence[float] | None
+        self,
+        student: Student,
+        problem: Problem,
+        seed: str,
+        thresholds: Sequence[float] | None,
+        rules: Any = None,
     ) -> None:
         self._student = student
         self.transcript: list[Exchange] | None = []  # None once it no longer tells the whole story.
         self.problem = problem
         self.seed = seed
-        self.thresholds = thresholds
+        self.thresholds = thresholds  # None means those of the rules.
+        self.rules = rules  # The assignment's.
         self.notes: list[str] = []
         self.measures: dict[str, float] = {}
         self.partial_points = 0.0  # Kept even though the check fails.
         self.for_review = False
+        self.evidence: dict[str, str] = {}
 
     @property
     def student(self) -> Student:
@@ -68,8 +72,6 @@ class Exam:
 
     def draw(self, number: int, make: Callable[[random.Random], Case]) -> list[Case]:
         """Return NUMBER cases that everyone gets, and in the official run some secret ones."""
-        import random
-
         visible = random.Random(self.problem.number)
         cases = [make(visible) for _ in range(number)]
         if self.seed:
@@ -77,19 +79,24 @@ class Exam:
             cases += [make(secret) for _ in range(number)]
         return cases
 
-    def refer_to_staff(self) -> None:
-        """Leave this check to a person. Its points stand meanwhile."""
+    def refer_to_staff(self, evidence: dict[str, str] | None = None) -> None:
+        """Leave this check undecided. EVIDENCE is all that a TA needs to see, by heading."""
+        self.evidence = evidence or {}
         self.for_review, self.transcript = True, None
 
     def note(self, text: str) -> None:
         if text not in self.notes:
             self.notes.append(text)
 
-    def observe(self, probe: str, cases: Sequence[Any]) -> list[Seen]:
+    def observe(self, probe: str, cases: Sequence[Any]) -> list[Observation]:
         return self._student.observe(probe, cases, self.problem.limit, self.transcript)
 
     def verify(
-        self, trial: Trial, cases: Sequence[Any], judge: Callable[[Any, Seen], None], rule: str
+        self,
+        trial: Trial,
+        cases: Sequence[Any],
+        judge: Callable[[Any, Observation], None],
+        rule: str,
     ) -> None:
         """Raise a Failure for the first of CASES that JUDGE rejects. Put the smallest first."""
         evidence = list(zip(cases, self.observe(trial.probe, cases)))
@@ -97,7 +104,7 @@ class Exam:
             failure = _judged(judge, case, seen)
             if failure is None:
                 continue
-            dress(failure, seen, trial.show(*case), rule)
+            add_context(failure, seen, trial.show(*case), rule)
             if not failure.diagnosis and not seen.trouble:
                 returned = [pair for pair in evidence if not pair[1].trouble]
                 _diagnose(failure, trial.mistakes, case, seen, returned)
@@ -108,11 +115,16 @@ class Exam:
             raise failure
 
     def judge_one(
-        self, trial: Trial, case: Any, seen: Seen, judge: Callable[[Any, Seen], None], rule: str
+        self,
+        trial: Trial,
+        case: Any,
+        seen: Observation,
+        judge: Callable[[Any, Observation], None],
+        rule: str,
     ) -> None:
         """Judge one observation, for a check whose cases are judged against each other."""
         if failure := _judged(judge, case, seen):
-            raise dress(failure, seen, trial.show(*case), rule)
+            raise add_context(failure, seen, trial.show(*case), rule)
 
     def _blame_memory(
         self, failure: Failure, trial: Trial, judge: Callable[..., None], before: Any, case: Any
@@ -162,14 +174,14 @@ class Exam:
             failure.expected = wanted[index]
         lines = self.show_call(name, calls[index], constants)
         known = not seen.trouble or (seen.trouble.case_known and "codes" in seen.facts)
-        raise dress(failure, seen, lines if known else [], rule)
+        raise add_context(failure, seen, lines if known else [], rule)
 
     def show_call(self, name: str, args: Sequence[Any], constants: dict[str, int]) -> list[str]:
         game = self._student.game
         changes = [f"{game}.{constant} = {value}" for constant, value in constants.items()]
         return [f"import {game}", *changes, f"{game}.{name}({', '.join(map(repr, args))})"]
 
-    def expect(self, seen: Seen, expected: Any) -> None:
+    def expect(self, seen: Observation, expected: Any) -> None:
         """Raise a Failure unless the call returned EXPECTED, or near enough by the rulings."""
         if seen.trouble:
             failure = self._student.explain(seen.trouble)
@@ -229,7 +241,7 @@ def mismatch(actual: Any, expected: Any, printed: str = "") -> Failure:
     return failure
 
 
-def dress(failure: Failure, seen: Seen, lines: list[str], rule: str) -> Failure:
+def add_context(failure: Failure, seen: Observation, lines: list[str], rule: str) -> Failure:
     """Add the case, the rule and the student's prints, where the judge gave none of its own."""
     if not seen.trouble or (seen.trouble.case_known and seen.trouble.kind != "missing"):
         failure.lines = failure.lines or lines
@@ -241,6 +253,9 @@ def dress(failure: Failure, seen: Seen, lines: list[str], rule: str) -> Failure:
     return failure
 
 
+dress = add_context  # Its earlier name.
+
+
 def excerpt(printed: str) -> str:
     """Return the last few lines of what was printed."""
     lines = printed.rstrip().split("\n")
@@ -250,7 +265,9 @@ def excerpt(printed: str) -> str:
     return "\n".join(shown)
 
 
-def _judged(judge: Callable[[Any, Seen], None], case: Any, seen: Seen) -> Failure | None:
+def _judged(
+    judge: Callable[[Any, Observation], None], case: Any, seen: Observation
+) -> Failure | None:
     try:
         judge(case, seen)
         seen.result()

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hogkit.grading.assignment import Problem
-    from hogkit.grading.student import Student
+from hogkit.grading.assignment import Problem
+from hogkit.grading.student import Student
 
 
 def parse(docstring: str) -> list[tuple[str, list[str]]]:

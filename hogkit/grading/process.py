@@ -6,14 +6,11 @@ import marshal
 import os
 import sys
 import time
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from hogkit import ROOT
 from hogkit.grading import limits
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-    from typing import Any
 
 PLAIN_WORKER = ("hogkit.grading.worker",)
 # The current folder leaves the import path, and the kit goes after the standard library.

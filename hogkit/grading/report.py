@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from hogkit.course import reaches
-from hogkit.grading.results import BLOCKED, FAILED, FAULT, NOT_STARTED, PASSED, REVIEW
+from hogkit.grading.results import (
+    BLOCKED,
+    FAILED,
+    FAULT,
+    NOT_STARTED,
+    PASSED,
+    REVIEW,
+    Failure,
+    ProblemResult,
+    Result,
+    StyleResult,
+)
 from hogkit.terminal import say, wrap
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from hogkit.grading.results import Failure, ProblemResult, Result, StyleResult
 
 _COLOURS = {PASSED: "green", FAILED: "red", FAULT: "red", BLOCKED: "yellow", REVIEW: "yellow"}
 

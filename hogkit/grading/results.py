@@ -1,51 +1,53 @@
-"""The one record that every report is made from: terminal, results.json, CSV and pages.
-
-These are plain classes because importing dataclasses takes longer than grading a problem.
-Points are multiples of a quarter, which floats hold and add exactly.
-"""
+"""The one record that every report is made from: terminal, results.json, CSV and pages."""
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from typing import Any
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
+from typing import Any
 
 PASSED = "passed"
 FAILED = "failed"
 NOT_STARTED = "not started"
 BLOCKED = "blocked"  # Fails, and so does an earlier problem that it calls.
-REVIEW = "review"  # Could not be judged automatically: the points stand until a TA looks.
-FAULT = "grader fault"  # Our bug, never the student's.
+REVIEW = "review"  # Can't be judged automatically: its points are undecided until a TA looks.
+FAULT = "grader fault"  # Our bug or the machine's, never the student's.
 
 
+def total(points: Iterable[float]) -> float:
+    """Add POINTS up, so that three thirds of 14 are 14 and never 13.999999999999998."""
+    return round(math.fsum(points), 9)
+
+
+@dataclass(frozen=True)
+class Place:
+    """A function of the student's, and the lines that it covers."""
+
+    function: str
+    first: int
+    last: int
+
+
+@dataclass(eq=False)
 class Failure(Exception):
     """Why a check failed, as data. Any field may be empty. All of it is untrusted text."""
 
-    def __init__(
-        self,
-        what: str = "",
-        *,
-        lines: Sequence[str] = (),
-        expected: str = "",
-        actual: str = "",
-        rule: str = "",
-        diagnosis: str = "",
-        cause: str = "",
-        traceback: Sequence[str] = (),
-        printed: str = "",
-        line: int = 0,
-    ) -> None:
-        self.what = what  # What happened, in a sentence or two.
-        self.lines = list(lines)  # The failing case, ready to paste into Python.
-        self.expected = expected
-        self.actual = actual
-        self.rule = rule
-        self.diagnosis = diagnosis  # The stable name of a recognised mistake.
-        self.cause = cause  # That mistake in one sentence.
-        self.traceback = list(traceback)  # The student's frames only.
-        self.printed = printed
-        self.line = line  # Where in the student's file, if known.
+    what: str = ""  # What happened, in a sentence or two.
+    lines: list[str] = field(default_factory=list)  # The failing case, ready to paste.
+    expected: str = ""
+    actual: str = ""
+    rule: str = ""
+    diagnosis: str = ""  # The stable name of a recognised mistake.
+    cause: str = ""  # That mistake in one sentence.
+    traceback: list[str] = field(default_factory=list)  # The student's frames only.
+    printed: str = ""
+    line: int = 0  # One line of the student's file, only if the run shows that it is the one.
+    function: str = ""  # The function at fault, if a check knows better than the engine would.
+    places: list[Place] = field(default_factory=list)  # Where to look. The engine fills these in.
+
+    def __post_init__(self) -> None:
+        self.lines, self.traceback = list(self.lines), list(self.traceback)
 
     def __str__(self) -> str:
         return self.what or f"Expected {self.expected}, got {self.actual}."
@@ -56,54 +58,47 @@ class Failure(Exception):
         return self
 
 
+@dataclass(eq=False)
 class CheckResult:
     """One part of a problem, numbered as in "4.2"."""
 
-    def __init__(
-        self,
-        number: str,
-        label: str,
-        status: str,
-        points: float,
-        max_points: float,
-        failure: Failure | None = None,
-    ) -> None:
-        self.number = number
-        self.label = label
-        self.status = status
-        self.points = points
-        self.max_points = max_points
-        self.failure = failure
+    number: str
+    label: str
+    status: str
+    points: float
+    max_points: float
+    failure: Failure | None = None
+    evidence: dict[str, str] = field(default_factory=dict)  # For a TA, each piece by its heading.
 
 
+@dataclass(eq=False)
 class ProblemResult:
     """The verdict on one problem."""
 
-    def __init__(
-        self,
-        number: int,
-        name: str,
-        status: str,
-        checks: Sequence[CheckResult],
-        notes: Sequence[str] = (),
-        blocked_by: Sequence[int] = (),
-        measures: dict[str, float] | None = None,
-    ) -> None:
-        self.number = number
-        self.name = name
-        self.status = status
-        self.checks = list(checks)
-        self.notes = list(notes)  # Worth knowing, and cost nothing.
-        self.blocked_by = list(blocked_by)
-        self.measures = measures or {}  # "win_rate", and "win_rate_error" if it is an estimate.
+    number: int
+    name: str
+    status: str
+    checks: list[CheckResult]
+    notes: list[str] = field(default_factory=list)  # Worth knowing, and cost nothing.
+    blocked_by: list[int] = field(default_factory=list)
+    measures: dict[str, float] = field(default_factory=dict)  # Such as "win_rate".
+
+    def __post_init__(self) -> None:
+        self.checks, self.notes = list(self.checks), list(self.notes)
+        self.blocked_by, self.measures = list(self.blocked_by), self.measures or {}
 
     @property
     def points(self) -> float:
-        return sum(check.points for check in self.checks)
+        return total(check.points for check in self.checks)
 
     @property
     def max_points(self) -> float:
-        return sum(check.max_points for check in self.checks)
+        return total(check.max_points for check in self.checks)
+
+    @property
+    def undecided(self) -> float:
+        """The points that wait for a TA. They are not counted in `points`."""
+        return total(c.max_points - c.points for c in self.checks if c.status == REVIEW)
 
     @property
     def failure(self) -> Failure | None:
@@ -111,66 +106,64 @@ class ProblemResult:
         return next((check.failure for check in self.checks if check.failure), None)
 
 
+@dataclass(eq=False)
 class Finding:
     """One remark on composition or style. Line 0 means the file as a whole."""
 
-    def __init__(self, line: int, rule: str, message: str) -> None:
-        self.line = line
-        self.rule = rule  # A stable name, such as "debug-print".
-        self.message = message
+    line: int
+    rule: str  # A stable name, such as "debug-print".
+    message: str
 
 
+@dataclass(eq=False)
 class StyleResult:
     """The proposed composition or style mark, which a TA can override."""
 
-    def __init__(
-        self,
-        number: int,
-        name: str,
-        points: float,
-        max_points: float,
-        findings: Sequence[Finding] = (),
-        fault: str = "",
-    ) -> None:
-        self.number = number
-        self.name = name
-        self.points = points
-        self.max_points = max_points
-        self.findings = list(findings)
-        self.fault = fault  # Set if the review itself broke.
+    number: int
+    name: str
+    points: float
+    max_points: float
+    findings: list[Finding] = field(default_factory=list)
+    fault: str = ""  # Set if the review itself broke.
+
+    def __post_init__(self) -> None:
+        self.findings = list(self.findings)
 
 
+@dataclass(eq=False)
 class Result:
-    """Everything known about one submission."""
+    """Everything known about one submission. A part that a course made optional is left out."""
 
-    def __init__(
-        self,
-        game: str,
-        filename: str,
-        problems: Sequence[ProblemResult] = (),
-        style: StyleResult | None = None,
-        notes: Sequence[str] = (),
-        refusal: Failure | None = None,
-    ) -> None:
-        self.game = game
-        self.filename = filename
-        self.problems = list(problems)
-        self.style = style
-        self.notes = list(notes)  # About the file as a whole.
-        self.refusal = refusal  # Why nothing could be run, if so.
+    game: str
+    filename: str
+    problems: list[ProblemResult] = field(default_factory=list)
+    style: StyleResult | None = None
+    notes: list[str] = field(default_factory=list)  # About the file as a whole.
+    refusal: Failure | None = None  # Why nothing could be run, if so.
+
+    def __post_init__(self) -> None:
+        self.problems, self.notes = list(self.problems), list(self.notes)
+
+    @property
+    def checks(self) -> list[CheckResult]:
+        return [check for problem in self.problems for check in problem.checks]
 
     @property
     def correctness(self) -> float:
-        return sum(problem.points for problem in self.problems)
+        return total(check.points for check in self.checks)
 
     @property
     def points(self) -> float:
-        return self.correctness + (self.style.points if self.style else 0)
+        return total([self.correctness, self.style.points if self.style else 0])
 
     @property
     def max_points(self) -> float:
         style = self.style.max_points if self.style else 0
-        return style + sum(problem.max_points for problem in self.problems)
+        return total([style, *(check.max_points for check in self.checks)])
+
+    @property
+    def undecided(self) -> float:
+        return total(problem.undecided for problem in self.problems)
 
     @property
     def measures(self) -> dict[str, float]:
@@ -185,7 +178,7 @@ class Result:
 
 _RECORDS = {
     record.__name__: record
-    for record in (Failure, CheckResult, ProblemResult, Finding, StyleResult, Result)
+    for record in (Place, Failure, CheckResult, ProblemResult, Finding, StyleResult, Result)
 }
 
 
@@ -194,8 +187,8 @@ def to_data(value: Any) -> Any:
     if isinstance(value, list):
         return [to_data(item) for item in value]
     if type(value) in _RECORDS.values():
-        fields = {name: to_data(field) for name, field in vars(value).items()}
-        return {"record": type(value).__name__, **fields}
+        parts = {part.name: to_data(getattr(value, part.name)) for part in fields(value)}
+        return {"record": type(value).__name__, **parts}
     return value
 
 
@@ -204,6 +197,6 @@ def from_data(data: Any) -> Any:
     if isinstance(data, list):
         return [from_data(item) for item in data]
     if isinstance(data, dict) and "record" in data:
-        fields = {name: from_data(field) for name, field in data.items() if name != "record"}
-        return _RECORDS[data["record"]](**fields)
+        parts = {name: from_data(part) for name, part in data.items() if name != "record"}
+        return _RECORDS[data["record"]](**parts)
     return data

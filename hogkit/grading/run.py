@@ -2,7 +2,12 @@
 
 from __future__ import annotations
 
+import inspect
+from collections.abc import Callable, Collection, Sequence
+
+from hogkit.grading.assignment import Assignment, CheckFunction, Problem
 from hogkit.grading.exam import Exam
+from hogkit.grading.outline import Outline
 from hogkit.grading.process import PLAIN_WORKER, GraderFault
 from hogkit.grading.results import (
     BLOCKED,
@@ -18,15 +23,7 @@ from hogkit.grading.results import (
     StyleResult,
 )
 from hogkit.grading.source import Source
-from hogkit.grading.student import Student
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Collection, Sequence
-
-    from hogkit.grading.assignment import Assignment, CheckFunction, Problem
-    from hogkit.grading.outline import Outline
-    from hogkit.grading.student import Exchange
+from hogkit.grading.student import Exchange, Student
 
 
 class Options:
@@ -49,15 +46,19 @@ class Options:
 
 
 class Grading:
-    """The verdicts on one loaded file, each worked out once. If HASTY, stop at a failed check."""
+    """The verdicts on one loaded file, each worked out once."""
 
     def __init__(
-        self, assignment: Assignment, student: Student, options: Options, hasty: bool = False
+        self,
+        assignment: Assignment,
+        student: Student,
+        options: Options,
+        stop_at_failure: bool = False,
     ) -> None:
         self.assignment = assignment
         self.student = student
         self.options = options
-        self.hasty = hasty
+        self.stop_at_failure = stop_at_failure
         self._verdicts: dict[int, ProblemResult] = {}
         self._helpers: dict[int, dict[str, str]] = {}
 
@@ -106,7 +107,10 @@ class Grading:
 
     def _faulty_helpers(self, problem: Problem) -> dict[str, str]:
         if problem.number not in self._helpers:
-            self._helpers[problem.number] = problem.faulty_helpers(self.student)
+            find = problem.faulty_helpers
+            knows_rules = find and "rules" in inspect.signature(find).parameters
+            rules = {"rules": self.assignment.rules} if knows_rules else {}
+            self._helpers[problem.number] = find(self.student, **rules) if find else {}
         return self._helpers[problem.number]
 
     def _run_checks(
@@ -116,16 +120,20 @@ class Grading:
         for number, label, points, check in problem.labelled_checks():
             if number in skip:
                 continue
-            exam = Exam(student, problem, self.options.seed, self.options.thresholds)
+            exam = Exam(
+                student, problem, self.options.seed, self.options.thresholds, self.assignment.rules
+            )
             failure = _run_check(check, exam, student)
             status = FAILED if failure else REVIEW if exam.for_review else PASSED
-            earned = exam.partial_points if failure else points
-            result.checks.append(CheckResult(number, label, status, earned, points, failure))
+            earned = exam.partial_points if failure else 0 if exam.for_review else points
+            result.checks.append(
+                CheckResult(number, label, status, earned, points, failure, exam.evidence)
+            )
             result.notes += [note for note in exam.notes if note not in result.notes]
             result.measures.update(exam.measures)
             if result.status != FAILED and status != PASSED:
                 result.status = status
-            if self.hasty and failure:
+            if self.stop_at_failure and failure:
                 break
         return result
 
@@ -200,7 +208,7 @@ _passes: dict[object, tuple[list[Exchange], list[str]]] = {}
 
 
 def _run_check(check: CheckFunction, exam: Exam, student: Student) -> Failure | None:
-    key = (check, exam.seed)
+    key = (check, exam.seed, id(exam.rules))
     if key in _passes and student.repeats(_passes[key][0], exam.problem.limit):
         exam.notes = list(_passes[key][1])
         return None
@@ -240,12 +248,14 @@ def unrun(problem: Problem, status: str, failure: Failure | None) -> ProblemResu
 
 def refuse(assignment: Assignment, filename: str, why: Failure, status: str = FAILED) -> Result:
     """Return the result for a submission that could not be run at all."""
-    from hogkit.style import review
-
-    problems = [unrun(problem, status, None) for problem in assignment.problems]
-    style = review(assignment.game, "")
-    style.points, style.findings = 0, []
+    problems = [unrun(problem, status, None) for problem in assignment.marked]
+    style = _no_style(assignment) if assignment.style_points else None
     return Result(assignment.game, filename, problems, style, refusal=why)
+
+
+def _no_style(assignment: Assignment, why: str = "") -> StyleResult:
+    number, name = assignment.style_number, assignment.style_name
+    return StyleResult(number, name, 0, assignment.style_points, fault=why)
 
 
 def file_notes(student: Student) -> list[str]:
@@ -259,15 +269,11 @@ def file_notes(student: Student) -> list[str]:
     return student.source.notes + notes[:2] + more
 
 
-def review_style(game: str, text: str) -> StyleResult:
-    from hogkit.style import review
-
+def review_style(assignment: Assignment, text: str) -> StyleResult:
     try:
-        return review(game, text)
+        return assignment.project.review_style(assignment, text)
     except Exception as error:
-        style = review(game, "")
-        style.findings, style.fault = [], fault(error).traceback[0]
-        return style
+        return _no_style(assignment, fault(error).traceback[0])
 
 
 def grade(
@@ -286,7 +292,7 @@ def grade(
             student.load()
             grading = Grading(assignment, student, options)
             problems = []
-            for problem in assignment.problems:
+            for problem in assignment.marked:
                 problems.append(grading.verdict(problem))
                 if progress:
                     progress(problems)
@@ -295,4 +301,5 @@ def grade(
         return refuse(assignment, filename, failure.with_traceback(None))
     except Exception as error:
         return refuse(assignment, filename, fault(error), FAULT)
-    return Result(game, filename, problems, review_style(game, source.text), notes)
+    style = review_style(assignment, source.text) if assignment.style_points else None
+    return Result(game, filename, problems, style, notes)

@@ -3,50 +3,27 @@
 from __future__ import annotations
 
 import marshal
+import re
 import time
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from hogkit.grading import limits, wire
+from hogkit.grading.outline import Outline
 from hogkit.grading.process import PLAIN_WORKER, GraderFault, Process, start
 from hogkit.grading.results import Failure
+from hogkit.grading.source import Source
+from hogkit.grading.syntax import explain_syntax
+from hogkit.grading.troubles import Trouble, explain
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-    from typing import Any
-
-    from hogkit.grading.outline import Outline
-    from hogkit.grading.source import Source
-
-    Exchange = tuple[bytes, str]
-    """A probe and its cases, marshalled, and the worker's reply."""
+Exchange = tuple[bytes, str]
+"""A probe and its cases, marshalled, and the worker's reply."""
 
 MOST_SKIPPED = 40  # Top-level statements that may fail before we give up on the file.
 MOST_IMPORT_TIMEOUTS = 2
 
 
-class Trouble:
-    """Why a call did not return.
-
-    KIND is error, exit, input, debugger, time, slow, waiting, memory, missing or crash.
-    FRAMES are the student's (line, function) pairs, outermost first.
-    """
-
-    def __init__(self, data: dict[str, Any]) -> None:
-        self.kind = str(data["kind"])
-        self.type = str(data.get("type", ""))[:100]
-        self.message = str(data.get("message", ""))[:300]
-        self.frames = [(int(line), str(name)[:100]) for line, name in data.get("frames", ())]
-        self.span = [int(line) for line in data.get("span", ())]
-        self.limit = float(data.get("limit", 0))
-        self.fatal = bool(data.get("fatal"))  # The worker is gone.
-        self.case_known = not data.get("silent")
-
-    @property
-    def line(self) -> int:
-        return self.frames[-1][0] if self.frames else 0
-
-
-class Seen:
+class Observation:
     """What happened in one case."""
 
     def __init__(self, student: Student, facts: dict[str, Any]) -> None:
@@ -67,6 +44,9 @@ class Seen:
         """Return FORM of each result of a sweep, as far as it got."""
         kinds = [form(wire.unpack(kind)) for kind in self.facts.get("kinds", ())]
         return list(map(kinds.__getitem__, self.facts.get("codes", ())))
+
+
+Seen = Observation  # Its earlier name.
 
 
 class Student:
@@ -131,14 +111,10 @@ class Student:
     @property
     def outline(self) -> Outline:
         if self._outline is None:
-            from hogkit.grading.outline import Outline
-
             self._outline = Outline(self.source.text)
         return self._outline
 
     def explain(self, trouble: Trouble) -> Failure:
-        from hogkit.grading.troubles import explain
-
         return explain(trouble, self)
 
     def load(self) -> None:
@@ -146,8 +122,6 @@ class Student:
         while True:
             [seen] = self._ask("load", [(self.game, self.text, self.stand_ins)], limits.IMPORT)
             if "syntax" in seen.facts:
-                from hogkit.grading.syntax import explain_syntax
-
                 raise explain_syntax(self.source, *seen.facts["syntax"])
             if seen.trouble is None:
                 self.loaded = True
@@ -174,7 +148,7 @@ class Student:
         cases: Sequence[Any],
         limit: tuple[float, float] = limits.QUICK,
         transcript: list[Exchange] | None = None,
-    ) -> list[Seen]:
+    ) -> list[Observation]:
         """Run PROBE on each of CASES, stopping at the first that meets trouble."""
         if not self.loaded:
             self.load()
@@ -210,7 +184,7 @@ class Student:
         cases: Sequence[Any],
         limit: tuple[float, float],
         transcript: list[Exchange] | None = None,
-    ) -> list[Seen]:
+    ) -> list[Observation]:
         question = marshal.dumps((probe, list(cases)))
         reply = self._early.pop(0) if self._early else self._send(question, limit)
         if transcript is not None:
@@ -225,22 +199,22 @@ class Student:
             self.hung.setdefault(trouble.frames[-1][1], trouble.limit * limits.SECOND_CHANCE)
         return observed
 
-    def _parse(self, reply: str, wanted: int) -> list[Seen]:
+    def _parse(self, reply: str, wanted: int) -> list[Observation]:
         """Return the reply's observations, or none unless it accounts for every case."""
         try:
-            observed = [Seen(self, facts) for facts in wire.from_json(reply)]
+            observed = [Observation(self, facts) for facts in wire.from_json(reply)]
         except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RuntimeError):
             return []
         stopped = bool(observed and observed[-1].trouble)
         return observed if len(observed) == wanted or (stopped and len(observed) < wanted) else []
 
-    def _silence(self, last_words: str, limit: tuple[float, float], cases: int) -> Seen:
+    def _silence(self, last_words: str, limit: tuple[float, float], cases: int) -> Observation:
         """Make what can be made of a worker that gave no proper reply."""
-        import re
-
         found = re.findall(rf'File "{self.game}\.py", line (\d{{1,7}}) in (\S+)', last_words[:9999])
         kind = "time" if last_words.startswith("Stack") else "crash"
         if time.monotonic() >= self.deadline:
             kind = "slow"
         trouble = {"kind": kind, "frames": found[::-1], "fatal": True, "silent": cases > 1}
-        return Seen(self, {"trouble": {**trouble, "limit": limit[0] if kind == "time" else 0}})
+        return Observation(
+            self, {"trouble": {**trouble, "limit": limit[0] if kind == "time" else 0}}
+        )

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 import ast
 import re
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
 from hogkit.grading import limits
-from hogkit.grading.outline import first_line, last_line
+from hogkit.grading.outline import Outline, first_line, last_line
 from hogkit.grading.results import Failure
 from hogkit.grading.source import Source
-
-if TYPE_CHECKING:
-    from hogkit.grading.student import Student, Trouble
 
 MOST_FRAMES = 3
 
@@ -74,7 +71,39 @@ _CAUSES = [
 ]
 
 
-def explain(trouble: Trouble, student: Student) -> Failure:
+class Trouble:
+    """Why a call did not return.
+
+    KIND is error, exit, input, debugger, time, slow, waiting, memory, missing or crash.
+    FRAMES are the student's (line, function) pairs, outermost first.
+    """
+
+    def __init__(self, data: dict[str, Any]) -> None:
+        self.kind = str(data["kind"])
+        self.type = str(data.get("type", ""))[:100]
+        self.message = str(data.get("message", ""))[:300]
+        self.frames = [(int(line), str(name)[:100]) for line, name in data.get("frames", ())]
+        self.span = [int(line) for line in data.get("span", ())]
+        self.limit = float(data.get("limit", 0))
+        self.fatal = bool(data.get("fatal"))  # The worker is gone.
+        self.case_known = not data.get("silent")
+
+    @property
+    def line(self) -> int:
+        return self.frames[-1][0] if self.frames else 0
+
+
+class LoadedFile(Protocol):
+    """What an explanation needs of a Student."""
+
+    source: Source
+    skipped: list[tuple[range, Trouble]]
+
+    @property
+    def outline(self) -> Outline: ...
+
+
+def explain(trouble: Trouble, student: LoadedFile) -> Failure:
     """Say what happened and where."""
     name = student.source.name
     if trouble.kind == "missing":
@@ -131,7 +160,7 @@ def show_frames(frames: list[tuple[int, str]], source: Source) -> list[str]:
     return shown
 
 
-def _endless(trouble: Trouble, student: Student) -> Failure:
+def _endless(trouble: Trouble, student: LoadedFile) -> Failure:
     first, last = [*trouble.span, trouble.line, trouble.line][:2]
     line = student.outline.loop_around(first, last)
     frames = [*trouble.frames[:-1], *((line, name) for _, name in trouble.frames[-1:])]
@@ -145,7 +174,7 @@ def _endless(trouble: Trouble, student: Student) -> Failure:
     )
 
 
-def _missing(name: str, student: Student) -> Failure:
+def _missing(name: str, student: LoadedFile) -> Failure:
     import difflib
 
     failure = Failure(f"{student.source.name} has no function called {name}.")
@@ -170,7 +199,7 @@ def _missing(name: str, student: Student) -> Failure:
     )
 
 
-def _lost_name(failure: Failure, error: str, student: Student) -> Failure | None:
+def _lost_name(failure: Failure, error: str, student: LoadedFile) -> Failure | None:
     """Trace an unknown name back to a top-level statement that was left out."""
     unknown = re.match(r"NameError: .*?'(\w+)'", error)
     for lines, trouble in student.skipped if unknown else ():
@@ -197,7 +226,7 @@ def _defined_names(statement: ast.stmt | None) -> set[str]:
     return {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
 
 
-def skip_notes(student: Student) -> list[str]:
+def skip_notes(student: LoadedFile) -> list[str]:
     """Tell the student about each top-level statement that was left out."""
     notes = []
     for lines, trouble in student.skipped:

@@ -8,19 +8,14 @@ from __future__ import annotations
 import _thread
 import faulthandler
 import os
+import signal
 import sys
 import time
+from collections.abc import Callable
+from types import FrameType
+from typing import Any
 
 from hogkit.grading import limits
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import signal
-    from collections.abc import Callable
-    from types import FrameType
-    from typing import Any
-else:
-    import _signal as signal  # The signal module would import enum, which is slow.
 
 TICK = 0.025
 IDLE_TICKS = 80  # This many ticks in a row with next to no CPU used: the code is waiting.

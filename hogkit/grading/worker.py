@@ -11,18 +11,13 @@ import marshal
 import os
 import random
 import sys
+from collections.abc import Callable
+from typing import Any
 
 from hogkit import ROOT
 from hogkit.grading import probes, wire
-from hogkit.grading.bench import Bench, Enough
+from hogkit.grading.harness import Facts, Harness, StopCase
 from hogkit.grading.watchdog import Watchdog
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
-    from hogkit.grading.bench import Facts
 
 _leave = os._exit
 _MOST_PRINTED = 1_000_000  # For a whole request.
@@ -34,10 +29,10 @@ class Worker:
         self.replies = os.fdopen(os.dup(1), "wb")
         self.reserve = bytes(8 * 2**20)  # Freed when memory runs out, so that we can say so.
         self.observed: list[Facts] = []
-        self.bench = Bench(self.stop)
+        self.harness = Harness(self.stop)
         self.watchdog = Watchdog(self.stop, self.replies.fileno(), timers)
         self.probes = {**vars(probes), **vars(game_probes)}
-        game_probes.prepare(self.bench)
+        game_probes.prepare(self.harness)
 
     def serve(self) -> None:
         nowhere = os.open(os.devnull, os.O_RDWR)
@@ -59,9 +54,9 @@ class Worker:
         if not size:
             _leave(0)
         request = self.requests.read(int.from_bytes(size, "big"))
-        self.bench.filename, question, limit, hung = marshal.loads(request)
+        self.harness.filename, question, limit, hung = marshal.loads(request)
         probe, cases = marshal.loads(question)
-        self.watchdog.arm(self.bench.filename, limit, hung)
+        self.watchdog.arm(self.harness.filename, limit, hung)
         return probe, cases
 
     def send(self, line: str) -> None:
@@ -73,10 +68,10 @@ class Worker:
         for case in cases:
             facts: Facts = {}
             self.observed.append(facts)
-            self.bench.reset()
+            self.harness.reset()
             try:
-                facts["value"] = self.bench.pack(probe(self.bench, facts, *case))
-            except Enough:
+                facts["value"] = self.harness.pack(probe(self.harness, facts, *case))
+            except StopCase:
                 facts["cut_short"] = True
             except MemoryError as error:
                 self.reserve = b""
@@ -88,16 +83,16 @@ class Worker:
                 break
 
     def finish(self, facts: Facts) -> None:
-        if self.bench.output.parts:
+        if self.harness.output.parts:
             room = max(300, _MOST_PRINTED - self.printed)
-            facts["printed"] = self.bench.output.take()[:room]
+            facts["printed"] = self.harness.output.take()[:room]
             self.printed += len(facts["printed"])
         if "values" in facts:
             # Thousands of results are mostly the same few objects, so each is described once.
             values = facts.pop("values")
             ids = list(map(id, values))
             distinct = dict(zip(ids, values))
-            facts["kinds"] = [self.bench.pack(value) for value in distinct.values()]
+            facts["kinds"] = [self.harness.pack(value) for value in distinct.values()]
             facts["codes"] = list(map({key: n for n, key in enumerate(distinct)}.get, ids))
 
     def describe(self, error: BaseException) -> Facts:
@@ -105,9 +100,9 @@ class Worker:
         step = error.__traceback__
         while step is not None:
             code = step.tb_frame.f_code
-            if code.co_filename == self.bench.filename:
+            if code.co_filename == self.harness.filename:
                 frames.append((step.tb_lineno or code.co_firstlineno, code.co_name))
-            ours = ours and code is not Bench.invoke.__code__
+            ours = ours and code is not Harness.invoke.__code__
             step = step.tb_next
         try:
             message = str(error)[:300]

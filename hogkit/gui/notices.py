@@ -7,8 +7,8 @@ from typing import NamedTuple
 from hogkit.grading.cli import Session
 from hogkit.grading.report import failure_lines
 from hogkit.grading.results import Failure
-from hogkit.grading.student import Seen, Student, Trouble
-from hogkit.grading.troubles import show_frames
+from hogkit.grading.student import Observation, Student
+from hogkit.grading.troubles import Trouble, show_frames
 from hogkit.hog.referee import Turn
 from hogkit.hog.rules import MOST_DICE
 
@@ -116,7 +116,7 @@ class Notices:
         )
         return Notice("There is no such opponent", failure, "")
 
-    def illegal(self, name: str, label: str, turn: Turn, seen: Seen) -> Notice:
+    def illegal(self, name: str, label: str, turn: Turn, seen: Observation) -> Notice:
         frames = [(int(line), str(function)) for line, function in seen.facts.get("returned", ())]
         where = f", from line {frames[0][0]} of {self.student.source.name}" if frames else ""
         failure = Failure(

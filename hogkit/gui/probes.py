@@ -9,29 +9,25 @@ from __future__ import annotations
 
 import random
 import sys
+from collections.abc import Callable
+from types import FrameType
+from typing import Any
 
 from hogkit.grading import wire
+from hogkit.grading.harness import Facts, Harness
+from hogkit.grading.worker import Worker
 from hogkit.hog.probes import FAIR, loaded, put_dice
 from hogkit.hog.probes import prepare as prepare
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from types import FrameType
-    from typing import Any
-
-    from hogkit.grading.bench import Bench, Facts
-    from hogkit.grading.worker import Worker
 
 MOST_ROLLS = 100  # Kept from one turn.
 
 
 class _Game:
-    def __init__(self, bench: Bench, facts: Facts, seed: str, computer: Any) -> None:
-        self.bench = bench
+    def __init__(self, harness: Harness, facts: Facts, seed: str, computer: Any) -> None:
+        self.harness = harness
         self.facts = facts
         self.computer = computer
-        self.worker: Worker = bench.stop.__self__  # type: ignore[attr-defined]
+        self.worker: Worker = harness.stop.__self__  # type: ignore[attr-defined]
         # The turns' dice have a source of their own, whatever the student's code does to random.
         self.chance = random.Random(seed)
 
@@ -44,7 +40,7 @@ class _Game:
 
     def strategy(self, player: int) -> Callable[[Any, Any], int]:
         def strategy(score: Any, opponent_score: Any) -> int:
-            self.facts["question"] = [player, *map(self.bench.pack, (score, opponent_score))]
+            self.facts["question"] = [player, *map(self.harness.pack, (score, opponent_score))]
             request, case = self.pause()
             if request == "think":
                 self.think(score, opponent_score)
@@ -69,14 +65,14 @@ class _Game:
         frames: list[FrameType] = []
 
         def catch_frame(frame: FrameType, event: str, _: object) -> None:
-            if frame.f_code.co_filename == self.bench.filename:
+            if frame.f_code.co_filename == self.harness.filename:
                 frames.append(frame)
                 sys.setprofile(None)
 
         loaded["roll"] = None  # Dice in the strategy's own simulations are not the turn's.
         sys.setprofile(catch_frame)
         try:
-            choice = self.bench.invoke(self.computer, score, opponent_score)
+            choice = self.harness.invoke(self.computer, score, opponent_score)
         except BaseException as error:
             # Stopping here keeps an except clause in play from hiding it.
             trouble = self.worker.describe(error)
@@ -85,17 +81,19 @@ class _Game:
             self.worker.stop(trouble)
         sys.setprofile(None)
         loaded["roll"] = self.roll
-        self.facts["value"] = self.bench.pack(choice)
+        self.facts["value"] = self.harness.pack(choice)
         self.facts["returned"] = [(frame.f_lineno or 0, frame.f_code.co_name) for frame in frames]
 
 
-def live_play(bench: Bench, facts: Facts, seed: str, opponent: str, args: tuple[int, ...]) -> Any:
+def live_play(
+    harness: Harness, facts: Facts, seed: str, opponent: str, args: tuple[int, ...]
+) -> Any:
     """Play one game. OPPONENT, if any, names a strategy, or with ARGS a maker of strategies."""
     random.seed(f"{seed} for strategies")
-    computer = bench.function(opponent) if opponent else None
+    computer = harness.function(opponent) if opponent else None
     if args:
-        computer = bench.invoke(computer, *args)
-    game = _Game(bench, facts, seed, computer)
-    put_dice(bench, FAIR)
-    bench.replace("roll", game.roll, loaded)
-    return bench.call("play", game.strategy(0), game.strategy(1))
+        computer = harness.invoke(computer, *args)
+    game = _Game(harness, facts, seed, computer)
+    put_dice(harness, FAIR)
+    harness.replace("roll", game.roll, loaded)
+    return harness.call("play", game.strategy(0), game.strategy(1))

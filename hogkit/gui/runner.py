@@ -16,7 +16,8 @@ from hogkit.grading.exam import excerpt
 from hogkit.grading.results import FAILED, Failure
 from hogkit.grading.run import Grading, Options, fault
 from hogkit.grading.source import Source, read_source
-from hogkit.grading.student import Seen, Student, Trouble
+from hogkit.grading.student import Observation, Student
+from hogkit.grading.troubles import Trouble
 from hogkit.grading.wire import unpack
 from hogkit.gui.moves import Move, Totals, is_score
 from hogkit.gui.notices import Notice, Notices
@@ -137,7 +138,7 @@ class Runner:
             raise _Halt(unstarted)
         return self._notices.left_out()
 
-    def _ask(self, request: str, *case: object, name: str = "play") -> Seen:
+    def _ask(self, request: str, *case: object, name: str = "play") -> Observation:
         problem = self._session.assignment.find(name)
         limit = problem.limit if problem else limits.SLOW
         self.running = (name, limit[0])
@@ -171,7 +172,7 @@ class Runner:
             raise _Halt(self._notices.illegal(self._opponent.name, label, turn, seen))
         return int(seen.value)
 
-    def _read(self, seen: Seen) -> Report:
+    def _read(self, seen: Observation) -> Report:
         """Put what play has just done on the record, and before the referee."""
         last = self._turns[-1] if self._turns else None
         if last:
@@ -205,7 +206,7 @@ class Runner:
         assignment = self._session.assignment
         with self._hire(self._student.source) as student:
             student.text = self._student.text
-            grading = Grading(assignment, student, Options(), hasty=True)
+            grading = Grading(assignment, student, Options(), stop_at_failure=True)
             for problem in assignment.problems:
                 if problem.name == "play" or grading.verdict(problem).status == FAILED:
                     return problem.name

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
+from hogkit.grading.student import Student
 from hogkit.hog.check_strategies import USUAL, due_choices
 from hogkit.hog.rules import BACON, GOAL
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hogkit.grading.student import Student
 
 MOST_TRIED = 5
 # A helper gives either the points, or the digit that its caller adds 1 to.

@@ -3,25 +3,20 @@
 from __future__ import annotations
 
 import builtins
+import random
+from collections.abc import Sequence
 from itertools import cycle, islice
+from typing import Any
 
-from hogkit.grading.exam import Mistake, Trial, is_number, mismatch
+from hogkit.grading.exam import Exam, Mistake, Trial, is_number, mismatch
 from hogkit.grading.results import Failure
+from hogkit.grading.student import Observation
 from hogkit.terminal import count
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import random
-    from collections.abc import Sequence
-    from typing import Any
-
-    from hogkit.grading.exam import Exam
-    from hogkit.grading.student import Seen
-
-    # A built-in's name or a die's outcomes; num_samples, if given; each call's arguments; a decoy.
-    Averaging = tuple[Any, tuple[int, ...], Sequence[tuple[Any, ...]], bool]
-    # A die's outcomes, if one is given; the scores that stand in for roll_dice's, if any.
-    Choosing = tuple[Sequence[int], Sequence[float]]
+# A built-in's name or a die's outcomes; num_samples, if given; each call's arguments; a decoy.
+Averaging = tuple[Any, tuple[int, ...], Sequence[tuple[Any, ...]], bool]
+# A die's outcomes, if one is given; the scores that stand in for roll_dice's, if any.
+Choosing = tuple[Sequence[int], Sequence[float]]
 
 MEAN = "The new function calls fn(*args) exactly num_samples times, and returns the mean."
 FRESH = "Each call of the new function takes its own samples; make_averaged itself takes none."
@@ -51,11 +46,11 @@ def _means(case: Averaging) -> list[float]:
     return [sum(islice(rolls, number)) / number for _ in calls]
 
 
-def _first_mean(case: Averaging, seen: Seen) -> tuple[Any, float]:
+def _first_mean(case: Averaging, seen: Observation) -> tuple[Any, float]:
     return seen.value[0] if isinstance(seen.value, list) else None, _means(case)[0]
 
 
-def _is_rounded(case: Averaging, seen: Seen) -> bool:
+def _is_rounded(case: Averaging, seen: Observation) -> bool:
     theirs, mean = _first_mean(case, seen)
     return theirs in [mean // 1, *(round(mean, places) for places in range(9))]
 
@@ -95,7 +90,7 @@ AVERAGING = Trial(
 )
 
 
-def _judge_means(exam: Exam, case: Averaging, seen: Seen) -> None:
+def _judge_means(exam: Exam, case: Averaging, seen: Observation) -> None:
     means = seen.result()
     if "not_a_function" in seen.facts:
         raise Failure(expected="a function", actual=repr(means)).because(
@@ -126,7 +121,7 @@ def returns_the_mean(exam: Exam) -> None:
 def takes_every_sample(exam: Exam) -> None:
     """Calls fn exactly num_samples times."""
 
-    def judge(case: Averaging, seen: Seen) -> None:
+    def judge(case: Averaging, seen: Observation) -> None:
         seen.result()
         counts = seen.facts["counts"]
         if sum(counts) != case[1][0] or "not_a_function" in seen.facts:
@@ -140,7 +135,7 @@ def takes_every_sample(exam: Exam) -> None:
 def starts_afresh(exam: Exam) -> None:
     """Takes new samples on every call."""
 
-    def judge(case: Averaging, seen: Seen) -> None:
+    def judge(case: Averaging, seen: Observation) -> None:
         _judge_means(exam, case, seen)
         if early := seen.facts["counts"][0]:
             raise Failure(f"make_averaged itself made {count(early, 'call')} of fn.")
@@ -182,7 +177,7 @@ def _choosing_cases(exam: Exam) -> list[Choosing]:
     return cases + exam.draw(4, _random_scores)
 
 
-def _applies(case: Choosing, seen: Seen) -> bool:
+def _applies(case: Choosing, seen: Observation) -> bool:
     """Whether the case says anything: stand-in scores don't, to code that rolls its own dice."""
     seen.result()
     if case[1] and seen.facts["rolled"] and not case[0] and seen.facts["other_dice"]:
@@ -247,7 +242,7 @@ def returns_the_best(exam: Exam) -> None:
     """Returns the number of dice with the best mean."""
     rolled = False
 
-    def judge(case: Choosing, seen: Seen) -> None:
+    def judge(case: Choosing, seen: Observation) -> None:
         nonlocal rolled
         if _applies(case, seen):
             rolled = rolled or seen.facts["rolled"]
@@ -255,7 +250,7 @@ def returns_the_best(exam: Exam) -> None:
             best = [dice for dice, mean in enumerate(means, 1) if mean == max(means)]
             exam.expect(seen, next((dice for dice in best if dice == seen.value), best[0]))
 
-    def judge_roughly(case: Choosing, seen: Seen) -> None:
+    def judge_roughly(case: Choosing, seen: Observation) -> None:
         if not is_number(seen.result()) or not 4 <= seen.value <= 7:
             raise mismatch(seen.value, 6)
 
@@ -276,7 +271,7 @@ def _printed_means(printed: str) -> dict[int, list[tuple[float, float]]]:
     return found
 
 
-def _prints_running_best(case: Choosing, seen: Seen) -> bool:
+def _prints_running_best(case: Choosing, seen: Observation) -> bool:
     means, found = _true_means(case), _printed_means(seen.printed)
     return bool(found) and all(
         abs(mean - max(means[:dice], default=0)) <= slack
@@ -308,7 +303,7 @@ PRINTING = Trial(
 def prints_each_mean(exam: Exam) -> None:
     """Prints the mean for each number of dice."""
 
-    def judge(case: Choosing, seen: Seen) -> None:
+    def judge(case: Choosing, seen: Observation) -> None:
         found = _printed_means(seen.printed)
         for dice, mean in enumerate(_true_means(case) if _applies(case, seen) else (), 1):
             # An odd number of samples moves the mean of an alternating die a little.

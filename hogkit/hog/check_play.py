@@ -2,25 +2,20 @@
 
 from __future__ import annotations
 
-from hogkit.grading.exam import Mistake, Trial
+from collections.abc import Sequence
+from typing import Any
+
+from hogkit.grading.exam import Exam, Mistake, Trial
 from hogkit.grading.results import Failure
+from hogkit.grading.student import Observation
 from hogkit.hog import games, referee
 from hogkit.hog.referee import Turn
-from hogkit.hog.replay import cues
+from hogkit.hog.replay import Game, cues
 from hogkit.hog.rules import GOAL
 from hogkit.terminal import wrap
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from typing import Any
-
-    from hogkit.grading.exam import Exam
-    from hogkit.grading.student import Seen
-    from hogkit.hog.replay import Game
-
-    # Each turn's outcomes by its cue, then the goal argument if there is one.
-    Case = tuple[dict[Any, list[int]], tuple[int, ...]]
+# Each turn's outcomes by its cue, then the goal argument if there is one.
+Case = tuple[dict[Any, list[int]], tuple[int, ...]]
 
 
 def _show(script: dict[Any, list[int]], goals: Sequence[int], turns: int = 999) -> list[str]:
@@ -52,7 +47,7 @@ def _without_repeats(turns: list[Turn]) -> list[Turn]:
     return [turn for turn, later in zip(turns, following) if not (later and later.repeats(turn))]
 
 
-def _judge(exam: Exam, case: Case, seen: Seen, dice: bool, strict: bool) -> None:
+def _judge(exam: Exam, case: Case, seen: Observation, dice: bool, strict: bool) -> None:
     """Referee one game. Unless STRICT, forgive needless questions that change nothing."""
     script, goals = case
     goal = goals[0] if goals else GOAL

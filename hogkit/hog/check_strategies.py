@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+from typing import Any
+
 from hogkit import course
-from hogkit.grading.exam import Mistake
+from hogkit.grading.exam import Exam, Mistake
 from hogkit.grading.report import show_rate
 from hogkit.grading.results import Failure
 from hogkit.hog.rules import BACON, BASELINE, GOAL, SWAPS, every_position, is_nearly_double
 from hogkit.terminal import count
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-    from typing import Any
-
-    from hogkit.grading.exam import Exam
-
-    Position = tuple[int, int]
+Position = tuple[int, int]
 
 MARGIN = 8
 # A student may have tuned the constants for problem 9, so every check sets them.

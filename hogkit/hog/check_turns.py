@@ -2,25 +2,20 @@
 
 from __future__ import annotations
 
+import random
+from collections.abc import Callable, Sequence
 from itertools import product, zip_longest
+from typing import Any
 
-from hogkit.grading.exam import Mistake, Trial
+from hogkit.grading.exam import Exam, Mistake, Trial
 from hogkit.grading.results import Failure
+from hogkit.grading.student import Observation
 from hogkit.grading.wire import Other
 from hogkit.hog import rules
 from hogkit.terminal import count
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import random
-    from collections.abc import Callable, Sequence
-    from typing import Any
-
-    from hogkit.grading.exam import Exam
-    from hogkit.grading.student import Seen
-
-    # The function, its arguments, the die's outcomes, and whether the die is passed.
-    Case = tuple[str, tuple[int, ...], Sequence[int], bool]
+# The function, its arguments, the die's outcomes, and whether the die is passed.
+Case = tuple[str, tuple[int, ...], Sequence[int], bool]
 
 EVERY_DIE = "Every die is rolled: the dice function is called exactly num_rolls times."
 DEFAULT_DIE = "With no die given, the die is six_sided."
@@ -42,11 +37,11 @@ def _forgets_the_one(rolled: Sequence[int], score: Any) -> bool:
     return bool(score == 1 if rolled[-1] == 1 else score != 1)
 
 
-def _bacon(model: Callable[[int, int], float]) -> Callable[[Case, Seen], bool]:
+def _bacon(model: Callable[[int, int], float]) -> Callable[[Case, Observation], bool]:
     return lambda case, seen: bool(seen.value == model(*divmod(case[1][1], 10)))
 
 
-def _stops_at_one(case: Case, seen: Seen) -> bool:
+def _stops_at_one(case: Case, seen: Observation) -> bool:
     return bool(seen.facts["calls"] == [*case[2][:-1], 1].index(1) + 1)
 
 
@@ -147,14 +142,14 @@ def _roll_dice_cases(exam: Exam, ones: bool) -> list[Case]:
     return [("roll_dice", (len(rolled),), rolled, True) for rolled in _rolls(exam, ones)]
 
 
-def _judge_score(exam: Exam, case: Case, seen: Seen) -> None:
+def _judge_score(exam: Exam, case: Case, seen: Observation) -> None:
     _, _, outcomes, given = case
     if not given and not seen.trouble and set(seen.facts["fair"]) != {6}:
         raise Failure("The default die was not rolled, or is not six-sided.", rule=DEFAULT_DIE)
     exam.expect(seen, rules.worth(outcomes))
 
 
-def _judge_calls(case: Case, seen: Seen) -> None:
+def _judge_calls(case: Case, seen: Observation) -> None:
     seen.result()
     wanted, calls = case[1][0], seen.facts["calls"]
     if calls != wanted:
@@ -185,7 +180,7 @@ def rolls_every_die(exam: Exam) -> None:
 def takes_free_bacon(exam: Exam) -> None:
     """Scores Free Bacon for zero dice."""
 
-    def judge(case: Case, seen: Seen) -> None:
+    def judge(case: Case, seen: Observation) -> None:
         exam.expect(seen, rules.BACON[case[1][1]])
         _judge_calls(case, seen)
 
@@ -196,7 +191,7 @@ def takes_free_bacon(exam: Exam) -> None:
 def rolls_the_dice(exam: Exam) -> None:
     """Rolls the given die for 1 to 10 dice."""
 
-    def judge(case: Case, seen: Seen) -> None:
+    def judge(case: Case, seen: Observation) -> None:
         _judge_score(exam, case, seen)
         _judge_calls(case, seen)
 
@@ -283,7 +278,7 @@ def uses_the_current_dice(exam: Exam) -> None:
         replace = f"hog.{name} = dice.make_test_dice(2)"
         return ["import hog, dice", replace, f"hog.select_dice({score}, {other}) is hog.{name}"]
 
-    def judge(case: tuple[int, int], seen: Seen) -> None:
+    def judge(case: tuple[int, int], seen: Observation) -> None:
         exam.expect(seen, Other(f"the new {DIE_NAMES[rules.SIDES[sum(case)]]}"))
 
     stale = Mistake(

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
+import random
+
+from hogkit.hog.replay import Game
 from hogkit.hog.rules import BACON, GOAL, MOST_DICE, SIDES, SWAPS, is_nearly_double, settle, worth
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import random
-
-    from hogkit.hog.replay import Game
 
 # Each is the points of its turns, with 0 for Free Bacon. The order lets the first failure say most.
 PLAIN = [(4, 50, 1, 0, 0, 1, 45, 38, 1, 9), (30, 7, 36, 2, 38), (4, 44, 5, 58)]

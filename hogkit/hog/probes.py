@@ -9,20 +9,15 @@ from __future__ import annotations
 import builtins
 import random
 import sys
+from collections.abc import Callable
 from itertools import cycle, islice
+from typing import Any
 
-from hogkit.grading.bench import Enough
+from hogkit.grading.harness import Facts, Harness, StopCase
 from hogkit.grading.probes import sweep
 from hogkit.hog.sampling import sample
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
-    from hogkit.grading.bench import Bench, Facts
-
-    Dice = Callable[[], int]
+Dice = Callable[[], int]
 
 RAISED = object()  # In a table of choices, where the strategy raised an error.
 
@@ -48,7 +43,7 @@ FAIR = {"four_sided": make_fair_dice(4), "six_sided": make_fair_dice(6)}
 SPARE = {name: make_test_dice(2) for name in FAIR}
 
 
-def prepare(bench: Bench) -> None:
+def prepare(harness: Harness) -> None:
     def not_given(name: str) -> Any:
         """Let an import of something that the student added succeed, until it is used."""
         if name.startswith("__"):
@@ -65,24 +60,24 @@ def prepare(bench: Bench) -> None:
         "trace": lambda fn: fn,
         "log": print,
         "log_current_line": lambda: None,
-        "interact": bench.trap("debugger", "interact"),
+        "interact": harness.trap("debugger", "interact"),
     }
-    bench.module("dice", **dice, Dice=object, __getattr__=not_given)
-    bench.module("ucb", **ucb, __getattr__=not_given)
-    bench.given = dice
+    harness.module("dice", **dice, Dice=object, __getattr__=not_given)
+    harness.module("ucb", **ucb, __getattr__=not_given)
+    harness.given = dice
     for name in FAIR:
-        bench.label(FAIR[name], name)
-        bench.label(SPARE[name], f"the new {name}")
-    bench.label(RAISED, "an error")
+        harness.label(FAIR[name], name)
+        harness.label(SPARE[name], f"the new {name}")
+    harness.label(RAISED, "an error")
 
 
-def put_dice(bench: Bench, dice: dict[str, Dice]) -> None:
+def put_dice(harness: Harness, dice: dict[str, Dice]) -> None:
     for name, die in dice.items():
-        bench.replace(name, die)
-        bench.replace(name, die, vars(sys.modules["dice"]))
+        harness.replace(name, die)
+        harness.replace(name, die, vars(sys.modules["dice"]))
 
 
-def roll(bench: Bench, facts: Facts, name: str, args: Any, outcomes: Any, given: bool) -> Any:
+def roll(harness: Harness, facts: Facts, name: str, args: Any, outcomes: Any, given: bool) -> Any:
     """Call NAME with a die that shows OUTCOMES, or if not GIVEN, load the default die with them."""
     facts["calls"], facts["fair"] = 0, []
 
@@ -94,16 +89,16 @@ def roll(bench: Bench, facts: Facts, name: str, args: Any, outcomes: Any, given:
         facts["fair"] = [*facts["fair"][:20], sides]
         return random.randint(1, sides) if given else dice()
 
-    bench.replace("roll", fair_roll, loaded)
-    return bench.call(name, *args, dice) if given else bench.call(name, *args)
+    harness.replace("roll", fair_roll, loaded)
+    return harness.call(name, *args, dice) if given else harness.call(name, *args)
 
 
-def every_turn(bench: Bench, facts: Facts, turns: list[tuple[int, int]], face: int) -> None:
+def every_turn(harness: Harness, facts: Facts, turns: list[tuple[int, int]], face: int) -> None:
     """Take each of TURNS with a die that always shows FACE."""
-    sweep(bench, facts, "take_turn", [(*turn, lambda: face) for turn in turns], {})
+    sweep(harness, facts, "take_turn", [(*turn, lambda: face) for turn in turns], {})
 
 
-def added_to_helper(bench: Bench, facts: Facts, name: str) -> Any:
+def added_to_helper(harness: Harness, facts: Facts, name: str) -> Any:
     """If take_turn gets its Free Bacon from NAME(opponent_score), return what it adds to that."""
     calls: list[list[Any]] = []
 
@@ -111,25 +106,27 @@ def added_to_helper(bench: Bench, facts: Facts, name: str) -> Any:
         calls.append([*args, *named.values()])
         return 50
 
-    bench.replace(name, helper)
-    points = bench.call("take_turn", 0, 23)
+    harness.replace(name, helper)
+    points = harness.call("take_turn", 0, 23)
     return points - 50 if calls == [[23]] and type(points) is int else None
 
 
 def bacon_with_helper(
-    bench: Bench, facts: Facts, name: str, results: list[int], constants: dict[str, int]
+    harness: Harness, facts: Facts, name: str, results: list[int], constants: dict[str, int]
 ) -> None:
     """Ask bacon_strategy about each opponent's score, with a table of RESULTS in NAME's place."""
-    bench.replace(name, lambda *args, **named: results[next(iter([*args, *named.values()]))])
-    sweep(bench, facts, "bacon_strategy", [(0, other) for other in range(len(results))], constants)
+    harness.replace(name, lambda *args, **named: results[next(iter([*args, *named.values()]))])
+    sweep(
+        harness, facts, "bacon_strategy", [(0, other) for other in range(len(results))], constants
+    )
 
 
-def select_replaced(bench: Bench, facts: Facts, score: int, opponent_score: int) -> Any:
-    put_dice(bench, SPARE)
-    return bench.call("select_dice", score, opponent_score)
+def select_replaced(harness: Harness, facts: Facts, score: int, opponent_score: int) -> Any:
+    put_dice(harness, SPARE)
+    return harness.call("select_dice", score, opponent_score)
 
 
-def play(bench: Bench, facts: Facts, cues: dict[Any, list[int]], goals: tuple[int, ...]) -> Any:
+def play(harness: Harness, facts: Facts, cues: dict[Any, list[int]], goals: tuple[int, ...]) -> Any:
     """Record each question to a strategy as [player, score, opponent's, answer, rolls]."""
     asks: list[list[Any]] = []
     facts["asks"] = asks
@@ -140,11 +137,11 @@ def play(bench: Bench, facts: Facts, cues: dict[Any, list[int]], goals: tuple[in
     def make_strategy(player: int) -> Callable[[Any, Any], int]:
         def strategy(score: Any, opponent_score: Any) -> int:
             nonlocal rolls, outcomes, lost
-            cue = (player, bench.pack(score), bench.pack(opponent_score))
+            cue = (player, harness.pack(score), harness.pack(opponent_score))
             known = {type(cue[1]), type(cue[2])} <= {int, float} and cue in cues
             lost = 0 if known else lost + 1
             if lost > 4 or len(asks) > 5 * len(cues) + 10:
-                raise Enough
+                raise StopCase
             asks.append([*cue, len(cues[cue]) if known else 0, []])
             if known:
                 rolls, outcomes = asks[-1][4], cues[cue]
@@ -158,18 +155,18 @@ def play(bench: Bench, facts: Facts, cues: dict[Any, list[int]], goals: tuple[in
             rolls.append((sides, outcome))
         return outcome
 
-    put_dice(bench, FAIR)
-    bench.replace("roll", fair_roll, loaded)
-    return bench.call("play", make_strategy(0), make_strategy(1), *goals)
+    put_dice(harness, FAIR)
+    harness.replace("roll", fair_roll, loaded)
+    return harness.call("play", make_strategy(0), make_strategy(1), *goals)
 
 
-def play_alone(bench: Bench, facts: Facts, choice: int) -> Any:
+def play_alone(harness: Harness, facts: Facts, choice: int) -> Any:
     """Play with one and the same strategy in both seats."""
-    put_dice(bench, FAIR)
-    return bench.call("play", *[lambda score, opponent_score: choice] * 2)
+    put_dice(harness, FAIR)
+    return harness.call("play", *[lambda score, opponent_score: choice] * 2)
 
 
-def average(bench: Bench, facts: Facts, fn: Any, samples: Any, calls: Any, decoy: bool) -> Any:
+def average(harness: Harness, facts: Facts, fn: Any, samples: Any, calls: Any, decoy: bool) -> Any:
     """Average FN, a built-in's name or a test die's outcomes, once for each of CALLS."""
     plain = getattr(builtins, fn) if isinstance(fn, str) else make_test_dice(*fn)
     counts = facts["counts"] = [0]
@@ -179,30 +176,32 @@ def average(bench: Bench, facts: Facts, fn: Any, samples: Any, calls: Any, decoy
         return plain(*args, **kwargs)
 
     counted.__name__ = counted.__qualname__ = "fn"
-    averaged = bench.call("make_averaged", counted, *samples)
+    averaged = harness.call("make_averaged", counted, *samples)
     if decoy:
-        bench.call("make_averaged", make_test_dice(6), 7)
+        harness.call("make_averaged", make_test_dice(6), 7)
     if not callable(averaged):
         facts["not_a_function"] = True
         return averaged
     means = []
     for args in calls:
         counts.append(0)
-        means.append(bench.invoke(averaged, *args))
+        means.append(harness.invoke(averaged, *args))
     return means
 
 
-def best_dice(bench: Bench, facts: Facts, outcomes: Any, scores: Any) -> Any:
+def best_dice(harness: Harness, facts: Facts, outcomes: Any, scores: Any) -> Any:
     """Call max_scoring_num_rolls. If there are SCORES, they stand in for roll_dice's results."""
-    die = make_test_dice(*outcomes) if outcomes else bench.names.get("six_sided", FAIR["six_sided"])
+    die = (
+        make_test_dice(*outcomes) if outcomes else harness.names.get("six_sided", FAIR["six_sided"])
+    )
     facts.update(rolled=False, other_dice=False)
     # Any number of samples is allowed, so take just enough for the die to go round evenly.
     enough = 2 * max(1, len(outcomes))
 
     def quietly(function: Any, *args: Any, **kwargs: Any) -> Any:
-        muted, bench.output.muted = bench.output.muted, True
+        muted, harness.output.muted = harness.output.muted, True
         result = function(*args, **kwargs)
-        bench.output.muted = muted
+        harness.output.muted = muted
         return result
 
     def roll_dice(num_rolls: Any, dice: Any = FAIR["six_sided"]) -> Any:
@@ -210,32 +209,32 @@ def best_dice(bench: Bench, facts: Facts, outcomes: Any, scores: Any) -> Any:
         facts["other_dice"] |= dice is not die and (bool(outcomes) or dice is not FAIR["six_sided"])
         if scores and type(num_rolls) is int and 1 <= num_rolls <= len(scores):
             return scores[num_rolls - 1]
-        return quietly(bench.call_real, "roll_dice", num_rolls, dice)
+        return quietly(harness.call_real, "roll_dice", num_rolls, dice)
 
     def make_averaged(fn: Any, num_samples: Any = enough, **renamed: Any) -> Any:
         samples = next(iter(renamed.values()), num_samples)
         few = enough if type(samples) is int and samples > 0 else samples
-        averaged = quietly(bench.call_real, "make_averaged", fn, few)
+        averaged = quietly(harness.call_real, "make_averaged", fn, few)
         if not callable(averaged):
             return averaged
         return lambda *args, **kwargs: quietly(averaged, *args, **kwargs)
 
     for name, stand_in in (("roll_dice", roll_dice), ("make_averaged", make_averaged)):
-        if name in bench.names:
-            bench.replace(name, stand_in)
-    bench.output.keep = "average"
-    return bench.call("max_scoring_num_rolls", *([die] if outcomes else []))
+        if name in harness.names:
+            harness.replace(name, stand_in)
+    harness.output.keep = "average"
+    return harness.call("max_scoring_num_rolls", *([die] if outcomes else []))
 
 
-def choices(bench: Bench, facts: Facts, name: str, positions: Any) -> bool:
+def choices(harness: Harness, facts: Facts, name: str, positions: Any) -> bool:
     """Ask a strategy about each of POSITIONS, past errors. Return whether it drew on chance.
 
     POSITIONS is the scores and the opponent's scores, as two strings of bytes.
     """
-    strategy, before = bench.function(name), bench.chance_used()
+    strategy, before = harness.function(name), harness.chance_used()
     values: list[Any] = []
     facts["values"] = values
-    bench.output.muted = True
+    harness.output.muted = True
     while len(values) < len(positions[0]):
         try:
             for position in islice(zip(*positions), len(values), None):
@@ -244,13 +243,13 @@ def choices(bench: Bench, facts: Facts, name: str, positions: Any) -> bool:
             raise
         except (Exception, SystemExit):
             values.append(RAISED)
-    return bench.chance_used() != before
+    return harness.chance_used() != before
 
 
-def sampled_choices(bench: Bench, facts: Facts, name: str) -> None:
-    strategy = bench.function(name)
+def sampled_choices(harness: Harness, facts: Facts, name: str) -> None:
+    strategy = harness.function(name)
     values: list[Any] = []
     facts["values"] = values
-    bench.output.muted = True
-    for *_, choice in sample(lambda *position: bench.invoke(strategy, *position)):
+    harness.output.muted = True
+    for *_, choice in sample(lambda *position: harness.invoke(strategy, *position)):
         values.append(choice)

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import Any
+
 from hogkit.grading.exam import is_number, mismatch
 from hogkit.grading.results import Failure
 from hogkit.hog import rules
 from hogkit.terminal import count
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from typing import Any
 
 UNFINISHED = object()  # The result of a game that has not returned.
 

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+from types import ModuleType
+
 from hogkit.hog.rules import GOAL, settle, worth
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-    from types import ModuleType
-
-    Game = Sequence[Sequence[int]]
-    """The outcomes rolled in each turn. An empty turn takes Free Bacon."""
+Game = Sequence[Sequence[int]]
+"""The outcomes rolled in each turn. An empty turn takes Free Bacon."""
 
 
 def cues(game: Game) -> dict[tuple[int, int, int], list[int]]:

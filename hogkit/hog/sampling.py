@@ -5,12 +5,10 @@ The worker plays them to collect choices. The parent plays them again to learn w
 
 from __future__ import annotations
 
-from hogkit.hog.rules import BASELINE, GOAL, MOST_DICE, SIDES, settle, worth
+from collections.abc import Callable, Iterator
+from typing import Any
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-    from typing import Any
+from hogkit.hog.rules import BASELINE, GOAL, MOST_DICE, SIDES, settle, worth
 
 GAMES = 2000
 

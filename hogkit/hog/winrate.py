@@ -3,21 +3,17 @@
 from __future__ import annotations
 
 from operator import itemgetter
+from typing import Any
 
 from hogkit.grading import limits
-from hogkit.grading.exam import dress, mismatch
+from hogkit.grading.exam import add_context, mismatch
 from hogkit.grading.results import Failure
+from hogkit.grading.student import Observation, Student
 from hogkit.hog.odds import Odds, Table, always, visits
 from hogkit.hog.rules import BASELINE, MOST_DICE, every_position
 from hogkit.hog.sampling import GAMES, is_legal, sample
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from hogkit.grading.student import Seen, Student
-
-    Position = tuple[int, int]
+Position = tuple[int, int]
 
 LEGAL = "A strategy returns an int from 0 to 10, for any scores that can arise."
 MOST_STOPS = 5  # Positions that may stop the worker, though no game reaches them.
@@ -37,16 +33,16 @@ class Choices:
         self.student = student
         self.name = name
         self.table = always(BASELINE)
-        self.bad: dict[Position, Any] = {}  # What came back, or the Seen that stopped there.
+        self.bad: dict[Position, Any] = {}  # What came back, or the Observation that stopped there.
         self.steady = True  # Whether it gives the same answers again, and never draws on chance.
 
     def failure(self, position: Position) -> Failure:
         """Explain one of the BAD positions."""
-        from hogkit.grading.student import Seen
+        from hogkit.grading.student import Observation
 
         found = self.bad[position]
         seen = found
-        if not isinstance(found, Seen):
+        if not isinstance(found, Observation):
             [seen] = self.student.observe("call", [(self.name, position)], limits.SLOW)
         return _illegal(self.name, position, found, seen)
 
@@ -98,7 +94,7 @@ def tabulate(student: Student, name: str, rival: Table | None = None) -> Choices
     return choices
 
 
-def _ask(student: Student, name: str, positions: list[Position]) -> Seen:
+def _ask(student: Student, name: str, positions: list[Position]) -> Observation:
     columns = [bytes(map(itemgetter(side), positions)) for side in (0, 1)]
     return student.observe("choices", [(name, columns)], limits.SLOW)[0]
 
@@ -141,7 +137,7 @@ def estimate(choices: Choices) -> Rate:
     return Rate(min(1.0, max(0.0, odds.mean + gain)), (variance / GAMES) ** 0.5)
 
 
-def _illegal(name: str, position: Position, answer: Any, seen: Seen) -> Failure:
+def _illegal(name: str, position: Position, answer: Any, seen: Observation) -> Failure:
     if seen.trouble:
         failure = seen.student.explain(seen.trouble)
     else:
@@ -150,4 +146,4 @@ def _illegal(name: str, position: Position, answer: Any, seen: Seen) -> Failure:
         failure.expected = "an int from 0 to 10"
         if not failure.diagnosis:
             failure.because("illegal-choice", "")
-    return dress(failure, seen, ["import hog", f"hog.{name}{position}"], LEGAL)
+    return add_context(failure, seen, ["import hog", f"hog.{name}{position}"], LEGAL)

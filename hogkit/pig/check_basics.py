@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from hogkit.grading.exam import Exam, Mistake, Trial, dress, is_number, mismatch
+from hogkit.grading.exam import Exam, Mistake, Trial, add_context, is_number, mismatch
 from hogkit.grading.results import Failure
-from hogkit.grading.student import Seen
+from hogkit.grading.student import Observation
 from hogkit.pig import rules
 
 TWO_DICE = "rollDice returns a tuple of two fair, independent dice, each from 1 to 6."
@@ -37,7 +37,7 @@ def _rolls(exam: Exam, number: int) -> list[tuple[int, int]]:
     except Failure as failure:
         [once] = [seen] if seen.trouble else exam.observe("call", [("rollDice", ())])
         lines = ["import pig", "[pig.rollDice() for _ in range(20)]"]
-        raise dress(failure, once, lines, TWO_DICE) from None
+        raise add_context(failure, once, lines, TWO_DICE) from None
     return [(int(first), int(second)) for first, second in rolls]
 
 
@@ -96,7 +96,7 @@ def is_fair(exam: Exam) -> None:
             raise failure
 
 
-def _typing(model: Callable[[str], bool]) -> Callable[[Any, Seen], bool]:
+def _typing(model: Callable[[str], bool]) -> Callable[[Any, Observation], bool]:
     return lambda case, seen: seen.value is model(case[1])
 
 
@@ -129,7 +129,7 @@ def _scores(rng: Any) -> tuple[int, ...]:
 def obeys_the_answer(exam: Exam) -> None:
     """Holds for h, and rolls for anything else."""
 
-    def judge(case: Any, seen: Seen) -> None:
+    def judge(case: Any, seen: Observation) -> None:
         seen.result()
         if seen.facts["prompts"] != 1:
             asked = "asked again" if seen.facts["prompts"] else "never called input()"
@@ -145,7 +145,7 @@ def obeys_the_answer(exam: Exam) -> None:
 def shows_the_scores(exam: Exam) -> None:
     """Shows the scores before it asks."""
 
-    def judge(case: Any, seen: Seen) -> None:
+    def judge(case: Any, seen: Observation) -> None:
         seen.result()
         new, old, other, _ = case[0]
         shown = set(numbers_in(str(seen.facts.get("shown", ""))))
@@ -195,7 +195,7 @@ def rolls_when_level(exam: Exam) -> None:
     _sweep_leads(exam, [0, 1])
 
 
-def _scoring(model: Callable[[tuple[int, int]], int]) -> Callable[[Any, Seen], bool]:
+def _scoring(model: Callable[[tuple[int, int]], int]) -> Callable[[Any, Observation], bool]:
     return lambda case, seen: bool(seen.value == model(case[1][0]))
 
 

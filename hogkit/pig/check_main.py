@@ -8,16 +8,16 @@ from contextlib import suppress
 from itertools import permutations
 from typing import Any
 
-from hogkit.grading.exam import Exam, dress
+from hogkit.grading.exam import Exam, add_context
 from hogkit.grading.outline import TOP_LEVEL
 from hogkit.grading.results import Failure
-from hogkit.grading.student import Seen
+from hogkit.grading.student import Observation
 from hogkit.grading.wire import unpack
 from hogkit.pig import announcements
 from hogkit.pig.check_play import turn_worth
 
 Game = list[Any]  # A script for each turn.
-Judge = Callable[[list[Seen]], None]
+Judge = Callable[[list[Observation]], None]
 
 CALLING = "main calls play(goalScore, globalMaxTurns, maxRollsPerTurn, strategy1, strategy2)."
 ANNOUNCING = "After play returns, main prints who won, or that it is a tie."
@@ -34,7 +34,7 @@ MOST_RESULTS, MOST_ANNOUNCEMENTS = 80, 8
 PARAMETERS = [("int", "float")] * 3 + [("function",)] * 2
 
 
-def _has_right_arguments(seen: Seen) -> bool:
+def _has_right_arguments(seen: Observation) -> bool:
     given = seen.facts.get("arguments")
     return given is not None and all(kind in kinds for kind, kinds in zip(given, PARAMETERS))
 
@@ -67,7 +67,9 @@ def _leave_to_a_ta(exam: Exam) -> None:
     exam.note("main asks questions that the grader can't answer, so a TA will run it by hand.")
 
 
-def _right_for_a_right_play(exam: Exam, runs: list[Seen], typed: list[str], judge: Judge) -> bool:
+def _right_for_a_right_play(
+    exam: Exam, runs: list[Observation], typed: list[str], judge: Judge
+) -> bool:
     """If play gets RUNS wrong, see whether main would pass with results that it knows.
 
     Our own play can't stand in for that, because a student's results may be any three values.
@@ -79,7 +81,7 @@ def _right_for_a_right_play(exam: Exam, runs: list[Seen], typed: list[str], judg
     nodes = ast.walk(exam.student.outline.tree)
     written = [node.value for node in nodes if isinstance(node, ast.Constant)]
     words = [value for value in written if isinstance(value, str) and len(value) <= 20]
-    by_words: dict[str, Seen] = {}
+    by_words: dict[str, Observation] = {}
     for value in [*range(-1, 4), None, *dict.fromkeys(words)][:MOST_RESULTS]:
         [seen] = exam.observe("main", [([], typed, value)])
         if seen.trouble and seen.trouble.fatal:
@@ -93,21 +95,23 @@ def _right_for_a_right_play(exam: Exam, runs: list[Seen], typed: list[str], judg
     return False
 
 
-def _insist_on_a_game(exam: Exam, seen: Seen, rule: str) -> None:
+def _insist_on_a_game(exam: Exam, seen: Observation, rule: str) -> None:
     if seen.trouble and (rule != CALLING or "arguments" not in seen.facts):
-        raise dress(exam.student.explain(seen.trouble), seen, SHOW, rule)
+        raise add_context(exam.student.explain(seen.trouble), seen, SHOW, rule)
     if "arguments" not in seen.facts:
-        raise dress(Failure("main never called play."), seen, SHOW, CALLING)
+        raise add_context(Failure("main never called play."), seen, SHOW, CALLING)
     if "played" not in seen.facts and rule != CALLING:
-        raise dress(Failure("The game did not end, so there was no result."), seen, SHOW, rule)
+        raise add_context(
+            Failure("The game did not end, so there was no result."), seen, SHOW, rule
+        )
 
 
-def _judge_arguments(runs: list[Seen]) -> None:
+def _judge_arguments(runs: list[Observation]) -> None:
     [seen] = runs
     if not _has_right_arguments(seen):
         expected = "int, int, int, function, function"
         failure = Failure(expected=expected, actual=", ".join(seen.facts["arguments"]))
-        raise dress(failure, seen, SHOW, CALLING)
+        raise add_context(failure, seen, SHOW, CALLING)
 
 
 def calls_play(exam: Exam) -> None:
@@ -115,17 +119,17 @@ def calls_play(exam: Exam) -> None:
     _check(exam, [FIRST_WINS], CALLING, _judge_arguments)
 
 
-def _said(seen: Seen) -> str:
+def _said(seen: Observation) -> str:
     return " ".join(seen.printed.split())[:200]
 
 
-def _wrong_announcement(when: str, seen: Seen) -> Failure:
+def _wrong_announcement(when: str, seen: Observation) -> Failure:
     words = repr(_said(seen)) if _said(seen) else "nothing"
     what = f"When {when}, play returns {unpack(seen.facts['result'])!r} and main prints {words}."
     return Failure(what, lines=SHOW, rule=ANNOUNCING)
 
 
-def _judge_wins(runs: list[Seen]) -> None:
+def _judge_wins(runs: list[Observation]) -> None:
     for player, (seen, other) in enumerate(zip(runs, runs[::-1]), 1):
         failure = _wrong_announcement(f"Player {player} wins", seen)
         if not _said(seen) or announcements.only_leaves_out(seen.printed, other.printed):
@@ -148,7 +152,7 @@ def announces_the_winner(exam: Exam) -> None:
     _check(exam, [FIRST_WINS, SECOND_WINS], ANNOUNCING, _judge_wins)
 
 
-def _judge_tie(runs: list[Seen]) -> None:
+def _judge_tie(runs: list[Observation]) -> None:
     *wins, tie = runs
     if not announcements.tells_a_tie(tie.printed, [w.printed for w in wins], tie.facts["people"]):
         raise _wrong_announcement("the game is a tie", tie).because(

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from hogkit.grading.exam import Exam, Trial, excerpt
 from hogkit.grading.results import Failure
-from hogkit.grading.student import Seen
+from hogkit.grading.student import Observation
 from hogkit.grading.wire import unpack
 from hogkit.pig import referee
 from hogkit.pig.check_basics import numbers_in
@@ -60,7 +60,7 @@ def _random_game(rng: Random, goal: int, limit: int, spare: int = 0) -> Case:
 
 
 def _referee(exam: Exam, cases: Sequence[Case]) -> None:
-    def judge(case: Case, seen: Seen) -> None:
+    def judge(case: Case, seen: Observation) -> None:
         referee.note_pauses(exam, seen)
         referee.judge_play(case[0], case[1], seen)
 
@@ -76,7 +76,7 @@ def alternates_to_the_goal(exam: Exam) -> None:
     exam.verify(ALONE, [_game(20, 50, (9, 6, 5, 25))], _judge_alone, referee.ALTERNATING)
 
 
-def _judge_alone(case: Case, seen: Seen) -> None:
+def _judge_alone(case: Case, seen: Observation) -> None:
     seen.result()
     movers = [unpack(turn["arguments"])[:2] for turn in seen.facts["turns"]]
     due = [referee.totals(case[1][:number]) for number in range(len(case[1]))]
@@ -103,7 +103,7 @@ def _compare_results(exam: Exam, cases: Sequence[Case]) -> None:
     """Insist on one value for each outcome, and another for each other one."""
     earlier: list[tuple[Case, Any]] = []
 
-    def judge(case: Case, seen: Seen) -> None:
+    def judge(case: Case, seen: Observation) -> None:
         value = seen.result()
         if seen.cut_short:
             raise Failure("The game did not end.")
@@ -163,7 +163,7 @@ def allows_a_tie(exam: Exam) -> None:
     _compare_results(exam, [_ending(20, turns) for turns in points])
 
 
-def _judge_prints(case: Case, seen: Seen) -> None:
+def _judge_prints(case: Case, seen: Observation) -> None:
     seen.result()
     turns, text = seen.facts["turns"], seen.printed
     if seen.cut_short or not turns:

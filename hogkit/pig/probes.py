@@ -3,37 +3,31 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable
+from types import FrameType
+from typing import Any
 
-from hogkit.grading.bench import Enough
-from hogkit.pig.replay import answer
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from types import FrameType
-    from typing import Any
-
-    from hogkit.grading.bench import Bench, Facts
-    from hogkit.pig.replay import Script
+from hogkit.grading.harness import Facts, Harness, StopCase
+from hogkit.pig.replay import Script, answer
 
 BUST: Script = [(1, 2)]
 MOST_PROMPTS = 200
 
 
-def prepare(bench: Bench) -> None:
+def prepare(harness: Harness) -> None:
     """Pig imports nothing of ours, so there is nothing to supply."""
 
 
 class Table:
     """Scripted dice and strategies. ASKED has [rolls so far, strategy, arguments] for each call."""
 
-    def __init__(self, bench: Bench, facts: Facts) -> None:
-        self.bench = bench
+    def __init__(self, harness: Harness, facts: Facts) -> None:
+        self.harness = harness
         self.facts = facts
         self.start([], {})
         self.prompts = 0
-        bench.replace("rollDice", self.roll)
-        bench.answer = self.pause
+        harness.replace("rollDice", self.roll)
+        harness.answer = self.pause
 
     def start(self, script: Script, record: Facts) -> None:
         self.script, self.record = script, record
@@ -42,47 +36,47 @@ class Table:
     def roll(self) -> tuple[int, ...]:
         self.record["rolled"] += 1
         if self.record["rolled"] > len(self.script):
-            raise Enough
+            raise StopCase
         return tuple(self.script[self.record["rolled"] - 1][:2])
 
     def strategy(self, player: int) -> Callable[..., bool]:
         def strategy(newScore: Any, oldScore: Any, opponentScore: Any, goalScore: Any) -> bool:
-            scores = self.bench.pack([newScore, oldScore, opponentScore, goalScore])
+            scores = self.harness.pack([newScore, oldScore, opponentScore, goalScore])
             self.record["asked"].append([self.record["rolled"], player, scores])
             if len(self.record["asked"]) > 50:
-                raise Enough
+                raise StopCase
             return answer(self.script, self.record["rolled"])
 
-        self.bench.label(strategy, f"strategy{player}")
+        self.harness.label(strategy, f"strategy{player}")
         return strategy
 
     def pause(self) -> str:
         """Press Enter. A pause is a matter of style, unless it goes on for ever."""
-        self.facts["pause"] = [line for line, _ in self.bench.here()[-1:]]
+        self.facts["pause"] = [line for line, _ in self.harness.here()[-1:]]
         self.prompts += 1
         if self.prompts > MOST_PROMPTS:
-            self.bench.trap("input", "input")()
+            self.harness.trap("input", "input")()
         return ""
 
 
-def human(bench: Bench, facts: Facts, scores: tuple[int, ...], typed: str) -> Any:
+def human(harness: Harness, facts: Facts, scores: tuple[int, ...], typed: str) -> Any:
     facts["prompts"] = 0
 
     def type_it() -> str:
         facts["prompts"] += 1
         if facts["prompts"] > 1:
-            raise Enough
-        facts["shown"] = "".join(bench.output.parts)
+            raise StopCase
+        facts["shown"] = "".join(harness.output.parts)
         return typed
 
-    bench.answer = type_it
-    return bench.call("human", *scores)
+    harness.answer = type_it
+    return harness.call("human", *scores)
 
 
-def turn(bench: Bench, facts: Facts, arguments: tuple[int, ...], script: Script) -> Any:
-    table = Table(bench, facts)
+def turn(harness: Harness, facts: Facts, arguments: tuple[int, ...], script: Script) -> Any:
+    table = Table(harness, facts)
     table.start(script, facts)
-    return bench.call("turn", *arguments, table.strategy(1))
+    return harness.call("turn", *arguments, table.strategy(1))
 
 
 def _in_order(function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[Any]:
@@ -92,53 +86,55 @@ def _in_order(function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> l
     return list(inspect.signature(function).bind(*args, **kwargs).arguments.values())
 
 
-def _script_turns(bench: Bench, facts: Facts, scripts: list[Script], spare: int) -> Table:
+def _script_turns(harness: Harness, facts: Facts, scripts: list[Script], spare: int) -> Table:
     """Have each call of turn follow the next of SCRIPTS, and then up to SPARE more go bust."""
-    table, real = Table(bench, facts), bench.function("turn")
+    table, real = Table(harness, facts), harness.function("turn")
     turns = facts["turns"] = []
 
     def scripted_turn(*args: Any, **kwargs: Any) -> Any:
         given = _in_order(real, args, kwargs) if kwargs else list(args)
-        record = {"arguments": bench.pack(given), "from": bench.output.size}
+        record = {"arguments": harness.pack(given), "from": harness.output.size}
         turns.append(record)
         table.start([*scripts, BUST][min(len(turns) - 1, len(scripts))], record)
         if len(turns) > len(scripts) + spare:
-            raise Enough
-        points = bench.call_real("turn", *args, **kwargs)
-        record.update(points=bench.pack(points), to=bench.output.size)
+            raise StopCase
+        points = harness.call_real("turn", *args, **kwargs)
+        record.update(points=harness.pack(points), to=harness.output.size)
         return points
 
-    bench.replace("turn", scripted_turn)
+    harness.replace("turn", scripted_turn)
     return table
 
 
-def play(bench: Bench, facts: Facts, arguments: Any, scripts: list[Script], spare: int) -> Any:
-    table = _script_turns(bench, facts, scripts, spare)
-    return bench.call("play", *arguments, table.strategy(1), table.strategy(2))
+def play(harness: Harness, facts: Facts, arguments: Any, scripts: list[Script], spare: int) -> Any:
+    table = _script_turns(harness, facts, scripts, spare)
+    return harness.call("play", *arguments, table.strategy(1), table.strategy(2))
 
 
 def play_alone(
-    bench: Bench, facts: Facts, arguments: Any, scripts: list[Script], spare: int
+    harness: Harness, facts: Facts, arguments: Any, scripts: list[Script], spare: int
 ) -> Any:
     """Play with one and the same strategy in both seats."""
-    table = _script_turns(bench, facts, scripts, spare)
-    return bench.call("play", *arguments, *[table.strategy(1)] * 2)
+    table = _script_turns(harness, facts, scripts, spare)
+    return harness.call("play", *arguments, *[table.strategy(1)] * 2)
 
 
-def main(bench: Bench, facts: Facts, scripts: list[Script], typed: list[str], *forced: Any) -> None:
+def main(
+    harness: Harness, facts: Facts, scripts: list[Script], typed: list[str], *forced: Any
+) -> None:
     """Call main, answering its prompts from TYPED. Whatever game it asks for, it gets SCRIPTS.
 
     If there is a FORCED value, play returns that at once.
     """
-    real = bench.function("play")
+    real = harness.function("play")
     game_facts: Facts = {}
-    table = _script_turns(bench, game_facts, scripts, spare=20)
+    table = _script_turns(harness, game_facts, scripts, spare=20)
     facts["prompts"] = 0
 
     def type_next() -> str:
         facts["prompts"] += 1
         if facts["prompts"] > 30:
-            raise Enough
+            raise StopCase
         if "played" in facts:
             facts["declined"] = True
             return "n"  # To "Play again?"
@@ -147,48 +143,48 @@ def main(bench: Bench, facts: Facts, scripts: list[Script], typed: list[str], *f
 
     def rigged_play(*args: Any, **kwargs: Any) -> Any:
         if "played" in facts:
-            raise Enough
+            raise StopCase
         given = _in_order(real, args, kwargs)
         facts["arguments"] = ["function" if callable(v) else type(v).__name__ for v in given]
-        person = bench.names.get("human")
+        person = harness.names.get("human")
         facts["people"] = [seat for seat, player in enumerate(given[3:], 1) if player is person]
-        bench.answer = table.pause
+        harness.answer = table.pause
         game = (10, 4, 5, table.strategy(1), table.strategy(2))
-        winner = forced[0] if forced else bench.call_real("play", *game)
-        facts["result"] = bench.pack(winner)
+        winner = forced[0] if forced else harness.call_real("play", *game)
+        facts["result"] = harness.pack(winner)
         facts["asked"] = [ask[1] for turn in game_facts["turns"] for ask in turn["asked"]][:1]
-        bench.answer, facts["played"] = type_next, True
-        bench.output.take()  # What is printed from here on is main's own.
+        harness.answer, facts["played"] = type_next, True
+        harness.output.take()  # What is printed from here on is main's own.
         return winner
 
-    bench.answer = type_next
-    bench.replace("play", rigged_play)
+    harness.answer = type_next
+    harness.replace("play", rigged_play)
     try:
-        bench.call("main")
+        harness.call("main")
     except (ValueError, LookupError):
         if "declined" not in facts:  # Otherwise it is our "n" that main could make nothing of.
             raise
 
 
-def starts_main(bench: Bench, facts: Facts, text: str, name: str, typed: str) -> None:
+def starts_main(harness: Harness, facts: Facts, text: str, name: str, typed: str) -> None:
     """Run TEXT with this __name__, and note the line from which main is called, if it is."""
 
     def type_it() -> str:
         facts["prompts"] = facts.get("prompts", 0) + 1
         if facts["prompts"] > MOST_PROMPTS:
-            raise Enough
+            raise StopCase
         return typed
 
     def watch(frame: FrameType, event: str, _: object) -> None:
         code = frame.f_code
-        if event == "call" and (code.co_filename, code.co_name) == (bench.filename, "main"):
-            facts["called_from"] = bench.here()[0][0]
-            raise Enough
+        if event == "call" and (code.co_filename, code.co_name) == (harness.filename, "main"):
+            facts["called_from"] = harness.here()[0][0]
+            raise StopCase
 
-    bench.answer = type_it
-    code = compile(text, bench.filename, "exec", dont_inherit=True)
+    harness.answer = type_it
+    code = compile(text, harness.filename, "exec", dont_inherit=True)
     sys.setprofile(watch)
     try:
-        bench.invoke(exec, code, {"__name__": name, "__file__": bench.filename})
+        harness.invoke(exec, code, {"__name__": name, "__file__": harness.filename})
     finally:
         sys.setprofile(None)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from hogkit.grading.exam import Exam, mismatch
 from hogkit.grading.results import Failure
-from hogkit.grading.student import Seen
+from hogkit.grading.student import Observation
 from hogkit.grading.wire import unpack
 from hogkit.pig import rules
 
@@ -33,13 +33,13 @@ def worth(script: Script) -> int:
     return 0 if script[-1][:2] in rules.BUSTS else gathered(script)
 
 
-def note_pauses(exam: Exam, seen: Seen) -> None:
+def note_pauses(exam: Exam, seen: Observation) -> None:
     for line in seen.facts.get("pause", ()):
         exam.note(f"Line {line} waits for input(), so the grader pressed Enter. Pauses cost style.")
 
 
 def judge_turn(
-    exam: Exam, arguments: Sequence[int], script: Script, seen: Seen, strict: bool
+    exam: Exam, arguments: Sequence[int], script: Script, seen: Observation, strict: bool
 ) -> None:
     """Raise a Failure at the first wrong step. If STRICT, judge how the strategy is asked, too."""
     note_pauses(exam, seen)
@@ -134,7 +134,7 @@ def _stopped_early(script: Script, cap: int, points: Any) -> Failure:
     return failure
 
 
-def _wrong_points(score: int, script: Script, seen: Seen) -> Failure:
+def _wrong_points(score: int, script: Script, seen: Observation) -> Failure:
     due, last = worth(script), script[-1]
     failure = mismatch(seen.value, due, seen.printed)
     failure.what = f"{_story(script)} That ends the turn."
@@ -157,7 +157,7 @@ def totals(scripts: Sequence[Script]) -> tuple[int, int]:
     return sum(map(worth, scripts[::2])), sum(map(worth, scripts[1::2]))
 
 
-def judge_play(arguments: Sequence[int], scripts: Sequence[Script], seen: Seen) -> None:
+def judge_play(arguments: Sequence[int], scripts: Sequence[Script], seen: Observation) -> None:
     """Raise a Failure at the first call of turn that is wrong, missing or too many."""
     turns = seen.facts.get("turns", [])
     for number, record in enumerate(turns[: len(scripts)], 1):

@@ -5,13 +5,11 @@ A turn's script is a list of steps. Each is two dice, then "roll" or "hold" if t
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-    from types import ModuleType
-    from typing import Any
+from collections.abc import Callable, Sequence
+from types import ModuleType
+from typing import Any
 
-    Script = Sequence[tuple[Any, ...]]
+Script = Sequence[tuple[Any, ...]]
 
 
 def answer(script: Script, rolled: int) -> bool:

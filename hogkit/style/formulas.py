@@ -8,13 +8,10 @@ from __future__ import annotations
 
 import ast
 import operator
+from collections.abc import Callable
+from typing import Any
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
-    Scope = dict[str, Any]
+Scope = dict[str, Any]
 
 MOST_STEPS = 150
 LARGEST_NUMBER = 10**9

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
+from typing import Any
 
 from hogkit.grading.results import Finding
 from hogkit.style.formulas import FAILURES, Paper
 from hogkit.style.program import Program
 from hogkit.style.starters import PIG
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 _PIG_POSITIONS = [(2, 0, 0, 50), (8, 10, 40, 50), (25, 30, 5, 50), (90, 95, 99, 100)]
 # Calls of each given function, with their results. A second tuple calls what the first returns.

@@ -9,15 +9,12 @@ import ast
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from hogkit.grading.outline import Outline, first_line, last_line
 from hogkit.style.starters import Starter
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import TypeVar
-
-    Node = TypeVar("Node", bound=ast.AST)
+Node = TypeVar("Node", bound=ast.AST)
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _LEAVES = (ast.Name, ast.Constant)

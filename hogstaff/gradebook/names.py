@@ -26,7 +26,7 @@ def rotations(name: str) -> set[str]:
 
 
 def agree(one: str, other: str) -> bool:
-    """Whether these could name one person. Enough to confirm an id, but not to stand for one."""
+    """Whether these could name one person. StopCase to confirm an id, but not to stand for one."""
     if rotations(one) & rotations(other):
         return True
     fewer, more = sorted((set(words(one)), set(words(other))), key=len)

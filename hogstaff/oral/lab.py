@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from hogkit.grading import wire
 from hogkit.grading.results import Failure
-from hogkit.grading.student import Seen, Student
+from hogkit.grading.student import Observation, Student
 from hogkit.terminal import count
 from hogstaff.oral.calls import Call, draw_calls
 from hogstaff.oral.probes import MOST_LINES
@@ -36,7 +36,7 @@ class Step(NamedTuple):
 class Run:
     """What one call did."""
 
-    def __init__(self, call: Call, seen: Seen) -> None:
+    def __init__(self, call: Call, seen: Observation) -> None:
         facts = seen.facts
         self.call, self.value = call, seen.value
         self.stopped = seen.trouble is not None
@@ -156,7 +156,7 @@ class Lab:
 
     def _observe(
         self, probe: str, cases: Sequence[Any], limit: tuple[float, float] = QUICK
-    ) -> list[Seen]:
+    ) -> list[Observation]:
         try:
             return self._student.observe(probe, cases, limit) if self._student and cases else []
         except Failure:
@@ -164,5 +164,5 @@ class Lab:
             return []
 
 
-def _lines(seen: Seen) -> list[int]:
+def _lines(seen: Observation) -> list[int]:
     return list(map(int, seen.facts.get("lines", ())))

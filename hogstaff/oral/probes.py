@@ -9,18 +9,13 @@ import __future__
 import ast
 import random
 import sys
+from collections.abc import Callable
+from types import CodeType, FrameType
+from typing import Any
 
-from hogkit.grading.bench import Enough
+from hogkit.grading.harness import Facts, Harness, StopCase
 from hogkit.grading.outline import first_line, last_line
 from hogkit.hog.probes import loaded, make_test_dice, prepare
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from types import CodeType, FrameType
-    from typing import Any
-
-    from hogkit.grading.bench import Bench, Facts
 
 __all__ = ["prepare"]
 
@@ -58,8 +53,8 @@ class Statement:
 class Watch:
     """Counts the student's lines, notices chance, and can keep each step with its variables."""
 
-    def __init__(self, bench: Bench, keep_steps: bool = False) -> None:
-        self.bench = bench
+    def __init__(self, harness: Harness, keep_steps: bool = False) -> None:
+        self.harness = harness
         self.room = MOST_STEPS if keep_steps else 0
         self.length = 0
         self.lines: set[int] = set()
@@ -72,7 +67,7 @@ class Watch:
         sys.setprofile(self._notice_chance)
         sys.settrace(self._step if count else None)
         try:
-            return self.bench.invoke(function, *args)
+            return self.harness.invoke(function, *args)
         finally:
             sys.settrace(None)
             sys.setprofile(None)
@@ -82,67 +77,67 @@ class Watch:
         if event == "c_call":
             name = getattr(called, "__name__", "")
             # The watchdog reads the clock too.
-            theirs = frame.f_code.co_filename == self.bench.filename
+            theirs = frame.f_code.co_filename == self.harness.filename
             self.chance |= name in _DRAWS or (theirs and name.removesuffix("_ns") in _CLOCKS)
 
     def _step(self, frame: FrameType, event: str, value: Any) -> Any:
         code = frame.f_code
-        if code.co_filename != self.bench.filename:
+        if code.co_filename != self.harness.filename:
             return None
         if event == "line":
             self.length += 1
             self.lines.add(frame.f_lineno)
             if self.length > MOST_LINES:
-                raise Enough
+                raise StopCase
         is_plain = code.co_name.isidentifier() and not code.co_flags & _GENERATOR
         if is_plain and len(self.steps) < self.room:
             call = self.frames.setdefault(frame, len(self.frames))
-            held = {name: self.bench.pack(held) for name, held in frame.f_locals.items()}
+            held = {name: self.harness.pack(held) for name, held in frame.f_locals.items()}
             self.steps.append([call, code.co_name, event, frame.f_lineno or 0, held])
         return self._step
 
 
-def load(bench: Bench, facts: Facts, module: str, text: str, stand_ins: str) -> None:
+def load(harness: Harness, facts: Facts, module: str, text: str, stand_ins: str) -> None:
     """Compile TEXT a statement at a time, and try each one."""
     tree = ast.parse(text)
     lazy = any(getattr(node, "module", "") == "__future__" for node in tree.body)
     flags = __future__.annotations.compiler_flag if lazy else 0
     _lines[:] = text.split("\n")
-    _statements[:] = [Statement(node, bench.filename, flags) for node in tree.body]
-    names = _new_module(bench)
+    _statements[:] = [Statement(node, harness.filename, flags) for node in tree.body]
+    names = _new_module(harness)
     for statement in _statements:
-        watch = Watch(bench)
+        watch = Watch(harness)
         try:
             if isinstance(statement.node, (ast.Import, ast.ImportFrom)):
                 exec(statement.code, names)
             else:
                 watch.run(exec, statement.code, names)
-        except (Exception, SystemExit, Enough):
+        except (Exception, SystemExit, StopCase):
             statement.fails = watch.length <= MOST_LINES
         statement.heavy = watch.chance or watch.length > MOST_LINES
 
 
-def left_out(bench: Bench, facts: Facts) -> None:
+def left_out(harness: Harness, facts: Facts) -> None:
     facts["lines"] = [each.first for each in _statements if each.fails or each.heavy]
 
 
-def _new_module(bench: Bench) -> dict[str, Any]:
-    bench.names = vars(bench.module("hog", __file__=bench.filename))
-    bench.output.muted = True
-    return bench.names
+def _new_module(harness: Harness) -> dict[str, Any]:
+    harness.names = vars(harness.module("hog", __file__=harness.filename))
+    harness.output.muted = True
+    return harness.names
 
 
-def _import(bench: Bench, other: dict[Statement, CodeType], heavy: list[int]) -> dict[str, Any]:
+def _import(harness: Harness, other: dict[Statement, CodeType], heavy: list[int]) -> dict[str, Any]:
     """Import the file afresh, with OTHER code for some statements, and the HEAVY ones by line."""
-    names = _new_module(bench)
+    names = _new_module(harness)
     for statement in _statements:
         if not statement.fails and (not statement.heavy or statement.first in heavy):
-            bench.invoke(exec, other.get(statement, statement.code), names)
+            harness.invoke(exec, other.get(statement, statement.code), names)
     return names
 
 
 def evaluate(
-    bench: Bench,
+    harness: Harness,
     facts: Facts,
     expression: str,
     constants: dict[str, int],
@@ -151,7 +146,7 @@ def evaluate(
     keep_steps: bool,
 ) -> Any:
     """Evaluate EXPRESSION with CONSTANTS set, each kind of die on one of FACES, and CHANGES."""
-    watch = Watch(bench, keep_steps)
+    watch = Watch(harness, keep_steps)
     facts["rolls"] = 0
 
     def counted_dice(*outcomes: int) -> Callable[[], int]:
@@ -169,34 +164,34 @@ def evaluate(
         if any(statement.first <= line <= statement.last for line in changes)
     }
     try:
-        names = _import(bench, changed, [])
+        names = _import(harness, changed, [])
         names.update(constants)
         if faces:
-            bench.replace("roll", faces.__getitem__, loaded)
+            harness.replace("roll", faces.__getitem__, loaded)
         return watch.run(eval, expression, {**names, "make_test_dice": counted_dice})
     except MemoryError:
         raise
-    except Enough:
+    except StopCase:
         return None
     except (Exception, SystemExit) as error:
-        facts["error"] = [type(error).__name__, _last_line(bench, error)]
+        facts["error"] = [type(error).__name__, _last_line(harness, error)]
         return None
     finally:
         facts.update(length=watch.length, lines=sorted(watch.lines), steps=watch.steps)
         facts.update(chance=watch.chance, unfinished=watch.length > MOST_LINES)
 
 
-def _last_line(bench: Bench, error: BaseException) -> int:
+def _last_line(harness: Harness, error: BaseException) -> int:
     line, step = 0, error.__traceback__
     while step is not None:
-        if step.tb_frame.f_code.co_filename == bench.filename:
+        if step.tb_frame.f_code.co_filename == harness.filename:
             line = step.tb_lineno or line
         step = step.tb_next
     return line
 
 
 def choose(
-    bench: Bench,
+    harness: Harness,
     facts: Facts,
     name: str,
     positions: list[tuple[int, int]],
@@ -217,16 +212,16 @@ def choose(
     def ask(position: tuple[int, int]) -> None:
         outcomes.update({True: set(), False: set()})
         try:
-            dice = bench.pack(strategy(*position))
+            dice = harness.pack(strategy(*position))
         except (Exception, SystemExit):
             return
         facts["choices"].append([*position, dice, sorted(outcomes[True]), sorted(outcomes[False])])
 
     facts["choices"] = []
     noting = _noting(tests)
-    watch = Watch(bench)
-    bench.replace("<note>", note, vars(sys.modules["builtins"]))
-    strategy = watch.run(_import, bench, noting, heavy, count=False).get(name)
+    watch = Watch(harness)
+    harness.replace("<note>", note, vars(sys.modules["builtins"]))
+    strategy = watch.run(_import, harness, noting, heavy, count=False).get(name)
     # Only a lone position is watched for chance, because watching is slow.
     if len(positions) == 1:
         watch.run(ask, positions[0], count=False)

@@ -46,6 +46,7 @@ OFFERED = {
     "hogstaff.sheets": "*",
     "hogstaff.sources": "*",
 }
+COMMANDS = ("starter", "gradescope", "grade", "oral", "gradebook", "contest", "demo", "play")
 
 
 def parameters(value):
@@ -78,7 +79,8 @@ def signatures():
 
 def staff_flags():
     found = {}
-    for name, (module, _) in importlib.import_module("hogstaff.cli").COMMANDS.items():
+    for name in COMMANDS:
+        module, _ = importlib.import_module("hogstaff.cli").COMMANDS[name]
         parser = argparse.ArgumentParser()
         importlib.import_module(module).add_arguments(parser)
         found[name] = {f: a.required for a in parser._actions for f in a.option_strings}

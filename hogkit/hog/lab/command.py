@@ -16,7 +16,7 @@ from hogkit.hog.odds import Table, always
 from hogkit.hog.rules import MOST_DICE
 from hogkit.hog.sampling import GAMES
 from hogkit.hog.winrate import Choices, estimate, tabulate
-from hogkit.lab import Shelf, WrongUsage, say_wrapped
+from hogkit.lab import Strategies, WrongUsage, say_wrapped
 from hogkit.terminal import say
 
 CEILING = 0.8079894352  # What the best possible reply to the baseline wins.
@@ -80,9 +80,9 @@ def _ask(stack: ExitStack, session: Session, name: str, rival: str) -> dict[str,
     if not own:
         return {}
     student = stack.enter_context(session.student())
-    shelf = Shelf(student, (10, 20), int, _NOT_STRATEGIES)
+    strategies = Strategies(student, (10, 20), int, _NOT_STRATEGIES)
     for each in reversed(own):
-        shelf.insist_on(each, also='"always_roll(N)"')
+        strategies.insist_on(each, also='"always_roll(N)"')
     asked: dict[str, Choices] = {}
     for each in own:
         other = rival if each == name else name

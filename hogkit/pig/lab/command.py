@@ -6,11 +6,11 @@ import argparse
 from functools import partial
 
 from hogkit.grading.cli import Session
-from hogkit.grading.exam import dress
+from hogkit.grading.exam import add_context
 from hogkit.grading.results import Failure
 from hogkit.grading.source import read_source
 from hogkit.grading.student import Student
-from hogkit.lab import Shelf, WrongUsage, say_wrapped
+from hogkit.lab import Strategies, WrongUsage, say_wrapped
 from hogkit.pig.lab import RIVAL, SETTINGS
 from hogkit.pig.odds import Chances, Game, NoAnswer, Player, odds
 from hogkit.pig.rules import CAPS
@@ -27,10 +27,10 @@ def run(args: argparse.Namespace, session: Session) -> None:
     if "human" in (name, rival):  # Said now, so that nobody is told to write it first.
         raise _needs_a_person("human")
     with Student(read_source(session.path), "pig", probes="hogkit.pig.lab.probes") as student:
-        shelf = Shelf(student, (10, 20, 30, 50), bool, others=())
+        strategies = Strategies(student, (10, 20, 30, 50), bool, others=())
         players = {}
         for each in dict.fromkeys((name, rival)):
-            shelf.insist_on(each)
+            strategies.insist_on(each)
             players[each] = Player(game, partial(_plans, student, each, game))
         if game.scores > QUICK_SCORES:
             say("A goal this high takes a while. Ctrl-C stops.", "dim")
@@ -89,7 +89,7 @@ def _no_answer(student: Student, name: str, arguments: tuple[int, ...]) -> Failu
             actual=repr(seen.value),
             cause="That path through the function has no return." if seen.value is None else "",
         )
-    return dress(failure, seen, ["import pig", f"pig.{name}{arguments}"], LEGAL)
+    return add_context(failure, seen, ["import pig", f"pig.{name}{arguments}"], LEGAL)
 
 
 def _say_odds(name: str, rival: str, game: Game, first: Chances, second: Chances) -> None:

@@ -3,31 +3,33 @@
 from __future__ import annotations
 
 import random
+from collections.abc import Sequence
 from itertools import repeat
+from typing import Any
 
+from hogkit.grading.harness import Facts, Harness
 from hogkit.pig.odds import HOLD, NEITHER, ROLL
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from typing import Any
-
-    from hogkit.grading.bench import Bench, Facts
 
 RECHECK_EVERY = 7  # Asking everything twice would double the wait.
 _LETTERS = (HOLD + ROLL).ljust(256, NEITHER).encode()
 
 
-def prepare(bench: Bench) -> None:
+def prepare(harness: Harness) -> None:
     """Pig imports nothing of ours, so there is nothing to supply."""
 
 
 def plans(
-    bench: Bench, facts: Facts, name: str, totals: list[int], scores: int, opponent: int, goal: int
+    harness: Harness,
+    facts: Facts,
+    name: str,
+    totals: list[int],
+    scores: int,
+    opponent: int,
+    goal: int,
 ) -> bool:
     """Note the plan for each score below SCORES. Return whether the strategy is steady."""
-    strategy, before = bench.function(name), random.getstate()
-    bench.output.muted = True
+    strategy, before = harness.function(name), random.getstate()
+    harness.output.muted = True
     found = [_plan(strategy, totals, score, opponent, goal) for score in range(scores)]
     facts["plans"] = found
     # In the other order, so that a strategy with a memory gives itself away.

@@ -242,7 +242,10 @@ def test_the_failing_case_can_be_pasted(number, change, shown, tmp_path):
     ],
 )  # fmt: skip
 def test_one_bug_in_play_costs_only_its_part(change, points):
-    assert verdict("hog", edited(HOG, change), 4, hasty=False, seed="secret").points == points
+    assert (
+        verdict("hog", edited(HOG, change), 4, stop_at_failure=False, seed="secret").points
+        == points
+    )
 
 
 def test_a_problem_that_fails_through_an_earlier_one_points_there():
@@ -289,7 +292,7 @@ def test_a_bug_in_a_helper_of_the_strategies_alone_costs_points_once():
 )
 def test_a_comparison_off_by_one_still_follows_the_constants(comparison, points):
     text = edited(HOG, (">= BACON_MARGIN", comparison))
-    assert verdict("hog", text, 7, hasty=False, seed="secret").points == points
+    assert verdict("hog", text, 7, stop_at_failure=False, seed="secret").points == points
 
 
 def test_a_swap_at_more_than_double_is_among_the_causes_given():
@@ -316,13 +319,13 @@ def test_a_mended_helper_forgives_no_second_bug():
     ],
 )
 def test_the_classic_starter_is_not_started(number, code):
-    result = verdict("hog", redefined(HOG, code), number, hasty=False)
+    result = verdict("hog", redefined(HOG, code), number, stop_at_failure=False)
     assert (result.status, result.points) == ("not started", 0)
 
 
 def test_a_fixed_answer_earns_nothing_by_luck():
     text = redefined(HOG, "def swap_strategy(score, other):\n return 0")
-    assert verdict("hog", text, 8, hasty=False).points == 0
+    assert verdict("hog", text, 8, stop_at_failure=False).points == 0
 
 
 def strategy(body):

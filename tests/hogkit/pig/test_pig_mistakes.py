@@ -184,9 +184,9 @@ def test_turn_and_play_may_be_recursive():
 )
 def test_a_broken_play_costs_nothing_in_a_main_with_results_of_its_own(changes):
     text = edited(PIG, *changes)
-    assert verdict("pig", text, 7, hasty=False).points == 4
+    assert verdict("pig", text, 7, stop_at_failure=False).points == 4
     no_tie = edited(text, ('print("Nobody wins.")', 'print("You win!")'))
-    assert verdict("pig", no_tie, 7, hasty=False).points == 3.5
+    assert verdict("pig", no_tie, 7, stop_at_failure=False).points == 3.5
 
 
 def test_asking_when_there_is_no_choice_passes_with_a_note():
@@ -208,19 +208,19 @@ def test_asking_when_there_is_no_choice_passes_with_a_note():
     ],
 )
 def test_a_main_that_cannot_be_answered_goes_to_a_ta_with_its_points(change):
-    result = verdict("pig", edited(PIG, change), 7, hasty=False)
+    result = verdict("pig", edited(PIG, change), 7, stop_at_failure=False)
     assert (result.status, result.points) == ("review", 4)
 
 
 def test_an_unguarded_main_hides_no_other_problem():
     text = edited(PIG, (GUARD, "main()"))
-    assert [verdict("pig", text, n, hasty=False).points for n in (5, 6, 7)] == [6, 6, 3]
+    assert [verdict("pig", text, n, stop_at_failure=False).points for n in (5, 6, 7)] == [6, 6, 3]
 
 
 def test_a_main_that_prints_the_bare_result_does_not_announce_a_tie():
     text = redefined(PIG, f"def main():\n {GAME}\n print('Player', result, 'wins')")
     text = edited(text, ('"tie"', "0"), ('"one"', "1"), ('"two"', "2"))
-    assert verdict("pig", text, 7, hasty=False).points == 3.5
+    assert verdict("pig", text, 7, stop_at_failure=False).points == 3.5
 
 
 @pytest.mark.parametrize(

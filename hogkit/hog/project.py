@@ -1,0 +1,42 @@
+"""What Hog brings to the grading engine, besides the table in hog_grader.py."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from hogkit.grading.assignment import Assignment, Project
+from hogkit.grading.predict import Question
+from hogkit.grading.results import StyleResult
+from hogkit.hog import lab, prompts, questions
+
+
+def _review_style(assignment: Assignment, text: str) -> StyleResult:
+    from hogkit.style import review  # Only now: most runs check one problem, and never need it.
+
+    return review(assignment.game, text)
+
+
+def _questions(rules: Any) -> dict[str, Sequence[Question]]:
+    from hogkit.style.starters import STARTERS
+
+    return dict(zip(STARTERS["hog"].problems, questions.QUESTIONS.values()))
+
+
+PROJECT = Project(
+    name="hog",
+    probes="hogkit.hog.probes",
+    style_name="Composition",
+    style_points=3,
+    oral_points=20,
+    review_style=_review_style,
+    questions=_questions,
+    prompts=prompts.callers,
+    add_lab_arguments=lab.add_arguments,
+    plan_lab=lab.plan,
+    calls={
+        "take_turn": ("roll_dice",),
+        "play": ("select_dice", "take_turn"),
+        "max_scoring_num_rolls": ("make_averaged", "roll_dice"),
+    },
+)
