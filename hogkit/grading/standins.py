@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import ast
 import builtins
+import copy
 from collections.abc import Collection
 
-from hogkit.grading.outline import Outline
+from hogkit.grading.outline import Outline, Part
 
 PREFIX = "_stand_in_"
 # A prompt or a doctest adds "_", but no worker has it.
@@ -17,33 +18,46 @@ def extract(solution: Outline, wanted: Collection[str], problems: Collection[str
     """Return code for the WANTED functions and their helpers, and for no other of PROBLEMS.
 
     Helpers are renamed, so that they replace none of the student's own. So are built-ins, which
-    the student's file may have replaced.
+    the student's file may have replaced. The starter's constants and imports stay the student's.
     """
-    found: dict[str, ast.FunctionDef] = {}
-    built_in: set[str] = set()
-    waiting = sorted(wanted)
-    while waiting:
-        name = waiting.pop()
-        if name not in found:
-            found[name] = ast.parse(ast.unparse(solution.functions[name])).body[0]  # type: ignore[assignment]
-            used = {node.id for node in ast.walk(found[name]) if isinstance(node, ast.Name)}
-            waiting += sorted((used & solution.functions.keys()) - set(problems))
-            built_in |= used & _BUILT_IN
-    renamed = (found.keys() - set(wanted)) | built_in
-    for function in found.values():
-        _rewrite(function, renamed)
+    ours = _answer_lines(solution)
+    parts = [part for part in solution.parts if part.is_definition or part.first in ours]
+    theirs = solution.definers.keys() - {name for part in parts for name in part.defines}
+    used = solution.reach(wanted, avoiding={*problems, *theirs} - set(wanted))
+    parts = [part for part in parts if part.defines & used]
+    built_in = used & _BUILT_IN - solution.definers.keys()
+    renamed = {name for part in parts for name in part.defines} - set(wanted) | built_in
     imports = [f"from builtins import {name} as {PREFIX}{name}" for name in sorted(built_in)]
-    return "\n".join([*imports, *map(ast.unparse, found.values())])
+    return "\n".join([*imports, *(_rewritten(part, renamed) for part in parts)])
 
 
-def _rewrite(function: ast.FunctionDef, helpers: Collection[str]) -> None:
-    """Rename HELPERS, and drop annotations, whose names the student's file may lack."""
-    for node in ast.walk(function):
-        if isinstance(node, ast.Name) and node.id in helpers:
+def _answer_lines(solution: Outline) -> set[int]:
+    """Return the numbers of the lines that a starter leaves out."""
+    lines, inside = set(), False
+    for number, line in enumerate(solution.lines, 1):
+        words = line.split()[:3]
+        if words in (["#", "BEGIN", "SOLUTION"], ["#", "END", "SOLUTION"]):
+            inside = words[1] == "BEGIN"
+        elif inside:
+            lines.add(number)
+    return lines
+
+
+def _rewritten(part: Part, renamed: set[str]) -> str:
+    """Return PART with new names, and without annotations, which the student's file may lack."""
+    renamed = renamed & (part.uses | part.defines)
+    statement = copy.deepcopy(part.node)
+    if isinstance(statement, ast.AnnAssign) and statement.value:
+        statement = ast.Assign([statement.target], statement.value, lineno=0)
+    for node in ast.walk(statement):
+        if isinstance(node, ast.Name) and node.id in renamed:
             node.id = PREFIX + node.id
+        elif isinstance(node, ast.alias) and (node.asname or node.name) in renamed:
+            node.asname = PREFIX + (node.asname or node.name)
         elif isinstance(node, ast.arg):
             node.annotation = None
         elif isinstance(node, ast.FunctionDef):
             node.returns = None
-            if node.name in helpers:
-                node.name = PREFIX + node.name
+        if isinstance(node, (ast.FunctionDef, ast.ClassDef)) and node.name in renamed:
+            node.name = PREFIX + node.name
+    return ast.unparse(statement)
