@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-import ctypes
+import faulthandler
 import math
 import multiprocessing
 import os
 import signal
 import sys
 import threading
-import traceback
-from collections.abc import Callable, Iterable, Iterator, Sized
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator, Sized
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
-from multiprocessing.connection import wait
+from itertools import islice
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -21,7 +24,6 @@ from hogstaff import StaffError
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
-_PR_SET_PDEATHSIG = 1
 _SECONDS_TO_STOP = 2
 _QUIET_BELOW = 50  # In a log, a job of fewer steps needs no progress lines.
 
@@ -32,7 +34,7 @@ def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
     if not sys.stderr.isatty():
         yield _log_progress(label, total)
         return
-    from rich import progress
+    from rich import progress  # Only now, or every worker would pay for it too.
     from rich.console import Console
 
     columns = (
@@ -66,7 +68,7 @@ def core_count() -> int:
     with suppress(OSError, ValueError):
         quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
         cores = min(cores, math.ceil(quota / period))
-    return min(cores, 60)  # Windows can wait on no more at once.
+    return cores
 
 
 def map_on_all_cores(
@@ -75,113 +77,111 @@ def map_on_all_cores(
     label: str,
     total: int | None = None,
     if_lost: Callable[[Item], Answer] | None = None,
+    seconds: float | None = None,
 ) -> Iterator[tuple[Item, Answer]]:
     """Yield (item, function(item)) in the order that they finish, under a progress bar.
 
     FUNCTION (a module's function, or a functools.partial of one) is pickled once for each worker;
     items and answers are pickled too. ITEMS is consumed only as workers come free, so it can be a
-    generator of large things: then give TOTAL. An exception in FUNCTION ends the run. So does a
-    worker's death, unless IF_LOST gives the answer for the item that it held.
+    generator of large things: then give TOTAL. An exception in FUNCTION ends the run.
+
+    An item is lost if it takes over SECONDS by the clock, or if two workers in turn die with it.
+    That ends the run too, unless IF_LOST gives the item's answer.
     """
     if total is None:
         items = items if isinstance(items, Sized) else list(items)
         total = len(items)
     if not total:
         return
-    cores = core_count()
-    workers: list[_Worker] = []
-    busy: dict[Any, tuple[_Worker, Item]] = {}
+    with progress_bar(label, total) as advance:
+        for item, future in _completed(function, items, seconds):
+            if not isinstance(future.exception(), BrokenProcessPool):
+                yield item, future.result()
+            elif if_lost:
+                yield item, if_lost(item)
+            else:
+                raise StaffError("A worker was killed, for lack of memory or of time.")
+            advance(1)
 
-    def collect() -> tuple[Item, Answer]:
-        worker, item = busy.pop(wait(list(busy))[0])
+
+def _completed(
+    function: Callable[[Item], Answer], items: Iterable[Item], seconds: float | None
+) -> Iterator[tuple[Item, Future[Answer]]]:
+    """Give each core a pool of one, for a pool that loses a worker loses all that it holds."""
+    cores, earlier = core_count(), set(multiprocessing.active_children())
+    waiting = iter(items)
+    idle: list[ProcessPoolExecutor] = []
+    busy: dict[Future[Answer], tuple[ProcessPoolExecutor, Item, float]] = {}
+
+    def submit(item: Item, retry_until: float) -> None:
+        pool = idle.pop() if idle else _new_pool(function)
         try:
-            return item, worker.receive()
-        except (EOFError, ConnectionError):
-            workers.remove(worker)
-            worker.stop()
-            if if_lost is None:
-                raise StaffError("A worker was killed, perhaps for lack of memory.") from None
-            return item, if_lost(item)
+            busy[pool.submit(_work, item, seconds)] = pool, item, retry_until
+        except BrokenProcessPool:  # Its worker died between two items.
+            submit(item, retry_until)
 
     try:
-        with progress_bar(label, total) as advance:
-            for item in items:
-                finished = [collect()] if len(busy) == cores else []
-                if len(workers) == len(busy):
-                    workers.append(_Worker(function))
-                worker = next(worker for worker in workers if worker.pipe not in busy)
-                worker.send(item)
-                busy[worker.pipe] = worker, item
-                yield from finished
-                advance(len(finished))
-            while busy:
-                yield collect()
-                advance(1)
-    finally:
-        for worker in workers:
-            worker.stop()
-
-
-class _Worker:
-    """A fresh interpreter, so that it holds nothing about the class but the item in hand."""
-
-    def __init__(self, function: Callable[[Any], Any]) -> None:
-        context = multiprocessing.get_context("spawn")
-        self.pipe, theirs = context.Pipe()
-        arguments = (function, theirs, os.getpid())
-        self.process = context.Process(target=_serve, args=arguments, daemon=True)
-        self.process.start()
-        theirs.close()
-
-    def send(self, item: object) -> None:
-        with suppress(ConnectionError):  # receive() will find that the worker is dead.
-            self.pipe.send(item)
-
-    def receive(self) -> Any:
-        error, answer = self.pipe.recv()
-        if error:
-            raise error
-        return answer
-
-    def stop(self) -> None:
-        self.pipe.close()
-        self.process.terminate()
-        self.process.join(_SECONDS_TO_STOP)
-        self.process.kill()
-        self.process.join()
-
-
-def _serve(function: Callable[[Any], Any], pipe: Any, parent: int) -> None:
-    _die_with(parent)
-    with suppress(EOFError, ConnectionError, KeyboardInterrupt):
         while True:
-            item = pipe.recv()
-            try:
-                reply: tuple[Exception | None, Any] = None, function(item)
-            except (StaffError, OSError) as error:
-                reply = error, None
-            except Exception:
-                reply = RuntimeError(f"In a worker:\n{traceback.format_exc()}"), None
-            pipe.send(reply)
+            for item in islice(waiting, cores - len(busy)):
+                submit(item, time.monotonic() + (seconds or math.inf))
+            if not busy:
+                return
+            for future in wait(busy, return_when=FIRST_COMPLETED).done:
+                pool, item, retry_until = busy.pop(future)
+                if not isinstance(future.exception(), BrokenProcessPool):
+                    idle.append(pool)
+                elif time.monotonic() < retry_until:
+                    submit(item, 0)
+                    continue
+                yield item, future
+    finally:
+        if busy:
+            _stop(set(multiprocessing.active_children()) - earlier)
+        for pool in [*idle, *(pool for pool, _, _ in busy.values())]:
+            pool.shutdown()
 
 
-def _die_with(parent: int) -> None:
-    """Arrange to stop when PARENT does, unwinding so that a student's process is stopped too."""
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+def _stop(workers: Collection[BaseProcess]) -> None:
+    for worker in workers:
+        worker.terminate()
+    for worker in workers:
+        worker.join(_SECONDS_TO_STOP)
+        worker.kill()
+
+
+def _new_pool(function: Callable[[Any], Any]) -> ProcessPoolExecutor:
+    # A fresh interpreter holds nothing about the class but the item in hand.
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _begin, (function,))
+
+
+_function: Callable[[Any], Any]  # In a worker, what it is there to run.
+
+
+def _begin(function: Callable[[Any], Any]) -> None:
+    global _function
+    _function = function
     if sys.platform != "win32":
-        # Ctrl-C and Ctrl-Z are for the parent. In a student's process they would cost marks.
-        os.setpgid(0, 0)
-    if sys.platform == "linux":
-        # Not a thread, because the grader forks.
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, int(signal.SIGTERM))
-        if os.getppid() != parent:
-            sys.exit(1)
-    else:
-        threading.Thread(target=_watch_parent, daemon=True).start()
+        os.setpgid(0, 0)  # Ctrl-C and Ctrl-Z are for the parent.
+    threading.Thread(target=_die_with_parent, daemon=True).start()
 
 
-def _watch_parent() -> None:
+def _die_with_parent() -> None:
     parent = multiprocessing.parent_process()
     assert parent
     parent.join()
-    signal.raise_signal(signal.SIGTERM)
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
+def _work(item: Any, seconds: float | None) -> Any:
+    """Run the function. If told to stop, unwind first, so that a student's files are removed."""
+    with open(os.devnull, "w") as nowhere:
+        if seconds:
+            faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)  # Even in C code.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            return _function(item)
+        except KeyboardInterrupt:
+            os._exit(1)
+        finally:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+            faulthandler.cancel_dump_traceback_later()
