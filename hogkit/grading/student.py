@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from hogkit.grading import limits, wire
+from hogkit.grading.assignment import Project
 from hogkit.grading.outline import Outline
 from hogkit.grading.process import PLAIN_WORKER, GraderFault, Process, start
 from hogkit.grading.results import Failure
@@ -28,6 +29,7 @@ class Observation:
 
     def __init__(self, student: Student, facts: dict[str, Any]) -> None:
         self.student = student
+        self.asked: tuple[str, Any] = ("", ())  # The probe and the case.
         self.facts = facts
         self.value = wire.unpack(facts.get("value"))
         self.printed = str(facts.get("printed", ""))
@@ -50,12 +52,12 @@ Seen = Observation  # Its earlier name.
 
 
 class Student:
-    """Use in a with statement. GAME is the module's name; its probes are hogkit.GAME.probes."""
+    """Use in a with statement. PROBES names a module to use in place of the game's own."""
 
     def __init__(
         self,
         source: Source,
-        game: str,
+        game: Project | str,
         worker: Sequence[str] = PLAIN_WORKER,
         *,
         probes: str = "",
@@ -63,9 +65,9 @@ class Student:
         deadline: float = float("inf"),
     ) -> None:
         self.source = source
-        self.game = game
+        self.game = game if isinstance(game, str) else game.name
         self.worker = worker
-        self.probes = probes or f"hogkit.{game}.probes"
+        self.probes = probes or (f"hogkit.{game}.probes" if isinstance(game, str) else game.probes)
         self.stand_ins = stand_ins  # Code that replaces some of the student's functions.
         self.deadline = deadline  # By time.monotonic, for the whole submission.
         self.on_wait: Callable[[], None] | None = None
@@ -101,9 +103,8 @@ class Student:
 
     def with_stand_ins(self, stand_ins: str) -> Student:
         """Return the same student in a fresh worker, with STAND_INS in place."""
-        twin = Student(
-            self.source, self.game, self.worker, stand_ins=stand_ins, deadline=self.deadline
-        )
+        twin = Student(self.source, self.game, self.worker, probes=self.probes, stand_ins=stand_ins)
+        twin.deadline = self.deadline
         twin.text, twin.skipped, twin.hung = self.text, list(self.skipped), dict(self.hung)
         twin._outline = self._outline
         return twin
@@ -190,6 +191,8 @@ class Student:
         if transcript is not None:
             transcript.append((question, reply))
         observed = self._parse(reply, len(cases)) or [self._silence(reply, limit, len(cases))]
+        for seen, case in zip(observed, cases):
+            seen.asked = probe, case
         trouble = observed[-1].trouble
         if trouble and trouble.fatal:
             self.close()

@@ -87,7 +87,7 @@ class Watchdog:
         self._set_timers(TICK, self.hard_stop)
 
     def _follow(self, call: FrameType, now: float) -> list[float]:
-        line = _line(call)
+        line = line_of(call)
         born, first, last = self.calls.get(call, (now, line, line))
         return [born, min(first, line), max(last, line)]
 
@@ -115,10 +115,10 @@ def student_frames(frame: FrameType | None, filename: str) -> list[FrameType]:
 
 
 def places(stack: list[FrameType]) -> list[tuple[int, str]]:
-    return [(_line(frame), frame.f_code.co_name) for frame in stack]
+    return [(line_of(frame), frame.f_code.co_name) for frame in stack]
 
 
-def _line(frame: FrameType) -> int:
+def line_of(frame: FrameType) -> int:
     """Return the frame's line. The jump at the end of a loop may have none of its own."""
     if frame.f_lineno or sys.version_info < (3, 10):
         return frame.f_lineno

@@ -7,17 +7,21 @@ The reply is one line of JSON: the facts of each case, up to the first that met 
 from __future__ import annotations
 
 import gc
+import io
 import marshal
 import os
 import random
 import sys
 from collections.abc import Callable
+from contextlib import redirect_stderr
+from opcode import opname
+from types import FrameType
 from typing import Any
 
 from hogkit import ROOT
 from hogkit.grading import probes, wire
 from hogkit.grading.harness import Facts, Harness, StopCase
-from hogkit.grading.watchdog import Watchdog
+from hogkit.grading.watchdog import Watchdog, line_of
 
 _leave = os._exit
 _MOST_PRINTED = 1_000_000  # For a whole request.
@@ -31,7 +35,7 @@ class Worker:
         self.observed: list[Facts] = []
         self.harness = Harness(self.stop)
         self.watchdog = Watchdog(self.stop, self.replies.fileno(), timers)
-        self.probes = {**vars(probes), **vars(game_probes)}
+        self.probes = {**vars(probes), **vars(game_probes), "returns": self.returns}
         game_probes.prepare(self.harness)
 
     def serve(self) -> None:
@@ -47,6 +51,15 @@ class Worker:
             self.observe(self.probes[probe], cases)
             self.watchdog.disarm()
             self.send(wire.to_json(self.observed))
+
+    def pause(self, facts: Facts) -> tuple[str, list[tuple[Any, ...]]]:
+        """From inside a probe, reply with FACTS and empty them, and wait for the next request."""
+        self.watchdog.disarm()
+        self.finish(facts)
+        self.send(wire.to_json([facts]))
+        facts.clear()
+        self.printed = 0
+        return self.receive()
 
     def receive(self) -> tuple[str, list[tuple[Any, ...]]]:
         """Wait for a probe's name and its cases, and start the clock. End if the parent has."""
@@ -82,6 +95,30 @@ class Worker:
             if "trouble" in facts:
                 break
 
+    def returns(self, harness: Harness, facts: Facts, probe: str, case: tuple[Any, ...]) -> Any:
+        """Run one case of PROBE, and note how each of the student's functions returned.
+
+        That is (its name, the line of its last return, whether that gave None), the latest last.
+        """
+        found: dict[str, tuple[str, int, bool]] = {}
+
+        def note(frame: FrameType, event: str, value: object) -> None:
+            code = frame.f_code
+            if event != "return" or code.co_filename != harness.filename:
+                return
+            # The same event comes with a yield, and with an error on its way out.
+            if opname[code.co_code[frame.f_lasti]].startswith("RETURN") and code.co_name[0] != "<":
+                found.pop(code.co_name, None)
+                found[code.co_name] = code.co_name, line_of(frame), value is None
+
+        facts["returns"] = []
+        sys.setprofile(note)
+        try:
+            return self.probes[probe](harness, facts, *case)
+        finally:
+            sys.setprofile(None)
+            facts["returns"] = list(found.values())
+
     def finish(self, facts: Facts) -> None:
         if self.harness.output.parts:
             room = max(300, _MOST_PRINTED - self.printed)
@@ -105,7 +142,7 @@ class Worker:
             ours = ours and code is not Harness.invoke.__code__
             step = step.tb_next
         try:
-            message = str(error)[:300]
+            message = (str(error) + _suggestion(error))[:300]
         except Exception:
             message = ""
         kind = "fault" if ours and not frames else "error"
@@ -124,6 +161,16 @@ class Worker:
             self.send(wire.to_json(self.observed))
         finally:
             _leave(0)
+
+
+def _suggestion(error: BaseException) -> str:
+    """Return the "Did you mean" that Python adds, since 3.10, only when it shows an error."""
+    if not isinstance(error, (NameError, AttributeError, ImportError)):
+        return ""
+    with redirect_stderr(io.StringIO()) as shown:
+        sys.__excepthook__(type(error), error, error.__traceback__)
+    hint = shown.getvalue().rstrip().rpartition("\n")[2].partition(str(error))[2]
+    return hint if hint.startswith(". Did you") else ""
 
 
 def main(confine: Callable[[], None] | None = None) -> None:
