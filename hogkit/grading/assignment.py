@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import importlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -97,6 +97,7 @@ class Project:
     add_lab_arguments: Callable[..., None]
     plan_lab: Callable[..., Callable[[], int] | None]
     calls: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    given: Collection[str] = ()  # The names that the starter defines, besides the problems.
     oral_points: float = 0
     # Given what a starter's course.json holds, for a game whose rules a course can change.
     read_rules: Callable[[Mapping[str, Any]], Any] | None = None

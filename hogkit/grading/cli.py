@@ -14,7 +14,7 @@ from hogkit.grading.assignment import Assignment, Problem
 from hogkit.grading.examples import run_examples
 from hogkit.grading.predict import ask_all
 from hogkit.grading.results import BLOCKED, PASSED, REVIEW, Failure, ProblemResult
-from hogkit.grading.run import Grading, Options, fault, file_notes, review_style
+from hogkit.grading.run import Grading, Options, fault, file_notes, load, review_style
 from hogkit.grading.source import read_source
 from hogkit.grading.student import Student
 from hogkit.terminal import count, python_command, say
@@ -42,7 +42,9 @@ class Session:
 
     def student(self) -> Student:
         """Return the student's file in a worker, for a with statement. Or raise Failure."""
-        student = Student(read_source(self.path), self.assignment.game)
+        student = Student(
+            read_source(self.path), self.assignment.game, probes=self.assignment.project.probes
+        )
 
         def reassure() -> None:
             student.on_wait = None
@@ -53,7 +55,7 @@ class Session:
 
     def check(self, problems: list[Problem], keep_going: bool = False) -> int:
         with self.student() as student:
-            student.load()
+            load(student, self.assignment)
             report.say_notes(file_notes(student))
             grading = Grading(self.assignment, student, Options(), stop_at_failure=True)
             failed = []
@@ -65,8 +67,11 @@ class Session:
                         break
         if failed:
             return self._explain(failed[0])
-        later = [p for p in self.assignment.problems if p.number > problems[-1].number]
-        self.say_next(*(["-q", later[0].number] if later else ["--style"]))
+        later = [p for p in self.assignment.marked if p.number > problems[-1].number]
+        if later or self.assignment.style_points:
+            self.say_next(*(["-q", later[0].number] if later else ["--style"]))
+        else:
+            self._say_last_step()
         return 0
 
     def _explain(self, result: ProblemResult) -> int:
@@ -76,8 +81,12 @@ class Session:
         return 1
 
     def style(self) -> int:
+        if not self.assignment.style_points:
+            say(f"{self.assignment.style_name} is not marked in your course.")
+            self._say_last_step()
+            return 0
         with self.student() as student:
-            student.load()
+            load(student, self.assignment)
         style = review_style(self.assignment, student.source.text)
         marks = f"{report.show_points(style.points)} of {report.show_points(style.max_points)}"
         say(f"{style.name}: {marks} points proposed. A TA has the last word.", "bold")
@@ -85,11 +94,14 @@ class Session:
         if style.points < style.max_points:
             self.say_next("--style")
             return 1
+        self._say_last_step()
+        return 0
+
+    def _say_last_step(self) -> None:
         say()
         script = os.path.join(os.path.dirname(sys.argv[0]), "autograder.py")
         path = self.chosen_path or os.path.join(os.path.dirname(script), self.assignment.filename)
         say(f"Next: {python_command()} {_quoted(script)} {_quoted(path)}", "cyan")
-        return 0
 
     def predict(self, problems: list[Problem]) -> int:
         say("Predict each result. Nothing is marked, and Ctrl-C stops.")
@@ -113,6 +125,8 @@ def _check_one(grading: Grading, problem: Problem) -> ProblemResult:
         detail = f" ({count(examples, 'example')}, {count(len(result.checks), 'check')})"
         if complaint:
             result.notes.append(f"One docstring example disagrees, at no cost: {complaint}")
+    if problem.optional:
+        result.notes.append("This problem is optional in your course, and is not marked.")
     report.say_verdict(result, detail)
     return result
 
@@ -140,7 +154,7 @@ def _parser(assignment: Assignment) -> argparse.ArgumentParser:
 
 def _plan(assignment: Assignment, argv: list[str]) -> tuple[Session, Callable[[], int]]:
     """Read the command line, and return what it asks for."""
-    problems = list(assignment.problems)
+    problems = assignment.marked
     parser = _parser(assignment)
     args = parser.parse_args(argv)
     session = Session(assignment, args.file)
@@ -149,7 +163,7 @@ def _plan(assignment: Assignment, argv: list[str]) -> tuple[Session, Callable[[]
         if args.question.lower() in (str(assignment.style_number), "style", "composition"):
             args.style = True
         elif chosen is None:
-            choices = ", ".join(f"{p.number} ({p.name})" for p in problems)
+            choices = ", ".join(f"{p.number} ({p.name})" for p in assignment.problems)
             parser.error(f"there is no problem {args.question!r}. Choose from {choices}.")
         else:
             problems = [chosen]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from hogkit.grading.assignment import Problem
@@ -17,28 +18,26 @@ MOST_PRINTED_LINES = 5
 LEAST_EVIDENCE = 5  # With fewer cases than this, a mistake may fit by chance.
 
 
+@dataclass(frozen=True)
 class Mistake:
-    """A recognised mistake. We name it only if FITS(case, seen) holds for every case observed.
+    """A recognised mistake. We name it only if fits(case, seen) holds for every case observed."""
 
-    If it is DIRECT, FITS is itself the evidence, and the failing case is enough.
-    """
+    name: str
+    cause: str
+    fits: Callable[..., object]
+    direct: bool = False  # `fits` is itself the evidence, so the failing case is enough.
+    at_return: bool = (
+        False  # If a return in a loop ended the failing call, it is the line at fault.
+    )
 
-    def __init__(self, name: str, cause: str, fits: Callable[..., object], direct: bool = False):
-        self.name = name
-        self.cause = cause
-        self.fits = fits
-        self.direct = direct
 
-
+@dataclass(frozen=True)
 class Trial:
     """One way of trying a function: the probe, how to show a case, and what tends to go wrong."""
 
-    def __init__(
-        self, probe: str, show: Callable[..., list[str]], mistakes: Sequence[Mistake] = ()
-    ) -> None:
-        self.probe = probe
-        self.show = show
-        self.mistakes = mistakes
+    probe: str
+    show: Callable[..., list[str]]
+    mistakes: Sequence[Mistake] = ()
 
 
 class Exam:
@@ -59,6 +58,7 @@ class Exam:
         self.thresholds = thresholds  # None means those of the rules.
         self.rules = rules  # The assignment's.
         self.notes: list[str] = []
+        self.allowances: list[str] = []
         self.measures: dict[str, float] = {}
         self.partial_points = 0.0  # Kept even though the check fails.
         self.for_review = False
@@ -87,6 +87,11 @@ class Exam:
     def note(self, text: str) -> None:
         if text not in self.notes:
             self.notes.append(text)
+
+    def allow(self, text: str) -> None:
+        """Note what passes only by a ruling. It is shown only if the whole problem passes."""
+        if text not in self.allowances:
+            self.allowances.append(text)
 
     def observe(self, probe: str, cases: Sequence[Any]) -> list[Observation]:
         return self._student.observe(probe, cases, self.problem.limit, self.transcript)
@@ -148,10 +153,12 @@ class Exam:
         rule: str,
         mistakes: Sequence[Mistake] = (),
         constants: dict[str, int] | None = None,
+        describe: Callable[..., None] | None = None,
     ) -> None:
         """Compare thousands of results with EXPECTED, types included.
 
-        Here a mistake's FITS takes the arguments of one call and its result.
+        Here a mistake's FITS takes the arguments of one call and its result. DESCRIBE is given
+        the failure and the failing call's arguments, and may add to the failure.
         """
         name, constants = self.problem.name, constants or {}
         [seen] = self.observe("sweep", [(name, calls, constants)])
@@ -174,7 +181,10 @@ class Exam:
             failure.expected = wanted[index]
         lines = self.show_call(name, calls[index], constants)
         known = not seen.trouble or (seen.trouble.case_known and "codes" in seen.facts)
-        raise add_context(failure, seen, lines if known else [], rule)
+        add_context(failure, seen, lines if known else [], rule)
+        if describe and failure.lines:
+            describe(failure, *calls[index])
+        raise failure
 
     def show_call(self, name: str, args: Sequence[Any], constants: dict[str, int]) -> list[str]:
         game = self._student.game
@@ -199,12 +209,14 @@ class Exam:
             fits = isinstance(actual, (tuple, list)) and len(actual) == len(expected)
             fits = fits and all(map(self.accepts, actual, expected))
             if fits and isinstance(actual, list):
-                self.note(f"{name} returns a list. That passes, but a tuple is what was asked for.")
+                self.allow(
+                    f"{name} returns a list. That passes, but a tuple is what was asked for."
+                )
             return fits
         if type(expected) is float:
             return is_number(actual) and bool(abs(actual - expected) <= 1e-9)
         if type(expected) is int and type(actual) is float and actual == expected:
-            self.note(f"{name} gives floats, such as 10.0 for 10. That passes, but ints are best.")
+            self.allow(f"{name} gives floats, such as 10.0 for 10. That passes, but ints are best.")
             return True
         return type(actual) is type(expected) and bool(actual == expected)
 
@@ -223,7 +235,7 @@ def mismatch(actual: Any, expected: Any, printed: str = "") -> Failure:
                 "The answer is printed but not returned, so the caller gets None.",
             )
         return failure.because(
-            "returns-none", "The function ends without reaching a return that has a value."
+            "returns-none", "None is what a function gives when it reaches no return with a value."
         )
     if isinstance(actual, Other) and actual.text.endswith(" object>"):
         return failure.because(
@@ -250,6 +262,7 @@ def add_context(failure: Failure, seen: Observation, lines: list[str], rule: str
     if not seen.trouble or not failure.line:
         failure.rule = failure.rule or rule
     failure.printed = failure.printed or excerpt(seen.printed)
+    failure.asked = seen.asked
     return failure
 
 
@@ -288,5 +301,5 @@ def _diagnose(
         if mistake.fits(case, seen) and (
             mistake.direct or (enough and all(mistake.fits(*pair) for pair in evidence))
         ):
-            failure.because(mistake.name, mistake.cause)
+            failure.because(mistake.name, mistake.cause).at_return = mistake.at_return
             return

@@ -15,6 +15,7 @@ from hogkit.grading.results import (
     ProblemResult,
     Result,
     StyleResult,
+    total,
 )
 from hogkit.terminal import harmless, wrap
 
@@ -28,17 +29,23 @@ def to_gradescope(result: Result, seconds: float = 0) -> dict[str, Any]:
         summary += report.failure_lines(result.refusal)
     elif result.faulty:
         summary += wrap("The grader itself went wrong, so this is not your mark. Tell the staff.")
-    total = f"{report.show_points(result.points)} of {report.show_points(result.max_points)}"
+    elif result.undecided:
+        summary += wrap("The undecided points are not lost. A TA will look, and add what is due.")
+    for_staff = {check.number: check.evidence for check in result.checks if check.status == REVIEW}
     rate = result.measures.get("win_rate")
     return {
         "score": result.points,
         "execution_time": round(seconds),
-        **_text([f"{result.filename}: {total} points.", *summary]),
+        **_text([f"{result.filename}: {report.show_total(result)}.", *summary]),
         "tests": tests,
         "leaderboard": []
         if rate is None
         else [{"name": "Win rate", "value": rate, "order": "desc"}],
-        "extra_data": {"grader_fault": result.faulty, **result.measures},
+        "extra_data": {
+            "grader_fault": result.faulty,
+            **result.measures,
+            **({"undecided": for_staff} if for_staff else {}),
+        },
     }
 
 
@@ -55,8 +62,8 @@ def _entry(number: str, name: str, points: float, most: float, lines: list[str])
     return {
         "number": number,
         "name": name,
-        "score": points,
-        "max_score": most,
+        "score": total([points]),
+        "max_score": total([most]),
         "status": "passed" if points == most else "failed",
         "visibility": "visible",
         **_text(lines),
@@ -65,7 +72,9 @@ def _entry(number: str, name: str, points: float, most: float, lines: list[str])
 
 def _test(problem: ProblemResult, check: CheckResult) -> dict[str, Any]:
     lines = []
-    if check.status == REVIEW or (check.status != PASSED and not check.failure):
+    if check.status == REVIEW:
+        lines += wrap("Undecided: the grader can't tell, so a TA will. These points are not lost.")
+    elif check.status != PASSED and not check.failure:
         lines.append(report.status_text(problem).capitalize() + ".")
     if check.failure:
         lines += wrap(report.blocked_text(problem)) if problem.status == BLOCKED else []
@@ -73,7 +82,11 @@ def _test(problem: ProblemResult, check: CheckResult) -> dict[str, Any]:
     if check is problem.checks[0]:
         lines += [line for note in problem.notes for line in wrap(note)]
     name = f"{problem.name}: {check.label}"
-    return _entry(check.number, name, check.points, check.max_points, lines)
+    entry = _entry(check.number, name, check.points, check.max_points, lines)
+    if check.status == REVIEW:
+        entry["name"] += " (undecided)"
+        del entry["status"]  # It has neither passed nor failed.
+    return entry
 
 
 def _style_test(style: StyleResult) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from hogkit.grading.results import (
     PASSED,
     REVIEW,
     Failure,
+    Place,
     ProblemResult,
     Result,
     StyleResult,
@@ -23,7 +24,26 @@ _COLOURS = {PASSED: "green", FAILED: "red", FAULT: "red", BLOCKED: "yellow", REV
 
 
 def show_points(points: float) -> str:
-    return f"{points:g}"
+    return f"{points:.3f}".rstrip("0").removesuffix(".")
+
+
+def show_total(result: Result | ProblemResult) -> str:
+    """Return "38 of 40", and how many more wait for a TA."""
+    waiting = f", and {show_points(result.undecided)} undecided" if result.undecided else ""
+    return f"{show_points(result.points)} of {show_points(result.max_points)} points{waiting}"
+
+
+def show_places(failure: Failure) -> str:
+    """Return where to look, as in "line 17, in roll_dice (lines 9 to 20)"."""
+    spans = " or ".join(map(show_place, failure.places))
+    inside = any(place.first <= failure.line <= place.last for place in failure.places[:1])
+    return f"line {failure.line}, in {spans}" if inside else spans
+
+
+def show_place(place: Place) -> str:
+    if place.first == place.last:
+        return f"{place.function} (line {place.first})"
+    return f"{place.function} (lines {place.first} to {place.last})"
 
 
 def show_rate(rate: float, thresholds: Sequence[float] = ()) -> str:
@@ -35,7 +55,7 @@ def show_rate(rate: float, thresholds: Sequence[float] = ()) -> str:
 
 
 def failure_lines(failure: Failure, indent: str = "") -> list[str]:
-    """Lay out a failure: what happened, the case, the rule, the cause."""
+    """Lay out a failure: what happened, the case, the rule, the cause, and where."""
     lines = wrap(failure.what, indent) if failure.what else []
     lines += [f"{indent}  {line}" for line in failure.traceback]
     if failure.lines:
@@ -46,6 +66,7 @@ def failure_lines(failure: Failure, indent: str = "") -> list[str]:
         ("Yours:    ", failure.actual),
         ("Rule:     ", failure.rule),
         ("Cause:    ", failure.cause),
+        ("Where:    ", show_places(failure)),
     ):
         lines += wrap(text, indent + label) if text else []
     for number, line in enumerate(failure.printed.split("\n") if failure.printed else ()):
@@ -56,7 +77,9 @@ def failure_lines(failure: Failure, indent: str = "") -> list[str]:
 def status_text(problem: ProblemResult) -> str:
     if problem.status == BLOCKED:
         return f"blocked by Problem {problem.blocked_by[0]}"
-    return {FAILED: "FAILED", REVIEW: "for a TA to check"}.get(problem.status, problem.status)
+    return {FAILED: "FAILED", REVIEW: "undecided: for a TA to check"}.get(
+        problem.status, problem.status
+    )
 
 
 def blocked_text(problem: ProblemResult) -> str:
@@ -120,14 +143,16 @@ def say_mark_sheet(result: Result) -> None:
         say(f"{row}  {status_text(problem)}", _COLOURS.get(problem.status, ""))
         if len({check.status for check in problem.checks}) > 1:
             for check in problem.checks:
-                marks = f"{show_points(check.points)}/{show_points(check.max_points)}"
-                say(f"      {check.number} {check.label}: {marks}")
+                earned = "?" if check.status == REVIEW else show_points(check.points)
+                say(f"      {check.number} {check.label}: {earned}/{show_points(check.max_points)}")
         for note in problem.notes:
             say_lines(wrap(note, "      "))
     if style := result.style:
         row = _row(style.number, style.name, style.points, style.max_points)
         say(f"{row}  proposed: a TA can change it")
-    unsure = "  incomplete: the grader went wrong" if result.faulty else ""
+    waiting = show_points(result.undecided)
+    unsure = f"  so far: a TA will decide {waiting} more" if result.undecided else ""
+    unsure = "  incomplete: the grader went wrong" if result.faulty else unsure
     say(_row("", "Total", result.points, result.max_points) + unsure, "bold")
     for problem in result.problems:
         if problem.failure and problem.status != NOT_STARTED:

@@ -48,6 +48,9 @@ class Failure(Exception):
 
     def __post_init__(self) -> None:
         self.lines, self.traceback = list(self.lines), list(self.traceback)
+        # For finding the places, and never stored.
+        self.asked: tuple[str, Any] | None = None  # The probe and the case that failed.
+        self.at_return = False  # The return that ended the call is the line at fault.
 
     def __str__(self) -> str:
         return self.what or f"Expected {self.expected}, got {self.actual}."

@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Collection, Sequence
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from hogkit.grading.assignment import Assignment, CheckFunction, Problem
+from hogkit.grading.assignment import Assignment, Problem
+from hogkit.grading.blame import locate
 from hogkit.grading.exam import Exam
 from hogkit.grading.outline import Outline
+from hogkit.grading.passes import KnownPasses
 from hogkit.grading.process import PLAIN_WORKER, GraderFault
 from hogkit.grading.results import (
     BLOCKED,
@@ -18,31 +23,38 @@ from hogkit.grading.results import (
     REVIEW,
     CheckResult,
     Failure,
+    Place,
     ProblemResult,
     Result,
     StyleResult,
 )
 from hogkit.grading.source import Source
-from hogkit.grading.student import Exchange, Student
+from hogkit.grading.standins import extract
+from hogkit.grading.student import Student
+from hogkit.grading.troubles import skip_notes
+
+MOST_NOTES = 3
 
 
+@dataclass(eq=False)
 class Options:
     """How the official run differs from a student's own."""
 
-    def __init__(
-        self,
-        *,
-        seed: str = "",
-        thresholds: Sequence[float] | None = None,
-        solution: Outline | None = None,
-        worker: Sequence[str] = PLAIN_WORKER,
-        deadline: float = float("inf"),
-    ) -> None:
-        self.seed = seed  # Draws more cases.
-        self.thresholds = thresholds  # None means this copy's own.
-        self.solution = solution  # Stands in for a broken problem, so that a bug costs once.
-        self.worker = worker
-        self.deadline = deadline  # By time.monotonic.
+    seed: str = ""  # Draws more cases.
+    thresholds: Sequence[float] | None = None  # None means those of the assignment's rules.
+    solution: Outline | None = None  # Stands in for a broken problem, so that a bug costs once.
+    worker: Sequence[str] = PLAIN_WORKER
+    deadline: float = float("inf")  # By time.monotonic.
+    passes: KnownPasses = field(default_factory=KnownPasses)  # Share it across a class.
+
+
+class Attempt(NamedTuple):
+    """One run of one check. Its points, words and measures stay together."""
+
+    check: CheckResult
+    notes: list[str]
+    allowances: list[str]
+    measures: dict[str, float]
 
 
 class Grading:
@@ -72,7 +84,8 @@ class Grading:
         return self._verdicts[problem.number]
 
     def _judge(self, problem: Problem) -> ProblemResult:
-        result = self._run_checks(problem, self.student)
+        attempts = self._attempt(problem, self.student)
+        result = _summed(problem, attempts)
         if result.status != FAILED:
             return result
         outline = self.student.outline
@@ -82,60 +95,60 @@ class Grading:
             # A fixed answer is right now and then by luck, which earns nothing. A rate is no luck.
             for check in result.checks:
                 check.status, check.points = FAILED, 0
-        if self._explain_signature(problem, result):
+        if failure := self._changed_signature(problem):
+            for check in result.checks:
+                check.failure = check.failure and failure
             return result
-        if problem.builds_on:
-            self._look_back(problem, result)
-        return result
-
-    def _look_back(self, problem: Problem, result: ProblemResult) -> None:
-        """See whether an earlier problem that this one uses is to blame."""
+        self._locate(problem, attempts, self.student, list(self._faulty_helpers(problem)))
         earlier = [p for p in self.assignment.problems if p.number in problem.builds_on]
-        used = self.student.outline.reaches(problem.name)
-        result.blocked_by = [
-            p.number
-            for p in earlier
-            if used & {p.name, *self._faulty_helpers(p)} and self._is_broken(p)
+        used = outline.reaches(problem.name)
+        blockers = [
+            p for p in earlier if used & {p.name, *self._faulty_helpers(p)} and self._is_broken(p)
         ]
-        if result.blocked_by:
-            result.status = BLOCKED
-            if self.options.solution:
-                self._retry(problem, result, [p for p in earlier if self._is_broken(p)])
+        if blockers and self.options.solution:
+            return self._retry(problem, attempts, blockers, list(filter(self._is_broken, earlier)))
+        if blockers:
+            result.status, result.blocked_by = BLOCKED, [p.number for p in blockers]
+        return result
 
     def _is_broken(self, problem: Problem) -> bool:
-        return self.verdict(problem).status in (FAILED, NOT_STARTED, BLOCKED)
+        verdict = self.verdict(problem)
+        if verdict.status == FAULT:
+            raise GraderFault(f"Problem {problem.number}, which this uses, could not be judged.")
+        return verdict.status in (FAILED, NOT_STARTED, BLOCKED)
 
     def _faulty_helpers(self, problem: Problem) -> dict[str, str]:
-        if problem.number not in self._helpers:
-            find = problem.faulty_helpers
-            knows_rules = find and "rules" in inspect.signature(find).parameters
-            rules = {"rules": self.assignment.rules} if knows_rules else {}
-            self._helpers[problem.number] = find(self.student, **rules) if find else {}
-        return self._helpers[problem.number]
+        find = problem.faulty_helpers
+        if find and problem.number not in self._helpers:
+            takes_rules = "rules" in inspect.signature(find).parameters
+            rules = {"rules": self.assignment.rules} if takes_rules else {}
+            self._helpers[problem.number] = find(self.student, **rules)
+        return self._helpers.get(problem.number, {})
 
-    def _run_checks(
-        self, problem: Problem, student: Student, skip: Collection[str] = ()
-    ) -> ProblemResult:
-        result = ProblemResult(problem.number, problem.name, PASSED, [])
-        for number, label, points, check in problem.labelled_checks():
-            if number in skip:
+    def _attempt(
+        self, problem: Problem, student: Student, only: Sequence[str] = ()
+    ) -> list[Attempt]:
+        """Run PROBLEM's checks, or ONLY those with the numbers given."""
+        attempts, options = [], self.options
+        for number, label, most, function in problem.labelled_checks():
+            if only and number not in only:
                 continue
-            exam = Exam(
-                student, problem, self.options.seed, self.options.thresholds, self.assignment.rules
-            )
-            failure = _run_check(check, exam, student)
+            exam = Exam(student, problem, options.seed, options.thresholds, self.assignment.rules)
+            failure = options.passes.run(function, exam, student)
             status = FAILED if failure else REVIEW if exam.for_review else PASSED
-            earned = exam.partial_points if failure else 0 if exam.for_review else points
-            result.checks.append(
-                CheckResult(number, label, status, earned, points, failure, exam.evidence)
-            )
-            result.notes += [note for note in exam.notes if note not in result.notes]
-            result.measures.update(exam.measures)
-            if result.status != FAILED and status != PASSED:
-                result.status = status
+            points = {FAILED: exam.partial_points, REVIEW: 0, PASSED: most}[status]
+            check = CheckResult(number, label, status, points, most, failure, exam.evidence)
+            attempts.append(Attempt(check, exam.notes, exam.allowances, exam.measures))
             if self.stop_at_failure and failure:
                 break
-        return result
+        return attempts
+
+    def _locate(
+        self, problem: Problem, attempts: list[Attempt], student: Student, faulty: list[str]
+    ) -> None:
+        for failure in (attempt.check.failure for attempt in attempts):
+            if failure:
+                locate(failure, problem, self.assignment, student, faulty)
 
     def _unstarted(self, problem: Problem) -> ProblemResult:
         line = self.student.outline.functions[problem.name].lineno
@@ -143,88 +156,90 @@ class Grading:
         what = f"Read the docstring of {problem.name}, at {place}, and write your answer under it."
         return unrun(problem, NOT_STARTED, Failure(what, line=line))
 
-    def _explain_signature(self, problem: Problem, result: ProblemResult) -> bool:
-        """If the function can't be called as the starter's can, say so before anything else."""
-        outline = self.student.outline
-        if problem.name not in outline.functions:
-            return False
-        required = sum(not name.endswith("=") for name in problem.parameters)
-        if outline.accepts(problem.name, required, len(problem.parameters)):
-            return False
-        line = outline.functions[problem.name].lineno
-        ours = ", ".join(problem.parameters).replace("=", "=...")
-        for check in (check for check in result.checks if check.failure):
-            check.failure = Failure(
-                f"{problem.name}, on line {line}, can't be called as the starter's can.", line=line
-            ).because(
-                "changed-signature",
-                f"Its parameters have changed: put them back as {problem.name}({ours}).",
-            )
-        return True
-
-    def _retry(self, problem: Problem, result: ProblemResult, broken: list[Problem]) -> None:
-        """Try again with our answers for BROKEN. Only points come back, so none of it leaks."""
-        from hogkit.grading.standins import extract
-
-        assert self.options.solution
-        names = [p.name for p in self.assignment.problems]
-        stand_ins = extract(self.options.solution, [p.name for p in broken], names)
-        self._try_with(stand_ins, [p.name for p in broken], problem, result)
-        # Only now, for a helper can look wrong when it is its caller that forgot something.
-        mended = {name: code for p in broken for name, code in self._faulty_helpers(p).items()}
-        if mended and result.status == FAILED:
-            replaced = [*(p.name for p in broken), *mended]
-            self._try_with("\n".join([stand_ins, *mended.values()]), replaced, problem, result)
-        used = " and ".join(p.name for p in broken if p.number in result.blocked_by)
-        result.notes.append(
-            f"It was tried again with a correct {used}, and "
-            + (
-                f"still fails. Fix {used} first: what is shown here may come from that."
-                if result.status == FAILED
-                else "then it passes, so the earlier mistake costs nothing here."
-            )
+    def _changed_signature(self, problem: Problem) -> Failure | None:
+        """If the function can't be called as the starter's can, that comes before anything else."""
+        outline, name = self.student.outline, problem.name
+        required = sum(not parameter.endswith("=") for parameter in problem.parameters)
+        if name not in outline.functions or outline.accepts(
+            name, required, len(problem.parameters)
+        ):
+            return None
+        line = outline.functions[name].lineno
+        ours = re.sub(r"=(?=,|$)", "=...", problem.parameter_list)
+        return Failure(
+            f"{name}, on line {line}, can't be called as the starter's can.",
+            line=line,
+            places=[Place(name, *outline.span(name))],
+            diagnosis="changed-signature",
+            cause=f"Its parameters have changed: put them back as {name}({ours}).",
         )
 
-    def _try_with(
-        self, stand_ins: str, replaced: list[str], problem: Problem, result: ProblemResult
-    ) -> None:
-        """Run RESULT's failed checks in a fresh worker, and keep the better mark for each."""
-        with self.student.with_stand_ins(stand_ins) as twin:
+    def _retry(
+        self,
+        problem: Problem,
+        attempts: list[Attempt],
+        blockers: list[Problem],
+        broken: list[Problem],
+    ) -> ProblemResult:
+        """Try again with our answers for BROKEN, of which PROBLEM is seen to use BLOCKERS."""
+        assert self.options.solution
+        names = [p.name for p in broken]
+        code = extract(self.options.solution, names, [p.name for p in self.assignment.problems])
+        again = self._with_stand_ins(problem, attempts, code, names)
+        # Only now, for a helper can look wrong when it is its caller that forgot something.
+        mended = {name: text for p in broken for name, text in self._faulty_helpers(p).items()}
+        if mended and _summed(problem, again).status == FAILED:
+            code = "\n".join([code, *mended.values()])
+            again = self._with_stand_ins(problem, again, code, [*names, *mended])
+        result = _summed(problem, again)
+        if result.status != FAILED:
+            result.blocked_by = [p.number for p in blockers]
+            outcome = "then it passes, so the earlier mistake costs nothing here"
+        elif any(old is new and new.check.failure for old, new in zip(attempts, again)):
+            outcome = "did no better, so the mark and what is shown are from your file as it is"
+        else:
+            outcome = "still falls short. The mark and what is shown are from that run"
+        used = " and ".join(p.name for p in blockers)
+        result.notes.append(f"It was tried again with a correct {used}, and {outcome}.")
+        return result
+
+    def _with_stand_ins(
+        self, problem: Problem, attempts: list[Attempt], code: str, replaced: list[str]
+    ) -> list[Attempt]:
+        """Run the failed checks in a fresh worker. Each keeps the run that earns it more."""
+        failed = [attempt.check.number for attempt in attempts if attempt.check.status == FAILED]
+        with self.student.with_stand_ins(code) as twin:
             for name in replaced:
                 twin.hung.pop(name, None)
-            earned = {check.number for check in result.checks if check.status != FAILED}
-            again = self._run_checks(problem, twin, skip=earned)
-        for check, second in zip([c for c in result.checks if c.status == FAILED], again.checks):
-            if second.points > check.points:
-                check.points, check.status = second.points, second.status
-                check.failure = check.failure if second.status == FAILED else None
-        statuses = {check.status for check in result.checks}
-        result.status = next(s for s in (FAILED, REVIEW, PASSED) if s in statuses)
+            fresh = self._attempt(problem, twin, only=failed)
+            self._locate(problem, fresh, twin, [])
+        kept = {attempt.check.number: attempt for attempt in attempts}
+        for attempt in fresh:
+            first = kept[attempt.check.number].check
+            if attempt.check.points >= first.points:
+                _withhold(attempt.check.failure, first.failure)
+                kept[first.number] = attempt
+        return list(kept.values())
 
 
-# In a class, most right answers reply word for word alike. So for each check we keep a passing
-# exchange, and a file that repeats it passes without the cases being built and judged again.
-_passes: dict[object, tuple[list[Exchange], list[str]]] = {}
+def _summed(problem: Problem, attempts: list[Attempt]) -> ProblemResult:
+    checks = [attempt.check for attempt in attempts]
+    status = next(s for s in (FAILED, REVIEW, PASSED) if s in {check.status for check in checks})
+    allowed = [text for attempt in attempts for text in attempt.allowances if status != FAILED]
+    notes = dict.fromkeys([*(note for attempt in attempts for note in attempt.notes), *allowed])
+    measures = {name: value for attempt in attempts for name, value in attempt.measures.items()}
+    return ProblemResult(problem.number, problem.name, status, checks, list(notes), [], measures)
 
 
-def _run_check(check: CheckFunction, exam: Exam, student: Student) -> Failure | None:
-    key = (check, exam.seed, id(exam.rules))
-    if key in _passes and student.repeats(_passes[key][0], exam.problem.limit):
-        exam.notes = list(_passes[key][1])
-        return None
-    try:
-        check(exam)
-    except Failure as failure:
-        return failure.with_traceback(None)
-    if exam.transcript and not any('"trouble"' in reply for _, reply in exam.transcript):
-        size = _size(exam.transcript)
-        if key not in _passes or size < _size(_passes[key][0]):  # The shortest has no debug prints.
-            _passes[key] = exam.transcript, list(exam.notes)
-    return None
-
-
-def _size(transcript: list[Exchange]) -> int:
-    return sum(len(reply) for _, reply in transcript)
+def _withhold(failure: Failure | None, before: Failure | None) -> None:
+    """Drop the new prints and error message of a run that had our answers: they could copy them."""
+    if failure is None or before is None:
+        return
+    if failure.printed != before.printed:
+        failure.printed = ""
+    last = failure.traceback[-1:]
+    if last and last != before.traceback[-1:] and not last[0].startswith("line "):
+        failure.traceback[-1] = last[0].partition(":")[0]
 
 
 def fault(error: Exception) -> Failure:
@@ -258,15 +273,22 @@ def _no_style(assignment: Assignment, why: str = "") -> StyleResult:
     return StyleResult(number, name, 0, assignment.style_points, fault=why)
 
 
+def load(student: Student, assignment: Assignment) -> None:
+    """Import the student's file, or raise a Failure that names the Python which marks."""
+    try:
+        student.load()
+    except Failure as failure:
+        if assignment.python and failure.line:
+            failure.what += f" Your course marks with Python {assignment.python}."
+        raise
+
+
 def file_notes(student: Student) -> list[str]:
     """Return what the student should know about the file as a whole."""
-    if not student.skipped:
-        return student.source.notes
-    from hogkit.grading.troubles import skip_notes
-
     notes = skip_notes(student)
-    more = [f"{len(notes) - 2} more such lines were left out."] if len(notes) > 3 else notes[2:]
-    return student.source.notes + notes[:2] + more
+    if len(notes) > MOST_NOTES:
+        notes[MOST_NOTES - 1 :] = [f"{len(notes) - MOST_NOTES + 1} more such lines were left out."]
+    return student.source.notes + notes
 
 
 def review_style(assignment: Assignment, text: str) -> StyleResult:
@@ -285,11 +307,13 @@ def grade(
 ) -> Result:
     """Mark a whole submission. PROGRESS hears of the problems marked so far."""
     options = options or Options()
-    game = assignment.game
+    game, probes = assignment.game, assignment.project.probes
     try:
         source = Source(filename, data)
-        with Student(source, game, options.worker, deadline=options.deadline) as student:
-            student.load()
+        with Student(
+            source, game, options.worker, probes=probes, deadline=options.deadline
+        ) as student:
+            load(student, assignment)
             grading = Grading(assignment, student, options)
             problems = []
             for problem in assignment.marked:

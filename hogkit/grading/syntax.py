@@ -3,11 +3,17 @@
 from __future__ import annotations
 
 import re
+import sys
 
 from hogkit.grading.results import Failure
 from hogkit.grading.source import Source
 
 _HEADER = r"\s*(def|if|elif|else|for|while|try|except|class)\b"
+# The rest of a line that has no colon, closes its brackets, and is not continued.
+_WHOLE = r"(?:[^:#()\[\]{}\\]|\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])*"
+# Braces that hold their f-string's own quote, a backslash or a line break need Python 3.12.
+_NEWER_F_STRING = r"""(?i)\b(?:fr?|rf)(["'])(?:(?!\1).)*?\{[^}]*(?:\1|\\|$)"""
+_VERSION = "{}.{}".format(*sys.version_info)
 
 # The name of the mistake; a pattern for the line; a pattern for Python's message; the cause.
 _CAUSES = [
@@ -20,7 +26,7 @@ _CAUSES = [
     (
         "curly-quotes",
         r".*[“”‘’]",
-        "invalid character|invalid syntax|string literal",
+        "invalid character '[“”‘’]|string literal",
         "This line has curly quotes, as word processors make: retype them in your editor.",
     ),
     (
@@ -80,7 +86,7 @@ _CAUSES = [
     ),
     (
         "missing-colon",
-        _HEADER + r"[^:#]*(#.*)?$|\s*def .*\)\s*$",
+        _HEADER + rf"{_WHOLE}(#.*)?$|\s*def \w+ *\(.*\)\s*$",
         "expected ':'|invalid syntax$",
         "A line that starts with def, if, elif, else, for or while ends with a colon.",
     ),
@@ -100,14 +106,21 @@ def explain_syntax(source: Source, kind: str, message: str, number: int, column:
         number, column = source.text.count("\n", 0, marker.start()) + 1, 1
     line = source.line(number)
     place = f"line {number} of {source.name}" if number else source.name
-    failure = Failure(f"Python can't read {place}, so none of the file can run.", line=number)
+    what = f"Python can't read {place}, so none of the file can run. This is Python {_VERSION}."
+    failure = Failure(what, line=number)
     failure.traceback = [*_with_caret(line, column), f"{kind}: {message}"]
-    for name, in_line, in_message, cause in _CAUSES:
+    may_be_newer = sys.version_info < (3, 12) and re.search(_NEWER_F_STRING, line[:500])
+    for name, in_line, in_message, cause in () if may_be_newer else _CAUSES:
         if re.match(in_line, line[:500]) and re.search(in_message, message):
             return failure.because(name, cause)
-    if "\t" in line[: len(line) - len(line.lstrip())]:
+    if "\t" in line[: len(line) - len(line.lstrip())] and kind != "SyntaxError":
         return failure.because("mixed-tabs", "This line is indented with a tab: use spaces only.")
-    return failure.because("syntax-error", "Look at the caret, and at the end of the line before.")
+    failure.what += (
+        " Look at the caret, and at the end of the line before. If the file runs on another "
+        f"machine, that one may have a newer Python: write the line as {_VERSION} needs it."
+    )
+    failure.diagnosis = "syntax-error"  # But no cause, for we don't know it.
+    return failure
 
 
 def _with_caret(line: str, column: int) -> list[str]:

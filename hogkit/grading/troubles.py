@@ -34,7 +34,7 @@ _CAUSES = [
     (
         "divides-by-zero",
         r"ZeroDivisionError",
-        "That line divides by something that can be 0, as a score is at the start of a game.",
+        "That line divides by something that is 0 in this case.",
     ),
     (
         "unset-variable",
@@ -164,14 +164,19 @@ def _endless(trouble: Trouble, student: LoadedFile) -> Failure:
     first, last = [*trouble.span, trouble.line, trouble.line][:2]
     line = student.outline.loop_around(first, last)
     frames = [*trouble.frames[:-1], *((line, name) for _, name in trouble.frames[-1:])]
-    return Failure(
+    failure = Failure(
         f"Line {line} of {student.source.name} was still running when time ran out.",
         traceback=show_frames(frames, student.source),
         line=line,
-    ).because(
-        "endless-loop",
-        "A loop there seems never to end: check that each pass changes what its condition tests.",
+        diagnosis="endless-loop",
     )
+    part = student.outline.part_at(line)
+    if part and any(loop.lineno == line for loop in part.all(ast.While)):
+        failure.cause = (
+            "A loop there seems never to end: check that each pass changes what its condition "
+            "tests."
+        )
+    return failure
 
 
 def _missing(name: str, student: LoadedFile) -> Failure:
@@ -203,8 +208,8 @@ def _lost_name(failure: Failure, error: str, student: LoadedFile) -> Failure | N
     """Trace an unknown name back to a top-level statement that was left out."""
     unknown = re.match(r"NameError: .*?'(\w+)'", error)
     for lines, trouble in student.skipped if unknown else ():
-        defined = _defined_names(student.outline.statement_at(lines[0]))
-        if unknown and defined & {unknown[1], "*"} and failure.line not in lines:
+        part = student.outline.part_at(lines[0])
+        if unknown and part and part.defines & {unknown[1], "*"} and failure.line not in lines:
             origin = Failure()
             recognise(origin, f"{trouble.type}: {trouble.message}")
             reason = origin.cause or f"It raised {trouble.type or 'an error'}."
@@ -213,17 +218,6 @@ def _lost_name(failure: Failure, error: str, student: LoadedFile) -> Failure | N
                 f"That name should have come from line {lines[0]}, which failed. {reason}",
             )
     return None
-
-
-def _defined_names(statement: ast.stmt | None) -> set[str]:
-    """Return the names that an import, a def or an assignment would have given a value."""
-    if isinstance(statement, (ast.Import, ast.ImportFrom)):
-        return {(alias.asname or alias.name).split(".")[0] for alias in statement.names}
-    if isinstance(statement, (ast.FunctionDef, ast.ClassDef)):
-        return {statement.name}
-    assigns = isinstance(statement, (ast.Assign, ast.AnnAssign))
-    nodes = ast.walk(statement) if statement and assigns else ()
-    return {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
 
 
 def skip_notes(student: LoadedFile) -> list[str]:

@@ -1,0 +1,121 @@
+"""A failure names the function at fault, and one line only where the run shows it."""
+
+import sys
+
+import pytest
+from helpers import classic, edited, flat, redefined
+from verdicts import told, verdict
+
+from autograder import assignment_for, solution_for
+from hogkit.grading.gradescope import to_gradescope
+from hogkit.grading.results import FAILED, from_data, to_data
+from hogkit.grading.run import Options, grade
+
+HOG = classic("hog")
+BACON = "return max(opponent_score // 10, opponent_score % 10) + 1"
+NO_BRACKETS = ("(score + opponent_score) % 7", "score + opponent_score % 7")
+
+
+def line_of(text, code):
+    return text[: text.index(code)].count("\n") + 1
+
+
+def blamed(text, number):
+    failure = verdict("hog", text, number).failure
+    for place in failure.places:
+        assert place.first == line_of(text, f"def {place.function}(") < place.last
+    return [place.function for place in failure.places], failure.line
+
+
+def official(text, game="hog"):
+    options = Options(solution=solution_for(game))
+    return grade(assignment_for(game), f"{game}.py", text.encode(), options)
+
+
+def test_a_wrong_value_names_the_function_and_no_line():
+    assert blamed(edited(HOG, ("    return total", "    return min(total, 55)")), 1) == (
+        ["roll_dice"],
+        0,
+    )
+
+
+def test_a_helper_that_did_not_run_is_not_named():
+    text = edited(
+        HOG, ("return roll_dice(num_rolls, dice)", "return roll_dice(num_rolls, dice) + 1")
+    )
+    assert blamed(text, 2) == (["take_turn"], 0)
+
+
+def test_a_helper_with_no_return_is_named_and_not_its_caller():
+    text = edited(HOG, (BACON, BACON.removeprefix("return ")))
+    assert blamed(text, 2) == (["bacon"], 0)
+    assert "The helper bacon ends without" in flat(told(verdict("hog", text, 2)))
+
+
+def test_a_helper_that_only_prints_is_not_blamed_for_its_none():
+    text = edited(HOG, ("    return total", "    show(total)")) + "\ndef show(n):\n    print(-n)\n"
+    assert blamed(text, 1) == (["roll_dice"], 0)
+
+
+def test_a_return_that_gives_none_is_not_said_to_be_missing():
+    text = edited(HOG, ("    return total", "    return [].append(total)"))
+    assert blamed(text, 1) == (["roll_dice"], line_of(text, "[].append"))
+    assert "What roll_dice returns" in told(verdict("hog", text, 1))
+
+
+def test_an_error_in_a_helper_names_it_everywhere():
+    text = edited(HOG, (BACON, "return 1 // (opponent_score - opponent_score)"))
+    line = line_of(text, "return 1 //")
+    assert blamed(text, 2) == (["bacon"], line)
+    result = from_data(to_data(official(text)))
+    [test] = [test for test in to_gradescope(result)["tests"] if test["number"] == "2.1"]
+    assert f"Where: line {line}, in bacon (lines" in flat(test["output"])
+
+
+def test_after_a_retry_the_points_the_rate_and_the_words_are_from_one_run():
+    mine = """
+    def final_strategy(score, other):
+        return 4 if select_dice(score, other) is four_sided else swap_strategy(score, other)
+    """
+    right = redefined(HOG, mine)
+    due, again = (official(text).problems[8] for text in (right, edited(right, NO_BRACKETS)))
+    assert (again.points, again.measures, again.notes[0]) == (
+        due.points,
+        due.measures,
+        due.notes[0],
+    )
+    assert (again.failure.what, again.failure.actual) == (due.failure.what, due.failure.actual)
+
+
+def test_what_still_fails_after_a_retry_is_not_blamed_on_the_earlier_problem():
+    play = official(
+        edited(HOG, NO_BRACKETS, ("score0 < goal and score1 < goal", "max(score0, score1) < 100"))
+    ).problems[3]
+    assert (play.status, play.blocked_by, play.failure.diagnosis) == (FAILED, [], "ignores-goal")
+    assert "Fix" not in " ".join(play.notes)
+
+
+@pytest.mark.parametrize("copy", ["print({})", "raise ValueError({})"])
+def test_a_retry_shows_nothing_of_our_answer(copy):
+    spy = copy.format("roll_dice.__code__.co_varnames")
+    text = redefined(
+        edited(HOG, ("pig_out = True", "pass")), f"def take_turn(n, score, dice=None):\n    {spy}"
+    )
+    assert "pigged_out" not in str(to_data(official(text)))
+
+
+def test_what_passes_by_a_ruling_is_not_said_to_pass_beside_a_failure():
+    result = verdict("hog", edited(HOG, ("// 10", "/ 10")), 2, stop_at_failure=False)
+    assert (result.status, result.notes) == (FAILED, [])
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 12), reason="this Python reads these lines")
+@pytest.mark.parametrize(
+    "line", ['print(f"{row["mean"]}")', 'x = f"{", ".join(row)}"', "def first[T](row): pass"]
+)
+def test_newer_syntax_gets_no_invented_cause_and_names_both_pythons(line):
+    assignment = assignment_for("pig").for_course(None, {}, "3.12")
+    refusal = grade(assignment, "pig.py", f"{line}\n".encode()).refusal
+    assert refusal.cause == ""
+    assert "This is Python {}.{}.".format(*sys.version_info) in refusal.what
+    assert "Your course marks with Python 3.12." in refusal.what
