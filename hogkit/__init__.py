@@ -3,11 +3,18 @@
 import os
 import sys
 
+if sys.version_info < (3, 9):  # noqa: UP036 - This file is written so that any Python can read it.
+    sys.exit(
+        "This project needs Python 3.9 or later, and this is Python "
+        + sys.version.split()[0]
+        + ". Install a newer one from python.org."
+    )
+
 ROOT = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 """The folder that holds hog.py or pig.py, and the graders."""
 
 
-def _prefer_standard_library() -> None:
+def _prefer_standard_library():  # type: () -> None
     """Keep a student's stray random.py, beside the grader, from replacing the real one."""
     standard = [
         place

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import errno
 import os
+import shutil
 import sys
+import textwrap
 
 WIDTH = 80
 _COLOURS = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
@@ -21,8 +24,13 @@ def harmless(text: str) -> str:
 
 
 def uses_colour() -> bool:
-    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" or not sys.stdout.isatty():
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
         return False
+    try:
+        if not os.isatty(sys.stdout.fileno()):
+            return False
+    except (OSError, AttributeError):
+        return False  # IDLE says that it is a terminal, but has no file, and shows the codes.
     # The old Windows console shows the codes as text; newer ones announce themselves.
     return os.name != "nt" or "WT_SESSION" in os.environ or "TERM_PROGRAM" in os.environ
 
@@ -35,15 +43,19 @@ def say(text: str = "", colour: str = "") -> None:
         text = text.translate(_ASCII).encode(encoding, "backslashreplace").decode(encoding)
     if colour and uses_colour():
         text = f"\033[{_COLOURS[colour]}m{text}\033[0m"
-    print(text, flush=True)
+    try:
+        print(text, flush=True)
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows gives the second.
+            raise
+        # Whoever was reading has left, as `head` does. The work goes on, and ends as it would have.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def wrap(text: str, first: str = "", width: int = WIDTH) -> list[str]:
     """Break TEXT into lines, the first led by FIRST and the others lined up under it."""
     if len(first + text) <= width:
         return [first + text]
-    import textwrap
-
     under = " " * len(first)
     return textwrap.wrap(
         text, width, initial_indent=first, subsequent_indent=under, break_on_hyphens=False
@@ -52,7 +64,9 @@ def wrap(text: str, first: str = "", width: int = WIDTH) -> list[str]:
 
 def python_command() -> str:
     """Return the usual way to start Python on this platform."""
-    return "py" if os.name == "nt" else "python3"
+    if os.name != "nt":
+        return "python3"
+    return "py" if shutil.which("py") else "python"  # The Microsoft Store's Python has no py.
 
 
 def count(number: int, one: str, many: str = "") -> str:

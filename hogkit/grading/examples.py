@@ -2,61 +2,38 @@
 
 from __future__ import annotations
 
+from difflib import get_close_matches
+from itertools import zip_longest
+
 from hogkit.grading.assignment import Problem
 from hogkit.grading.student import Student
 
 
-def parse(docstring: str) -> list[tuple[str, list[str]]]:
-    """Return each example's source and its expected lines. doctest is too slow to import."""
-    examples: list[tuple[list[str], list[str]]] = []
-    inside = False
-    for line in docstring.split("\n"):
-        text = line.strip()
-        if text.startswith(">>>"):
-            examples.append(([text[3:].strip()], []))
-            inside = True
-        elif not text:
-            inside = False
-        elif inside and text.startswith("... ") and not examples[-1][1]:
-            examples[-1][0].append(text[4:])
-        elif inside:
-            examples[-1][1].append(text)
-    found = [("\n".join(source), wanted) for source, wanted in examples]
-    return [(source, wanted) for source, wanted in found if source[:1] not in ("", "#")]
-
-
 def run_examples(student: Student, problem: Problem) -> tuple[int, str]:
     """Return how many examples passed, and what was wrong with the first that didn't."""
-    [seen] = student.observe("docstring", [(problem.name,)])
-    examples = parse(str(seen.facts.get("text", "")))
-    if not examples:
-        return 0, ""
-    cases = [(source, _raises(wanted)) for source, wanted in examples]
-    observed = student.observe("example", cases, problem.limit)
-    if student.loaded:
-        student.observe("end_examples", [()])
-    for passed, ((source, wanted), seen) in enumerate(zip(examples, observed)):
-        if seen.trouble:
-            return passed, f"{source} failed. {student.explain(seen.trouble).what}"
-        if _raises(wanted):
-            wanted = [wanted[-1].partition(":")[0]]
-        if missing := _first_missing(wanted, seen.printed):
-            last = seen.printed.strip().rpartition("\n")[2][:70] or "nothing"
-            return passed, f"{source} should show {missing}, but ends with {last}."
-    return len(examples), ""
+    [seen] = student.observe("examples", [(problem.name,)], problem.limit)
+    passed, facts = int(seen.facts.get("passed", 0)), seen.facts
+    source = _brief(facts.get("source", "It"))
+    if "unreadable" in facts:
+        return passed, f"doctest can't read the examples: {facts['unreadable']}."
+    if seen.trouble:
+        return passed, f"{source} failed. {student.explain(seen.trouble).what}"
+    if "got" not in facts:
+        return passed, ""
+    want, got = _first_difference(str(facts["want"]).splitlines(), str(facts["got"]).splitlines())
+    verb = "ends with" if str(facts["got"]).endswith(f"{got}\n") else "shows"
+    return passed, f"{source} should show {_brief(want)}, but {verb} {_brief(got)}."
 
 
-def _raises(wanted: list[str]) -> bool:
-    return bool(wanted) and wanted[0].startswith("Traceback")
+def _first_difference(want: list[str], got: list[str]) -> tuple[str, str]:
+    """Return the first wanted line that is missing, and the likeliest line in its place."""
+    shown, expected = set(got), set(want)
+    missing = [line for line in want if line not in shown]
+    others = [line for line in got if line not in expected]
+    if not missing or not others:
+        return next((p for p in zip_longest(want, got, fillvalue="") if p[0] != p[1]), ("", ""))
+    return missing[0], [*get_close_matches(missing[0], others[:100], 1), others[-1]][0]
 
 
-def _first_missing(wanted: list[str], printed: str) -> str:
-    """Look for the wanted lines in order, ignoring debug prints between them, and 3.0 against 3."""
-    lines = map(_plain, printed.split("\n"))
-    return next(
-        (w for w in wanted if w not in ("...", "<BLANKLINE>") and _plain(w) not in lines), ""
-    )
-
-
-def _plain(line: str) -> list[str]:
-    return [word.removesuffix(".0") for word in line.split()]
+def _brief(text: object) -> str:
+    return str(text).strip()[:70] or "nothing"

@@ -1,221 +1,237 @@
-"""Starting a worker, talking to it with a deadline, and making sure that it is gone."""
+"""Starting a worker, talking to it with a deadline, and telling whose fault it is if it dies."""
 
 from __future__ import annotations
 
+import atexit
+import errno
 import marshal
 import os
+import queue
+import signal
 import sys
+import threading
 import time
 from collections.abc import Callable, Sequence
-from typing import Any
+from contextlib import suppress
+from subprocess import PIPE, STDOUT, Popen, TimeoutExpired
+from typing import Any, NoReturn
 
 from hogkit import ROOT
 from hogkit.grading import limits
+from hogkit.grading.scratch import Scratch
 
 PLAIN_WORKER = ("hogkit.grading.worker",)
+"""A worker is the module that it runs, then any arguments for that module."""
+
+PATIENCE = 3.0  # Seconds of silence after which the person waiting deserves a word.
+
+# In place of a reply: how a worker's last words begin, or what we say for it.
+OUT_OF_TIME = ("Stack", "Timeout")  # From its watchdog.
+TOO_SLOW = "Too slow"
+TOO_MANY_FILES = "Too many files"
+
 # The current folder leaves the import path, and the kit goes after the standard library.
 _BOOT = (
     "import sys; sys.path[:] = [*filter(None, sys.path), sys.argv[1]];"
-    "__import__(sys.argv[2], fromlist='_').main()"
+    "__import__(sys.argv[2], fromlist='_').main(*sys.argv[3:])"
 )
-_PASSED_ON = ("SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPYCACHEPREFIX")
-PATIENCE = 3.0  # Seconds of silence after which the person waiting deserves a word.
+_PASSED_ON = "SYSTEMROOT LD_LIBRARY_PATH PYTHONHOME PYTHONPYCACHEPREFIX HOGKIT_PORTABLE"
+_NO_ROOM = tuple(f"[Errno {code}]" for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG))
+_SECONDS_TO_START = 60
+_SECONDS_BETWEEN_LOOKS = 0.05
 
 
 class GraderFault(Exception):
     """Something went wrong that is not the student's doing."""
 
 
-class Process:
-    """A worker. WORKER is the module that it runs, then any arguments for that module."""
+class _Crash(Exception):
+    """The worker ended as a student's code could make it end. Its text is the last words."""
 
-    def __init__(self, probes: str, worker: Sequence[str] = PLAIN_WORKER) -> None:
-        self.scratch = _make_scratch()
-        self.ready = False
-        portable = os.name == "nt" or "HOGKIT_PORTABLE" in os.environ
-        # -S leaves out installed packages, so every machine gives the same verdict.
-        python = getattr(sys, "_base_executable", "") if os.name == "nt" else sys.executable
-        command = [python or sys.executable, "-S", "-W", "ignore", "-c", _BOOT, ROOT, *worker]
-        command += [probes, self.scratch, "thread" if portable else "timers"]
-        env = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
-        env.update(PYTHONHASHSEED="0", PYTHONUTF8="1", TMPDIR=self.scratch)
-        try:
-            self.child = (_PortableChild if portable else _PosixChild)(command, env)
-        except OSError as error:
-            os.rmdir(self.scratch)
-            raise GraderFault(f"Python could not be started: {error}") from None
 
-    def ask(self, request: Any, seconds: float, on_wait: Callable[[], None] | None = None) -> str:
-        """Return the reply. If the worker dies or SECONDS pass, return whatever it did write."""
-        if not self.ready:
-            self._await_ready()
-        data = marshal.dumps(request)
-        deadline = time.monotonic() + seconds
-        self.child.write(len(data).to_bytes(4, "big") + data, deadline)
-        return self._read(lambda text: text[:1] == b"[" and text[-1:] == b"\n", deadline, on_wait)
+class Connection:
+    """A worker, which is replaced if it is lost. Only a crash that comes again is the student's."""
 
-    def _await_ready(self) -> None:
-        said = self._read(lambda text: text.endswith(b"ready\n"), time.monotonic() + 60, None)
-        if not said.endswith("ready\n"):
-            raise GraderFault(f"The worker process did not start: {said.strip()[-400:]}")
-        self.ready = True
+    def __init__(self, probes: str, worker: Sequence[str]) -> None:
+        self._start = lambda: _Process(probes, worker)
+        self._process = _early.pop((probes, *worker), None) or self._start()
+        self._history: list[tuple[bytes, float]] = []
+        self._interrupted = False
 
-    def _read(
-        self, done: Callable[[bytes], bool], deadline: float, on_wait: Callable[[], None] | None
+    def ask(
+        self, request: Any, seconds: float, deadline: float, on_wait: Callable[[], None] | None
     ) -> str:
-        text = b""
-        while not done(text) and len(text) < limits.REPLY_BYTES and time.monotonic() < deadline:
-            chunk = self.child.read(min(PATIENCE, max(0, deadline - time.monotonic())))
-            if chunk == b"":
-                break
-            if chunk is None and on_wait:
-                on_wait()
-                on_wait = None
-            text += chunk or b""
-        return text.decode("utf-8", "replace")
+        """Return the reply, or the last words of a worker that the student's code has ended.
+
+        The code gets SECONDS of CPU, and must be done by DEADLINE on the monotonic clock.
+        """
+        self._history.append((marshal.dumps(request), seconds))
+        try:
+            return self._process.ask(*self._history[-1], deadline, on_wait)
+        except (_Crash, GraderFault) as loss:
+            if self._interrupted:
+                return str(loss)
+        self._process.close()
+        self._process = self._start()
+        try:
+            # Everything is asked again, since an answer may depend on the calls before it.
+            return [self._process.ask(*asked, deadline, on_wait) for asked in self._history][-1]
+        except _Crash as crash:
+            return str(crash)
+
+    def interrupt(self, ask_where: bool) -> None:
+        """End the worker from another thread, for good."""
+        # Until the worker is ready, none of the student's code is running to be asked.
+        if self._process.ready or not ask_where:
+            self._interrupted = True
+            self._process.interrupt(ask_where)
 
     def close(self) -> None:
-        self.child.kill()
+        self._process.close()
+
+
+class _Process:
+    """One Python. Windows can't wait on a pipe with a time-out, so a thread does the talking."""
+
+    def __init__(self, probes: str, worker: Sequence[str]) -> None:
+        self.ready = False
+        self.requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self.replies: queue.SimpleQueue[str] = queue.SimpleQueue()
         try:
-            os.rmdir(self.scratch)
-        except OSError:
-            import shutil
+            self.scratch = Scratch()
+        except OSError as error:
+            raise GraderFault(f"No temporary folder could be made: {error}") from None
+        try:
+            self.popen = _launch([*worker, probes], self.scratch.path)
+        except OSError as error:
+            self.scratch.remove()
+            raise GraderFault(f"Python could not be started: {error}") from None
+        threading.Thread(target=self._talk, daemon=True).start()
 
-            shutil.rmtree(self.scratch, ignore_errors=True)
+    def _talk(self) -> None:
+        assert self.popen.stdin and self.popen.stdout
+        with suppress(OSError), self.popen.stdin as requests, self.popen.stdout:
+            self.replies.put(self._read())
+            while request := self.requests.get():
+                with suppress(OSError):  # The worker has died, which reading finds out.
+                    requests.write(request)
+                    requests.flush()
+                self.replies.put(self._read())
+
+    def _read(self) -> str:
+        """Return the next line that is a list, or else all that comes before the end."""
+        assert self.popen.stdout
+        said = bytearray()
+        while line := self.popen.stdout.readline(limits.REPLY_BYTES - len(said)):
+            if _is_reply(text := line.decode("utf-8", "replace")):
+                return text
+            said += line
+        return said.decode("utf-8", "replace").lstrip("[")
+
+    def ask(
+        self, request: bytes, seconds: float, deadline: float, on_wait: Callable[[], None] | None
+    ) -> str:
+        if not self.ready:
+            said = self._wait(time.monotonic() + _SECONDS_TO_START, None)
+            if not _is_reply(said):
+                raise GraderFault(f"The worker process did not start: {said.strip()[-400:]}")
+            self.ready = True
+        self.requests.put(len(request).to_bytes(4, "big") + request)
+        said = self._wait(min(deadline, time.monotonic() + seconds * limits.WALL_FACTOR), on_wait)
+        if _is_reply(said):
+            return self._vetted(said)
+        if said == TOO_SLOW and time.monotonic() < deadline and self._kill() < seconds:
+            raise GraderFault("The worker process was paused, or this machine is too busy.")
+        if said.startswith((*OUT_OF_TIME, TOO_SLOW, TOO_MANY_FILES)):
+            return said
+        self._blame_for_death(said)
+
+    def _wait(self, deadline: float, on_wait: Callable[[], None] | None) -> str:
+        impatient = time.monotonic() + PATIENCE
+        while True:
+            with suppress(queue.Empty):
+                return self.replies.get(timeout=_SECONDS_BETWEEN_LOOKS)
+            if self.scratch.is_over_limit():
+                return TOO_MANY_FILES
+            if time.monotonic() >= deadline:
+                return TOO_SLOW
+            if on_wait and time.monotonic() >= impatient:
+                on_wait()
+                on_wait = None
+
+    def _vetted(self, reply: str) -> str:
+        """Return REPLY, unless the code wrote too much, or found the machine's disk full."""
+        try:
+            if self.scratch.was_used():
+                if self.scratch.is_over_limit():
+                    return TOO_MANY_FILES
+                self.scratch.check_room(1)  # The code may have caught the error.
+            if any(error in reply for error in _NO_ROOM):
+                self.scratch.check_room(limits.FILE_BYTES)
+                raise _Crash(reply)  # There may have been no room a moment ago.
+        except OSError as error:
+            raise GraderFault(f"The temporary folder can't be written to: {error}") from None
+        return reply
+
+    def _blame_for_death(self, last_words: str) -> NoReturn:
+        # It may only have closed its pipes, or written too much.
+        with suppress(TimeoutExpired):
+            number = -self.popen.wait(1)
+            # A worker never sends itself one of these: it reports the attempt instead.
+            if number in limits.OUTSIDE_SIGNALS:
+                name = signal.Signals(number).name
+                raise GraderFault(f"The worker process was killed from outside, by {name}.")
+        raise _Crash(last_words)
+
+    def interrupt(self, ask_where: bool) -> None:
+        if ask_where and sys.platform != "win32":
+            self.popen.send_signal(signal.SIGPROF)  # The watchdog writes the stack, and dies.
+        else:
+            self.popen.kill()
+
+    def _kill(self) -> float:
+        """End the worker and all that it started. Return its CPU seconds, if the system tells."""
+        before = os.times()
+        if sys.platform != "win32":
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.popen.pid, signal.SIGKILL)
+        self.popen.kill()
+        self.popen.wait()
+        return sum(os.times()[2:4]) - sum(before[2:4])
+
+    def close(self) -> None:
+        self._kill()
+        self.requests.put(b"")
+        self.scratch.remove()
 
 
-_early: dict[tuple[str, ...], Process] = {}
+def _is_reply(text: str) -> bool:
+    return text.startswith("[") and text.endswith("\n")
+
+
+def _launch(arguments: list[str], folder: str) -> Popen[bytes]:
+    """Start Python in FOLDER, the same on every machine: with no packages, and no settings."""
+    # A virtual environment's python.exe only starts the real one, which killing it would leave.
+    python = getattr(sys, "_base_executable", "") if os.name == "nt" else ""
+    env = {name: os.environ[name] for name in _PASSED_ON.split() if name in os.environ}
+    env.update(PYTHONHASHSEED="0", PYTHONUTF8="1", USER="student")
+    env.update(TMPDIR=folder, HOME=folder, USERPROFILE=folder)
+    command = [python or sys.executable, "-S", "-W", "ignore", "-c", _BOOT, ROOT, *arguments]
+    return Popen(
+        command, stdin=PIPE, stdout=PIPE, stderr=STDOUT, cwd=folder, env=env, start_new_session=True
+    )
+
+
+_early: dict[tuple[str, ...], _Process] = {}
 
 
 def start_early(probes: str) -> None:
-    """Let a worker start up while this process is still importing. start() will hand it over."""
-    import atexit
-
-    try:
-        _early[(probes, *PLAIN_WORKER)] = Process(probes)
-    except GraderFault:
-        return  # The next attempt will fail too, at a time when that can be reported.
-    atexit.register(_close_early)
+    """Let a worker start up while this process is still importing, for the first Connection."""
+    with suppress(GraderFault):  # The next attempt will fail too, when that can be reported.
+        _early[(probes, *PLAIN_WORKER)] = _Process(probes, [*PLAIN_WORKER, "doctest"])
+        atexit.register(_close_early)
 
 
 def _close_early() -> None:
     while _early:
         _early.popitem()[1].close()
-
-
-def start(probes: str, worker: Sequence[str]) -> Process:
-    return _early.pop((probes, *worker), None) or Process(probes, worker)
-
-
-def _make_scratch() -> str:
-    """Make a folder for any files that the student's code writes."""
-    parent = os.environ.get("TMPDIR") or os.environ.get("TEMP") or "/tmp"
-    path = os.path.abspath(os.path.join(parent, f"hogkit-{os.urandom(8).hex()}"))
-    try:
-        os.mkdir(path, 0o700)
-    except OSError:
-        import tempfile  # It knows more places to try, but is slow to import.
-
-        return tempfile.mkdtemp(prefix="hogkit-")
-    return path
-
-
-class _PortableChild:
-    """Works anywhere. Windows can't wait on a pipe with a time-out, so threads do the waiting."""
-
-    def __init__(self, command: list[str], env: dict[str, str]) -> None:
-        import queue
-        import threading
-        from subprocess import PIPE, STDOUT, Popen
-
-        self.popen = Popen(command, bufsize=0, stdin=PIPE, stdout=PIPE, stderr=STDOUT, env=env)
-        self.chunks: queue.Queue[bytes] = queue.Queue(maxsize=256)
-        threading.Thread(target=self._pump, daemon=True).start()
-
-    def _pump(self) -> None:
-        assert self.popen.stdout
-        with self.popen.stdout as pipe:
-            while chunk := pipe.read(2**16):
-                self.chunks.put(chunk)
-        self.chunks.put(b"")
-
-    def write(self, data: bytes, deadline: float) -> None:
-        import threading
-
-        assert self.popen.stdin
-        guard = threading.Timer(deadline - time.monotonic(), self.popen.kill)
-        guard.start()
-        try:
-            while data:
-                data = data[self.popen.stdin.write(data) :]
-        except OSError:
-            pass  # The worker has died, which the next read finds out.
-        finally:
-            guard.cancel()
-
-    def read(self, seconds: float) -> bytes | None:
-        import queue
-
-        try:
-            return self.chunks.get(timeout=seconds)
-        except queue.Empty:
-            return None
-
-    def interrupt(self, ask_where: bool) -> None:
-        self.popen.kill()
-
-    def kill(self) -> None:
-        assert self.popen.stdin
-        self.popen.kill()
-        self.popen.wait()
-        self.popen.stdin.close()
-
-
-if sys.platform == "win32":
-    _PosixChild = _PortableChild
-else:
-    import select
-
-    class _PosixChild:
-        """Spares importing subprocess, which takes longer than checking a problem."""
-
-        def __init__(self, command: list[str], env: dict[str, str]) -> None:
-            their_input, self.input = os.pipe()
-            self.output, their_output = os.pipe()
-            os.set_blocking(self.input, False)
-            pairs = ((their_input, 0), (their_output, 1), (their_output, 2))
-            moves = [(os.POSIX_SPAWN_DUP2, old, new) for old, new in pairs]
-            try:
-                # In a group of its own, so that whatever it starts is killed with it.
-                self.pid = os.posix_spawn(command[0], command, env, file_actions=moves, setpgroup=0)
-            finally:
-                os.close(their_input)
-                os.close(their_output)
-
-        def write(self, data: bytes, deadline: float) -> None:
-            try:
-                while data and (seconds := deadline - time.monotonic()) > 0:
-                    if select.select([], [self.input], [], seconds)[1]:
-                        data = data[os.write(self.input, data) :]
-            except BrokenPipeError:
-                pass  # The worker has died, which the next read finds out.
-
-        def read(self, seconds: float) -> bytes | None:
-            waiting = select.select([self.output], [], [], seconds)[0]
-            return os.read(self.output, 2**20) if waiting else None
-
-        def interrupt(self, ask_where: bool) -> None:
-            import signal
-
-            # On SIGPROF the worker's watchdog writes the stack before it dies.
-            os.kill(self.pid, signal.SIGPROF if ask_where else signal.SIGKILL)
-
-        def kill(self) -> None:
-            for kill in (os.killpg, os.kill):
-                try:
-                    kill(self.pid, 9)
-                except (ProcessLookupError, PermissionError):
-                    pass  # It has ended by itself.
-            os.waitpid(self.pid, 0)
-            os.close(self.input)
-            os.close(self.output)

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import ast
+import json
 import marshal
 import re
 import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from hogkit.grading import limits, wire
+from hogkit.grading import limits, process, wire
 from hogkit.grading.assignment import Project
 from hogkit.grading.outline import Outline
-from hogkit.grading.process import PLAIN_WORKER, GraderFault, Process, start
+from hogkit.grading.process import PLAIN_WORKER, Connection, GraderFault
 from hogkit.grading.results import Failure
 from hogkit.grading.source import Source
 from hogkit.grading.syntax import explain_syntax
@@ -73,11 +75,12 @@ class Student:
         self.on_wait: Callable[[], None] | None = None
         self.text = source.text  # With any top-level statements that fail taken out.
         self.skipped: list[tuple[range, Trouble]] = []
+        self.failed_imports: dict[int, list[str]] = {}  # By line, if its other imports were kept.
         self.hung: dict[str, float] = {}
         self.loaded = False
         self._early: list[str] = []  # Replies that repeats() has fetched, for the check to read.
         self._outline: Outline | None = None
-        self._process: Process | None = start(self.probes, worker)
+        self._connection: Connection | None = Connection(self.probes, worker)
 
     def __enter__(self) -> Student:
         return self
@@ -86,27 +89,22 @@ class Student:
         self.close()
 
     def close(self) -> None:
-        process, self._process, self.loaded = self._process, None, False
+        connection, self._connection, self.loaded = self._connection, None, False
         self._early = []
-        if process:
-            process.close()
+        if connection:
+            connection.close()
 
     def interrupt(self, ask_where: bool = False) -> None:
         """End the worker from another thread. The thread that is waiting on it tidies up."""
-        process = self._process
-        # Until the worker is ready, none of the student's code is running to be asked.
-        if process and (process.ready or not ask_where):
-            try:
-                process.child.interrupt(ask_where)
-            except OSError:
-                pass  # It has ended by itself.
+        if connection := self._connection:
+            connection.interrupt(ask_where)
 
     def with_stand_ins(self, stand_ins: str) -> Student:
         """Return the same student in a fresh worker, with STAND_INS in place."""
         twin = Student(self.source, self.game, self.worker, probes=self.probes, stand_ins=stand_ins)
         twin.deadline = self.deadline
         twin.text, twin.skipped, twin.hung = self.text, list(self.skipped), dict(self.hung)
-        twin._outline = self._outline
+        twin._outline, twin.failed_imports = self._outline, self.failed_imports
         return twin
 
     @property
@@ -121,7 +119,7 @@ class Student:
     def load(self) -> None:
         """Import the file afresh, without the top-level statements that fail. Or raise Failure."""
         while True:
-            [seen] = self._ask("load", [(self.game, self.text, self.stand_ins)], limits.IMPORT)
+            seen = self._import(self.text, self.stand_ins)
             if "syntax" in seen.facts:
                 raise explain_syntax(self.source, *seen.facts["syntax"])
             if seen.trouble is None:
@@ -142,6 +140,27 @@ class Student:
             raise failure
         self.text, lines = self.outline.without(statement, self.text)
         self.skipped.append((lines, trouble))
+        self._put_back_imports(lines)
+
+    def _put_back_imports(self, lines: range) -> None:
+        """Of the imports on LINES, which were taken out, keep those that work by themselves."""
+        imports = [
+            one
+            for statement in self.outline.tree.body
+            if statement.lineno in lines
+            for one in _single_imports(statement)
+        ]
+        if not 1 < len(imports) <= MOST_SKIPPED:
+            return
+        failing = [one for one in imports if self._import(one, "").trouble]
+        if working := [one for one in imports if one not in failing]:
+            text = self.text.split("\n")
+            text[lines[0] - 1] = "; ".join(working)
+            self.text = "\n".join(text)
+            self.failed_imports[lines[0]] = failing
+
+    def _import(self, text: str, stand_ins: str) -> Observation:
+        return self._ask("load", [(self.game, text, stand_ins)], limits.IMPORT)[0]
 
     def observe(
         self,
@@ -172,12 +191,15 @@ class Student:
         return True
 
     def _send(self, question: bytes, limit: tuple[float, float]) -> str:
-        seconds = min(limit[1] * limits.WALL_FACTOR, self.deadline - time.monotonic())
-        if seconds <= 0:
-            return ""
-        self._process = self._process or start(self.probes, self.worker)
+        if time.monotonic() >= self.deadline:
+            return process.TOO_SLOW
+        self._connection = self._connection or Connection(self.probes, self.worker)
         request = (f"{self.game}.py", question, limit, self.hung)
-        return self._process.ask(request, seconds, self.on_wait)
+        try:
+            return self._connection.ask(request, limit[1], self.deadline, self.on_wait)
+        except GraderFault:
+            self.close()
+            raise
 
     def _ask(
         self,
@@ -205,7 +227,7 @@ class Student:
     def _parse(self, reply: str, wanted: int) -> list[Observation]:
         """Return the reply's observations, or none unless it accounts for every case."""
         try:
-            observed = [Observation(self, facts) for facts in wire.from_json(reply)]
+            observed = [Observation(self, facts) for facts in json.loads(reply)]
         except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RuntimeError):
             return []
         stopped = bool(observed and observed[-1].trouble)
@@ -214,10 +236,21 @@ class Student:
     def _silence(self, last_words: str, limit: tuple[float, float], cases: int) -> Observation:
         """Make what can be made of a worker that gave no proper reply."""
         found = re.findall(rf'File "{self.game}\.py", line (\d{{1,7}}) in (\S+)', last_words[:9999])
-        kind = "time" if last_words.startswith("Stack") else "crash"
-        if time.monotonic() >= self.deadline:
-            kind = "slow"
-        trouble = {"kind": kind, "frames": found[::-1], "fatal": True, "silent": cases > 1}
-        return Observation(
-            self, {"trouble": {**trouble, "limit": limit[0] if kind == "time" else 0}}
-        )
+        trouble = {"kind": "crash", "frames": found[::-1], "fatal": True, "silent": cases > 1}
+        if last_words.startswith(process.OUT_OF_TIME):
+            trouble.update(kind="time", limit=limit[0])
+        elif last_words == process.TOO_SLOW:
+            trouble.update(kind="slow")
+        elif last_words == process.TOO_MANY_FILES:
+            trouble.update(kind="disk")
+        return Observation(self, {"trouble": trouble})
+
+
+def _single_imports(statement: ast.stmt) -> list[str]:
+    """Return ["import a", "import b"] for `import a, b`, and nothing if it is no import."""
+    if isinstance(statement, ast.Import):
+        return [f"import {ast.unparse(name)}" for name in statement.names]
+    if isinstance(statement, ast.ImportFrom):
+        module = "." * statement.level + (statement.module or "")
+        return [f"from {module} import {ast.unparse(name)}" for name in statement.names]
+    return []

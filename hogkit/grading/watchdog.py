@@ -5,17 +5,23 @@ This is for the sake of a good message. The guarantee is the parent's, which can
 
 from __future__ import annotations
 
-import _thread
 import faulthandler
 import os
 import signal
 import sys
+import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from types import FrameType
 from typing import Any
 
 from hogkit.grading import limits
+
+if sys.platform == "win32":
+    import ctypes
+else:
+    import resource
 
 TICK = 0.025
 IDLE_TICKS = 80  # This many ticks in a row with next to no CPU used: the code is waiting.
@@ -26,19 +32,42 @@ _sleep, _clock, _leave = time.sleep, time.process_time, os._exit
 class Watchdog:
     """Looks at the student's call stack on every tick, and calls STOP when a limit is passed."""
 
-    def __init__(self, stop: Callable[[dict[str, Any]], None], reply_fd: int, timers: bool) -> None:
+    def __init__(self, stop: Callable[[dict[str, Any]], None], reply_fd: int) -> None:
         self.stop = stop
-        self.timers = timers  # Windows has no interval timers, so a thread ticks there.
+        self.reply_fd = reply_fd
+        # Windows has no interval timers, so a thread ticks there. The variable lets us test that.
+        self.timers = "HOGKIT_PORTABLE" not in os.environ
+        self.setting_timers = threading.RLock()
         self.armed = False
         self.parent = _parent()
-        self.capped = _cap_memory()
         faulthandler.enable(reply_fd, all_threads=False)
-        if timers and sys.platform != "win32":
-            signal.signal(signal.SIGALRM, lambda _, frame: self.tick(frame))
-            # Ticks don't reach a loop inside C code. This timer writes the stack and kills us.
+        self._catch_own_signals()
+        if sys.platform != "win32":
             faulthandler.register(signal.SIGPROF, reply_fd, all_threads=False, chain=True)
+        if sys.platform != "win32" and self.timers:
+            signal.signal(signal.SIGALRM, lambda _, frame: self.tick(frame))
         else:
-            _thread.start_new_thread(self._tick_forever, (_thread.get_ident(),))
+            threading.Thread(target=self._tick_forever, daemon=True).start()
+
+    def _catch_own_signals(self) -> None:
+        """Report code that kills its own process, so that any such death came from outside."""
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        ourselves = (0, os.getpid(), -os.getpid(), threading.get_ident())
+
+        def guarded(send: Callable[..., None]) -> Callable[..., None]:
+            def guarded_send(*args: Any) -> None:
+                to_us = len(args) == 1 or args[0] in ourselves
+                fatal = to_us and args[-1] in limits.OUTSIDE_SIGNALS
+                if fatal and signal.getsignal(args[-1]) in (signal.SIG_DFL, None):
+                    frames = places(student_frames(sys._getframe(), self.filename))
+                    self.stop({"kind": "crash", "frames": frames})
+                send(*args)
+
+            return guarded_send
+
+        for names in (vars(os), vars(sys.modules[os.name]), vars(signal)):
+            for name in names.keys() & {"kill", "killpg", "raise_signal", "pthread_kill"}:
+                names[name] = guarded(names[name])
 
     def arm(self, filename: str, limit: tuple[float, float], hung: dict[str, float]) -> None:
         """Start the clock. HUNG gives shorter limits for functions that ran out of time before."""
@@ -50,21 +79,27 @@ class Watchdog:
         self.calls: dict[FrameType, list[float]] = {}  # When first seen, and its span of lines.
         self.hard_stop = min([self.call_limit, *hung.values()]) + 0.4
         self.armed = True
-        self._set_timers(TICK, self.hard_stop)
+        self._set_timers()
 
     def disarm(self) -> None:
         self.armed = False
-        self._set_timers(0, 0)
+        self._set_timers()
 
-    def _set_timers(self, tick: float, hard_stop: float) -> None:
-        if self.timers and sys.platform != "win32":
-            signal.setitimer(signal.ITIMER_REAL, tick, tick)
-            signal.setitimer(signal.ITIMER_PROF, hard_stop)
+    def _set_timers(self) -> None:
+        """Ticks don't reach a loop inside C code, so a timer writes the stack and kills us."""
+        with self.setting_timers:
+            if sys.platform != "win32" and self.timers:
+                signal.setitimer(signal.ITIMER_REAL, TICK if self.armed else 0, TICK)
+                signal.setitimer(signal.ITIMER_PROF, self.hard_stop if self.armed else 0)
+            elif self.armed:
+                faulthandler.dump_traceback_later(self.hard_stop, file=self.reply_fd, exit=True)
+            else:
+                faulthandler.cancel_dump_traceback_later()
 
-    def _tick_forever(self, main_thread: int) -> None:
+    def _tick_forever(self) -> None:
         while True:
             _sleep(TICK)
-            self.tick(sys._current_frames().get(main_thread))
+            self.tick(sys._current_frames().get(threading.main_thread().ident or 0))
 
     def tick(self, frame: FrameType | None) -> None:
         if not self.armed:
@@ -82,9 +117,9 @@ class Watchdog:
             self.stop({"kind": "slow", "limit": self.total_limit})
         if self._is_idle(now):
             self.stop({"kind": "waiting", "frames": places(stack)})
-        if not self.capped and _memory_used() > limits.MEMORY_BYTES:
+        if sys.platform != "linux" and _memory_used() > limits.MEMORY_BYTES:
             self.stop({"kind": "memory", "frames": places(stack)})
-        self._set_timers(TICK, self.hard_stop)
+        self._set_timers()
 
     def _follow(self, call: FrameType, now: float) -> list[float]:
         line = line_of(call)
@@ -131,30 +166,32 @@ def _parent() -> int:
     return 0 if os.name == "nt" else os.getppid()
 
 
-def _cap_memory() -> bool:
-    """Have the system enforce the memory limit, which only Linux does reliably."""
-    if sys.platform != "linux":
-        return False
-    import resource
+def set_limits() -> None:
+    """Have the system enforce the limits on memory and on a file, which Linux does reliably."""
+    if sys.platform == "linux":
+        # Free-threaded Python reserves a gigabyte of addresses as it starts.
+        reserved = 0
+        with suppress(OSError), open("/proc/self/statm", "rb") as sizes:
+            reserved = int(sizes.read().split()[0]) * resource.getpagesize()
+        lower_limit(resource.RLIMIT_AS, reserved + limits.MEMORY_BYTES)
+    if sys.platform != "win32":
+        lower_limit(resource.RLIMIT_CORE, 0)
+        lower_limit(resource.RLIMIT_FSIZE, limits.FILE_BYTES)
 
-    try:
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_AS, (limits.MEMORY_BYTES, limits.MEMORY_BYTES))
-    except (ValueError, OSError):
-        pass  # Only raising a limit fails, so a lower one is in force already.
-    return True
+
+if sys.platform != "win32":
+
+    def lower_limit(limit: int, value: int) -> None:
+        with suppress(ValueError, OSError):  # Only raising one fails, so it is lower already.
+            resource.setrlimit(limit, (value, value))
 
 
 def _memory_used() -> int:
     """Return the peak size in bytes, on Windows and macOS."""
     if sys.platform == "win32":
-        import ctypes
-
         # PROCESS_MEMORY_COUNTERS: two 32-bit fields, then eight sizes, the peak first.
         counters = ctypes.create_string_buffer(8 + 8 * ctypes.sizeof(ctypes.c_size_t))
         this_process = ctypes.c_void_p(-1)
         ctypes.windll.kernel32.K32GetProcessMemoryInfo(this_process, counters, len(counters))
         return ctypes.c_size_t.from_buffer(counters, 8).value
-    import resource
-
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss

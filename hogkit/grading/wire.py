@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from typing import Any
 
 _LONGEST = 200
@@ -66,38 +67,5 @@ def unpack(data: Any) -> Any:
     return data
 
 
-# Importing json costs as much as starting Python, because it loads re. Its compiled core, which
-# needs no re, does the whole job; the package is there for a Python where that core differs.
-
-
 def to_json(data: Any) -> str:
-    try:
-        from _json import encode_basestring_ascii as quote
-        from _json import make_encoder
-
-        encoder: Any = make_encoder
-        return "".join(encoder(None, repr, quote, None, ":", ",", False, False, True)(data, 0))
-    except (ImportError, TypeError):
-        import json
-
-        return json.dumps(data)
-
-
-class _JsonOptions:
-    strict = True
-    object_hook = object_pairs_hook = array_hook = None
-    parse_float = parse_constant = float
-    parse_int = int
-
-
-def from_json(text: str) -> Any:
-    """Parse TEXT, or raise ValueError."""
-    try:
-        from _json import make_scanner
-
-        scanner: Any = make_scanner
-        return scanner(_JsonOptions)(text, 0)[0]
-    except Exception:
-        import json
-
-        return json.loads(text)
+    return json.dumps(data, separators=(",", ":"), check_circular=False, default=repr)

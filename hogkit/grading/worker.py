@@ -7,6 +7,7 @@ The reply is one line of JSON: the facts of each case, up to the first that met 
 from __future__ import annotations
 
 import gc
+import importlib
 import io
 import marshal
 import os
@@ -15,27 +16,28 @@ import sys
 from collections.abc import Callable
 from contextlib import redirect_stderr
 from opcode import opname
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import Any
 
 from hogkit import ROOT
-from hogkit.grading import probes, wire
+from hogkit.grading import example_probe, probes, wire
 from hogkit.grading.harness import Facts, Harness, StopCase
-from hogkit.grading.watchdog import Watchdog, line_of
+from hogkit.grading.watchdog import Watchdog, line_of, set_limits
 
 _leave = os._exit
 _MOST_PRINTED = 1_000_000  # For a whole request.
 
 
 class Worker:
-    def __init__(self, game_probes: Any, timers: bool) -> None:
+    def __init__(self, game_probes: ModuleType) -> None:
         self.requests = os.fdopen(os.dup(0), "rb")
         self.replies = os.fdopen(os.dup(1), "wb")
         self.reserve = bytes(8 * 2**20)  # Freed when memory runs out, so that we can say so.
         self.observed: list[Facts] = []
         self.harness = Harness(self.stop)
-        self.watchdog = Watchdog(self.stop, self.replies.fileno(), timers)
-        self.probes = {**vars(probes), **vars(game_probes), "returns": self.returns}
+        self.watchdog = Watchdog(self.stop, self.replies.fileno())
+        self.probes = {**vars(probes), **vars(game_probes)}
+        self.probes.update(returns=self.returns, examples=example_probe.examples)
         game_probes.prepare(self.harness)
 
     def serve(self) -> None:
@@ -44,19 +46,19 @@ class Worker:
             os.dup2(nowhere, fd)
         gc.freeze()
         gc.set_threshold(50_000)  # Cases are many small objects, and none of them is garbage.
-        self.send("ready")
+        self.send([])  # Ready.
         while True:
             probe, cases = self.receive()
             random.seed(0)
             self.observe(self.probes[probe], cases)
             self.watchdog.disarm()
-            self.send(wire.to_json(self.observed))
+            self.send(self.observed)
 
     def pause(self, facts: Facts) -> tuple[str, list[tuple[Any, ...]]]:
         """From inside a probe, reply with FACTS and empty them, and wait for the next request."""
         self.watchdog.disarm()
         self.finish(facts)
-        self.send(wire.to_json([facts]))
+        self.send([facts])
         facts.clear()
         self.printed = 0
         return self.receive()
@@ -72,7 +74,8 @@ class Worker:
         self.watchdog.arm(self.harness.filename, limit, hung)
         return probe, cases
 
-    def send(self, line: str) -> None:
+    def send(self, observed: list[Facts] | str) -> None:
+        line = observed if isinstance(observed, str) else wire.to_json(observed)
         self.replies.write(line.encode() + b"\n")
         self.replies.flush()
 
@@ -158,7 +161,7 @@ class Worker:
         try:
             self.observed[-1]["trouble"] = {**trouble, "fatal": True}
             self.finish(self.observed[-1])
-            self.send(wire.to_json(self.observed))
+            self.send(self.observed)
         finally:
             _leave(0)
 
@@ -173,17 +176,15 @@ def _suggestion(error: BaseException) -> str:
     return hint if hint.startswith(". Did you") else ""
 
 
-def main(confine: Callable[[], None] | None = None) -> None:
-    """Serve the parent. The arguments are a probe module, a scratch folder and a ticker."""
-    module, scratch, ticker = sys.argv[-3:]
-    __import__(module)
-    game_probes = sys.modules[module]
-    os.chdir(scratch)
+def main(*modules: str, confine: Callable[[], None] | None = None) -> None:
+    """Import MODULES, the last of which has the game's probes, and serve the parent."""
+    *_, game_probes = map(importlib.import_module, modules)
     # From here on only the standard library can be imported, so never a solution.
     sys.path[:] = [folder for folder in sys.path if folder != ROOT]
     for name in [name for name in sys.modules if name.startswith(("hogkit", "hogstaff"))]:
         del sys.modules[name]
     sys.dont_write_bytecode = True
+    set_limits()
     if confine:
         confine()
-    Worker(game_probes, timers=ticker == "timers").serve()
+    Worker(game_probes).serve()

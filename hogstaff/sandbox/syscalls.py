@@ -3,25 +3,30 @@
 from __future__ import annotations
 
 import errno
+import socket
 import sys
 import tempfile
 
-# Enough to compute, import the standard library, use threads and write a scratch file.
+# Enough to compute, and for the standard library's threads, event loops, files and databases.
 ALLOWED = """
-read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 pipe pipe2 fsync ftruncate
+read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 pipe pipe2 sendfile
+copy_file_range fsync fdatasync msync ftruncate flock statfs fstatfs
 open openat stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat
-getdents getdents64 getcwd unlink unlinkat umask
+getdents getdents64 getcwd chdir fchdir umask mkdir mkdirat rmdir unlink unlinkat
+rename renameat renameat2 link linkat symlink symlinkat
 brk mmap munmap mremap mprotect madvise membarrier
 rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack setitimer getitimer alarm restart_syscall
 clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage getrlimit
-poll ppoll select pselect6 pause epoll_create1 futex set_robust_list rseq sched_yield
+rt_sigpending rt_sigsuspend rt_sigtimedwait getpgrp getpgid getsid getpriority
+epoll_create1 epoll_ctl epoll_wait epoll_pwait getsockname sendto recvfrom shutdown
+poll ppoll select pselect6 pause futex set_robust_list rseq sched_yield
 getpid getppid gettid getuid geteuid getgid getegid getresuid getresgid getgroups
 uname sysinfo getrandom sched_getaffinity
 exit exit_group
 """
 _CLONE_THREAD = 0x10000
-# Get and set descriptor flags, but not F_SETOWN, which can have a signal sent elsewhere.
-_FCNTL_COMMANDS = (0, 1, 2, 3, 4, 1030)
+# Descriptor flags and locks, but not F_SETOWN, which can have a signal sent elsewhere.
+_FCNTL_COMMANDS = (0, 1, 2, 3, 4, 5, 6, 7, 1030)
 
 
 def compile_filter() -> bytes:
@@ -52,7 +57,12 @@ def compile_filter() -> bytes:
     for command in (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO):
         add("ioctl", seccomp.Arg(1, seccomp.EQ, command))
     add("prlimit64", seccomp.Arg(0, seccomp.EQ, 0))
-    add("tgkill", seccomp.Arg(0, seccomp.EQ, PID_PLACEHOLDER))
+    for name in ("kill", "tgkill"):
+        add(name, seccomp.Arg(0, seccomp.EQ, PID_PLACEHOLDER))
+    # asyncio wakes itself through such a pair, which can't be connected to anything else.
+    add("socketpair", seccomp.Arg(1, seccomp.MASKED_EQ, 0xF, socket.SOCK_STREAM))
+    for name in ("listxattr", "llistxattr"):
+        add(name, action=seccomp.ERRNO(errno.ENOTSUP))  # shutil then copies without them.
     add("clone", seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
     # Its flags can't be inspected, and on this error the C library falls back to clone.
     add("clone3", action=seccomp.ERRNO(errno.ENOSYS))
