@@ -22,7 +22,7 @@ def run_examples(student: Student, problem: Problem) -> tuple[int, str]:
         return passed, ""
     want, got = _first_difference(str(facts["want"]).splitlines(), str(facts["got"]).splitlines())
     verb = "ends with" if str(facts["got"]).endswith(f"{got}\n") else "shows"
-    return passed, f"{source} should show {_brief(want)}, but {verb} {_brief(got)}."
+    return passed, f"{source} should show {_quoted(want)}, but {verb} {_quoted(got)}."
 
 
 def _first_difference(want: list[str], got: list[str]) -> tuple[str, str]:
@@ -33,6 +33,11 @@ def _first_difference(want: list[str], got: list[str]) -> tuple[str, str]:
     if not missing or not others:
         return next((p for p in zip_longest(want, got, fillvalue="") if p[0] != p[1]), ("", ""))
     return missing[0], [*get_close_matches(missing[0], others[:100], 1), others[-1]][0]
+
+
+def _quoted(line: str) -> str:
+    """Set off a line of several words from the sentence round it."""
+    return f'"{line[:70]}"' if " " in line else _brief(line)
 
 
 def _brief(text: object) -> str:

@@ -128,7 +128,9 @@ if sys.platform == "linux":
 
         def humoured(change: Callable[..., None]) -> Callable[..., None]:
             def change_nothing(path: Any, *args: Any, **options: Any) -> None:
-                if isinstance(path, int) or not os.path.abspath(os.fsdecode(path)).startswith(scratch):
+                if isinstance(path, int) or not os.path.abspath(os.fsdecode(path)).startswith(
+                    scratch
+                ):
                     change(path, *args, **options)
                 os.stat(path)  # A missing file is still an error.
 
