@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import ast
 import builtins
-import io
+import importlib
 import os
 import random
+import re
 import sys
 import time
-from collections.abc import Callable
-from types import ModuleType
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import CodeType, ModuleType
 from typing import Any
 
-from hogkit.grading import limits, wire
+from hogkit.grading import wire
+from hogkit.grading.streams import Keyboard, Output, connect
 from hogkit.grading.watchdog import places, student_frames
 
 Facts = dict[str, Any]
@@ -23,60 +27,7 @@ class StopCase(BaseException):
     """Raised by a probe to leave the student's code once it has seen what it needs."""
 
 
-class Output(io.TextIOBase):
-    """Stands in for stdout and stderr, and keeps only so much."""
-
-    encoding = "utf-8"
-
-    def __init__(self) -> None:
-        self.clear()
-
-    def clear(self) -> None:
-        self.parts: list[str] = []
-        self.size = 0
-        self.muted = False
-        self.keep = ""  # When there is a lot, make room by dropping the lines that lack this word.
-
-    def write(self, text: str) -> int:
-        if not isinstance(text, str):
-            raise TypeError(f"write() argument must be str, not {type(text).__name__}")
-        if self.size < limits.OUTPUT_CHARS and not self.muted:
-            self.parts.append(text[: limits.OUTPUT_CHARS])
-            self.size += len(text)
-            if self.keep and self.size >= limits.OUTPUT_CHARS // 5:
-                self._make_room()
-        return len(text)
-
-    def _make_room(self) -> None:
-        *lines, unfinished = self.take().split("\n")
-        kept = [line for line in lines if self.keep in line.lower()]
-        self.parts = ["\n".join([*kept, unfinished[-1000:]])]
-        self.size = len(self.parts[0])
-        if self.size >= limits.OUTPUT_CHARS // 10:
-            self.keep = ""  # Too little is dropped to be worth trying again.
-
-    def take(self) -> str:
-        """Return what was printed since the last take."""
-        text, self.parts, self.size = "".join(self.parts), [], 0
-        return text
-
-    def reconfigure(self, **options: object) -> None:
-        """Accept the usual fix for emoji on Windows."""
-
-    def close(self) -> None:
-        """Stay open for the next case."""
-
-
-class Keyboard(io.TextIOBase):
-    """Stands in for stdin."""
-
-    def __init__(self, ask: Callable[[], str]) -> None:
-        self.ask = ask
-
-    def readline(self, size: int | None = -1) -> str:  # type: ignore[override]
-        return self.ask() + "\n"
-
-    read = readline
+_STOP = "<StopCase>"  # Its name among the built-ins, which no code can spell.
 
 
 class Harness:
@@ -87,6 +38,7 @@ class Harness:
         self.filename = ""
         self.names: dict[str, Any] = {}  # The student's globals.
         self.given: dict[str, Any] = {}  # Names that the starter imports.
+        self.kept: dict[str, Any] = {}  # What probes keep between cases, until the next load.
         self.labels: dict[int, str] = {}  # How to show the kit's own objects, by id.
         self._labelled: list[object] = []
         self.output = Output()
@@ -95,6 +47,18 @@ class Harness:
         self._keyboard = Keyboard(self._input)
         self._shut_doors()
         self._generators = _make_random_repeatable()
+
+    def compile(self, text: str) -> CodeType:
+        """Compile the student's TEXT so that none of its except clauses can catch StopCase."""
+        source: str | ast.Module = text
+        if re.search(r"except\s*:|BaseException", text):
+            source = ast.parse(text, self.filename)
+            for node in [node for node in ast.walk(source) if isinstance(node, ast.Try)]:
+                if node.handlers:
+                    through = ast.ExceptHandler(ast.Name(_STOP, ast.Load()), None, [ast.Raise()])
+                    node.handlers.insert(0, ast.copy_location(through, node.handlers[0]))
+            ast.fix_missing_locations(source)
+        return compile(source, self.filename, "exec", dont_inherit=True)
 
     def function(self, name: str) -> Any:
         """Return the student's function NAME, or stop because there is none."""
@@ -135,17 +99,31 @@ class Harness:
         finally:
             self.names[name] = stand_in
 
-    def reset(self) -> None:
-        """Undo what the last case changed."""
-        while self._replaced:
+    @contextmanager
+    def for_now(self) -> Iterator[None]:
+        """Undo, on leaving, what is replaced inside."""
+        mark = len(self._replaced)
+        try:
+            yield
+        finally:
+            self._undo(mark)
+
+    def _undo(self, mark: int) -> None:
+        while len(self._replaced) > mark:
             names, name, value = self._replaced.pop()
             names[name] = value
             if value is self:
                 del names[name]
+
+    def reset(self) -> None:
+        """Undo what the last case changed."""
+        self._undo(0)
         self.answer = None
+        self.clear_screen()
+
+    def clear_screen(self) -> None:
+        connect(self._keyboard, self.output)
         self.output.clear()
-        sys.stdout = sys.stderr = self.output
-        sys.stdin = self._keyboard
 
     def chance_used(self) -> object:
         """Return something that changes whenever a random number is drawn."""
@@ -165,27 +143,45 @@ class Harness:
         vars(module).update(contents)
         return module
 
-    def _input(self, prompt: object = "") -> str:
-        self.output.write(str(prompt))
+    def _input(self) -> str:
         if self.answer is None:
             self.trap("input", "input")()
             return ""
         answer = self.answer()
-        self.output.write("\n")
+        self.output.write(b"\n")
         return answer
 
     def _shut_doors(self) -> None:
         vars(builtins).update(
-            input=self._input,
+            {_STOP: StopCase},
             breakpoint=self.trap("debugger", "breakpoint"),
             help=lambda *_: None,
             exit=sys.exit,
             quit=sys.exit,
         )
-        self.module("pdb", set_trace=self.trap("debugger", "pdb.set_trace"))
-        vars(os).update(_exit=self.trap("exit", "os._exit"), system=lambda _: 0)
+        self._trap_pdb()
+        vars(os).update(
+            _exit=self.trap("exit", "os._exit"),
+            system=lambda _: 0,
+            get_terminal_size=lambda *_: os.terminal_size((80, 24)),
+        )
         # A pause is a matter of style, not of correctness.
         vars(time).update(sleep=lambda _: None)
+
+    def _trap_pdb(self) -> None:
+        """Trap set_trace. The rest of pdb is slow to import, so that waits until it is used."""
+
+        def look_up(name: str) -> Any:
+            if name.startswith("__"):  # As inspect asks of every module.
+                raise AttributeError(name)
+            if sys.modules.get("pdb") is stand_in:
+                del sys.modules["pdb"]
+            real = importlib.import_module("pdb")
+            vars(real).update(set_trace=trap)
+            return getattr(real, name)
+
+        trap = self.trap("debugger", "pdb.set_trace")
+        stand_in = self.module("pdb", set_trace=trap, __getattr__=look_up)
 
 
 def _make_random_repeatable() -> list[random.Random]:

@@ -11,15 +11,14 @@ from typing import Any
 
 from hogkit.grading.harness import Facts, Harness
 
-_example_names: dict[str, Any] = {}
-
 
 def load(harness: Harness, facts: Facts, module: str, text: str, stand_ins: str) -> None:
     """Import TEXT as MODULE, then define STAND_INS in it."""
     harness.names = vars(harness.module(module, __file__=harness.filename))
+    harness.kept.clear()
     sys.argv = [harness.filename]
     try:
-        code = compile(text, harness.filename, "exec", dont_inherit=True)
+        code = harness.kept["code"] = harness.compile(text)
     except SyntaxError as error:
         facts["syntax"] = [type(error).__name__, error.msg, error.lineno or 0, error.offset or 0]
         return
@@ -58,17 +57,16 @@ def sweep(
 def docstring(harness: Harness, facts: Facts, name: str) -> None:
     text = harness.function(name).__doc__
     facts["text"] = text if isinstance(text, str) else ""
-    _example_names.clear()
-    _example_names.update({**harness.given, **harness.names})
+    harness.kept["example names"] = {**harness.given, **harness.names}
     # An example may replace a die or a constant, and the checks must not see that.
-    _example_names["<globals>"] = dict(harness.names)
+    harness.kept["before examples"] = dict(harness.names)
 
 
 def example(harness: Harness, facts: Facts, source: str, should_raise: bool) -> None:
     """Run one line as the interactive prompt would, after the docstring probe."""
     try:
         code = harness.invoke(compile, source + "\n", "<example>", "single", dont_inherit=True)
-        harness.invoke(exec, code, _example_names)
+        harness.invoke(exec, code, harness.kept["example names"])
     except Exception as error:
         if not should_raise:
             raise
@@ -76,4 +74,4 @@ def example(harness: Harness, facts: Facts, source: str, should_raise: bool) -> 
 
 
 def end_examples(harness: Harness, facts: Facts) -> None:
-    harness.names.update(_example_names.pop("<globals>", {}))
+    harness.names.update(harness.kept.pop("before examples", {}))

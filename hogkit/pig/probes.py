@@ -66,7 +66,7 @@ def human(harness: Harness, facts: Facts, scores: tuple[int, ...], typed: str) -
         facts["prompts"] += 1
         if facts["prompts"] > 1:
             raise StopCase
-        facts["shown"] = "".join(harness.output.parts)
+        facts["shown"] = harness.output.text()
         return typed
 
     harness.answer = type_it
@@ -93,13 +93,13 @@ def _script_turns(harness: Harness, facts: Facts, scripts: list[Script], spare: 
 
     def scripted_turn(*args: Any, **kwargs: Any) -> Any:
         given = _in_order(real, args, kwargs) if kwargs else list(args)
-        record = {"arguments": harness.pack(given), "from": harness.output.size}
+        record = {"arguments": harness.pack(given), "from": len(harness.output.text())}
         turns.append(record)
         table.start([*scripts, BUST][min(len(turns) - 1, len(scripts))], record)
         if len(turns) > len(scripts) + spare:
             raise StopCase
         points = harness.call_real("turn", *args, **kwargs)
-        record.update(points=harness.pack(points), to=harness.output.size)
+        record.update(points=harness.pack(points), to=len(harness.output.text()))
         return points
 
     harness.replace("turn", scripted_turn)

@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
-
 from hogkit.grading.assignment import Assignment, Project
-from hogkit.grading.predict import Question
 from hogkit.grading.results import StyleResult
 from hogkit.pig import lab, prompts, questions
 
@@ -17,21 +13,19 @@ def _review_style(assignment: Assignment, text: str) -> StyleResult:
     return review(assignment.game, text)
 
 
-def _questions(rules: Any) -> dict[str, Sequence[Question]]:
-    from hogkit.style.starters import STARTERS
-
-    return dict(zip(STARTERS["pig"].problems, questions.QUESTIONS.values()))
-
-
 PROJECT = Project(
     name="pig",
     probes="hogkit.pig.probes",
     style_name="Style",
     style_points=6,
     review_style=_review_style,
-    questions=_questions,
+    questions=lambda rules: questions.BY_FUNCTION,
     prompts=prompts.callers,
     add_lab_arguments=lab.add_arguments,
     plan_lab=lab.plan,
     calls={"turn": ("rollDice", "getScore"), "play": ("turn",), "main": ("play",)},
+    given=(
+        *("Strategy", "alwaysHold", "alwaysRoll", "settings"),
+        *("findStrategies", "readFlags", "runCommandLine"),
+    ),
 )

@@ -5,8 +5,8 @@ from hogkit.pig import rules
 
 _TURN = "turn(20, 30, 50, 3, alwaysRoll)"
 
-QUESTIONS = {
-    1: [
+BY_FUNCTION = {
+    "rollDice": [
         Question(">>> len(rollDice())", "2", "One roll is a tuple of two dice."),
         Question(
             "How many different tuples can rollDice return?",
@@ -15,7 +15,7 @@ QUESTIONS = {
             {"21": "(2, 5) and (5, 2) are different tuples.", "11": "That is the number of sums."},
         ),
     ],
-    2: [
+    "human": [
         Question(
             "The player types h.\n>>> human(9, 0, 0, 50)",
             "False",
@@ -25,7 +25,7 @@ QUESTIONS = {
             "The player types banana.\n>>> human(9, 0, 0, 50)", "True", "Anything but h rolls."
         ),
     ],
-    3: [
+    "holdIfWinning": [
         Question(
             ">>> holdIfWinning(9, 10, 18, 50)",
             "False",
@@ -37,7 +37,7 @@ QUESTIONS = {
             "8 and 10 make 18. Level is not ahead, so it rolls. True means roll.",
         ),
     ],
-    4: [
+    "getScore": [
         Question(">>> getScore((6, 1))", "0", rules.SINGLE_ONE, {"7": "One of these dice is a 1."}),
         Question(
             ">>> getScore((4, 4))",
@@ -47,7 +47,7 @@ QUESTIONS = {
         ),
         Question(">>> getScore((1, 1))", "15", rules.DOUBLES_RULE, {"0": "That takes just one 1."}),
     ],
-    5: [
+    "turn": [
         Question(
             f"The rolls are (6, 3), then (5, 1).\n>>> {_TURN}",
             "0",
@@ -61,7 +61,7 @@ QUESTIONS = {
             {"0": "How many rolls does this turn allow?", "50": "Only this turn's points count."},
         ),
     ],
-    6: [
+    "play": [
         Question(
             "With globalMaxTurns = 5 and nobody near the goal, how many turns does Player 2 get?",
             "2",
@@ -73,7 +73,7 @@ QUESTIONS = {
             "Equal scores are a tie, which has a value of its own.",
         ),
     ],
-    7: [
+    "main": [
         Question(
             "Someone types import pig. How many games should start?",
             "0",
@@ -81,3 +81,6 @@ QUESTIONS = {
         ),
     ],
 }
+
+QUESTIONS = dict(enumerate(BY_FUNCTION.values(), 1))
+"""The same, by the numbers that the problems have in the table as it is given."""
