@@ -5,10 +5,10 @@ On each turn the player chooses how many dice to roll, from 0 to 10.
 
 Pig Out     The turn scores the sum of the dice, or exactly 1 if any die shows 1.
 Free Bacon  Zero dice score 1 more than the largest digit of the opponent's score.
-Hog Wild    If the two scores add up to a multiple of 7 (0 too), this turn's dice
-            are four-sided. Otherwise they are six-sided.
-Swine Swap  If after a turn either score is exactly double the other, the scores
-            are exchanged. This holds on the last turn too.
+Hog Wild    If the scores add up to a multiple of 7, 0 too, the dice are
+            four-sided.
+Swine Swap  If after a turn either score is exactly double the other, they change
+            places, on the last turn too.
 
 Check a problem:  python3 hog_grader.py -q 1
 Try a function:   python3 hog.py -i roll_dice
@@ -17,9 +17,10 @@ You hand in this file alone. Keep the names and parameters as they are, import
 only dice, ucb and the standard library, and don't call input() or exit().
 A call may take 2 seconds; in Problems 6 and 9 it may take 30.
 
-Composition is marked too (python3 hog_grader.py --style): clear names, helpers
-instead of repeated logic, the calls that each problem asks for, no dead code or
-debug prints, the given functions untouched, and final_strategy described.
+Composition is marked too (python3 hog_grader.py --style): clear names, one
+statement a line, helpers and loops instead of repeated logic, no pasted tables of
+numbers, the calls that each problem asks for, no dead code or debug prints, the
+given functions untouched, and final_strategy described.
 """
 
 from collections.abc import Callable
@@ -84,8 +85,9 @@ def free_bacon(opponent_score: int) -> int:
 def take_turn(num_rolls: int, opponent_score: int, dice: Dice = six_sided) -> int:
     """Problem 2. Return the points for one turn of NUM_ROLLS dice.
 
-    With zero dice, roll nothing and score 1 more than the largest digit of
-    OPPONENT_SCORE (Free Bacon). Otherwise call roll_dice once, with DICE.
+    With zero dice, roll nothing and score 1 more than the largest digit of the
+    opponent's score. That is Free Bacon. Otherwise call roll_dice once, with
+    DICE.
 
     >>> take_turn(2, 0, make_test_dice(4, 6))
     10
@@ -116,9 +118,9 @@ def is_hog_wild(score: int, opponent_score: int) -> bool:
 def select_dice(score: int, opponent_score: int) -> Dice:
     """Problem 3. Return the die for a turn that starts at these scores.
 
-    That is four_sided if the scores add up to a multiple of 7, 0 included
-    (Hog Wild), and otherwise six_sided. Return the die itself, without rolling
-    it. Use those two names in this function, so that tests can replace the dice.
+    That is four_sided if the scores add up to a multiple of 7, 0 too (Hog Wild),
+    and otherwise six_sided. Return the die itself, without rolling it. Use those
+    two names in this function, so that tests can replace the dice.
 
     >>> select_dice(4, 24) is four_sided
     True
@@ -144,9 +146,14 @@ def other(who: int) -> int:
 
 
 # BEGIN SOLUTION 4
+def is_swine_swap(score: int, other_score: int) -> bool:
+    """Return whether a turn that ends on these scores exchanges them."""
+    return score == 2 * other_score or other_score == 2 * score
+
+
 def swine_swap(score: int, other_score: int) -> tuple[int, int]:
-    """Return both scores, exchanged if either is double the other."""
-    if score == 2 * other_score or other_score == 2 * score:
+    """Return both scores, exchanged if Swine Swap applies."""
+    if is_swine_swap(score, other_score):
         return other_score, score
     return score, other_score
 
@@ -161,11 +168,11 @@ def turn_points(strategy: Strategy, score: int, opponent_score: int) -> int:
 def play(strategy0: Strategy, strategy1: Strategy, goal: int = GOAL_SCORE) -> tuple[int, int]:
     """Problem 4. Play a whole game and return both scores, Player 0's first.
 
-    The players alternate, Player 0 first. On each turn, call the mover's
-    strategy exactly once, with the mover's own score first. Get the die from
-    select_dice and the points from take_turn. Then, if either score is exactly
-    double the other, exchange them (Swine Swap), on the last turn too.
-    The game ends as soon as either score is GOAL or more. GOAL is 1 to 100.
+    The players alternate, Player 0 first. On each turn, call the mover's strategy
+    exactly once, with the mover's own score first. Get the die from select_dice
+    and the points from take_turn. Then, if either score is exactly double the
+    other, exchange the two scores (Swine Swap), on the last turn too. The game
+    ends as soon as either score is GOAL or more. GOAL is 1 to 100.
 
     >>> play(always_roll(0), always_roll(0))
     (91, 103)
@@ -281,26 +288,28 @@ def bacon_strategy(score: int, opponent_score: int) -> int:
 def swap_strategy(score: int, opponent_score: int) -> int:
     """Problem 8. Roll 0 for a helpful Swine Swap, and avoid a harmful one.
 
-    Think of the scores after Free Bacon. If the opponent's would be exactly
-    double ours, roll 0. If ours would be exactly double theirs, roll
-    BASELINE_NUM_ROLLS. Otherwise choose as bacon_strategy does. As there, the
-    strategy follows when the constants change.
+    Think of the scores after Free Bacon. They swap if either score is exactly
+    double the other. Roll 0 if a swap would raise our score, and
+    BASELINE_NUM_ROLLS if it would lower it. Otherwise, level scores too, choose
+    as bacon_strategy does. As there, the strategy follows when the constants
+    change.
 
-    >>> swap_strategy(23, 60)  # 23 + 7 is half of 60.
+    >>> swap_strategy(23, 60)  # 23 + 7 is 30, and 60 is double 30.
     0
-    >>> swap_strategy(27, 18)  # 27 + 9 is double 18.
+    >>> swap_strategy(27, 18)  # 27 + 9 is 36, and 36 is double 18.
     5
-    >>> swap_strategy(50, 80)  # No swap, and 9 points of Free Bacon.
+    >>> swap_strategy(50, 80)  # 50 + 9 is 59, and 80 is not double 59.
     0
-    >>> swap_strategy(12, 12)
+    >>> swap_strategy(12, 12)  # 12 + 3 is 15, and 15 is not double 12.
     5
     """
     # BEGIN SOLUTION 8
     bacon_score = score + free_bacon(opponent_score)
-    if opponent_score == 2 * bacon_score:
-        return 0
-    if bacon_score == 2 * opponent_score:
-        return BASELINE_NUM_ROLLS
+    if is_swine_swap(bacon_score, opponent_score):
+        if bacon_score < opponent_score:
+            return 0
+        if bacon_score > opponent_score:
+            return BASELINE_NUM_ROLLS
     return bacon_strategy(score, opponent_score)
     # END SOLUTION 8
 
@@ -333,8 +342,9 @@ def weighted_mean(chances: list[float], values: list[float]) -> float:
 def finish_chances(opponent_score: int, if_mover_wins: float) -> list[float]:
     """Return our chance of winning for each total of the mover, if it ends the game."""
     chances = [if_mover_wins] * (GOAL_SCORE + 6 * MAX_ROLLS)
-    if 2 * opponent_score < len(chances):
-        chances[2 * opponent_score] = 1 - if_mover_wins  # A swap gives the game away.
+    for total in range(GOAL_SCORE, len(chances)):
+        if is_swine_swap(total, opponent_score):
+            chances[total] = 1 - if_mover_wins  # A swap gives the game away.
     return chances
 
 

@@ -9,6 +9,7 @@ from hogkit.grading.assignment import Assignment, Project
 from hogkit.grading.predict import Question
 from hogkit.grading.results import StyleResult
 from hogkit.hog import lab, prompts, questions
+from hogkit.hog.rules import read_rules
 
 
 def _review_style(assignment: Assignment, text: str) -> StyleResult:
@@ -34,6 +35,15 @@ PROJECT = Project(
     prompts=prompts.callers,
     add_lab_arguments=lab.add_arguments,
     plan_lab=lab.plan,
+    given=(
+        *("GOAL_SCORE", "BASELINE_NUM_ROLLS", "BACON_MARGIN", "Dice", "Strategy"),
+        *("other", "always_roll", "winner", "average_win_rate"),
+        *("experiment", "run_experiments", "run"),
+        # The classic starter's command line.
+        *("get_int", "interactive_dice", "make_interactive_strategy"),
+        *("roll_dice_interactive", "take_turn_interactive", "play_interactive"),
+    ),
+    read_rules=read_rules,
     calls={
         "take_turn": ("roll_dice",),
         "play": ("select_dice", "take_turn"),

@@ -1,62 +1,194 @@
-"""Hog's rules as tables, for refereeing and for odds. They are no help in writing hog.py."""
+"""Hog's rules as tables and sentences. They are no help in writing hog.py.
+
+Staff compile a Rules from the catalogue in hogstaff/rules. The classic one is kept in classic.py.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from hogkit.hog import classic
 
 GOAL = 100
 MOST_DICE = 10
 BASELINE = 5  # The dice that problem 9's opponent rolls.
 HIGHEST_TOTAL = GOAL - 1 + 6 * MOST_DICE
-
-BACON = [
-    next(points for points in range(10, 0, -1) if str(points - 1) in str(opponent))
-    for opponent in range(GOAL)
-]
-"""The points for zero dice, by the opponent's score."""
-
-SIDES = ([4] + [6] * 6) * 50
-"""The sides of a turn's dice, by the sum of the scores."""
-
-SWAPS = {
-    pair: pair[::-1]
-    for low, high in enumerate(range(2, 2 * GOAL, 2), 1)
-    for pair in ((low, high), (high, low))
-}
-"""What the scores become, for each pair that changes places."""
+TABLED = range(2 * GOAL)  # The scores that a PairRule knows: well past any that a game can reach.
 
 PIG_OUT = "Pig Out: a turn scores the sum of its dice, or exactly 1 if any die shows 1."
-FREE_BACON = "Free Bacon: zero dice score 1 more than the largest digit of the opponent's score."
-HOG_WILD = "Hog Wild: if the scores add up to a multiple of 7, 0 too, the dice are four-sided."
-SWINE_SWAP = (
-    "Swine Swap: if after a turn either score is exactly double the other, they change places, "
-    "on the last turn too."
-)
+SLOTS = {"bacon": "free_bacon", "wild": "hog_wild", "swap": "swine_swap"}
+"""Each special rule's key in a course file, and its field in Rules."""
+
+Position = tuple[int, int]
 
 
-def settle(score: int, other: int) -> tuple[int, int]:
-    """Return where a turn that ends on these scores leaves them."""
-    return SWAPS.get((score, other), (score, other))
+@dataclass(frozen=True)
+class Rule:
+    """One special rule."""
+
+    name: str  # As a course file has it: "gap 15".
+    title: str  # "Swine Swap"
+    clause: str  # "the scores differ by exactly 15"
+    sentence: str  # The whole rule, title first.
+    examples: tuple[tuple[int, ...], ...]  # Cases to show, as arguments for explain.
+    table: tuple[int, ...] = field(repr=False)
+    # For each likely mistake: its diagnosis, its cause and its table.
+    misses: tuple[tuple[str, str, tuple[int, ...]], ...] = field(repr=False, hash=False)
+    reasons: tuple[str, ...] = field(repr=False, hash=False)
+
+
+class BaconRule(Rule):
+    """Its table and its reasons go by the opponent's score."""
+
+    def explain(self, opponent_score: int) -> str:
+        """Return a phrase for the points, such as "1 + the largest digit of 47"."""
+        return self.reasons[opponent_score]
+
+
+class PairRule(Rule):
+    """It holds at scores A and B if bit B of table[A] is set. Its reasons are for no and yes."""
+
+    def holds(self, a: float, b: float) -> bool:
+        return a in TABLED and b in TABLED and bool(self.table[int(a)] >> int(b) & 1)
+
+    @cached_property
+    def pairs(self) -> frozenset[Position]:
+        """Wherever it holds."""
+        bits = (reversed(f"{row:b}") for row in self.table)
+        return frozenset(
+            (a, b) for a, row in enumerate(bits) for b, bit in enumerate(row) if bit == "1"
+        )
+
+    def explain(self, a: int, b: int) -> str:
+        """Return why it holds or doesn't, such as "25 is not double 12"."""
+        low, high = sorted((a, b))
+        ones = {"a_ones": a % 10, "b_ones": b % 10, "ones_sum": a % 10 + b % 10}
+        words = self.reasons[self.holds(a, b)]
+        return words.format(a=a, b=b, low=low, high=high, sum=a + b, gap=high - low, **ones)
+
+
+class NearMiss(NamedTuple):
+    """A likely mistake. Its RULES may score under 1, or treat the two scores differently."""
+
+    diagnosis: str
+    cause: str
+    rules: Rules
+
+
+@dataclass(frozen=True)
+class Rules:
+    """One set of rules. Its rates are exact, against always_roll(BASELINE), over both seats."""
+
+    free_bacon: BaconRule
+    hog_wild: PairRule
+    swine_swap: PairRule
+    thresholds: tuple[float, ...] = ()  # Problem 9's, lowest first.
+    ceiling: float = 1.0  # What the best possible strategy wins.
+    bacon_rate: float = 0.0  # What bacon_strategy wins.
+    swap_rate: float = 0.0  # What swap_strategy wins.
+
+    def bacon(self, opponent_score: int) -> int:
+        """Return the points for zero dice."""
+        return self.free_bacon.table[opponent_score]
+
+    def sides(self, score: float, other: float) -> int:
+        """Return the sides of the dice for a turn that starts at these scores."""
+        return 4 if self.hog_wild.holds(score, other) else 6
+
+    def swaps(self, score: float, other: float) -> bool:
+        """Whether a turn that ends on these scores exchanges them. Level scores never move."""
+        return score != other and self.swine_swap.holds(score, other)
+
+    def settle(self, score: int, other: int) -> Position:
+        """Return where a turn that ends on these scores leaves them."""
+        return (other, score) if self.swaps(score, other) else (score, other)
+
+    def worth(self, outcomes: Sequence[int], opponent_score: int = 0) -> int:
+        """Return what a turn on record was worth, given the OUTCOMES that it rolled."""
+        return int(1 in outcomes) or sum(outcomes) or self.bacon(opponent_score)
+
+    @cached_property
+    def bacon_swaps(self) -> dict[Position, int]:
+        """Where zero dice cause a swap, lowest sums first: 1 if it helps the mover, else -1."""
+        found = {
+            (total - self.bacon(other), other): 1 if total < other else -1
+            for total, other in self.swine_swap.pairs
+            if other < GOAL and total != other and 0 <= total - self.bacon(other) < GOAL
+        }
+        return dict(sorted(found.items(), key=lambda item: (sum(item[0]), item[0])))
+
+    @property
+    def special(self) -> dict[str, Rule]:
+        """The three special rules, by slot."""
+        return {slot: getattr(self, name) for slot, name in SLOTS.items()}
+
+    @property
+    def choice(self) -> dict[str, str]:
+        """What a course file says to get these rules."""
+        return {slot: rule.name for slot, rule in self.special.items()}
+
+    @property
+    def is_classic(self) -> bool:
+        """Whatever the thresholds are."""
+        return self.choice == CLASSIC.choice
+
+    def near_misses(self, slot: str) -> list[NearMiss]:
+        """Return the likely mistakes in the rule for SLOT, which is "bacon", "wild" or "swap"."""
+        rule = self.special[slot]
+        found = []
+        for diagnosis, cause, table in rule.misses:
+            mistaken: dict[str, Any] = {SLOTS[slot]: replace(rule, table=table, misses=())}
+            found.append(NearMiss(diagnosis, cause, replace(self, **mistaken)))
+        return found
+
+    def to_data(self) -> dict[str, Any]:
+        """Return what json can write, and from_data can read."""
+        return asdict(self)
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> Rules:
+        bacon, wild, swap = (_frozen(data[name]) for name in SLOTS.values())
+        figures = _frozen({key: data[key] for key in data if key not in SLOTS.values()})
+        return cls(BaconRule(**bacon), PairRule(**wild), PairRule(**swap), **figures)
+
+
+def _frozen(value: Any) -> Any:
+    """Return VALUE with tuples for its lists."""
+    if isinstance(value, dict):
+        return {key: _frozen(item) for key, item in value.items()}
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
+CLASSIC = Rules.from_data(classic.DATA)
+
+
+def read_rules(settings: Mapping[str, Any]) -> Rules:
+    """Return the rules that the SETTINGS in a starter's course.json stand for."""
+    rules = Rules.from_data(settings["rules"]) if settings.get("rules") else CLASSIC
+    return replace(rules, thresholds=tuple(sorted(settings.get("thresholds", rules.thresholds))))
+
+
+def every_position() -> list[Position]:
+    """Return every (score, opponent_score) below the goal, the lowest sums first."""
+    return [
+        (score, total - score)
+        for total in range(2 * GOAL - 1)
+        for score in range(max(0, total - GOAL + 1), min(total, GOAL - 1) + 1)
+    ]
+
+
+# The classic rules, for checks that were written before a course could choose others.
+BACON = list(CLASSIC.free_bacon.table)
+SIDES = [CLASSIC.sides(total // 2, total - total // 2) for total in range(350)]  # By the sum.
+SWAPS = {(a, b): (b, a) for a, b in sorted(CLASSIC.swine_swap.pairs, key=sorted) if a != b}
+FREE_BACON, HOG_WILD, SWINE_SWAP = (rule.sentence for rule in CLASSIC.special.values())
+settle, worth = CLASSIC.settle, CLASSIC.worth
 
 
 def is_nearly_double(score: int, other: int) -> bool:
     """Whether a test that rounds, or an exact one, would take either score for double."""
     low, high = sorted((score, other))
     return high // 2 == low or (low > 0 and high // low == 2)
-
-
-def worth(outcomes: Sequence[int], opponent_score: int = 0) -> int:
-    """Return what a turn on record was worth, given the OUTCOMES that it rolled."""
-    return int(1 in outcomes) or sum(outcomes) or BACON[opponent_score]
-
-
-_positions: list[tuple[int, int]] = []
-
-
-def every_position() -> list[tuple[int, int]]:
-    """Return every (score, opponent_score) below the goal, the lowest sums first."""
-    if not _positions:
-        for total in range(2 * GOAL - 1):
-            scores = range(max(0, total - GOAL + 1), min(total, GOAL - 1) + 1)
-            _positions.extend(zip(scores, reversed(scores)))
-    return _positions[:]

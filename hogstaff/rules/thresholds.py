@@ -1,0 +1,63 @@
+"""Problem 9's thresholds for fresh rules: how well 100 model students would do under them.
+
+Courses that have used these must get the same in every release, so change nothing here.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import math
+
+import numpy as np
+
+from hogkit.hog.odds import always
+from hogkit.hog.rules import BASELINE, GOAL, MOST_DICE, Rules
+from hogstaff.contest import matches
+from hogstaff.rules.passages import MARGIN
+
+MODELS = 100
+PERCENTILES = (37, 56, 64)
+
+
+def fair_thresholds(rules: Rules) -> tuple[float, ...]:
+    """Return three rates in whole thousandths, which rise, and start above swap_strategy's."""
+    models = np.array([_model(rules, number) for number in range(MODELS)], np.uint8)
+    rates = np.sort(matches.against(models, np.array(always(BASELINE), np.uint8), rules))
+    lines = [math.floor(1000 * rules.swap_rate)]
+    for percentile in PERCENTILES:
+        lines.append(max(round(1000 * rates[percentile - 1]), lines[-1] + 1))
+    return tuple(line / 1000 for line in lines[1:])
+
+
+def _model(rules: Rules, number: int) -> matches.Tables:
+    """Return swap_strategy with about half of the ideas that students have, and guessed numbers."""
+    chance = iter(hashlib.sha256(f"model {number}".encode()).digest())
+
+    def one_in(n: int) -> bool:
+        return next(chance) % n == 0
+
+    def guess(*options: int) -> int:
+        return options[next(chance) % len(options)]
+
+    score, other = np.indices((GOAL, GOAL))
+    wild, swaps = matches.grid(rules.hog_wild), matches.grid(rules.swine_swap)
+    bacon = np.array(rules.free_bacon.table)[other]
+    reached = score + bacon
+    swapped = swaps[reached, other] & (reached != other)
+
+    dice, margin = np.full_like(score, BASELINE), np.full_like(score, MARGIN)
+    if one_in(2):
+        dice[wild[score, other]] = guess(3, 4)
+    if one_in(2):
+        margin[wild[score, other]] = guess(4, 5, 6)
+    if one_in(2):
+        margin[wild[reached, other]] = guess(1, 3, 4, 5, 6)
+    if one_in(2):
+        lead = guess(5, 10, 15, 20)
+        dice = dice - (score - other >= lead) + (other - score >= lead)
+    if one_in(2):
+        margin[reached >= GOAL] = 0
+    table = np.where(np.where(swapped, reached < other, bacon >= margin), 0, dice)
+    if one_in(4):
+        table[swaps[score + 1, other] & (score + 1 < other)] = MOST_DICE
+    return table.astype(np.uint8)
