@@ -14,7 +14,7 @@ from hogkit.terminal import harmless
 from hogstaff import StaffError
 
 COMMANDS = {
-    "course": ("hogstaff.course_command", "print a course file, with every setting explained"),
+    "course": ("hogstaff.course.command", "print a course file, with every setting explained"),
     "rules": ("hogstaff.rules.command", "list Hog's special rules, or draw a fresh set"),
     "starter": ("hogstaff.starter.command", "write the students' starter and handout"),
     "gradescope": ("hogstaff.gradescope.command", "write an autograder to upload to Gradescope"),

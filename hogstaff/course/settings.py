@@ -1,0 +1,189 @@
+"""Each setting of a course, declared once, and what follows from them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from datetime import datetime
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from hogkit import ROOT
+from hogkit.grading.assignment import Assignment, load_assignment
+from hogkit.grading.source import read_source
+from hogkit.hog.rules import CLASSIC, Rules
+from hogkit.terminal import count
+from hogstaff import StaffError
+from hogstaff.course import values
+from hogstaff.course.points import check_points
+from hogstaff.rules import compile_rules, solution
+
+FORMAT = "1"
+GAMES = ("hog", "pig")
+
+
+@dataclass(frozen=True)
+class Setting:
+    read: Callable[[Any], Any]
+    description: str
+    without: str  # What holds if the course file leaves it out.
+    example: str
+
+
+def _setting(default: Any, *declared: Any) -> Any:
+    about = {"setting": Setting(*declared)}
+    return field(default_factory=lambda: default, hash=default != {}, metadata=about)
+
+
+@dataclass(frozen=True)
+class Course:
+    """Empty text means that the course has not said."""
+
+    name: str = _setting("", values.text, "The course's name, for the handout.", "none", "CS 101")
+    deadline: str = _setting(
+        "",
+        values.text,
+        "The deadline in your own words, for the handout. It decides no mark.",
+        "the date and time in `due`",
+        "Friday 4 October, 23:59",
+    )
+    submit_url: str = _setting(
+        "", values.link, "Where students hand in.", "no link", "https://example.edu/cs101"
+    )
+    thresholds: tuple[float, ...] = _setting(
+        (),
+        values.rates,
+        "The win rates that earn a third, two thirds and all of the points for Hog's problem 9.",
+        "those that suit the rules",
+        "[0.58, 0.59, 0.6]",
+    )
+    rules: Rules = _setting(
+        CLASSIC,
+        values.entries,
+        "Hog's special rules. `hogstaff rules` lists them, and `--draw TEXT` picks a good set.",
+        "the classic rule, for each that is left out",
+        "\n  bacon: digit-gap 3\n  wild: sum-multiple 5\n  swap: gap 15",
+    )
+    points: Mapping[str, float] = _setting(
+        {},
+        values.points,
+        "Points for any problem by its function's name, for `composition` or `style`, and for "
+        "`oral`. Totals follow. 0 makes a part optional, and it is not marked.",
+        "those in the grader's table",
+        "\n  play: 5\n  oral: 0",
+    )
+    python: str = _setting(
+        "",
+        values.python_version,
+        "The version of Python that marks the work, for the handout and for syntax errors.",
+        "whichever runs the grader",
+        "3.10",
+    )
+    handout_notes: str = _setting(  # Once read, the file's text.
+        "",
+        values.text,
+        "A Markdown file of your own, beside this one, which becomes a section of the handout.",
+        "no such section",
+        "notes.md",
+    )
+    due: datetime | None = _setting(
+        None,
+        values.moment,
+        "When work becomes late, the year first. It needs `timezone`.",
+        "only the `days_late` that staff type count",
+        "2030-10-04 23:59",
+    )
+    timezone: str = _setting(
+        "", values.zone_name, "Where `due` and the orals' times are.", "none", "Europe/London"
+    )
+    grace_minutes: int = _setting(
+        0, values.minutes, "How long after `due` work still counts as on time.", "0", "15"
+    )
+    late_penalty: Decimal = _setting(
+        Decimal(0),
+        values.share,
+        "The share of the most that the code can earn which is taken off for each day late, or "
+        "part of one. It never touches the oral mark, or goes below 0.",
+        "nothing is taken off",
+        "10%",
+    )
+
+    def __post_init__(self) -> None:
+        thresholds = tuple(self.thresholds or self.rules.thresholds)
+        object.__setattr__(self, "thresholds", thresholds)
+        if thresholds != self.rules.thresholds:
+            object.__setattr__(self, "rules", replace(self.rules, thresholds=thresholds))
+
+    def assignment(self, game: str) -> Assignment:
+        """Return GAME's table, under this course's rules and points."""
+        usual = load_assignment(game)
+        try:
+            check_points(self.points, usual)
+        except values.BadValue as bad:
+            raise StaffError(f"In the course file, points {bad}") from None
+        return usual.for_course(self.rules, self.points, self.python)
+
+    def solution(self, game: str) -> str:
+        """Return our answer for this course, markers and all."""
+        if game == "hog":
+            final = self.assignment(game).find("final_strategy")
+            return solution(self.rules, final.points) if final else solution(self.rules)
+        return read_source(str(Path(ROOT, f"{game}.py"))).text
+
+    @property
+    def due_text(self) -> str:
+        if self.due is None:
+            return ""
+        time = f"{self.due:%H:%M:%S}".removesuffix(":00")
+        zone = self.timezone.replace("_", " ") or self.due.tzname()
+        return f"{self.due:%A} {self.due.day} {self.due:%B %Y}, {time} ({zone} time)"
+
+    @property
+    def late_policy(self) -> str:
+        """What students are told about lateness, or nothing if it costs nothing."""
+        if not self.late_penalty:
+            return ""
+        grace = f" Work up to {count(self.grace_minutes, 'minute')} after that counts as on time."
+        return (
+            f"For each day or part of one after {self.due_text or 'the deadline'}, late work loses "
+            f"{(100 * self.late_penalty).normalize():f}% of the most that the code can earn, but "
+            f"never goes below 0.{grace if self.grace_minutes else ''}"
+        )
+
+    def to_data(self) -> dict[str, Any]:
+        """Return JSON data. It has the thresholds in force, so no later release can move them."""
+        return {
+            **{each.name: getattr(self, each.name) for each in fields(self)},
+            "format": FORMAT,
+            "thresholds": list(self.thresholds),
+            "rules": self.rules.choice,
+            "points": dict(self.points),
+            "due": self.due and self.due.isoformat(),
+            "late_penalty": str(self.late_penalty),
+        }
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> Course:
+        known = {name: data[name] for name in SETTINGS}
+        known["rules"] = compile_rules(data["rules"], tuple(data["thresholds"]))
+        known["late_penalty"] = Decimal(data["late_penalty"])
+        if data["due"]:
+            known["due"] = in_zone(datetime.fromisoformat(data["due"]), data["timezone"])
+        return cls(**known)
+
+
+SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in fields(Course)}
+
+
+def in_zone(moment: datetime, timezone: str) -> datetime:
+    """Return MOMENT by the clocks of TIMEZONE, or raise BadValue if it could be several."""
+    if moment.tzinfo:
+        return moment.astimezone(ZoneInfo(timezone)) if timezone else moment
+    if not timezone:
+        raise values.BadValue("needs a time zone. Add a line such as `timezone: Europe/London`.")
+    placed = moment.replace(tzinfo=ZoneInfo(timezone))
+    if placed.utcoffset() != placed.replace(fold=1).utcoffset():
+        raise values.BadValue("falls in the hour when the clocks change. Choose another time.")
+    return placed

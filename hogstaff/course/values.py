@@ -1,0 +1,120 @@
+"""Reading each kind of value in a course file, where it is text, a list or a mapping."""
+
+from __future__ import annotations
+
+import difflib
+import re
+import zoneinfo
+from collections.abc import Collection
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+OLDEST_PYTHON = 9  # The minor version.
+_NUMBER = r"[0-9]{1,6}(?:[.,][0-9]{1,6})?|\.[0-9]{1,6}"
+_MOMENT = re.compile(
+    r"(?P<date>\d{4}-\d\d?-\d\d?)(?:T|,? +)(?P<time>\d\d?:\d\d)(?P<seconds>:\d\d)?"
+    r" *(?P<half>[AP]M)? *(?P<offset>Z|UTC|[+-]\d\d:?\d\d)?"
+)
+
+
+class BadValue(Exception):
+    """Its message follows the setting's name, and gives the fix. KEY is the entry at fault."""
+
+    def __init__(self, message: str, key: str = "") -> None:
+        super().__init__(message)
+        self.key = key
+
+
+def nearest(word: str, choices: Collection[str]) -> str:
+    return "".join(f" Is it {near}?" for near in difflib.get_close_matches(word, choices, 1))
+
+
+def text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise BadValue("must be plain text. Put it in quotes.")
+    return value
+
+
+def link(value: Any) -> str:
+    if not re.fullmatch(r"(?i)https?://\S+", text(value).strip()):
+        raise BadValue("must be a link that starts with https://.")
+    return text(value)
+
+
+def entries(value: Any) -> dict[str, str]:
+    if not isinstance(value, dict):
+        raise BadValue("takes indented lines under it, each as `name: value`.")
+    for key, each in value.items():
+        if not isinstance(each, str):
+            raise BadValue(f"has a list or more lines under {key}. Give it one value.", key)
+    return value
+
+
+def rates(value: Any) -> tuple[float, ...]:
+    words = re.split(r"[,;\s]+", value.strip()) if isinstance(value, str) else value
+    try:
+        found = sorted(round(float(w[:-1]) / 100, 12) if w[-1] == "%" else float(w) for w in words)
+    except (ValueError, TypeError, LookupError):
+        found = []
+    if isinstance(value, dict) or len(found) != 3 or not all(0 < rate < 1 for rate in found):
+        raise BadValue(
+            f"must be three win rates between 0 and 1, such as [0.6, 0.62, 0.64]. It is {value!r}."
+        )
+    return tuple(found)
+
+
+def points(value: Any) -> dict[str, float]:
+    found = {}
+    for name, worth in entries(value).items():
+        # 1,500 is a different number in different countries.
+        if not re.fullmatch(_NUMBER, worth) or re.search(r",\d{3}$", worth):
+            raise BadValue(f"gives {name} {worth!r}. Write a number, 0 or more, such as 2.5.", name)
+        found[name] = float(worth.replace(",", "."))
+    return found
+
+
+def python_version(value: Any) -> str:
+    found = re.fullmatch(r"(?i)(?:python ?)?(3\.(\d\d?))(?:\.\d+)?", text(value))
+    if not found or int(found[2]) < OLDEST_PYTHON:
+        raise BadValue(f"must be a version from 3.{OLDEST_PYTHON} on, such as 3.10.")
+    return found[1]
+
+
+def moment(value: Any) -> datetime:
+    """Return a date and time, which has a zone only if it was written with one."""
+    advice = "must be a date and a time, the year first, such as 2030-10-04 23:59."
+    found = _MOMENT.fullmatch(text(value).upper())
+    if not found:
+        raise BadValue(advice)
+    offset = (found["offset"] or "").replace("UTC", "Z")
+    written = f"{found['date']} {found['time']}{found['seconds'] or ':00'}{found['half'] or ''}"
+    layout = "%Y-%m-%d %I:%M:%S%p" if found["half"] else "%Y-%m-%d %H:%M:%S"
+    try:
+        return datetime.strptime(written + offset, layout + "%z" * bool(offset))
+    except ValueError:
+        raise BadValue(f"is {value}, which no calendar or clock has. It {advice}") from None
+
+
+def zone_name(value: Any) -> str:
+    known = {name.lower(): name for name in zoneinfo.available_timezones()}
+    if name := known.get(text(value).lower().replace(" ", "_")):
+        return name
+    hint = nearest(value, known.values())
+    raise BadValue(f"must name a place, such as Europe/London or America/Chicago, or UTC.{hint}")
+
+
+def minutes(value: Any) -> int:
+    found = re.fullmatch(r"([0-9]{1,6})(?: ?min\w*)?", text(value))
+    if not found:
+        raise BadValue("must be a whole number of minutes, such as 15.")
+    return int(found[1])
+
+
+def share(value: Any) -> Decimal:
+    # A bare 1 could be a point, a percent or everything.
+    found = re.fullmatch(rf"({_NUMBER})\s?%(?: (?:a|per) day)?|0", text(value))
+    percent = Decimal((found[1] or "0").replace(",", ".")) if found else None
+    if percent is None or percent > 100:
+        raise BadValue("must be a percentage up to 100%, with its sign, such as 10%.")
+    return percent / 100
