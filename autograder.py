@@ -8,13 +8,12 @@ from __future__ import annotations
 import hogkit  # isort: skip - First, so that no stray file here hides the standard library.
 
 import argparse
-import importlib
 import os
 import sys
 import time
 
 from hogkit.grading import locate, run
-from hogkit.grading.assignment import Assignment
+from hogkit.grading.assignment import Assignment, load_assignment
 from hogkit.grading.gradescope import to_gradescope, write_results
 from hogkit.grading.outline import Outline
 from hogkit.grading.report import say_mark_sheet
@@ -22,13 +21,11 @@ from hogkit.grading.results import Failure, Result
 from hogkit.grading.source import read_source
 from hogkit.terminal import say
 
-# A starter has the grader for one game only.
-GAMES = [g for g in ("hog", "pig") if os.path.exists(os.path.join(hogkit.ROOT, f"{g}_grader.py"))]
+GAMES = locate.games()
 
 
 def assignment_for(game: str) -> Assignment:
-    assignment: Assignment = importlib.import_module(f"{game}_grader").ASSIGNMENT
-    return assignment
+    return load_assignment(game)
 
 
 def solution_for(game: str) -> Outline | None:
@@ -42,7 +39,8 @@ def solution_for(game: str) -> Outline | None:
 
 def guess_game(path: str, files: dict[str, bytes]) -> str:
     """Go by the functions that the files define, and failing that by their names."""
-    by_content = [locate.game_of(data) for data in files.values()]
+    best_named = sorted(files, key=lambda name: -max(locate.likeness(name, g) for g in GAMES))
+    by_content = [locate.game_of(files[name]) for name in best_named]
     names = [os.path.basename(name).lower() for name in (path, *files)]
     by_name = [game for name in names for game in GAMES if game in name]
     return next(game for game in (*by_content, *by_name, *GAMES) if game in GAMES)
@@ -50,16 +48,13 @@ def guess_game(path: str, files: dict[str, bytes]) -> str:
 
 def score(path: str, game: str | None = None) -> Result:
     """Mark the file at PATH, or the submission in that folder or zip."""
-    files: dict[str, bytes] = {}
     try:
-        files = locate.handed_in(path)
-        game = game or guess_game(path, files)
-        name = locate.choose(files, game) if locate.is_bundle(path) else next(iter(files))
+        game = game or guess_game(path, locate.handed_in(path))
+        name, data = locate.find(path, game)
     except Failure as failure:
-        assignment = assignment_for(game or guess_game(path, files))
+        assignment = assignment_for(game or guess_game(path, {}))
         return run.refuse(assignment, os.path.basename(path) or path, failure)
-    options = run.Options(solution=solution_for(game))
-    return run.grade(assignment_for(game), os.path.basename(name), files[name], options)
+    return run.grade(assignment_for(game), name, data, run.Options(solution=solution_for(game)))
 
 
 def main(argv: list[str] | None = None) -> int:

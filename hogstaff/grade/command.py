@@ -3,31 +3,35 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from hogkit.terminal import count, say, wrap
+from hogkit.terminal import count, say
 from hogstaff import StaffError, official
-from hogstaff.grade import store
-from hogstaff.grade.marking import Job, lost, mark
-from hogstaff.grade.outputs import CLASS_PAGE, FEEDBACK, GRADES, Outputs, claim
-from hogstaff.grade.overview import Overview
+from hogstaff.grade import earlier as before
+from hogstaff.grade import marking, store, summary
+from hogstaff.grade._course import GAMES, Course, read_course
 from hogstaff.grade.publish import publish
+from hogstaff.grade.regrades import load_regrades
+from hogstaff.outputs import claim
+from hogstaff.people import add_roster_argument, pair_up
 from hogstaff.progress import map_on_all_cores
 from hogstaff.sources import Submission, read_submissions
 
-_MOST_LISTED = 10
+Reader = Callable[[], bytes]
+
 _KINDS = {"folder": "one to a folder, zip or file", "file": "a single file"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("game", choices=sorted(official.ASSIGNMENTS))
+    parser.epilog = "DIR remembers its course, seed and roster: give each only to change it."
+    parser.add_argument("game", choices=GAMES)
     parser.add_argument(
         "source",
         metavar="SOURCE",
         type=Path,
-        help="a Gradescope, Canvas or Moodle download, zipped or not; a folder with a "
+        help="a Gradescope, Canvas, Moodle or Blackboard download, zipped or not; a folder with a "
         "sub-folder, zip or file for each student; or one file",
     )
     parser.add_argument(
@@ -37,88 +41,99 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         required=True,
         help="where the marks and pages go; give it again to resume or to grade what changed",
     )
+    add_roster_argument(parser)
     official.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     game, directory = args.game, args.out
-    earlier = _earlier_class(directory, args.source, game)
+    earlier = _earlier_class(args)
+    course = _course(args.course, earlier)
+    course.assignment(game)  # Bad points or a bad roster stop the run before it changes anything.
     submissions = read_submissions(args.source, game, skip=directory)
+    pair_up(submissions, args.roster or store.kept_roster(directory))
     kind = submissions[0].kind
     described = _KINDS.get(kind, f"a {kind.capitalize()} download")
     say(f"{args.source}: {count(len(submissions), 'submission')} ({described}).")
-    with claim(directory):
-        grader = official.Official.from_args(args, keep_seed_in=directory)
-        graded = store.save_class(directory, game, submissions, grader.fingerprint(game))
-        if earlier and earlier.fingerprint != graded.fingerprint:
-            say("The course settings, the seed or the checks differ from the last run's.", "yellow")
-        if game == "hog":
-            rates = ", ".join(map(str, grader.thresholds))
-            say(f"Problem 9 earns its points at win rates of {rates}.")
+    gone = before.left_out(earlier, submissions) if earlier else []
+    if earlier and before.is_most(gone, earlier):
+        before.confirm_dropping(gone, directory)
+    with claim(directory) as outputs:
+        grader = official.Official.from_args(args, directory)  # PRIVATE
+        if args.roster:
+            store.keep_roster(directory, args.roster)
+        source = str(args.source.resolve())
+        fingerprint = grader.fingerprint(game)
+        saved = store.save_class(directory, game, submissions, fingerprint, course, source)
+        _say_settings(saved, earlier)
+        graded = store.load_class(directory, args.roster)
         try:
-            _grade_what_is_new(grader, graded, submissions)
+            grade_what_is_new(grader, game, _files(saved, submissions, graded))
         except KeyboardInterrupt:
             say("\nWhat was graded is saved. Run the same command to go on.")
             raise
-        outputs = Outputs(directory)
-        try:
-            overview = publish(graded, official.ASSIGNMENTS[game], outputs)
-        finally:
-            for path, copy in outputs.copies:
-                say(f"{path} had been edited. The edited one is kept as {copy.name}.", "yellow")
-    _say_summary(overview, directory, _keys(earlier) - _keys(graded))
+        overview = publish(graded, outputs)
+    if earlier:
+        before.say_changes(earlier, graded, gone, directory)
+    summary.say_summary(overview, directory)
     return int(any(line.state == store.FAULT for line in overview.lines))
 
 
-def _earlier_class(directory: Path, source: Path, game: str) -> store.GradedClass | None:
-    """Check that DIRECTORY can take this class, and return what it holds so far."""
+def _earlier_class(args: argparse.Namespace) -> store.GradedClass | None:
+    """Check that the --out folder can take this class, and return what it holds so far."""
+    directory = args.out
     if directory.exists() and not directory.is_dir():
         raise StaffError(f"{directory} is a file. Give a folder after --out.")
-    if directory.resolve() == source.resolve():
+    if directory.resolve() == args.source.resolve():
         raise StaffError("Give --out a folder of its own, not the one with the submissions.")
+    load_regrades(directory)
     if not store.has_class(directory):
         return None
-    earlier = store.load_class(directory)
-    if earlier.game != game:
+    earlier = store.load_class(directory, args.roster)
+    if earlier.game != args.game:
         theirs = earlier.game.capitalize()
         raise StaffError(f"{directory} holds the marks for {theirs}. Give --out another folder.")
     return earlier
 
 
-def _keys(graded: store.GradedClass | None) -> set[str]:
-    return {entry.key for entry in graded.submissions} if graded else set()
+def _course(path: Path | None, earlier: store.GradedClass | None) -> Course:
+    return before.remembered_course(earlier) if earlier and not path else read_course(path)
 
 
-def _grade_what_is_new(
-    grader: official.Official, graded: store.GradedClass, submissions: Sequence[Submission]
+def _say_settings(graded: store.GradedClass, earlier: store.GradedClass | None) -> None:
+    if earlier and earlier.fingerprint != graded.fingerprint:
+        say("The course settings, the seed or the checks differ from the last run's.", "yellow")
+    if graded.game == "hog" and (problem := graded.assignment.find("final_strategy")):
+        rates = ", ".join(map(str, graded.course.thresholds))
+        if not problem.optional:
+            say(f"Problem {problem.number} earns its points at win rates of {rates}.")
+
+
+def _files(
+    saved: store.GradedClass, submissions: Sequence[Submission], graded: store.GradedClass
+) -> list[tuple[store.Entry, Reader]]:
+    """Return every file that was handed in, whether or not it counts, and every mended one."""
+    files: list[tuple[store.Entry, Reader]] = [
+        (entry, submission.read)
+        for entry, submission in zip(saved.submissions, submissions)
+        if not entry.reason
+    ]
+    regraded = ((entry, entry.regrade) for entry in graded.submissions if entry.regrade)
+    return files + [(entry, partial(made.read, entry.directory)) for entry, made in regraded]
+
+
+def grade_what_is_new(
+    grader: official.Official, game: str, files: Sequence[tuple[store.Entry, Reader]]
 ) -> None:
-    usable = [pair for pair in zip(graded.submissions, submissions) if not pair[0].reason]
-    due = [pair for pair in usable if pair[0].state in (store.WAITING, store.FAULT)]
+    due = [file for file in files if file[0].state in (store.WAITING, store.FAULT)]
     # Identical files share a stamp, and so one grading.
-    by_stamp = {entry.stamp: (entry, submission) for entry, submission in due}
-    jobs = (Job(stamp, s.filename, s.read()) for stamp, (_, s) in by_stamp.items())
-    work = partial(mark, grader, graded.game)
+    by_stamp = {entry.stamp: (entry, read) for entry, read in due}
+    jobs = (marking.Job(stamp, entry.filename, read()) for stamp, (entry, read) in by_stamp.items())
+    work = partial(marking.mark, grader, game)
     # Only this process saves, so a worker that is being killed can never record a false failure.
-    for job, marked in map_on_all_cores(work, jobs, "Grading", len(by_stamp), if_lost=lost):
+    for job, marked in map_on_all_cores(
+        work, jobs, "Grading", len(by_stamp), if_lost=marking.lost, seconds=marking.SECONDS
+    ):
         by_stamp[job.stamp][0].save(*marked)
-    kept = len(usable) - len(due)
+    kept = len(files) - len(due)
     say(f"Graded {len(due)}" + (f"; {kept} unchanged since an earlier run." if kept else "."))
-
-
-def _say_summary(overview: Overview, directory: Path, gone: set[str]) -> None:
-    if gone:
-        some = ", ".join(sorted(gone)[:_MOST_LISTED]) + (", ..." * (len(gone) > _MOST_LISTED))
-        say(f"No longer in the source, and so left out ({len(gone)}): {some}", "yellow")
-    # What has no mark comes first.
-    if flagged := sorted(overview.flagged, key=lambda line: line.points is not None):
-        say(f"\nTo look at ({len(flagged)}):", "yellow")
-        for line in flagged[:_MOST_LISTED]:
-            say("\n".join(wrap(f"{line.name}: {line.status}", "  - ")))
-        if len(flagged) > _MOST_LISTED:
-            say(f"  The class page lists the other {len(flagged) - _MOST_LISTED}.")
-    if faults := sum(line.state == store.FAULT for line in overview.lines):
-        blank = count(faults, "submission")
-        say(f"\nThe grader itself went wrong on {blank}, left blank. Run this again.", "red")
-    say(f"\nMarks:      {directory / GRADES}")
-    say(f"Class page: {directory / CLASS_PAGE}")
-    say(f"Feedback:   {directory / FEEDBACK}")

@@ -2,36 +2,58 @@
 
 from __future__ import annotations
 
-from hogkit.grading import report
-from hogkit.grading.results import FAILED, PASSED, CheckResult, Failure, ProblemResult, Result
-from hogstaff.grade.outputs import FEEDBACK
-from hogstaff.grade.store import Entry, Outcome
-from hogstaff.pages import render
+from markupsafe import Markup
 
-ORAL_GAMES = ("hog",)
+from hogkit.grading import report
+from hogkit.grading.assignment import Assignment
+from hogkit.grading.results import FAILED, PASSED, CheckResult, Failure, ProblemResult, Result
+from hogstaff.grade.entry import Entry, Outcome
+from hogstaff.grade.outputs import FEEDBACK
+from hogstaff.pages import listing, render
 
 
 def page_name(entry: Entry) -> str:
     return f"{FEEDBACK}/{entry.key}.html"
 
 
-def feedback_page(game: str, entry: Entry, outcome: Outcome) -> str:
-    # The status and the doubts stay out: they can name another student's submission.
+def feedback_page(assignment: Assignment, entry: Entry, outcome: Outcome) -> str:
+    # The status and the doubts stay out: they can name another student, or hold a suspicion.
+    result, source = outcome.result, outcome.source
     return render(
         "hogstaff.grade/feedback.html",
-        game=game,
-        has_oral=game in ORAL_GAMES,
+        assignment=assignment,
         name=entry.name,
         filename=entry.filename,
         late=entry.late,
         reason=entry.reason,
-        result=outcome.result,
-        source=outcome.source,
-        remarks=_remarks(outcome.result) if outcome.result else {},
+        regraded=bool(entry.regrade),
+        result=result,
+        verdicts=verdicts(result, source) if result else "",
+        code=marked_code(result, source),
+        points=report.show_points,
+    )
+
+
+def verdicts(result: Result, source: str) -> Markup:
+    """Return each problem's mark, and why each point was lost, with links into marked_code.
+
+    A page that shows this includes hogstaff.grade/feedback.css in its style.
+    """
+    html = render(
+        "hogstaff.grade/feedback_verdicts.html",
+        result=result,
+        has_code=bool(source),
         failed_checks=_failed_checks,
         tone={PASSED: "good", FAILED: "bad"},
         report=report,
     )
+    return Markup(html)
+
+
+def marked_code(result: Result | None, source: str) -> Markup:
+    """Return the file with each remark under its line, or nothing if there is no file."""
+    notes = remarks(result) if result else {}
+    return listing(source, notes=notes, anchor="L") if source else Markup()
 
 
 def _failed_checks(problem: ProblemResult) -> list[tuple[CheckResult, Failure | None]]:
@@ -45,16 +67,21 @@ def _failed_checks(problem: ProblemResult) -> list[tuple[CheckResult, Failure | 
     return found
 
 
-def _remarks(result: Result) -> dict[int, list[str]]:
+def remarks(result: Result) -> dict[int, list[str]]:
     """Return what to say under each line of the code."""
     found = [(result.refusal.line, str(result.refusal))] if result.refusal else []
     for problem in result.problems:
         if problem.status == FAILED:
             failures = (check.failure for check in problem.checks if check.failure)
-            found += [(f.line, f"Problem {problem.number}: {f.cause or f}") for f in failures]
+            found += [(_line(f), f"Problem {problem.number}: {f.cause or f}") for f in failures]
     if style := result.style:
         found += [(finding.line, f"{style.name}: {finding.message}") for finding in style.findings]
-    remarks: dict[int, list[str]] = {}
+    by_line: dict[int, list[str]] = {}
     for line, remark in dict.fromkeys(found):
-        remarks.setdefault(line, []).append(remark)
-    return remarks
+        by_line.setdefault(line, []).append(remark)
+    return by_line
+
+
+def _line(failure: Failure) -> int:
+    """Return the line that the run showed, or else the def of the one function at fault."""
+    return failure.line or (failure.places[0].first if len(failure.places) == 1 else 0)

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from hogkit.grading.results import FAULT, Failure, Result
-from hogkit.grading.source import Source
+from hogkit.grading.results import FAULT, Result
 from hogstaff.official import Official
+from hogstaff.sources.choosing import text_of
+
+# By the clock, for one file. Its code is stopped long before; this is for our own analysis of it.
+SECONDS = 600
 
 
 class Job(NamedTuple):
@@ -26,19 +29,18 @@ def mark(grader: Official, game: str, job: Job) -> Marked:
         result = grader.grade(game, job.filename, job.data)
     except Exception as error:
         # A bug that one odd file sets off must not keep the rest of the class unmarked.
-        return Marked(_text(job), None, f"{type(error).__name__}: {error}")
-    return Marked(_text(job), None, _fault(result)) if result.faulty else Marked(_text(job), result)
+        return _unmarked(job, f"{type(error).__name__}: {error}")
+    if result.faulty:
+        return _unmarked(job, _fault(result))
+    return Marked(text_of(job.filename, job.data), result)
 
 
 def lost(job: Job) -> Marked:
-    return Marked(_text(job), None, "The process that was grading it was killed.")
+    return _unmarked(job, f"Grading it took over {SECONDS // 60} minutes, or was killed twice.")
 
 
-def _text(job: Job) -> str:
-    try:
-        return Source(job.filename, job.data).text
-    except Failure:
-        return ""
+def _unmarked(job: Job, fault: str) -> Marked:
+    return Marked(text_of(job.filename, job.data), None, fault)
 
 
 def _fault(result: Result) -> str:

@@ -4,21 +4,24 @@ from __future__ import annotations
 
 import math
 import statistics
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from hogkit.grading import report
-from hogkit.grading.assignment import Assignment
-from hogkit.grading.results import FAILED, NOT_STARTED, ProblemResult, Result
+from hogkit.grading.results import NOT_STARTED, REVIEW, CheckResult, ProblemResult, Result
 from hogkit.terminal import count
+from hogstaff import notices
 from hogstaff.grade.feedback import page_name
-from hogstaff.grade.store import GRADED, Entry, Outcome
+from hogstaff.grade.mistakes import Sighting, findings_in, mistakes_in
+from hogstaff.grade.regrades import Regrade
+from hogstaff.grade.store import GRADED, Entry, GradedClass, Outcome
+from hogstaff.grade.times import lateness_note
 from hogstaff.pages import render
 
-SHARES = ("full marks", "some marks", "no marks", "not started")
-_MOST_MISTAKES = 12
+SHARES = ("full marks", "some marks", "no marks", "not started", "left for a TA")
+_SHOWN_AT_FIRST = 12  # Of the mistakes. The rest are one click away.
 _MOST_BARS = 21
 _RATE_PERCENTS = range(50, 71)
 
@@ -31,8 +34,9 @@ class Line(NamedTuple):
     late: bool
     state: str
     status: str
-    points: float | None
-    win_rate: float | None
+    points: float | None = None
+    undecided: float = 0
+    win_rate: float | None = None
 
 
 class Bar(NamedTuple):
@@ -41,17 +45,20 @@ class Bar(NamedTuple):
     submissions: int
 
 
-class Sighting(NamedTuple):
-    """A mistake, as one submission shows it."""
+class Referral(NamedTuple):
+    """The checks of one submission that are left for a TA."""
 
-    title: str
-    where: str
-    explanation: str
+    line: Line
+    so_far: float  # For correctness.
+    checks: list[CheckResult]
 
 
 @dataclass
-class Mistake:
+class Tally:
+    """One mistake or remark, across the class."""
+
     title: str
+    lost: float = 0
     lines: list[Line] = field(default_factory=list)  # Each submission once.
     places: dict[str, None] = field(default_factory=dict)
     explanations: Counter[str] = field(default_factory=Counter)
@@ -64,39 +71,46 @@ class Mistake:
 class Overview:
     """Tallies of a class, taken one submission at a time."""
 
-    def __init__(self, assignment: Assignment) -> None:
-        self.assignment = assignment
+    def __init__(self, graded: GradedClass) -> None:
+        self.graded = graded
+        self.lateness = lateness_note(graded.kind, graded.lateness, graded.course)
         self.lines: list[Line] = []
         self.students = 0
-        self.max_points = 0.0
-        self.style_name = ""
-        self.shares: dict[int, Counter[str]] = {p.number: Counter() for p in assignment.problems}
-        self.totals = dict.fromkeys(self.shares, 0.0)
-        self.mistakes: dict[str, Mistake] = {}
-        self.findings: dict[str, Mistake] = {}
+        self.shares: defaultdict[int, Counter[str]] = defaultdict(Counter)
+        self.totals: defaultdict[int, float] = defaultdict(float)
+        self.mistakes: dict[str, Tally] = {}
+        self.findings: dict[str, Tally] = {}
+        self.referrals: list[Referral] = []
+        self.decided: list[tuple[Line, str]] = []
 
     def add(self, entry: Entry, outcome: Outcome) -> None:
-        result = outcome.result
-        marks = (result.points, result.measures.get("win_rate")) if result else (None, None)
-        line = Line(entry.name, page_name(entry), entry.late, outcome.state, outcome.status, *marks)
+        line = Line(entry.name, page_name(entry), entry.late, outcome.state, outcome.status)
+        if result := outcome.result:
+            rate = result.measures.get("win_rate")
+            line = line._replace(points=result.points, undecided=result.undecided, win_rate=rate)
+            self._add_result(result, line)
         self.lines.append(line)
         self.students += len(entry.students)
-        if result is None:
-            return
-        self.max_points = result.max_points
+        self.decided += [(line, _describe(entry, made)) for made in entry.decisions]
+
+    def _add_result(self, result: Result, line: Line) -> None:
         for problem in result.problems:
             self.shares[problem.number][_share(problem)] += 1
             self.totals[problem.number] += problem.points
-        for sighting in _mistakes(result):
+        for sighting in mistakes_in(result):
             _tally(self.mistakes, sighting, line)
-        if style := result.style:
-            self.style_name = style.name
-            for finding in style.findings:
-                _tally(self.findings, Sighting(_words(finding.rule), "", finding.message), line)
+        for sighting in findings_in(result):
+            _tally(self.findings, sighting, line)
+        if checks := [check for check in result.checks if check.status == REVIEW]:
+            self.referrals.append(Referral(line, result.correctness, checks))
 
     @property
     def flagged(self) -> list[Line]:
         return [line for line in self.lines if line.state != GRADED]
+
+    @property
+    def late(self) -> list[Line]:
+        return [line for line in self.lines if line.late]
 
     def page(self) -> str:
         marks = [line.points for line in self.lines if line.points is not None]
@@ -104,64 +118,52 @@ class Overview:
         return render(
             "hogstaff.grade/class.html",
             overview=self,
-            game=self.assignment.game,
+            graded=self.graded,
+            game=self.graded.game,
+            notices=[one for one in self.graded.notices if one.kind != notices.NO_WORK],
+            shown=_SHOWN_AT_FIRST,
             marked=len(marks),
             median=statistics.median(marks) if marks else 0,
             mean=statistics.fmean(marks) if marks else 0,
-            mark_bars=_mark_bars(marks, self.max_points) if marks else [],
+            mark_bars=_mark_bars(marks, self.graded.assignment.code_points) if marks else [],
             rate_bars=_rate_bars(rates) if rates else [],
-            mistakes=_commonest(self.mistakes),
-            findings=_commonest(self.findings),
+            mistakes=_ranked(self.mistakes),
+            findings=_ranked(self.findings),
             shares=SHARES,
             points=report.show_points,
             count=count,
         )
 
 
+def _describe(entry: Entry, decision: Regrade) -> str:
+    before = entry.original if decision is entry.regrade else None
+    if before is None:
+        return str(decision)
+    was = report.show_points(before.result.points) if before.result else before.state
+    return f"{decision} (as handed in: {was})"
+
+
 def _share(problem: ProblemResult) -> str:
-    full, some, none, not_started = SHARES
+    full, some, none, not_started, undecided = SHARES
     if problem.status == NOT_STARTED:
         return not_started
+    if problem.undecided:
+        return undecided
     return full if problem.points == problem.max_points else some if problem.points else none
 
 
-def _mistakes(result: Result) -> Iterator[Sighting]:
-    if refusal := result.refusal:
-        title = _words(refusal.diagnosis) or "The file can't be run"
-        yield Sighting(title, "the whole file", refusal.cause or str(refusal))
-    diagnoses = {
-        problem.number: {check.failure.diagnosis for check in problem.checks if check.failure}
-        for problem in result.problems
-    }
-    for problem in result.problems:
-        failed = [(check.label, check.failure) for check in problem.checks if check.failure]
-        if problem.status != FAILED or not failed:
-            continue
-        # A mistake in a problem that this one calls can show through.
-        inherited = {""}.union(*(diagnoses[number] for number in problem.blocked_by))
-        # Only the first counts, because one mistake often fails several checks in several ways.
-        if known := next((f for _, f in failed if f.diagnosis not in inherited), None):
-            yield Sighting(_words(known.diagnosis), problem.name, known.cause or str(known))
-        else:
-            label, failure = failed[0]
-            yield Sighting(f"{problem.name} fails the check “{label}”", "", failure.rule)
-
-
-def _words(name: str) -> str:
-    return name.replace("-", " ").capitalize()
-
-
-def _tally(mistakes: dict[str, Mistake], sighting: Sighting, line: Line) -> None:
-    mistake = mistakes.setdefault(sighting.title, Mistake(sighting.title))
+def _tally(tallies: dict[str, Tally], sighting: Sighting, line: Line) -> None:
+    tally = tallies.setdefault(sighting.title, Tally(sighting.title))
+    tally.lost += sighting.lost
     if sighting.where:
-        mistake.places[sighting.where] = None
-    if not mistake.lines or mistake.lines[-1] is not line:
-        mistake.lines.append(line)
-        mistake.explanations[sighting.explanation] += 1
+        tally.places[sighting.where] = None
+    if not tally.lines or tally.lines[-1] is not line:
+        tally.lines.append(line)
+        tally.explanations[sighting.explanation] += 1
 
 
-def _commonest(mistakes: dict[str, Mistake]) -> list[Mistake]:
-    return sorted(mistakes.values(), key=lambda m: (-len(m.lines), m.title))[:_MOST_MISTAKES]
+def _ranked(tallies: dict[str, Tally]) -> list[Tally]:
+    return sorted(tallies.values(), key=lambda one: (-one.lost, -len(one.lines), one.title))
 
 
 def _mark_bars(marks: Sequence[float], most: float) -> list[Bar]:

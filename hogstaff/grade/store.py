@@ -1,7 +1,9 @@
 """What `hogstaff grade` keeps in DIR/record, and the one way that other commands read it.
 
-record/class.json          who handed in what, written before any grading starts
+record/class.json          the course, and who handed in what, written before any grading starts
 record/results/STAMP.json  one file's text and result, written as soon as it is known
+record/roster              a copy of the last roster that any command was given
+record/regrades.json       see hogstaff.grade.regrades
 
 A stamp covers the file, its name, the settings, the seed and the checks. So a result is never
 out of date, only present or absent, and a run can be killed between any two writes.
@@ -12,173 +14,232 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from hogkit.grading.assignment import Assignment
 from hogkit.grading.files import write_atomically
-from hogkit.grading.results import REVIEW, Result, from_data, to_data
 from hogstaff import StaffError
-from hogstaff.sources import Student, Submission
+from hogstaff.grade._course import GAMES, Course
+from hogstaff.grade.entry import (
+    AMBIGUOUS,
+    FAULT,
+    GRADED,
+    NEEDS_REVIEW,
+    REFUSED,
+    UNUSABLE,
+    WAITING,
+    Entry,
+    Outcome,
+)
+from hogstaff.grade.regrades import Regrade, files_of, ids_of, load_regrades
+from hogstaff.grade.saved import FORMAT, built, reading
+from hogstaff.grade.times import with_time
+from hogstaff.notices import REVIEW, Notice
+from hogstaff.outputs import RECORD as FOLDER
+from hogstaff.people import Student, Submission, counting, pair_up, whose
+from hogstaff.sources.choosing import text_digest
 
-FORMAT = 1
-FOLDER = "record"
+__all__ = [
+    "AMBIGUOUS",
+    "FAULT",
+    "FOLDER",
+    "GRADED",
+    "NEEDS_REVIEW",
+    "REFUSED",
+    "UNUSABLE",
+    "WAITING",
+    "Entry",
+    "GradedClass",
+    "Outcome",
+    "has_class",
+    "kept_roster",
+    "load_class",
+    "save_class",
+]
 
-# The states of a submission. Only the first three come with a result, and so with marks.
-GRADED = "graded"
-NEEDS_REVIEW = "review"  # The marks stand, but a person should look: see `status`.
-REFUSED = "refused"  # A file was handed in but can't be run. A real 0.
-UNUSABLE = "unusable"
-AMBIGUOUS = "ambiguous"
-FAULT = "grader fault"
-WAITING = "not graded yet"
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """How far a submission got."""
-
-    state: str  # One of the states above.
-    status: str  # The state, then any reasons: the `status` column. It may name other students.
-    result: Result | None = None  # None means no mark, which is never a 0.
-    source: str = ""  # The file as text with LF line ends. Empty if there is none.
-
-
-@dataclass(frozen=True)
-class Entry:
-    """One submission. The fields are those of hogstaff.sources.Submission.
-
-    `state`, `status`, `result` and `source` read the disk each time, so that a large class is
-    never in memory at once. Call `outcome()` to get all four from one read.
-    """
-
-    key: str
-    name: str
-    students: tuple[Student, ...]
-    late: bool
-    handed_in: str
-    filename: str
-    reason: str
-    ambiguous: bool
-    doubts: tuple[str, ...]
-    stamp: str  # Names the result. Empty if there is no file to grade.
-    directory: Path
-
-    @property
-    def state(self) -> str:
-        return self.outcome().state
-
-    @property
-    def status(self) -> str:
-        return self.outcome().status
-
-    @property
-    def result(self) -> Result | None:
-        return self.outcome().result
-
-    @property
-    def source(self) -> str:
-        return self.outcome().source
-
-    def outcome(self) -> Outcome:
-        if self.reason:
-            return self._outcome(AMBIGUOUS if self.ambiguous else UNUSABLE, [self.reason])
-        try:
-            saved = json.loads(self._path.read_bytes())
-            result, source, fault = from_data(saved["result"]), saved["source"], saved["fault"]
-        except (FileNotFoundError, ValueError, KeyError, TypeError):
-            # Damaged, as by a power cut, is the same as absent: the next run grades it again.
-            return self._outcome(WAITING, ["Run hogstaff grade again."])
-        if fault:
-            return self._outcome(FAULT, [fault], None, source)
-        if result.refusal:
-            return self._outcome(REFUSED, [str(result.refusal)], result, source)
-        looks = [
-            f"Problem {problem.number} ({problem.name}) needs a TA's look."
-            for problem in result.problems
-            if problem.status == REVIEW
-        ]
-        return self._outcome(
-            NEEDS_REVIEW if looks or self.doubts else GRADED, looks, result, source
-        )
-
-    def _outcome(
-        self, state: str, reasons: list[str], result: Result | None = None, source: str = ""
-    ) -> Outcome:
-        why = " ".join(" ".join([*reasons, *self.doubts]).split())
-        return Outcome(state, f"{state}: {why}" if why else state, result, source)
-
-    def save(self, source: str, result: Result | None, fault: str = "") -> None:
-        """Keep the result, or the FAULT of ours that prevented one."""
-        saved = {"format": FORMAT, "source": source, "result": to_data(result), "fault": fault}
-        write_atomically(self._path, json.dumps(saved))
-
-    @property
-    def _path(self) -> Path:
-        return self.directory / FOLDER / "results" / f"{self.stamp}.json"
+_NOT_SAVED = ("kind", "place", "handed_in_at", "parts")
 
 
 @dataclass(frozen=True)
 class GradedClass:
     """A class as `hogstaff grade` left it."""
 
-    game: str  # "hog" or "pig".
-    kind: str  # "gradescope", "canvas", "moodle", "folder" or "file": see Student for the ids.
-    submissions: tuple[Entry, ...]  # In order of name.
+    game: str
+    kind: str  # Of the download: see Student for the kinds, and their ids.
+    submissions: tuple[Entry, ...]  # One for each pair, in the order of the download's names.
     fingerprint: str = ""  # Of the settings, the seed and the checks.
+    course: Course = Course()  # noqa: RUF009
+    knows_course: bool = True  # The first release did not record it.
+    source: str = ""  # Where the download was, if that is known.
+    absent: tuple[Student, ...] = ()  # In the roster, and in no submission.
+    notices: tuple[Notice, ...] = ()  # About the roster and the regrades.
+
+    @cached_property
+    def assignment(self) -> Assignment:
+        return self.course.assignment(self.game)
+
+    def find(self, student: str) -> Entry:
+        """Return the submission with this key, or of the student with this id, email or name."""
+        return whose(student, self.submissions)[0]
+
+    @property
+    def lateness(self) -> str:
+        """What the download tells of it: "times", "flag" or "nothing"."""
+        if any(entry.handed_in_at for entry in self.submissions):
+            return "times"
+        return "flag" if self.kind == "canvas" else "nothing"
 
 
 def has_class(directory: Path) -> bool:
     return _index(directory).exists()
 
 
-def load_class(directory: Path) -> GradedClass:
-    """Read what `hogstaff grade --out DIRECTORY` wrote, or raise StaffError."""
-    path = _index(directory)
-    if not path.exists():
-        raise StaffError(
-            f"{directory} holds no graded class. Give the --out folder of `hogstaff grade`."
-        )
-    try:
-        index = json.loads(path.read_bytes())
-        if index["format"] != FORMAT:
-            raise StaffError(f"{directory} was written by a later hogstaff. Upgrade this one.")
-        entries = tuple(_entry(fields, directory) for fields in index["submissions"])
-        return GradedClass(index["game"], index["kind"], entries, index["fingerprint"])
-    except (ValueError, KeyError, TypeError):
-        raise StaffError(
-            f"{path} is damaged. Delete it and run `hogstaff grade` again: no mark is lost."
-        ) from None
+def load_class(directory: Path, roster: Path | None = None) -> GradedClass:
+    """Return the class in DIRECTORY with its partners joined and its regrades in force.
+
+    ROSTER is read in place of the one that is kept. Raises StaffError.
+    """
+    handed_in = _read_index(directory)
+    pairs = pair_up(handed_in.submissions, roster or kept_roster(directory))
+    decisions, strays = _by_pair(load_regrades(directory), pairs.submissions)
+    entries = (
+        _decided(pair, decisions.get(pair.key, []), handed_in.fingerprint)
+        for pair in pairs.submissions
+    )
+    notices = (*pairs.notices, *strays)
+    return replace(handed_in, submissions=tuple(entries), absent=pairs.absent, notices=notices)
 
 
 def save_class(
-    directory: Path, game: str, submissions: Sequence[Submission], fingerprint: str
+    directory: Path,
+    game: str,
+    submissions: Sequence[Submission],
+    fingerprint: str,
+    course: Course | None = None,
+    source: str = "",
 ) -> GradedClass:
-    """Record SUBMISSIONS as the class, to be graded under FINGERPRINT."""
-    rows = [_fields(submission, fingerprint) for submission in submissions]
+    """Record SUBMISSIONS, to be graded under FINGERPRINT. Return them as they are, not joined."""
     index = {
         "format": FORMAT,
         "game": game,
         "kind": submissions[0].kind,
         "fingerprint": fingerprint,
+        "source": source,
+        "course": (course or Course()).to_data(),
+        "submissions": [_fields(submission, fingerprint) for submission in submissions],
     }
-    write_atomically(_index(directory), json.dumps({**index, "submissions": rows}, indent=1))
-    return load_class(directory)
+    write_atomically(_index(directory), json.dumps(index, indent=1))
+    return _read_index(directory)
+
+
+def kept_roster(directory: Path) -> Path | None:
+    path = directory / FOLDER / "roster"
+    return path if path.exists() else None
+
+
+def keep_roster(directory: Path, roster: Path) -> None:
+    write_atomically(directory / FOLDER / "roster", roster.read_bytes())
+
+
+def mended(pair: Entry, regrade: Regrade, fingerprint: str) -> Entry:
+    """Return PAIR with REGRADE's file in place of its own. Its time stays."""
+    return replace(
+        pair,
+        filename=regrade.filename,
+        digest=regrade.digest,
+        text_digest=regrade.text_digest,
+        stamp=_stamp(fingerprint, regrade.filename, regrade.digest),
+        reason="",
+        ambiguous=False,
+        regrade=regrade,
+        replaced=pair.replaced or pair,
+    )
 
 
 def _index(directory: Path) -> Path:
     return directory / FOLDER / "class.json"
 
 
+def _read_index(directory: Path) -> GradedClass:
+    if not has_class(directory):
+        raise StaffError(
+            f"{directory} holds no graded class. Give the --out folder of `hogstaff grade`."
+        )
+    advice = "Delete it and run `hogstaff grade` again, with the same --course: no mark is lost."
+    with reading(_index(directory), advice) as index:
+        if index["game"] not in GAMES or not index["submissions"]:
+            raise ValueError
+        knows_course = index["format"] > 1
+        course = Course.from_data(index["course"]) if knows_course else Course()
+        entries = (_entry(fields, index["kind"], directory) for fields in index["submissions"])
+        return built(
+            GradedClass,
+            {name: index.get(name, "") for name in ("game", "kind", "fingerprint", "source")},
+            submissions=tuple(with_time(entry, course) for entry in entries),
+            course=course,
+            knows_course=knows_course,
+        )
+
+
 def _fields(submission: Submission, fingerprint: str) -> dict[str, Any]:
-    fields = asdict(submission)
-    del fields["kind"], fields["place"]
-    covered = json.dumps([FORMAT, fingerprint, submission.filename, fields.pop("digest")])
-    stamp = "" if submission.reason else hashlib.sha256(covered.encode()).hexdigest()[:32]
-    return {**fields, "stamp": stamp}
+    fields = {name: value for name, value in asdict(submission).items() if name not in _NOT_SAVED}
+    stamp = _stamp(fingerprint, submission.filename, submission.digest)
+    return {**fields, "stamp": "" if submission.reason else stamp}
 
 
-def _entry(fields: dict[str, Any], directory: Path) -> Entry:
-    fields["students"] = tuple(Student(**student) for student in fields["students"])
-    fields["doubts"] = tuple(fields["doubts"])
-    return Entry(**fields, directory=directory)
+def _stamp(fingerprint: str, filename: str, digest: str) -> str:
+    return hashlib.sha256(json.dumps([fingerprint, filename, digest]).encode()).hexdigest()[:32]
+
+
+def _entry(fields: dict[str, Any], kind: str, directory: Path) -> Entry:
+    students = tuple(built(Student, student) for student in fields.pop("students"))
+    entry = built(Entry, fields, students=students, kind=kind, directory=directory)
+    if "text_digest" in fields:
+        return entry
+    # Format 1 has no digests, but each result has its file's text.
+    digest = text_digest(entry.source) or entry.stamp
+    return replace(entry, digest=digest, text_digest=digest)
+
+
+def _by_pair(
+    regrades: Sequence[Regrade], pairs: Sequence[Entry]
+) -> tuple[dict[str, list[tuple[Regrade, Entry]]], list[Notice]]:
+    """Return each pair's decisions, each with the part that it names, and those for nobody."""
+    by_key = {part.key: (pair, part) for pair in pairs for part in pair.parts}
+    by_id = {id_: home for home in by_key.values() for id_ in ids_of(home[1])}
+    decisions: dict[str, list[tuple[Regrade, Entry]]] = {}
+    strays = []
+    for regrade in (regrade for regrade in regrades if not regrade.undone):
+        if home := next(
+            filter(None, [by_key.get(regrade.key), *map(by_id.get, regrade.ids)]), None
+        ):
+            decisions.setdefault(home[0].key, []).append((regrade, home[1]))
+        else:
+            text = f"{regrade.name} is no longer in the class, so this is not in force. {regrade}"
+            strays.append(Notice(REVIEW, f"submission {regrade.key}", text))
+    return decisions, strays
+
+
+def _decided(pair: Entry, decisions: Sequence[tuple[Regrade, Entry]], fingerprint: str) -> Entry:
+    """Return PAIR under those DECISIONS that were made for the files that it has now."""
+    if not decisions:
+        return pair
+    files, entry = files_of(pair), pair
+    for regrade, part in decisions:
+        if regrade.made_for != files:
+            continue
+        if not regrade.filename or entry.reason:
+            entry = counting(pair, part)
+        if regrade.filename:
+            entry = mended(entry, regrade, fingerprint)
+    last, _ = decisions[-1]
+    if files not in (last.made_for, (last.text_digest,)):
+        doubt = (
+            f"A new file has arrived, so this is no longer in force: “{last}”. Give it again, or "
+            f"drop it with: hogstaff regrade DIR {pair.key} --undo"
+        )
+        entry = replace(entry, doubts=(*entry.doubts, doubt))
+    return replace(entry, decisions=tuple(regrade for regrade, _ in decisions))

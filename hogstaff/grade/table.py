@@ -4,18 +4,23 @@ from __future__ import annotations
 
 from hogkit.grading.assignment import Assignment
 from hogkit.grading.results import Result
+from hogstaff.grade.entry import Entry, Outcome
 from hogstaff.grade.feedback import page_name
-from hogstaff.grade.store import Entry, Outcome
+from hogstaff.people import Student
 from hogstaff.sheets import Cell
-from hogstaff.sources import Student
 
-_OTHER_MARKS = {"hog": ("composition", "win_rate", "win_rate_error"), "pig": ("style",)}
-_DETAILS = ("status", "late", "partners", "email", "handed_in", "file", "feedback")
+_MEASURES = {"final_strategy": ("win_rate", "win_rate_error")}
+_DETAILS = (
+    *("status", "late", "partners", "email", "handed_in", "file", "feedback"),
+    *("correctness_so_far", "undecided", "regrade"),
+)
 
 
 def header(assignment: Assignment) -> list[str]:
-    problems = [problem.name for problem in assignment.problems]
-    return ["id", "name", *problems, "correctness", *_OTHER_MARKS[assignment.game], *_DETAILS]
+    problems = [problem.name for problem in assignment.marked]
+    style = [assignment.style_name.lower()] if assignment.style_points else []
+    measures = [measure for name in problems for measure in _MEASURES.get(name, ())]
+    return ["id", "name", *problems, "correctness", *style, *measures, *_DETAILS]
 
 
 def rows(entry: Entry, outcome: Outcome, columns: list[str]) -> list[list[Cell]]:
@@ -27,6 +32,7 @@ def rows(entry: Entry, outcome: Outcome, columns: list[str]) -> list[list[Cell]]
         "handed_in": entry.handed_in,
         "file": entry.filename,
         "feedback": page_name(entry),
+        "regrade": str(entry.regrade or ""),
     }
     found = []
     for student in entry.students or [Student("", entry.name)]:
@@ -36,19 +42,19 @@ def rows(entry: Entry, outcome: Outcome, columns: list[str]) -> list[list[Cell]]
             "id": student.id,
             "name": student.name,
             "email": student.email,
-            "partners": " and ".join(other.name or other.email or other.id for other in partners),
+            "partners": " and ".join(map(str, partners)),
         }
         found.append([cells.get(column) for column in columns])
     return found
 
 
 def _marks(result: Result) -> dict[str, Cell]:
-    style = result.style.points if result.style else None
-    return {
-        **{problem.name: problem.points for problem in result.problems},
-        # Twelve places drop the noise of floats, which the thresholds allow for too.
-        **{name: round(value, 12) for name, value in result.measures.items()},
-        "correctness": result.correctness,
-        "composition": style,
-        "style": style,
-    }
+    """Return the marks. One that waits for a TA is blank, so that nobody takes it as settled."""
+    marks: dict[str, Cell] = {p.name: p.points for p in result.problems if not p.undecided}
+    # Twelve places drop the noise of floats, which the thresholds allow for too.
+    marks |= {name: round(value, 12) for name, value in result.measures.items()}
+    if result.style:
+        marks[result.style.name.lower()] = result.style.points
+    if result.undecided:
+        return {**marks, "correctness_so_far": result.correctness, "undecided": result.undecided}
+    return {**marks, "correctness": result.correctness}

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from hogstaff.people import Student
 from hogstaff.sources.choosing import Bundle
-from hogstaff.sources.listing import Item
-from hogstaff.sources.records import Student
+from hogstaff.sources.listing import Entries
 
 _ANONYMOUS = re.compile(r"(LATE_)?anon_([A-Za-z0-9]+)_(?:([0-9]+)_)?(.+)", re.DOTALL)
 # What follows the name. Typed text and links come with no attachment id.
@@ -42,7 +42,7 @@ def readings(entry: str) -> list[Reading]:
     return found
 
 
-def is_download(entries: dict[str, list[Item]]) -> bool:
+def is_download(entries: Entries) -> bool:
     """Whether at least half of the entries have Canvas's names, with an id to each name."""
     found = [options[0] for options in map(readings, entries) if options]
     names, users = {reading.name for reading in found}, {reading.user for reading in found}
@@ -51,7 +51,7 @@ def is_download(entries: dict[str, list[Item]]) -> bool:
     return bool(found) and 2 * len(found) >= len(entries) and not dated
 
 
-def bundles(entries: dict[str, list[Item]]) -> dict[str, Bundle]:
+def bundles(entries: Entries) -> dict[str, Bundle]:
     """Return the submissions by entry name. A student's several files share one."""
     options = {entry: found for entry in entries if (found := readings(entry))}
     certain = [found[0] for found in options.values() if len(found) == 1]
@@ -71,6 +71,7 @@ def bundles(entries: dict[str, list[Item]]) -> dict[str, Bundle]:
             ids = " or ".join(reading.user for reading in likely)
             fresh = Bundle(f"{entry}/", entry, (), doubts=(f"The Canvas id could be {ids}.",))
         bundle = by_entry[entry] = by_identity.setdefault(fresh.identity, fresh)
+        bundle.upload = bundle.upload or (entry if reading.attachment else "")
         bundle.late |= reading.late
         bundle.items += [
             item._replace(parts=(reading.filename, *item.parts[1:])) for item in entries[entry]

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from hogkit.grading import locate
+from hogkit.grading.folders import Item
 from hogkit.grading.results import Failure
-from hogstaff.sources.listing import MAX_STUDENT_ZIP_BYTES, Item, Place, Unreadable, list_zip
-from hogstaff.sources.records import Student, Submission, key_for
-
-_MOST_NAMES_SHOWN = 5
+from hogkit.grading.source import Source
+from hogstaff.people import Student, Submission
+from hogstaff.sources.records import key_for
 
 
 @dataclass
@@ -27,6 +26,7 @@ class Bundle:
     doubts: tuple[str, ...] = ()
     reason: str = ""  # Set if it is known already that there is nothing to grade.
     named_for_student: bool = False  # As in ada.py, whose name says nothing about the game.
+    upload: str = ""
 
 
 def to_submission(bundle: Bundle, kind: str, game: str) -> Submission:
@@ -39,96 +39,32 @@ def to_submission(bundle: Bundle, kind: str, game: str) -> Submission:
         bundle.late,
         bundle.handed_in,
         doubts=bundle.doubts,
+        upload=bundle.upload,
     )
+    if bundle.reason:
+        return replace(submission, reason=bundle.reason)
     try:
-        path, place, data = _choose(bundle, game)
+        found = locate.search(bundle.items, game, bundle.named_for_student)
     except Failure as failure:
         ambiguous = failure.diagnosis == "ambiguous-file"
         return replace(submission, reason=failure.what, ambiguous=ambiguous)
-    digest = hashlib.sha256(data).hexdigest()
-    return replace(submission, filename=path.rpartition("/")[2], digest=digest, place=place)
+    digest = hashlib.sha256(found.data).hexdigest()
+    return replace(
+        submission,
+        filename=found.name,
+        digest=digest,
+        place=found.place,
+        text_digest=text_digest(text_of(found.name, found.data)) or digest,
+    )
 
 
-def _choose(bundle: Bundle, game: str) -> tuple[str, Place, bytes]:
-    if bundle.reason:
-        raise Failure(bundle.reason)
-    items = [item for item in bundle.items if not item.is_folder]
-    scripts, unread = _read_scripts(list(_open_zips(items)), game)
-    files = {path: data for path, (_, data) in scripts.items()}
+def text_of(filename: str, data: bytes) -> str:
+    """Return a file as the grader reads it, or "" if it is no program at all."""
     try:
-        path = locate.choose(files, game)
-    except Failure as failure:
-        if failure.diagnosis != "no-file":
-            raise
-        # An empty or mangled ada.py is still Ada's answer, though nothing in it says which game.
-        if bundle.named_for_student and len(files) == 1 and not locate.game_of(*files.values()):
-            (path,) = files
-        else:
-            raise Failure(f"{failure.what} {_what_is_there(items, unread)}") from None
-    # What could not be read may be the real file, unless the chosen one has the better name.
-    for item in unread:
-        if locate.likeness(item.path, game) >= locate.likeness(path, game):
-            raise Failure(f"{item.path} {item.trouble}.")
-    return path, *scripts[path]
+        return Source(filename, data).text
+    except Failure:
+        return ""
 
 
-def _is_zip(path: str) -> bool:
-    return path.lower().endswith(".zip")
-
-
-def _open_zips(items: list[Item]) -> Iterator[Item]:
-    """Yield ITEMS with each zip replaced by what it holds. Zips within those stay shut."""
-    zips = [item for item in items if _is_zip(item.path) and not locate.is_clutter(item.path)]
-    _check_count(len(zips))
-    yield from (item for item in items if item not in zips)
-    for item in zips:
-        if item.place is None:
-            yield item
-            continue
-        try:
-            held = list_zip(item.place, MAX_STUDENT_ZIP_BYTES, locate.MAX_ENTRIES)
-        except OSError as error:
-            yield Item(item.parts, trouble=_trouble(error))
-        else:
-            yield from (inner._replace(parts=item.parts + inner.parts) for inner in held)
-
-
-def _read_scripts(
-    items: list[Item], game: str
-) -> tuple[dict[str, tuple[Place, bytes]], list[Item]]:
-    """Return the best-named scripts by path, and the items that could not be read."""
-    unread = [item for item in items if item.trouble]
-    rated = [(locate.likeness(item.path, game), item) for item in items if item.place]
-    best = max((rating for rating, _ in rated), default=0)
-    wanted = [item for rating, item in rated if best and rating == best]
-    _check_count(len(wanted))
-    scripts: dict[str, tuple[Place, bytes]] = {}
-    for item in wanted:
-        assert item.place
-        path = item.path
-        while path in scripts:  # A zip can hold one name twice.
-            path = f"(again)/{path}"
-        try:
-            scripts[path] = item.place, item.place.read()
-        except OSError as error:
-            unread.append(Item(item.parts, trouble=_trouble(error)))
-    return scripts, unread
-
-
-def _check_count(candidates: int) -> None:
-    if candidates > locate.MAX_CANDIDATES:
-        raise Failure(f"More than {locate.MAX_CANDIDATES} files could be the one to grade.")
-
-
-def _trouble(error: OSError) -> str:
-    return str(error) if isinstance(error, Unreadable) else f"could not be read ({error.strerror})"
-
-
-def _what_is_there(items: list[Item], unread: list[Item]) -> str:
-    if unread:
-        return f"{unread[0].path} {unread[0].trouble}."
-    if not items:
-        return "There are no files."
-    names = ", ".join(item.path for item in items[:_MOST_NAMES_SHOWN])
-    more = len(items) - _MOST_NAMES_SHOWN
-    return f"There is only: {names}{f' and {more} more' if more > 0 else ''}."
+def text_digest(text: str) -> str:
+    return text and hashlib.sha256(text.rstrip().encode("utf-8", "backslashreplace")).hexdigest()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import io
 import re
 from collections.abc import Iterable, Iterator
@@ -9,10 +10,12 @@ from typing import Any
 
 import yaml
 
+from hogkit.grading.folders import Item, Location, tidy
+from hogkit.grading.source import MAX_BYTES
 from hogstaff import StaffError
+from hogstaff.people import Student
 from hogstaff.sources.choosing import Bundle
-from hogstaff.sources.listing import Item, Place, holds_folder, inside, tidy
-from hogstaff.sources.records import Student
+from hogstaff.sources.listing import Entries, holds_folder, inside
 
 METADATA = "submission_metadata.yml"
 _MAX_KEPT_CHARACTERS = 20_000_000
@@ -21,7 +24,7 @@ _BULKY = re.compile(r"( +):?(results|history):")
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
-def bundles(entries: dict[str, list[Item]]) -> dict[str, Bundle]:
+def bundles(entries: Entries) -> dict[str, Bundle]:
     """Return the submissions by entry name, with those that only the metadata lists."""
     metadata = _read_metadata(entries[METADATA][0])
     folders = [name for name in entries if re.fullmatch(r"submission_\d+", name)]
@@ -33,7 +36,7 @@ def bundles(entries: dict[str, list[Item]]) -> dict[str, Bundle]:
         items = entries.get(name, [])
         found[name] = Bundle(
             name,
-            " and ".join(s.name or s.email or s.id for s in students) or name,
+            " and ".join(map(str, students)) or name,
             students,
             inside(items) if holds_folder(items) else items,
             handed_in=_text(facts, "created_at"),
@@ -71,14 +74,31 @@ def _read_metadata(item: Item) -> dict[str, Any]:
     return metadata or {}
 
 
-def _without_bulk(place: Place) -> str:
+def _without_bulk(place: Location) -> str:
     """Return the metadata without the autograder's past output, which can run to 100 MB."""
     kept = io.StringIO()
-    for line in _blank_bulk(place.lines()):
+    for line in _blank_bulk(_lines(place)):
         kept.write(line)
         if kept.tell() > _MAX_KEPT_CHARACTERS:
             raise StaffError(f"{METADATA} is too large to be a list of submitters.")
     return kept.getvalue()
+
+
+def _lines(place: Location) -> Iterator[str]:
+    encoding = _encoding(place.read())
+    with place.open() as file:
+        text = io.TextIOWrapper(file, encoding, "replace")
+        yield from iter(lambda: text.readline(MAX_BYTES), "")
+
+
+def _encoding(start: bytes) -> str:
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(start)
+    except UnicodeDecodeError:
+        return "cp1252"
+    return "utf-8-sig"
 
 
 def _blank_bulk(lines: Iterable[str]) -> Iterator[str]:

@@ -4,29 +4,27 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
+from hogkit.grading.folders import Item, Location, Unreadable, list_folder, tidy
 from hogkit.grading.locate import game_of, likeness
 from hogstaff import StaffError
-from hogstaff.sources import canvas, gradescope, listing, moodle
+from hogstaff.people import Student, Submission, flag_repeats
+from hogstaff.sources import blackboard, canvas, gradescope, moodle
 from hogstaff.sources.choosing import Bundle, to_submission
-from hogstaff.sources.listing import Item, Place, Unreadable, holds_folder, inside, top_level
-from hogstaff.sources.records import Student, Submission
-
-Entries = dict[str, list[Item]]
+from hogstaff.sources.listing import Entries, holds_folder, inside, list_download, top_level
 
 _MOST_WRAPPERS = 5
-_KIT = {"dice.py", "ucb.py", "hogkit", "hog_grader.py", "pig_grader.py"}
+_KIT = re.compile(r"hogkit|(dice|ucb|autograder|(hog|pig)_(gui|grader))\.py")
 _OTHER_ARCHIVES = (".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 
 
 def read_submissions(source: Path, game: str, *, skip: Path | None = None) -> list[Submission]:
     """Return a Submission for every entry of SOURCE, in order of name, or raise StaffError.
 
-    SOURCE is one file, or a folder or zip: a Gradescope, Canvas or Moodle download, or a
-    sub-folder, zip or file for each student. An entry with no file to grade has a `reason`.
-    SKIP is the output folder, which is no submission even if it lies within SOURCE.
+    SOURCE is one file, or a folder or zip: a Gradescope, Canvas, Moodle or Blackboard
+    download, or a sub-folder, zip or file for each student. An entry with no file to grade has a
+    `reason`. SKIP is the output folder, which is no submission even if it lies within SOURCE.
     """
     try:
         kind, bundles = _find_bundles(source, game, skip)
@@ -34,27 +32,23 @@ def read_submissions(source: Path, game: str, *, skip: Path | None = None) -> li
         raise StaffError(f"{source} {error}, so nothing in it was read.") from None
     if not bundles:
         raise StaffError(f"There are no submissions in {source}.")
-    submissions = _flag_repeats([to_submission(bundle, kind, game) for bundle in bundles])
+    submissions = flag_repeats([to_submission(bundle, kind, game) for bundle in bundles])
     return sorted(submissions, key=lambda submission: (submission.name.casefold(), submission.key))
 
 
 def _find_bundles(source: Path, game: str, skip: Path | None) -> tuple[str, list[Bundle]]:
-    name = listing.tidy(source.resolve().name if source.name in ("", "..") else source.name)
+    name = tidy(source.resolve().name if source.name in ("", "..") else source.name)
     if source.is_dir():
-        return _unwrap(name, listing.list_folder(source, skip), game)
+        return _unwrap(name, list_folder(str(source), str(skip or "")), game)
     if not source.is_file():
         raise StaffError(f"There is no file or folder {source}.")
     if name.lower().endswith(_OTHER_ARCHIVES):
         raise StaffError(f"{source} is not a zip. Unpack it, and give the folder instead.")
-    place = Place(str(source.resolve()))
+    place = Location(str(source.resolve()))
     is_zip = source.suffix.lower() in ("", ".zip") and place.read(1) == b"PK"
     if is_zip or source.suffix.lower() == ".zip":
-        return _unwrap(_stem(name), _list_download(place), game)
-    return "file", _plain({name: [Item((name,), place)]}, game)
-
-
-def _list_download(place: Place) -> list[Item]:
-    return listing.list_zip(place, listing.MAX_DOWNLOAD_BYTES, listing.MAX_DOWNLOAD_ENTRIES)
+        return _unwrap(_stem(name), list_download(place), game)
+    return "file", _plain({name: [Item((name,), place)]})
 
 
 def _unwrap(name: str, items: list[Item], game: str) -> tuple[str, list[Bundle]]:
@@ -78,7 +72,7 @@ def _unwrap(name: str, items: list[Item], game: str) -> tuple[str, list[Bundle]]
     if _is_one_students(entries, game, wrapped):
         items = [item for group in entries.values() for item in group]
         return "folder", [Bundle(name, name, (Student(name, name),), items)]
-    return "folder", _plain(entries, game)
+    return "folder", _plain(entries)
 
 
 def _download_in(item: Item) -> list[Item]:
@@ -86,7 +80,7 @@ def _download_in(item: Item) -> list[Item]:
     if item.place is None or item.place.positions or not item.path.lower().endswith(".zip"):
         return []
     try:
-        return _list_download(item.place)
+        return list_download(item.place)
     except Unreadable:
         return []
 
@@ -96,6 +90,8 @@ def _as_download(entries: Entries) -> tuple[str, list[Bundle]] | None:
         kind, known = "gradescope", gradescope.bundles(entries)
     elif moodle.is_download(entries):
         kind, known = "moodle", moodle.bundles(entries)
+    elif blackboard.is_download(entries):
+        kind, known = "blackboard", blackboard.bundles(entries)
     elif canvas.is_download(entries):
         kind, known = "canvas", canvas.bundles(entries)
     else:
@@ -116,7 +112,7 @@ def _is_one_students(entries: Entries, game: str, wrapped: bool) -> bool:
     if not own:
         return wrapped and not entries
     # Straight in SOURCE, hog.py beside other things is one file of a class, unless they're the kit.
-    is_project = wrapped or len(entries) == 1 or not _KIT.isdisjoint(entries)
+    is_project = wrapped or len(entries) == 1 or any(map(_KIT.fullmatch, entries))
     return is_project and not _any_work(others, game)
 
 
@@ -133,7 +129,7 @@ def _any_work(items: Iterable[Item], game: str) -> bool:
     return False
 
 
-def _plain(entries: Entries, game: str) -> list[Bundle]:
+def _plain(entries: Entries) -> list[Bundle]:
     """Make a bundle of each name: ada/, ada.zip and ada.py are all Ada's."""
     bundles: dict[str, Bundle] = {}
     for entry, items in entries.items():
@@ -142,40 +138,17 @@ def _plain(entries: Entries, game: str) -> list[Bundle]:
         bundle = bundles.setdefault(name, Bundle(name, name, (Student(name, name),)))
         # A student who is called Venv is no clutter, so the folder's own name is left off.
         bundle.items += inside(items) + [item for item in items if len(item.parts) == 1]
-        bundle.named_for_student |= not is_folder and bool(likeness(entry, game))
+        bundle.named_for_student |= not is_folder and not _KIT.fullmatch(entry)
         if is_folder and _is_whole_download(top_level(inside(items))):
             bundle.reason = "This is a whole class's download. Give it as SOURCE, by itself."
     return list(bundles.values())
 
 
 def _is_whole_download(entries: Entries) -> bool:
-    owners = {
-        bundle.identity for kind in (canvas, moodle) for bundle in kind.bundles(entries).values()
-    }
+    kinds = (blackboard, canvas, moodle)
+    owners = {bundle.identity for kind in kinds for bundle in kind.bundles(entries).values()}
     return gradescope.METADATA in entries or len(owners) > 2
 
 
 def _stem(filename: str) -> str:
     return re.sub(r"(\.py)*\.[a-z][a-z0-9]{0,5}$", "", filename, flags=re.IGNORECASE) or filename
-
-
-def _flag_repeats(submissions: list[Submission]) -> list[Submission]:
-    """Add a doubt to each submission of a student who has another."""
-
-    def marks(student: Student) -> list[str]:
-        known = [mark.casefold() for mark in (student.id, student.email) if mark]
-        return known or [student.name.casefold()]
-
-    keys: dict[str, list[str]] = {}
-    for submission in submissions:
-        for mark in {mark for student in submission.students for mark in marks(student)}:
-            keys.setdefault(mark, []).append(submission.key)
-    flagged = []
-    for submission in submissions:
-        doubts = list(submission.doubts)
-        for student in submission.students:
-            others = (key for mark in marks(student) for key in keys[mark] if key != submission.key)
-            if other := next(others, ""):
-                doubts.append(f"{student.name or student.id} is also in the submission {other}.")
-        flagged.append(replace(submission, doubts=tuple(doubts)))
-    return flagged

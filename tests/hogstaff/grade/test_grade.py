@@ -16,8 +16,8 @@ from helpers import HOST_FLAGS, ROOT, rows_of, solution
 from hogstaff import StaffError
 from hogstaff.cli import main
 from hogstaff.grade import command, marking, store
-from hogstaff.grade.outputs import claim
 from hogstaff.official import ASSIGNMENTS, Official
+from hogstaff.outputs import claim
 
 SEED = "a-secret-of-the-staff"
 PIG = solution("pig")
@@ -33,7 +33,7 @@ PEOPLE = {
     3: [("15", "Dee Syntax")],
     4: [("16", "Ed Essay")],
     5: [("17", "Flo Twice")],
-    6: [("18", "Gil Both")],
+    6: [("18", "Gil Both"), ("20", "Ida Other")],
     7: [("18", "Gil Both"), ("19", "Hal Partner")],
 }
 FILES = {
@@ -128,8 +128,9 @@ def test_every_student_has_a_row_with_the_right_marks(graded):
         ("16", "unusable"),
         ("17", "ambiguous"),
         ("18", "review"),
-        ("18", "review"),
         ("19", "review"),
+        ("18", "review"),
+        ("20", "review"),
     ]
     cy, ada, bo, dee, ed, flo = table[:6]
     assert [ada[name] for name in problems] == list("211322120")
@@ -163,7 +164,7 @@ def test_the_class_page_counts_a_mistake_once_for_each_submission(graded):
     text = page(graded, "class.html")
     mistakes = text.split("Commonest mistakes")[1].split("<h2")[0]
     counted = re.findall(r'(?s)<td class="num"><b>(\d+)</b>.*?>in ([^<]+)<', mistakes)
-    assert counted == [("4", "final_strategy"), ("3", "roll_dice"), ("1", "the whole file")]
+    assert counted == [("1", "the whole file"), ("4", "final_strategy"), ("3", "roll_dice")]
     assert "<b>5 of 7</b>" in text and "0 to under 1: 1 submission" in text
     assert "<b>Cy" not in text
     assert all((graded / "out" / link).exists() for link in re.findall(r'href="([^#"]+)"', text))
@@ -213,7 +214,7 @@ def test_a_submission_that_left_the_source_is_reported_and_dropped(home, capsys)
     shutil.rmtree(write(home / "in", {"submission_metadata.yml": metadata}) / "submission_7")
     main(arguments(home))
     assert "left out (1): submission_7" in capsys.readouterr().out
-    assert (rows(home)[-1]["id"], rows(home)[-1]["status"]) == ("18", "graded")
+    assert (rows(home)[-1]["id"], rows(home)[-1]["status"]) == ("20", "graded")
     assert not (home / "out/feedback/submission_7.html").exists()
 
 
@@ -277,7 +278,7 @@ def test_folders_that_cannot_take_the_class_are_refused(home, capsys):
 
 
 @pytest.mark.parametrize(
-    ("index", "message"), [(json.dumps({"format": 2}), "later hogstaff"), ("{", "damaged")]
+    ("index", "message"), [(json.dumps({"format": 3}), "later hogstaff"), ("{", "damaged")]
 )
 def test_a_record_that_cannot_be_read_says_why(tmp_path, index, message):
     with pytest.raises(StaffError, match="no graded class"):

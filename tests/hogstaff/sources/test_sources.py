@@ -284,7 +284,7 @@ def test_paths_that_leave_the_folder_are_refused(tmp_path, path):
 
 def test_archives_past_the_limits_are_refused(tmp_path, monkeypatch):
     big = zipped({"hog.py": hog(1), "padding": bytes(listing.MAX_STUDENT_ZIP_BYTES)})
-    odd = zipped({"hog.py": hog(1)}, zipfile.ZIP_BZIP2)
+    odd = zipped({"hog.py": hog(1)}, zipfile.ZIP_BZIP2).replace(b"\0\0\x0c\0", b"\0\0\x09\0")
     found = by_name(unpacked(tmp_path, {"ada.zip": big, "bo.zip": odd}))
     assert "limit of 50 MB" in found["ada"].reason
     assert "unusual method" in found["bo"].reason

@@ -91,7 +91,7 @@ def test_the_roster_is_remembered_and_each_partner_has_their_own_oral_mark(cours
     [
         ("id,partner\n11,12\n13,12\n", "more than one group"),
         ("id,group\n11,a\n12,a\n12,b\n13,b\n", "more than one group"),
-        ("id,group\n11,a\n12,a\n13,a\n", "handed in different files"),
+        ("id,group\n11,a\n12,a\n13,a\n14,a\n", "handed in different files"),
         ("id,partner\n12,Sam Lee\n", "could be Sam Lee (11) or Sam Lee (13)"),
     ],
 )
@@ -121,11 +121,11 @@ def test_the_download_is_believed_over_the_roster(course):
     assert course.totals() == {"11": "35", "12": "35"}
 
 
-def test_partners_who_both_handed_in_keep_their_own(course):
+def test_partners_whose_files_differ_have_no_total_until_a_person_chooses(course):
     course.canvas({"ada_11": "30 5", "bo_12": "20 5"}, "pig")
-    assert course.gradebook(roster="id,partner\n11,12\n") == 0
-    assert course.totals() == {"11": "35", "12": "25"}
-    assert "Each keeps their own" in course.said
+    assert course.gradebook(roster="id,partner\n11,12\n") == 1
+    assert course.totals() == {"11": "", "12": ""}
+    assert "handed in different files" in course.said and "--counts" in course.said
 
 
 def test_a_submission_column_names_the_owners_of_a_folder(course):

@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hogstaff import StaffError
-from hogstaff.gradebook import columns
-from hogstaff.gradebook.matching import Identity
-from hogstaff.gradebook.names import is_rounded_id
+from hogstaff.people import columns
+from hogstaff.people.groups import project_groups
+from hogstaff.people.matching import Identity
+from hogstaff.people.names import is_rounded_id
 from hogstaff.sheets import Row, Table, heading_key, read_tables
 
 # The likeliest first: beside a pair or a team, a "group" is a whole lab.
@@ -18,9 +19,10 @@ _GROUP_HEADINGS = (
     "submission|folder",
     "(project)?pair(name|id|number|no)?",
     "(project)?(team|equipe|équipe|equipo)(name)?",
-    "(project)?(groups?|gruppe|groupe|grupo)(name)?",
+    "(project)?(groups?|gruppen?|groupes?|grupos?)(name)?",
     "(canvas)?(team|group)(id|number|no)",
 )
+_LISTS_GROUPS = ("groups", "gruppen", "groupes", "grupos")
 _ROLE = re.compile("(?:lab|project|team|group)?(?:(partner|mate)|member|student|person)")
 # What can follow a role, or stand alone: "s", "sname", "2", "bemail", "id2".
 _SEATS = (
@@ -34,8 +36,8 @@ _NOTHING = re.compile(
     "|(no|default)(group|team|partner)|notin(a|any)group"
 )
 _HELP = (
-    "A roster needs a row of headings with id, name or email, and with either group (or team, "
-    "or pair) or partner."
+    "A roster needs a row of headings with id, name or email and, for partners, with either group "
+    "(or team, or pair) or partner. Without partners, leave out any other column."
 )
 
 
@@ -113,7 +115,8 @@ def _is_nothing(text: str, may_be: bool = True) -> bool:
 
 
 def _rows(table: Table, kind: str) -> Iterator[RosterRow]:
-    seats, group, rows = _seats(table), _group_column(table), table.rows
+    seats, rows = _seats(table), table.rows
+    labels = _labels(table, rows)
     for column, field in seats[0].items():
         if kind == "moodle" and field == columns.ID and columns.holds_participants(table, column):
             seats[0][column] = columns.PARTICIPANT
@@ -128,8 +131,16 @@ def _rows(table: Table, kind: str) -> Iterator[RosterRow]:
             for n, seat in enumerate(seats)
             for who in _students(row, seat, kind, several=n > 0 or lists_members)
         ]
-        label = "" if _is_nothing(row.get(group)) else row.get(group)
-        yield RosterRow(table.where(row), label, tuple(students), sure)
+        where = table.where(row)
+        yield RosterRow(where, labels[where], tuple(students), sure)
+
+
+def _labels(table: Table, rows: list[Row]) -> dict[str, str]:
+    """Return each row's group, by where the row is."""
+    group = _group_column(table)
+    cells = {table.where(r): "" if _is_nothing(r.get(group)) else r.get(group) for r in rows}
+    several = group in table.columns(_LISTS_GROUPS) and any("," in c for c in cells.values())
+    return project_groups(cells) if several else cells
 
 
 def _check_ids(table: Table, row: Row, seat: dict[int, str]) -> None:
@@ -145,19 +156,23 @@ def _lists_members(table: Table) -> bool:
     return bool(table.columns(("members", "students", "partners", "teammembers", "groupmembers")))
 
 
-def _is_roster(table: Table) -> bool:
+def _names_partners(table: Table) -> bool:
     seats = _seats(table)
-    if not seats:
-        return False
-    # Moodle's worksheet has no groups, but ties its participants to their emails.
-    links = {columns.PARTICIPANT, columns.EMAIL} <= set(seats[0].values())
-    return len(seats) > 1 or _group_column(table) is not None or _lists_members(table) or links
+    grouped = len(seats) > 1 or _group_column(table) is not None or _lists_members(table)
+    return bool(seats) and grouped
+
+
+def _is_class_list(table: Table) -> bool:
+    """Whether it plainly has no partners. In a hand-made one, an unknown column may hold them."""
+    known = columns.identity_columns(table)
+    from_a_system = {columns.EMAIL, columns.CANVAS_ID, columns.PARTICIPANT} & set(known.values())
+    return bool(from_a_system) or 0 < len(known) == sum(map(bool, table.header))
 
 
 def read_roster(path: Path, kind: str) -> list[RosterRow]:
     """Read the roster for a download of this KIND, or raise StaffError."""
     tables = read_tables(path, lambda key: _is_group(key) or _seat(key))
-    rosters = [table for table in tables if _is_roster(table)]
+    rosters = list(filter(_names_partners, tables)) or list(filter(_is_class_list, tables))
     if not rosters:
         found = f" Its headings are: {', '.join(tables[0].header)}." if tables else ""
         raise StaffError(f"{path} is not a roster. {_HELP}{found}")

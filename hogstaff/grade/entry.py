@@ -1,0 +1,127 @@
+"""One pair's place in the record, and how far its marking got."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from hogkit.grading.files import write_atomically
+from hogkit.grading.results import REVIEW, Result, from_data, to_data
+from hogstaff.grade.regrades import Regrade
+from hogstaff.grade.saved import DAMAGE, FORMAT
+from hogstaff.outputs import RECORD
+from hogstaff.people import Submission
+
+# The states of a submission. Only the first three come with a result, and so with marks.
+GRADED = "graded"
+NEEDS_REVIEW = "review"  # A person should look: see `status`.
+REFUSED = "refused"  # A file was handed in but can't be run. A real 0.
+UNUSABLE = "unusable"
+AMBIGUOUS = "ambiguous"
+FAULT = "grader fault"
+WAITING = "not graded yet"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How far a submission got."""
+
+    state: str  # One of the states above.
+    status: str  # The state, then any reasons: the `status` column. For staff only.
+    result: Result | None = None  # None means no mark, which is never a 0.
+    source: str = ""  # The file as text with LF line ends. Empty if there is none.
+
+
+@dataclass(frozen=True)
+class Entry(Submission):
+    """A submission in the record. Its file is the one that counts: the mended one, if regraded.
+
+    `state`, `status`, `result` and `source` read the disk each time, so that a large class is
+    never in memory at once. Call `outcome()` to get all four from one read.
+    """
+
+    parts: tuple[Entry, ...] = ()
+    stamp: str = ""  # Names the result. Empty if there is no file to grade.
+    directory: Path = Path()
+    decisions: tuple[Regrade, ...] = ()  # All that were made for it and not undone, oldest first.
+    regrade: Regrade | None = None  # The mended file in force.
+    replaced: Entry | None = None  # What counted before that.
+
+    @property
+    def state(self) -> str:
+        return self.outcome().state
+
+    @property
+    def status(self) -> str:
+        return self.outcome().status
+
+    @property
+    def result(self) -> Result | None:
+        return self.outcome().result
+
+    @property
+    def source(self) -> str:
+        return self.outcome().source
+
+    @property
+    def original(self) -> Outcome | None:
+        """The outcome for the file that was handed in, if a regrade has taken its place."""
+        return self.replaced.outcome() if self.replaced else None
+
+    def read(self) -> bytes:
+        return self.source.encode("utf-8", "backslashreplace")
+
+    def outcome(self) -> Outcome:
+        if self.reason:
+            return self._outcome(AMBIGUOUS if self.ambiguous else UNUSABLE, [self.reason])
+        try:
+            saved = json.loads(self._path.read_bytes())
+            return self._saved(from_data(saved["result"]), "" + saved["source"], saved["fault"])
+        except (FileNotFoundError, *DAMAGE):
+            # Damaged, as by a power cut, is the same as absent: the next run grades it again.
+            return self._outcome(WAITING, ["Run hogstaff grade again."])
+
+    def _saved(self, result: Result, source: str, fault: str) -> Outcome:
+        if fault or result.faulty:
+            return self._outcome(FAULT, [fault], None, source)
+        if not 0 <= result.points <= result.max_points:
+            raise ValueError(result.points)
+        if result.refusal:
+            return self._outcome(REFUSED, [str(result.refusal)], result, source)
+        looks = _to_look_at(result)
+        return self._outcome(
+            NEEDS_REVIEW if looks or self.doubts else GRADED, looks, result, source
+        )
+
+    def _outcome(
+        self, state: str, reasons: list[str], result: Result | None = None, source: str = ""
+    ) -> Outcome:
+        why = " ".join(" ".join([*reasons, *self.doubts]).split())
+        return Outcome(state, f"{state}: {why}" if why else state, result, source)
+
+    def save(self, source: str, result: Result | None, fault: str = "") -> None:
+        """Keep the result, or the FAULT of ours that prevented one."""
+        saved = {"format": FORMAT, "source": source, "result": to_data(result), "fault": fault}
+        write_atomically(self._path, json.dumps(saved))
+
+    @property
+    def _path(self) -> Path:
+        return self.directory / RECORD / "results" / f"{self.stamp}.json"
+
+
+def _to_look_at(result: Result) -> list[str]:
+    looks = [
+        f"Problem {problem.number} ({problem.name}) needs a TA's look."
+        for problem in result.problems
+        if problem.status == REVIEW or problem.undecided
+    ]
+    classic = [
+        problem.name
+        for problem in result.problems
+        if any(c.failure and c.failure.diagnosis == "classic-rules" for c in problem.checks)
+    ]
+    if classic:
+        names = ", ".join(classic)
+        looks.append(f"It follows the classic rules in {names}, so it may have been copied.")
+    return looks
