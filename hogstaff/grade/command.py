@@ -9,9 +9,9 @@ from pathlib import Path
 
 from hogkit.terminal import count, say
 from hogstaff import StaffError, official
+from hogstaff.course import GAMES, Course, read_course
 from hogstaff.grade import earlier as before
 from hogstaff.grade import marking, store, summary
-from hogstaff.grade._course import GAMES, Course, read_course
 from hogstaff.grade.publish import publish
 from hogstaff.grade.regrades import load_regrades
 from hogstaff.outputs import claim

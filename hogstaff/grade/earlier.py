@@ -11,7 +11,7 @@ from hogkit.course import reaches
 from hogkit.grading.report import show_points
 from hogkit.terminal import count, say, wrap
 from hogstaff import StaffError
-from hogstaff.grade._course import Course
+from hogstaff.course import Course
 from hogstaff.grade.regrades import ids_of
 from hogstaff.grade.store import Entry, GradedClass
 from hogstaff.grade.summary import MOST_LISTED, say_list

@@ -14,8 +14,8 @@ from hogkit.grading.report import show_points
 from hogkit.grading.results import Failure
 from hogkit.terminal import say, wrap
 from hogstaff import StaffError
+from hogstaff.course import add_course_argument, read_course
 from hogstaff.grade import store
-from hogstaff.grade._course import add_course_argument, read_course
 from hogstaff.grade.command import grade_what_is_new
 from hogstaff.grade.earlier import remembered_course
 from hogstaff.grade.feedback import page_name

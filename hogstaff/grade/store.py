@@ -22,7 +22,7 @@ from typing import Any
 from hogkit.grading.assignment import Assignment
 from hogkit.grading.files import write_atomically
 from hogstaff import StaffError
-from hogstaff.grade._course import GAMES, Course
+from hogstaff.course import GAMES, Course
 from hogstaff.grade.entry import (
     AMBIGUOUS,
     FAULT,
