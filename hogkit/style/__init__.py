@@ -1,17 +1,27 @@
-"""The proposed mark for composition (Hog) or style (Pig), read from a file without running it."""
+"""The proposed mark for composition (Hog) or style (Pig), read from the text of a file."""
 
 from __future__ import annotations
 
 from itertools import islice
 
+from hogkit.grading.assignment import Assignment, load_assignment
 from hogkit.grading.results import Finding, StyleResult
-from hogkit.style import commented, consistency, dead_code, given, names, prints, prose, repeats
-from hogkit.style.header import unfilled_header
-from hogkit.style.program import Program
-from hogkit.style.rubric import RUBRIC, Criterion, mark, style_points
-from hogkit.style.starters import STARTERS
+from hogkit.style import (
+    commented,
+    consistency,
+    dead_code,
+    given,
+    header,
+    names,
+    pasted,
+    prints,
+    prose,
+    repeats,
+)
+from hogkit.style.program import StudentProgram
+from hogkit.style.rubric import RUBRIC, Criterion, criteria, mark, not_judged
 
-__all__ = ["RUBRIC", "Criterion", "review", "style_points"]
+__all__ = ["RUBRIC", "Criterion", "criteria", "not_judged", "review", "style_points"]
 
 _ENOUGH = 100  # Findings from one check. More could not change the mark.
 _SHARED = (
@@ -22,6 +32,9 @@ _SHARED = (
     dead_code.unreachable_code,
     dead_code.unused_variables,
     commented.commented_out_code,
+    consistency.crowded_lines,
+    pasted.pasted_lines,
+    pasted.pasted_tables,
     prints.debugging_tools,
 )
 _CHECKS = {
@@ -35,7 +48,7 @@ _CHECKS = {
     ),
     "pig": (
         *_SHARED,
-        unfilled_header,
+        header.unfilled_header,
         prose.missing_docstrings,
         prose.no_comments,
         consistency.mixed_naming,
@@ -46,18 +59,21 @@ _CHECKS = {
 }
 
 
-def review(game: str, text: str) -> StyleResult:
-    """Mark TEXT, a file for "hog" or "pig" that compiles and has LF line ends."""
-    starter = STARTERS[game]
-    most = style_points(game)
+def review(game: Assignment | str, text: str) -> StyleResult:
+    """Mark TEXT, which compiles and has LF line ends. GAME may be just "hog" or "pig"."""
+    assignment = load_assignment(game) if isinstance(game, str) else game
+    number, name, most = assignment.style_number, assignment.style_name, assignment.style_points
     try:
-        program = Program(starter, text)
+        program = StudentProgram(assignment, text)
     except (RecursionError, MemoryError):
         # Python can compile slightly deeper nesting than it can hand over as a tree.
         reason = "The file is nested too deeply to be read for style, so a TA must mark it."
-        finding = Finding(0, "too-deep", reason)
-        return StyleResult(starter.number, starter.title, 0.0, most, [finding], fault=reason)
-    checks = _CHECKS[game] if program.started else ()
+        return StyleResult(number, name, 0.0, most, [Finding(0, "too-deep", reason)], reason)
+    checks = _CHECKS[assignment.game] if program.written else ()
     found = [finding for check in checks for finding in islice(check(program), _ENOUGH)]
-    points, findings = mark(RUBRIC[game], found, list(starter.problems), program.started)
-    return StyleResult(starter.number, starter.title, points, most, findings)
+    points, findings = mark(assignment, found, program.marked, program.written)
+    return StyleResult(number, name, points, most, findings)
+
+
+def style_points(game: str) -> float:
+    return load_assignment(game).style_points

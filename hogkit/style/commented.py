@@ -8,9 +8,9 @@ import re
 import warnings
 from collections.abc import Iterator
 
-from hogkit.grading.outline import first_line
+from hogkit.grading.outline import Part, bare_string, names_in
 from hogkit.grading.results import Finding
-from hogkit.style.program import Comment, Part, Program, bare_string, names_in
+from hogkit.style.program import Comment, StudentProgram
 from hogkit.style.starters import STUB_COMMENT, STUB_LINE
 
 LONGEST_LINE = 200
@@ -24,17 +24,25 @@ _STARTS_LIKE_CODE = re.compile(
 _WORKINGS = (ast.Call, ast.BinOp, ast.Compare, ast.AugAssign, ast.FunctionDef, ast.Subscript)
 
 
-def commented_out_code(program: Program) -> Iterator[Finding]:
-    known = {*vars(builtins), *program.named}
-    for part in program.parts:
-        known |= part.read | {name for name, _ in part.bindings()}
+def commented_out_code(program: StudentProgram) -> Iterator[Finding]:
+    known: set[str] = set()
     for line, texts in _switched_off(program):
         statements = [code for text in texts[:MOST_LINES_READ] if (code := as_code(text))]
         # A line or two of code in the middle of an explanation is an example.
         is_example = len(statements) < 3 and 2 * len(statements) < sum(map(bool, texts))
-        if not is_example and _look_like_code(statements, known):
+        if is_example or not statements:
+            continue
+        known = known or _known_names(program)
+        if _look_like_code(statements, known):
             message = "This is old code that has been switched off: delete it."
             yield Finding(line, "commented-out-code", message)
+
+
+def _known_names(program: StudentProgram) -> set[str]:
+    known = {*vars(builtins), *program.named}
+    for part in program.parts:
+        known |= part.read | {name for name, _ in part.bindings()}
+    return known
 
 
 def _look_like_code(statements: list[ast.stmt], known: set[str]) -> bool:
@@ -70,17 +78,16 @@ def _has_workings(statement: ast.stmt) -> bool:
     return any(isinstance(node, _WORKINGS) for node in ast.walk(statement))
 
 
-def _switched_off(program: Program) -> Iterator[tuple[int, list[str]]]:
+def _switched_off(program: StudentProgram) -> Iterator[tuple[int, list[str]]]:
     """Yield the first line and the lines of each run of comments, and of each stray string."""
     own = set(program.own)
     for part in program.parts:
         if part in own:
-            yield from _runs(part.comments)
+            yield from _runs(program.comments[part])
             yield from _strings(program, part)
-        elif part.name in program.starter.signatures or part.name in program.starter.constants:
+        elif part.name in program.signatures or part.name in program.starter.constants:
             # What stands above given code is most often the end of the answer before it.
-            start = first_line(part.node)
-            yield from _runs([comment for comment in part.comments if comment.line < start])
+            yield from _runs([c for c in program.comments[part] if c.line < part.first])
 
 
 def _runs(comments: list[Comment]) -> Iterator[tuple[int, list[str]]]:
@@ -97,7 +104,7 @@ def _runs(comments: list[Comment]) -> Iterator[tuple[int, list[str]]]:
         yield start.line, [comment.text for comment in run]
 
 
-def _strings(program: Program, part: Part) -> Iterator[tuple[int, list[str]]]:
+def _strings(program: StudentProgram, part: Part) -> Iterator[tuple[int, list[str]]]:
     for node in part.all(ast.Expr):
         owner = part.parents.get(node, program.outline.tree)
         documented = (ast.Module, ast.FunctionDef, ast.ClassDef)

@@ -1,4 +1,4 @@
-"""Whether a student keeps to one way of naming and one way of indenting, whichever they chose."""
+"""Whether a student keeps to one way of naming, one way of indenting and one statement a line."""
 
 from __future__ import annotations
 
@@ -7,8 +7,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from hogkit.grading.outline import Part
 from hogkit.grading.results import Finding
-from hogkit.style.program import Part, Program, shown
+from hogkit.style.program import StudentProgram, blocks, shown
+
+FREE_SEMICOLONS = 2  # So few in a whole file are no habit.
 
 _CASES = {
     "camelCase": re.compile(r"[a-z][a-z\d]*[A-Z][A-Za-z\d]*"),
@@ -16,9 +19,9 @@ _CASES = {
 }
 
 
-def mixed_naming(program: Program) -> Iterator[Finding]:
-    starter = program.starter
-    fixed = starter.given.union(starter.signatures, *map(starter.parameters, starter.signatures))
+def mixed_naming(program: StudentProgram) -> Iterator[Finding]:
+    fixed = program.given.union(program.signatures)
+    fixed.update(re.findall(r"\w+", " ".join(program.signatures.values())))
     lines: dict[str, dict[str, int]] = {case: {} for case in _CASES}
     for part in program.own:
         for name, node in part.bindings():
@@ -33,7 +36,20 @@ def mixed_naming(program: Program) -> Iterator[Finding]:
         yield Finding(line, "mixed-naming", message)
 
 
-def mixed_indentation(program: Program) -> Iterator[Finding]:
+def crowded_lines(program: StudentProgram) -> Iterator[Finding]:
+    joined = sorted(
+        line.lineno
+        for part in program.answers
+        for _, block in blocks(part)
+        for before, line in zip(block, block[1:])
+        if isinstance(line, ast.stmt) and line.lineno == before.end_lineno
+    )
+    if len(joined) > FREE_SEMICOLONS:
+        message = f"Semicolons join statements, as at line {joined[0]}: give each its own line."
+        yield Finding(0, "crowded-lines", message)
+
+
+def mixed_indentation(program: StudentProgram) -> Iterator[Finding]:
     steps = [list(_indents(program, part)) for part in program.own]
     counts = Counter(step for part in steps for step, _ in part)
     usual = max(counts, key=lambda step: (counts[step], step == "    "), default="")
@@ -48,9 +64,9 @@ def mixed_indentation(program: Program) -> Iterator[Finding]:
             yield Finding(line, "mixed-indentation", message)
 
 
-def _indents(program: Program, part: Part) -> Iterator[tuple[str, int]]:
+def _indents(program: StudentProgram, part: Part) -> Iterator[tuple[str, int]]:
     """Yield the white space that each block adds to its heading's, and the block's first line."""
-    for owner, block in part.blocks():
+    for owner, block in blocks(part):
         if isinstance(owner, (ast.stmt, ast.ExceptHandler)):
             first = block[0]
             outer = _margin(program.lines[owner.lineno - 1])

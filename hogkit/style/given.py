@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator
 from typing import Any
 
+from hogkit.grading.outline import Outline
 from hogkit.grading.results import Finding
-from hogkit.style.formulas import FAILURES, Paper
-from hogkit.style.program import Program
+from hogkit.style.arithmetic import FAILURES, work_out
+from hogkit.style.program import StudentProgram
 from hogkit.style.starters import PIG
 
 _PIG_POSITIONS = [(2, 0, 0, 50), (8, 10, 40, 50), (25, 30, 5, 50), (90, 95, 99, 100)]
@@ -29,87 +31,99 @@ _STAND_INS = {
     "winner": lambda first, second: first,
     "make_averaged": lambda fn, num_samples=None: fn,
     "other": lambda who: 1 - who,
-    "always_roll": lambda n: f"always_roll({n:d})",
+    "always_roll": lambda n: ("always_roll", n),
     "six_sided": "six_sided",
 }
 
 
-def missing_calls(program: Program) -> Iterator[Finding]:
-    for name, required in program.starter.calls.items():
-        if name in program.started and name in program.named:
-            used = program.reach([name])
-            for missing in (callee for callee in required if callee not in used):
-                message = f"{name} never uses {missing}: call it, rather than doing its job again."
-                yield Finding(program.named[name].node.lineno, "missing-call", message)
+def missing_calls(program: StudentProgram) -> Iterator[Finding]:
+    for name in program.marked:
+        for missing in program.missing_calls(name):
+            message = f"{name} never uses {missing}: call it, rather than doing its job again."
+            yield Finding(program.outline.definers[name][-1].node.lineno, "missing-call", message)
 
 
-def changed_signatures(program: Program) -> Iterator[Finding]:
-    for name, signature in program.starter.signatures.items():
+def changed_signatures(program: StudentProgram) -> Iterator[Finding]:
+    for name in (*program.marked, *program.starter.functions):
         function = program.outline.functions.get(name)
+        signature = re.sub(
+            r"(\w+)=(?=,|$)",
+            lambda blank: blank[0] + program.starter.defaults.get(blank[1], "..."),
+            program.signatures[name],
+        )
         if function and not _has_signature(program, function, signature):
             message = f"The parameters of {name} have changed: put back {name}({signature})."
             yield Finding(function.lineno, "changed-signature", message)
 
 
-def _has_signature(program: Program, function: ast.FunctionDef, signature: str) -> bool:
-    args = function.args
-    wanted = [parameter.partition("=") for parameter in signature.split(", ") if parameter]
-    if args.vararg or args.kwarg or args.kwonlyargs:
-        return False
-    parameters = program.outline.parameters(function.name)
+def _has_signature(program: StudentProgram, function: ast.FunctionDef, signature: str) -> bool:
+    theirs = function.args
+    ours = Outline(f"def ours({signature}): pass").functions["ours"].args
     if _is_from_scratch(program):
-        return sum(not name.endswith("=") for name in parameters) == len(wanted)
-    if parameters != [name + sign for name, sign, _ in wanted]:
+        return _layout(theirs)[0] == _layout(ours)[0]
+    if _layout(theirs) != _layout(ours):
         return False
-    defaults = [(name, default) for name, _, default in wanted if default]
-    paper = _paper(program)
+    optional = [arg.arg for arg in ours.args][len(ours.args) - len(ours.defaults) :]
+    return all(
+        name == "num_samples" or _is_same_default(program, *defaults)
+        for name, *defaults in zip(optional, ours.defaults, theirs.defaults)
+    )
+
+
+def _layout(args: ast.arguments) -> tuple[object, list[str]]:
+    """Return how a function can be called, and then the names of its parameters."""
+    names = [arg.arg for arg in args.posonlyargs + args.args]
+    required = len(names) - len(args.defaults)
+    return (required, bool(args.vararg), bool(args.kwarg), len(args.kwonlyargs)), names
+
+
+def _is_same_default(program: StudentProgram, ours: ast.expr, theirs: ast.expr) -> bool:
     try:
-        return all(
-            name == "num_samples"
-            or paper.value(theirs, paper.scope)
-            == paper.value(ast.parse(ours, mode="eval").body, paper.scope)
-            for (name, ours), theirs in zip(defaults, args.defaults)
-        )
+        if ast.dump(ours) in (ast.dump(ast.Constant(...)), ast.dump(theirs)):
+            return True
+        both = ast.Assign([ast.Name("same", ast.Store())], ast.Compare(ours, [ast.Eq()], [theirs]))
+        return bool(work_out(both, _known(program))["same"])
     except FAILURES:
         return False
 
 
-def _is_from_scratch(program: Program) -> bool:
+def _is_from_scratch(program: StudentProgram) -> bool:
     """Whether this is Pig written in an empty file, by someone who had no starter to keep to."""
     return program.starter is PIG and PIG.unmarked.isdisjoint(program.named)
 
 
-def _paper(program: Program) -> Paper:
-    """Return a calculation that knows the starter's names and the student's plain constants."""
-    return Paper({**program.literals, **program.starter.constants, **_STAND_INS})
+def _known(program: StudentProgram) -> dict[str, Any]:
+    """Return the starter's names, and the student's plain numbers."""
+    return {**program.numbers, **program.starter.constants, **_STAND_INS}
 
 
-def changed_functions(program: Program) -> Iterator[Finding]:
+def changed_functions(program: StudentProgram) -> Iterator[Finding]:
     for name in program.starter.functions:
         part = program.named.get(name)
         if part is None:
             if not _is_from_scratch(program):
                 message = f"The given function {name} is missing: copy it back from the starter."
                 yield Finding(0, "changed-given", message)
-        elif not all(_gives(program, name, *example) for example in _EXAMPLES[name]):
+        elif not _gives_the_examples(program, name):
             message = f"The given function {name} has been changed: copy it back from the starter."
             yield Finding(part.node.lineno, "changed-given", message)
 
 
-def _gives(program: Program, name: str, calls: list[tuple[Any, ...]], expected: float) -> bool:
-    paper = _paper(program)
-    scope = dict(paper.scope)
+def _gives_the_examples(program: StudentProgram, name: str) -> bool:
     try:
-        paper.follow(program.named[name].node, scope)
-        result = scope[name]
-        for arguments in calls:
-            result = result(*arguments)
+        function = work_out(program.named[name].node, _known(program))[name]
+        for calls, expected in _EXAMPLES[name]:
+            result = function
+            for arguments in calls:
+                result = result(*arguments)
+            if result != expected:
+                return False
     except FAILURES:
         return False
-    return bool(result == expected)
+    return True
 
 
-def changed_constants(program: Program) -> Iterator[Finding]:
+def changed_constants(program: StudentProgram) -> Iterator[Finding]:
     for name, value in program.starter.constants.items():
         line = _line_of_change(program, name, value)
         if line is not None:
@@ -120,7 +134,7 @@ def changed_constants(program: Program) -> Iterator[Finding]:
             yield Finding(line, "changed-given", message)
 
 
-def _line_of_change(program: Program, name: str, value: int) -> int | None:
+def _line_of_change(program: StudentProgram, name: str, value: int) -> int | None:
     for part in program.own:
         if name in part.globals:
             for store in part.stores:
@@ -128,15 +142,12 @@ def _line_of_change(program: Program, name: str, value: int) -> int | None:
                     return store.lineno
     setters = [
         part.node
-        for part in program.parts
+        for part in program.outline.definers.get(name, ())
         if isinstance(part.node, (ast.Assign, ast.AnnAssign, ast.AugAssign))
-        and any(store.id == name for store in part.stores)
     ]
     if not setters:
         return 0
-    paper = _paper(program)
     try:
-        paper.follow(setters[-1], paper.scope)
+        return None if work_out(setters[-1], _known(program))[name] == value else setters[-1].lineno
     except FAILURES:
         return setters[-1].lineno
-    return None if paper.scope[name] == value else setters[-1].lineno

@@ -6,12 +6,14 @@ import ast
 import re
 from collections.abc import Iterator
 
+from hogkit.grading.outline import Part
 from hogkit.grading.results import Finding
-from hogkit.style.program import Part, Program, names_in, shown
+from hogkit.style.program import StudentProgram, piece_names, shown
 
 FREE_VARIABLES = 2  # So many short variables in a whole file are no habit.
 TINY_HELPER = 5  # Statements. In one this short, is_double(a, b) reads well.
 
+_PAIRS = {"a", "b", "x", "y"}
 # Counters, short words, and the usual short forms for a function, a die and a player.
 _CUSTOMARY = re.compile(r"[ijkn]|fn|ok|me|my|us|we|up|go|to|lo|hi|no|id|[dp][012]")
 _CRYPTIC = re.compile(
@@ -21,9 +23,10 @@ _CRYPTIC = re.compile(
 )
 
 
-def unclear_names(program: Program) -> Iterator[Finding]:
+def unclear_names(program: StudentProgram) -> Iterator[Finding]:
     found = [(part, names) for part in program.own if (names := _cryptic_names(part))]
-    is_habit = sum(len(names) for _, names in found) > FREE_VARIABLES
+    answers = set(program.answers)
+    is_habit = sum(len(names) for part, names in found if part in answers) > FREE_VARIABLES
     for part, names in found:
         # A helper or a constant is read far from where it is defined, so it needs a real name.
         if is_habit or part.name in names or any(map(_is_nonsense, names)):
@@ -45,20 +48,32 @@ def _cryptic_names(part: Part) -> dict[str, int]:
     found: dict[str, int] = {}
     for name, node in part.bindings():
         plain = name.lower()
+        if isinstance(node, ast.Name) and name not in part.read and name != part.name:
+            continue  # What is never read is dead code, or a loop's spare counter.
         if _CRYPTIC.fullmatch(plain) and (name == part.name or not _CUSTOMARY.fullmatch(plain)):
             found.setdefault(name, node.lineno)
-    excused = _counters(part) if found else set()
-    if sum(isinstance(node, ast.stmt) for node in part.nodes) <= TINY_HELPER:
-        excused |= {arg.arg for arg in part.all(ast.arg)} & {"a", "b", "x", "y"}
+    excused = _counters(part) | _pairs(part) if found else set()
     return {name: line for name, line in found.items() if len(name) > 2 or name not in excused}
+
+
+def _pairs(part: Part) -> set[str]:
+    """Return the letters that stand for two of a kind: in a tiny helper, or as in `a, b = roll`."""
+    if sum(isinstance(node, ast.stmt) for node in part.nodes) <= TINY_HELPER:
+        return _PAIRS
+    unpacked = [line.targets[0] for line in part.all(ast.Assign) if _is_unpacking(line)]
+    return _PAIRS & set().union(*map(piece_names, unpacked))
+
+
+def _is_unpacking(line: ast.Assign) -> bool:
+    return isinstance(line.targets[0], ast.Tuple) and isinstance(line.value, (ast.Name, ast.Call))
 
 
 def _counters(part: Part) -> set[str]:
     """Return the names that step through a loop, or that live in one expression."""
     counters = {arg.arg for function in part.all(ast.Lambda) for arg in function.args.args}
     for target in [loop.target for loop in part.all(ast.For) + part.all(ast.comprehension)]:
-        counters |= names_in(target)
-    tested = {name for loop in part.all(ast.While) for name in names_in(loop.test)}
+        counters |= piece_names(target)
+    tested = {name for loop in part.all(ast.While) for name in piece_names(loop.test)}
     return counters | {
         name.id for name in part.stores if name.id in tested and _steps_by_one(part, name)
     }

@@ -6,11 +6,20 @@ import ast
 import re
 from collections.abc import Iterator
 
+from hogkit.grading.outline import Part, names_in
 from hogkit.grading.results import Finding
-from hogkit.style.program import Part, Program, called_name, is_script_guard, names_in
+from hogkit.style.program import (
+    StudentProgram,
+    blocks,
+    called_name,
+    is_script_guard,
+    piece_names,
+    pieces,
+)
 from hogkit.style.starters import PIG
 
 _TOOLS = {"breakpoint", "set_trace", "interact", "log_current_line", "log", "trace"}
+_REPORTER = "max_scoring_num_rolls"
 _PROBLEM_6_WORDS = re.compile(r"dice|scores|on average", re.IGNORECASE)
 _DEBUG_WORDS = re.compile(
     r"\b(debug\w*|dbg|todo|asdf\w*|xxx+)\b"
@@ -20,10 +29,10 @@ _DEBUG_WORDS = re.compile(
     re.IGNORECASE,
 )
 _CODE_WORDS = re.compile(r"\b[a-z]+(?:[A-Z]|_[a-z])\w*|\b\w+(?==\s*$)")
-_MOST_NODES = 200  # Read from any one print.
+LONGEST_SLEEP = 3  # Seconds. Up to this, a sleep only paces the game.
 
 
-def debugging_tools(program: Program) -> Iterator[Finding]:
+def debugging_tools(program: StudentProgram) -> Iterator[Finding]:
     elsewhere = set(program.named) | {
         alias.asname or alias.name
         for part in program.parts
@@ -49,17 +58,49 @@ def _is_logarithm(part: Part, call: ast.Call) -> bool:
     return called_name(call) == "log" and not isinstance(part.parents[call], ast.Expr)
 
 
-def _judged(program: Program) -> list[Part]:
+def _judged(program: StudentProgram) -> list[Part]:
     """Return what runs in a game or at import. Hog's experiments may print what they like."""
     given = [part for part in program.parts if part.name in program.starter.functions]
     if program.starter is PIG:
         return given + program.own + [part for part in program.parts if is_script_guard(part.node)]
-    used = program.reach(program.starter.signatures)
+    used = program.reach(program.signatures)
     return given + [part for part in program.own if part.name in used or not part.is_definition]
 
 
-def _prints(part: Part) -> list[ast.Call]:
-    return [call for call in part.all(ast.Call) if _is_print(call)]
+def _prints(program: StudentProgram, part: Part) -> list[ast.Call]:
+    """Return the prints, but not one that stands where a return belongs: the checks judge that."""
+    calls = [call for call in part.all(ast.Call) if _is_print(call)]
+    answers = _printed_answers(program, part) if calls else set()
+    return [call for call in calls if call not in answers or _DEBUG_WORDS.search(_wording(call))]
+
+
+def _printed_answers(program: StudentProgram, part: Part) -> set[ast.AST]:
+    """Return the calls that end a function which should give a value, or a branch of one."""
+    returns = [line.value for line in part.all(ast.Return) if line.value]
+    if not isinstance(part.node, ast.FunctionDef) or part.name not in program.valued:
+        return set()
+    if not returns:
+        return set(part.all(ast.Call))
+    ends = {function.body[-1] for function in part.all(ast.FunctionDef)}
+    looping: set[ast.AST] = set()
+    for owner, block in blocks(part):  # Each block comes before those inside it.
+        if owner in looping or isinstance(owner, (ast.For, ast.While)):
+            looping.update(block)
+        is_choice = isinstance(owner, ast.If) and owner not in looping and _shows_a_value(block)
+        if owner in ends or is_choice:
+            ends.add(block[-1])
+        ends.update(line for line, after in zip(block, block[1:]) if _is_bare_return(after))
+    return {*returns, *(line.value for line in ends if isinstance(line, ast.Expr))}
+
+
+def _shows_a_value(block: list[ast.stmt]) -> bool:
+    """Whether a block is only one call, of one thing that is not text, as print(1) is."""
+    call = block[0].value if len(block) == 1 and isinstance(block[0], ast.Expr) else None
+    return isinstance(call, ast.Call) and len(call.args) == 1 and not _wording(call)
+
+
+def _is_bare_return(line: ast.stmt) -> bool:
+    return isinstance(line, ast.Return) and line.value is None
 
 
 def _is_print(call: ast.Call) -> bool:
@@ -68,13 +109,9 @@ def _is_print(call: ast.Call) -> bool:
     return called_name(call) in ("print", "pprint")
 
 
-def _pieces(call: ast.Call) -> list[ast.AST]:
-    return [node for node, _ in zip(ast.walk(call), range(_MOST_NODES))]
-
-
 def _wording(call: ast.Call) -> str:
     """Return the fixed text in a call's arguments."""
-    constants = [node.value for node in _pieces(call) if isinstance(node, ast.Constant)]
+    constants = [node.value for node in pieces(call) if isinstance(node, ast.Constant)]
     return " ".join(value[:200] for value in constants if isinstance(value, str))
 
 
@@ -83,16 +120,26 @@ def _stray(call: ast.Call) -> Finding:
     return Finding(call.lineno, "debug-print", message)
 
 
-def hog_prints(program: Program) -> Iterator[Finding]:
-    reporter = "max_scoring_num_rolls"
-    silent = program.reach(program.starter.signatures, avoiding=reporter)
-    reporting = program.reach([reporter]) - silent
+def _asked_to_print(program: StudentProgram) -> set[str]:
+    """Return the problems with a check on what they print, such as one that a course has added."""
+    return {
+        name
+        for name, problem in program.problems.items()
+        if any("print" in label.lower() for _, label, _, _ in problem.labelled_checks())
+    }
+
+
+def hog_prints(program: StudentProgram) -> Iterator[Finding]:
+    printing = _asked_to_print(program)
+    silent = program.reach(program.signatures, avoiding=printing | {_REPORTER})
+    reporting = program.reach([_REPORTER]) - silent
+    free = program.reach(printing - {_REPORTER}) - silent
     report = []
     for part in _judged(program):
         if part.name in reporting:
-            report += _prints(part)
-        else:
-            yield from map(_stray, _prints(part))
+            report += _prints(program, part)
+        elif part.name not in free:
+            yield from map(_stray, _prints(program, part))
     # Problem 6's own line may be built elsewhere, or printed in pieces.
     worded = {call for call in report if _PROBLEM_6_WORDS.search(_wording(call))}
     debugging = {call for call in report if _DEBUG_WORDS.search(_wording(call))}
@@ -103,13 +150,13 @@ def hog_prints(program: Program) -> Iterator[Finding]:
             yield _stray(call)
 
 
-def pig_prints(program: Program) -> Iterator[Finding]:
+def pig_prints(program: StudentProgram) -> Iterator[Finding]:
     # These must show facts, in any form. The rest may tell the players what is happening.
-    must_print = program.reach(["human"]) | {"play", "main"}
-    may_print = program.reach(["turn"]) | set(program.starter.signatures)
+    must_print = program.reach(["human"]) | {"play", "main"} | _asked_to_print(program)
+    may_print = program.reach(["turn"]) | set(program.signatures)
     for part in _judged(program):
         is_free = part.name in must_print or (part.is_definition and part.name not in may_print)
-        calls = _prints(part)
+        calls = _prints(program, part)
         messages = _message_variables(part) if calls else set()
         captioned = {(call.end_lineno or 0) + 1 for call in calls if _wording(call).strip()}
         for call in calls:
@@ -130,7 +177,7 @@ def _is_fixed(call: ast.Call) -> bool:
 
 def _is_inspection(call: ast.Call) -> bool:
     """Whether the print shows a type, or all the variables."""
-    inner = [called_name(node) for node in _pieces(call) if isinstance(node, ast.Call)]
+    inner = [called_name(node) for node in pieces(call) if isinstance(node, ast.Call)]
     return not {"type", "locals", "vars"}.isdisjoint(inner)
 
 
@@ -148,17 +195,23 @@ def _message_variables(part: Part) -> set[str]:
     return found
 
 
-def _may_be_message(program: Program, call: ast.Call, variables: set[str]) -> bool:
-    names = {name for argument in call.args for name in names_in(argument)}
-    helpers = {name for name in names if name in program.named} - set(program.starter.signatures)
+def _may_be_message(program: StudentProgram, call: ast.Call, variables: set[str]) -> bool:
+    names = piece_names(call) - {"print"}
+    helpers = {name for name in names if name in program.named} - set(program.signatures)
     return bool(helpers or names & variables or "play" in names)
 
 
-def pauses(program: Program) -> Iterator[Finding]:
+def pauses(program: StudentProgram) -> Iterator[Finding]:
+    def is_long(seconds: ast.expr) -> bool:
+        return (program.number(seconds) or 0) > LONGEST_SLEEP
+
     for part in _judged(program):
         for call in part.all(ast.Call):
             name = called_name(call)
-            if name == "sleep" or (name == "system" and "pause" in _wording(call).lower()):
+            if name == "sleep" and any(map(is_long, call.args)):
+                message = f"This makes the players wait: sleep for {LONGEST_SLEEP} seconds at most."
+                yield Finding(call.lineno, "pause", message)
+            elif name == "system" and "pause" in _wording(call).lower():
                 message = "This makes the players wait for nothing: remove the pause."
                 yield Finding(call.lineno, "pause", message)
             elif name == "input" and _is_ignored(part, call):
@@ -170,5 +223,6 @@ def _is_ignored(part: Part, call: ast.Call) -> bool:
     user = part.parents[call]
     if isinstance(user, ast.Assign) and part.is_definition:
         target = user.targets[0]
-        return isinstance(target, ast.Name) and target.id not in part.read | part.globals
+        name = target.id if isinstance(target, ast.Name) else ""
+        return bool(name) and name not in part.read and name not in part.globals
     return isinstance(user, ast.Expr)

@@ -6,10 +6,11 @@ import ast
 import re
 from collections.abc import Iterator
 
+from hogkit.grading.outline import bare_string
 from hogkit.grading.results import Finding
 from hogkit.style.commented import as_code
 from hogkit.style.header import header_end
-from hogkit.style.program import Comment, Program, bare_string, shown
+from hogkit.style.program import Comment, StudentProgram, shown
 from hogkit.style.starters import STRATEGY_PROMPT, STUB_COMMENT
 
 LEAST_DESCRIPTION = 4  # Words.
@@ -25,10 +26,17 @@ def _words(text: str) -> list[str]:
     return _WORD.findall(text.lower())
 
 
+_PROMPT = _words(STRATEGY_PROMPT)
+_PROMPT_PHRASES = set(zip(_PROMPT, _PROMPT[1:], _PROMPT[2:]))
+
+
+def is_starter_wording(line: str) -> bool:
+    """Whether a line of the strategy's docstring is a starter's, whatever its numbers are."""
+    return f" {' '.join(_words(line))} " in f" {' '.join(_PROMPT)} "
+
+
 def _own_word_count(text: str) -> int:
     """Count the words that are not part of a phrase from a starter's docstring."""
-    prompt = _words(STRATEGY_PROMPT)
-    phrases = set(zip(prompt, prompt[1:], prompt[2:]))
     lines = [line.strip() for line in text.split("\n")]
     prose = [
         line
@@ -41,16 +49,16 @@ def _own_word_count(text: str) -> int:
     given = {
         start + offset
         for start, phrase in enumerate(zip(words, words[1:], words[2:]))
-        if phrase in phrases
+        if phrase in _PROMPT_PHRASES
         for offset in range(3)
     }
     own = [word for place, word in enumerate(words) if place not in given]
     return 0 if _FILLER.issuperset(own) else len(own)
 
 
-def undescribed_strategy(program: Program) -> Iterator[Finding]:
-    part = program.named.get("final_strategy")
-    if not part or part.name not in program.started or not isinstance(part.node, ast.FunctionDef):
+def undescribed_strategy(program: StudentProgram) -> Iterator[Finding]:
+    part = program.named.get(program.starter.described)
+    if not part or part.name not in program.written or not isinstance(part.node, ast.FunctionDef):
         return
     # A second string straight after the docstring reads as more of it.
     strings = []
@@ -61,16 +69,16 @@ def undescribed_strategy(program: Program) -> Iterator[Finding]:
         strings.append(text)
     if _own_word_count("\n".join(strings)) >= LEAST_DESCRIPTION:
         return
-    remarks = [comment.text for comment in part.comments if _explains(comment)]
+    remarks = [comment.text for comment in program.comments[part] if _explains(comment)]
     if _own_word_count("\n".join(remarks)) >= LEAST_DESCRIPTION_IN_COMMENTS:
-        message = "Only comments describe final_strategy: sum up how it chooses in its docstring."
+        message = f"Only comments describe {part.name}: sum up how it chooses in its docstring."
         yield Finding(part.node.lineno, "description-in-comments", message)
     else:
-        message = "Say in the docstring of final_strategy how it chooses, in a sentence or more."
+        message = f"Say in the docstring of {part.name} how it chooses, in a sentence or more."
         yield Finding(part.node.lineno, "undescribed-strategy", message)
 
 
-def missing_docstrings(program: Program) -> Iterator[Finding]:
+def missing_docstrings(program: StudentProgram) -> Iterator[Finding]:
     for part in program.own:
         if isinstance(part.node, ast.FunctionDef) and program.named[part.name] is part:
             text = (bare_string(part.node.body[0]) or "").strip()
@@ -86,10 +94,10 @@ def _is_placeholder(text: str) -> bool:
     return "\n" not in text and bool(STUB_COMMENT.search(text))
 
 
-def no_comments(program: Program) -> Iterator[Finding]:
+def no_comments(program: StudentProgram) -> Iterator[Finding]:
     start = header_end(program)
     for part in program.own:
-        if any(comment.line >= start and _explains(comment) for comment in part.comments):
+        if any(comment.line >= start and _explains(comment) for comment in program.comments[part]):
             return
     message = "Your code has no comments: add a few with #, saying why the harder steps are there."
     yield Finding(0, "no-comments", message)

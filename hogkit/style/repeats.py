@@ -1,117 +1,37 @@
-"""Hog's rules, or whole blocks, written out again where a helper would do."""
+"""Whole blocks, or Hog's rules, written out again where a helper would do."""
 
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
+from hogkit.grading.outline import Part, bare_string
 from hogkit.grading.results import Finding
-from hogkit.style.program import Part, Program, bare_string, called_name, is_number, names_in
+from hogkit.style.program import StudentProgram, called_name
+from hogkit.style.rubric import Stretch
+from hogkit.style.rule_copies import repeated_rules
 
 # A block counts as copied from this many statements on. With other names it takes more, so
 # that a short branch for each player is fine.
 SAME_STATEMENTS = 4
 RENAMED_STATEMENTS = 6
 LEAST_TOKENS = 20
-# These tests are one line each, and a strategy may well look ahead with its own.
-FREE_HOG_WILD_TESTS = 2
-FREE_SWAP_TESTS_IN_PLAY = 2  # One for each direction.
-FREE_SWAP_TESTS_IN_STRATEGIES = 5  # Two in Problem 8, and three in Problem 9.
 
 
-def repeated_logic(program: Program) -> Iterator[Finding]:
-    used = program.reach(program.starter.problems)
-    parts = [part for part in program.own if part.name in used and program.named[part.name] is part]
+def repeated_logic(program: StudentProgram) -> Iterator[Finding]:
+    # To do again the job of a function that should be called is one slip, which has its finding.
+    missed = {name: program.missing_calls(name) for name in program.marked}
+    function_at = program.outline.function_at
     paid_for: set[int] = set()  # A rule inside a copied block is not a second copy.
-    for first, last, original in _copied_blocks(parts):
+    for first, last, original in _copied_blocks(program.answers):
         paid_for.update(range(first, last + 1))
-        message = (
-            f"Lines {first} to {last} repeat the code at line {original}: "
-            "put it in one function, and call that in both places."
-        )
-        yield Finding(first, "repeated-block", message)
-    yield from _copied_rules(program, parts, paid_for)
-
-
-def _copied_rules(program: Program, parts: list[Part], paid_for: set[int]) -> Iterator[Finding]:
-    in_play = program.reach(["play"])
-    # Where a helper exists, that is the original and the others are the copies.
-    parts = sorted(parts, key=lambda part: part.name in program.starter.problems)
-    simulator = [part for part in parts if part.name in in_play]
-    strategies = [part for part in parts if part.name not in in_play]
-    for rule, sites, free, lines_per_copy in (
-        ("Free Bacon", map(_free_bacon_lines, parts), 1, 1),
-        ("Hog Wild", map(_hog_wild_lines, parts), FREE_HOG_WILD_TESTS, 1),
-        ("Swine Swap", map(_swap_lines, simulator), FREE_SWAP_TESTS_IN_PLAY, 2),
-        ("Swine Swap", map(_swap_lines, strategies), FREE_SWAP_TESTS_IN_STRATEGIES, 2),
-    ):
-        lines = [line for site in sites for line in site if line not in paid_for]
-        for line in sorted(set(lines[free::lines_per_copy]) - set(lines[:1])):
+        if function_at(original) not in missed.get(function_at(first), ()):
             message = (
-                f"{rule} is worked out here and at line {lines[0]} too: "
-                "write it once, and call that function wherever you need it."
+                f"Lines {first} to {last} repeat the code at line {original}: "
+                "put it in one function, and call that in both places."
             )
-            yield Finding(line, "repeated-rule", message)
-
-
-def _operations(part: Part, number: int, *kinds: type) -> Iterator[tuple[ast.expr, int]]:
-    """Yield the left side and the line of each operation of these KINDS with NUMBER."""
-    for node in part.all(ast.BinOp):
-        if isinstance(node.op, kinds) and is_number(node.right, number):
-            yield node.left, node.lineno
-    for step in part.all(ast.AugAssign):
-        if isinstance(step.op, kinds) and is_number(step.value, number):
-            yield step.target, step.lineno
-
-
-def _free_bacon_lines(part: Part) -> list[int]:
-    """Return where the function takes a score apart into digits: once, or once for each max."""
-    divided = {_subject(left) for left, _ in _operations(part, 10, ast.FloorDiv, ast.Div)}
-    lines = {line for left, line in _operations(part, 10, ast.Mod) if _subject(left) in divided}
-    lines |= {call.lineno for call in part.all(ast.Call) if _splits_digits(part, call)}
-    maxima = {call.lineno for call in part.all(ast.Call) if called_name(call) == "max"}
-    return sorted(lines & maxima) or sorted(lines)[:1]
-
-
-def _subject(node: ast.expr) -> str:
-    if isinstance(node, ast.BinOp):  # As in (score - ones) / 10.
-        node = node.left
-    return getattr(node, "id", "?")
-
-
-def _splits_digits(part: Part, call: ast.Call) -> bool:
-    if called_name(call) == "divmod":
-        return len(call.args) == 2 and is_number(call.args[1], 10)
-    if called_name(call) != "str" or not call.args:
-        return False
-    user = part.parents[call]
-    if isinstance(user, ast.Call):
-        return called_name(user) in ("max", "sorted", "list", "map")
-    if isinstance(user, ast.Assign):
-        return "score" in getattr(call.args[0], "id", "")
-    return isinstance(user, (ast.comprehension, ast.For, ast.Subscript))
-
-
-def _hog_wild_lines(part: Part) -> list[int]:
-    return sorted({line for _, line in _operations(part, 7, ast.Mod)})
-
-
-def _swap_lines(part: Part) -> list[int]:
-    """Return the line of each test for a double, twice if it tests both directions at once."""
-    lines = []
-    for test in part.all(ast.Compare):
-        sides = [test.left, test.comparators[0]]
-        if isinstance(test.ops[0], (ast.Eq, ast.NotEq)) and any(map(_doubles, sides)):
-            lines += [test.lineno] * (2 if {"min", "max"} <= names_in(test) else 1)
-    return lines
-
-
-def _doubles(node: ast.expr) -> bool:
-    if not isinstance(node, ast.BinOp):
-        return False
-    if isinstance(node.op, ast.Mult):
-        return is_number(node.left, 2) or is_number(node.right, 2)
-    return isinstance(node.op, (ast.Div, ast.FloorDiv)) and is_number(node.right, 2)
+            yield Stretch(first, "repeated-block", message, last)
+    yield from repeated_rules(program, paid_for)
 
 
 class _Step:
@@ -128,15 +48,13 @@ def _steps(part: Part) -> list[_Step]:
     steps: list[_Step] = []
     owners: dict[ast.AST, _Step] = {part.node: _Step(0, 0)}
     for node in part.nodes[1:]:
-        if not node._fields and not isinstance(node, ast.stmt):
-            continue  # An operator, which is shared across the tree and so has no one parent.
         step = owners[part.parents[node]]
         if isinstance(node, ast.stmt):
             step = _Step(node.lineno, step.depth + 1)
             if _is_logic(node):
                 steps.append(step)
         owners[node] = step
-        step.tokens += _tokens(node, variables)
+        step.tokens += tokens(node, variables)
     return steps
 
 
@@ -147,7 +65,8 @@ def _is_logic(line: ast.stmt) -> bool:
     return not isinstance(line, ast.Assert) and bare_string(line) is None
 
 
-def _tokens(node: ast.AST, variables: set[str]) -> list[str]:
+def tokens(node: ast.AST, variables: Collection[str]) -> list[str]:
+    """Return what NODE adds to the shape of some code."""
     if isinstance(node, ast.Name):
         return ["$" + node.id if node.id in variables else node.id]
     if isinstance(node, ast.Constant):

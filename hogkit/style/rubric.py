@@ -2,25 +2,43 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
-from hogkit.grading.results import Finding
+from hogkit.grading.assignment import Assignment
+from hogkit.grading.results import Finding, total
 
 QUARTER = 0.25
 MOST_LISTED = 8  # For each rule. Every criterion is used up in fewer findings than this.
 
 
+@dataclass(eq=False)
 class Criterion:
     """One line of a rubric. COSTS holds what one finding of each of its rules takes away."""
 
-    def __init__(self, title: str, points: float, description: str, costs: dict[str, float]):
-        self.title = title
-        self.points = points
-        self.description = description
-        self.costs = costs
+    title: str
+    points: float
+    description: str  # Its only decimal numbers are costs.
+    costs: dict[str, float]
+
+    def scaled(self, factor: float) -> Criterion:
+        words = re.sub(r"\d\.\d+", lambda cost: _shown(float(cost[0]) * factor), self.description)
+        costs = {rule: total([cost * factor]) for rule, cost in self.costs.items()}
+        return Criterion(self.title, total([self.points * factor]), words, costs)
 
 
+@dataclass(eq=False)
+class Stretch(Finding):
+    """A finding about whole lines, which are to go. What else is wrong in them costs nothing."""
+
+    last: int
+
+
+_DEAD_CODE = dict.fromkeys(
+    ["unreachable-code", "commented-out-code", "unused-variable", "unused-helper"], 0.25
+)
 _CALLS = Criterion(
     "Required calls",
     0.5,
@@ -39,36 +57,32 @@ _GIVEN = Criterion(
 RUBRIC: dict[str, tuple[Criterion, ...]] = {
     "hog": (
         Criterion(
-            "Clear names",
+            "Clear names and numbers",
             0.5,
             "Names say what they hold or do (counters such as i and k are fine, and two other "
-            "short variables are let pass); each function with unclear names costs 0.25.",
-            {"unclear-name": 0.25},
+            "short variables are let pass), and answers are worked out, not listed; each function "
+            "with unclear names costs 0.25, and a pasted table of numbers 0.5.",
+            {"unclear-name": 0.25, "pasted-table": 0.5},
         ),
         Criterion(
             "No repeated logic",
             0.5,
-            "A rule of the game or a block of code is written once, in a helper; "
-            "each needless copy costs 0.25.",
-            {"repeated-rule": 0.25, "repeated-block": 0.25},
+            "A rule of the game or a block of code is written once, in a helper or a loop; "
+            "each needless copy costs 0.25, and the same lines pasted five times or more 0.5.",
+            {"repeated-rule": 0.25, "repeated-block": 0.25, "pasted-lines": 0.5},
         ),
         _CALLS,
         Criterion(
-            "No dead code",
+            "No dead code or clutter",
             0.5,
-            "Outside run_experiments, nothing you wrote is unreachable, unused or commented out; "
-            "each leftover costs 0.25.",
-            {
-                "unreachable-code": 0.25,
-                "commented-out-code": 0.25,
-                "unused-variable": 0.25,
-                "unused-helper": 0.25,
-            },
+            "Outside run_experiments, nothing you wrote is unreachable, unused or commented out, "
+            "and statements have a line each; each leftover costs 0.25, as do crowded lines.",
+            {**_DEAD_CODE, "crowded-lines": 0.25},
         ),
         Criterion(
             "No debugging left in",
             0.25,
-            "Only Problem 6 and your experiments print; "
+            "Only your experiments print, and a problem that is asked to; "
             "any other print, or a tool such as @trace, costs 0.25.",
             {"debug-print": 0.25, "debug-tool": 0.25},
         ),
@@ -103,61 +117,95 @@ RUBRIC: dict[str, tuple[Criterion, ...]] = {
             {"no-comments": 0.75},
         ),
         Criterion(
-            "Consistent style",
+            "Clear, consistent style",
             1.0,
-            "Your names are all camelCase or all snake_case, and blocks are indented alike; "
-            "each name or function that differs costs 0.25.",
-            {"mixed-naming": 0.25, "mixed-indentation": 0.25},
+            "Your names say what they hold and are all camelCase or all snake_case, blocks are "
+            "indented alike, and statements have a line each; each function with unclear names "
+            "costs 0.5, as do pasted lines or a pasted table, and any other lapse 0.25.",
+            {
+                **dict.fromkeys(["unclear-name", "pasted-lines", "pasted-table"], 0.5),
+                **dict.fromkeys(["mixed-naming", "mixed-indentation", "crowded-lines"], 0.25),
+            },
         ),
         Criterion(
-            "No stray prints or pauses",
+            "No dead code, stray prints or pauses",
             1.0,
-            "The game prints only what is meant for its players, and waits only for their "
-            "choices; each debug print costs 0.25, and each pause 0.5.",
-            {"debug-print": 0.25, "debug-tool": 0.25, "pause": 0.5},
+            "Nothing is unreachable, unused or commented out, and the game prints only what is "
+            "meant for its players and waits only for their choices (a short sleep for pacing is "
+            "fine); each leftover or debug print costs 0.25, and each pause 0.5.",
+            {**_DEAD_CODE, "debug-print": 0.25, "debug-tool": 0.25, "pause": 0.5},
         ),
         _CALLS,
         _GIVEN,
     ),
 }
 
+_NOT_JUDGED = {
+    "hog": "whether a comment or the strategy's description is true",
+    "pig": "whether the header, a comment or a docstring is true or useful",
+}
 
-def style_points(game: str) -> float:
-    return sum(criterion.points for criterion in RUBRIC[game])
+
+def not_judged(game: str) -> str:
+    """Return the sentence that says what the proposed mark leaves to a person."""
+    return (
+        f"The proposed mark does not judge {_NOT_JUDGED[game]}, whether a name fits what it "
+        "holds, or whether the code could be simpler."
+    )
+
+
+def criteria(assignment: Assignment) -> list[Criterion]:
+    """Return the game's rubric, scaled to the course's points."""
+    return [criterion.scaled(_scale(assignment)) for criterion in RUBRIC[assignment.game]]
+
+
+def _scale(assignment: Assignment) -> float:
+    return assignment.style_points / sum(c.points for c in RUBRIC[assignment.game])
 
 
 def mark(
-    criteria: Sequence[Criterion],
+    assignment: Assignment,
     found: Sequence[Finding],
     problems: Sequence[str],
-    started: Collection[str],
+    written: Collection[str],
 ) -> tuple[float, list[Finding]]:
-    """Return the points, and the findings in line order, each ending in what it cost."""
-    left = {criterion: criterion.points for criterion in criteria}
-    by_rule = {rule: criterion for criterion in criteria for rule in criterion.costs}
+    """Return the points, and the findings in line order, each ending in what it cost.
+
+    The sums are done in the rubric's own quarters, so that every course ranks files alike.
+    """
+    rubric, scale = RUBRIC[assignment.game], _scale(assignment)
+    left = {criterion: criterion.points for criterion in rubric}
+    by_rule = {rule: criterion for criterion in rubric for rule in criterion.costs}
     findings = []
-    for finding in _shortlist(found):
-        criterion = by_rule.get(finding.rule)
-        if criterion is None:
-            price = "advice, no cost"
-        else:
-            cost = min(criterion.costs[finding.rule], left[criterion])
-            left[criterion] -= cost
-            price = f"{criterion.title}: " + (f"-{cost:g}" if cost else "no further cost")
-        findings.append(Finding(finding.line, finding.rule, f"{finding.message} ({price})"))
+    for finding in _shortlist(_separate_slips(found)):
+        criterion = by_rule[finding.rule]
+        cost = min(criterion.costs[finding.rule], left[criterion])
+        left[criterion] -= cost
+        findings.append(_priced(finding, criterion.title, cost * scale))
     earned = sum(left.values())
-    points = int(earned / QUARTER) * len(started) // len(problems) * QUARTER
-    if len(started) < len(problems):
-        findings.insert(0, _unstarted(problems, started, earned - points))
-    return points, findings
+    points = int(earned / QUARTER) * len(written) // len(problems) * QUARTER
+    if len(written) < len(problems):
+        unfinished = _unfinished(problems, written)
+        findings.insert(0, _priced(unfinished, "Unfinished", (earned - points) * scale))
+    return total([points * scale]), findings
+
+
+def _separate_slips(found: Sequence[Finding]) -> list[Finding]:
+    """Sort by line, and leave out what lies in a stretch that has been found already."""
+    kept, covered = [], -1
+    for finding in sorted(found, key=lambda f: (f.line, -getattr(f, "last", 0), f.rule)):
+        if finding.line > covered:
+            kept.append(finding)
+            covered = getattr(finding, "last", covered)
+    return kept
 
 
 def _shortlist(found: Sequence[Finding]) -> list[Finding]:
-    """Sort by line, and keep the first few findings of each rule."""
+    """Keep the first few findings of each rule."""
     totals = Counter(finding.rule for finding in found)
     seen: Counter[str] = Counter()
     kept = []
-    for finding in sorted(found, key=lambda finding: (finding.line, finding.rule)):
+    for finding in found:
         seen[finding.rule] += 1
         if seen[finding.rule] == MOST_LISTED < totals[finding.rule]:
             message = f"{finding.message} There are more like this further down."
@@ -167,14 +215,21 @@ def _shortlist(found: Sequence[Finding]) -> list[Finding]:
     return kept
 
 
-def _unstarted(problems: Sequence[str], started: Collection[str], cost: float) -> Finding:
-    if started:
-        waiting = ", ".join(name for name in problems if name not in started)
-        message = (
-            f"The mark is scaled to the {len(started)} of {len(problems)} problems that you have "
-            f"started, and rounded down. Still to write: {waiting}."
-        )
-    else:
-        message = "No problem is started yet, so there is no code of yours to mark."
-    price = f"-{cost:g}" if cost else "no further cost"
-    return Finding(0, "not-started", f"{message} (Unfinished: {price})")
+def _unfinished(problems: Sequence[str], written: Collection[str]) -> Finding:
+    if not written:
+        return Finding(0, "not-started", "No problem has code of yours to mark yet.")
+    waiting = ", ".join(name for name in problems if name not in written)
+    message = (
+        f"The mark is scaled to the {len(written)} of {len(problems)} problems that have code to "
+        f"mark, and rounded down. Still to write: {waiting}."
+    )
+    return Finding(0, "not-started", message)
+
+
+def _priced(finding: Finding, title: str, cost: float) -> Finding:
+    price = f"-{_shown(cost)}" if cost else "no further cost"
+    return Finding(finding.line, finding.rule, f"{finding.message} ({title}: {price})")
+
+
+def _shown(points: float) -> str:
+    return f"{round(points, 3):g}"

@@ -1,95 +1,73 @@
-"""What students are given, in our starters and in the classic ones that older files build on."""
+"""What students are given, in our starters and in the classic ones that older files build on.
+
+The problems are not listed here: they come from the Assignment.
+"""
 
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass, field
+
+from hogkit.grading.assignment import load_assignment
 
 
+@dataclass(frozen=True)
 class Starter:
-    """The facts about one game's starter. Functions map to their parameters, as in a def."""
+    """The code that one game's starter gives."""
 
-    def __init__(
-        self,
-        *,
-        number: int,
-        title: str,
-        problems: dict[str, str],
-        functions: dict[str, str],
-        constants: dict[str, int],
-        unmarked: set[str],
-        calls: dict[str, tuple[str, ...]],
-    ) -> None:
-        self.number = number
-        self.title = title
-        self.problems = problems
-        self.functions = functions  # Given, and to be left as they are.
-        self.constants = constants
-        self.calls = calls  # What each problem's docstring says that it must use.
-        self.unmarked = unmarked  # The rest of the given code, where nothing costs marks.
-        self.given = {*functions, *constants, *unmarked}
-        self.signatures = {**problems, **functions}
+    game: str
+    functions: dict[str, str]  # To be left as they are. Each with its parameters, as in a def.
+    unmarked: set[str]  # The rest of the given code, where nothing costs marks.
+    constants: dict[str, int] = field(default_factory=dict)
+    defaults: dict[str, str] = field(default_factory=dict)  # For a table that says only "dice=".
+    described: str = ""  # The problem whose docstring the student must write.
 
-    def parameters(self, name: str) -> list[str]:
-        """Return the parameter names that the starter chose for the function NAME."""
-        return re.findall(r"(?:^|, )(\w+)", self.signatures.get(name, ""))
+    @property
+    def given(self) -> set[str]:
+        return {*self.functions, *self.constants, *self.unmarked}
 
+    @property
+    def problems(self) -> dict[str, str]:
+        """Each problem's parameters, for a caller that has no Assignment."""
+        return {p.name: p.parameter_list for p in load_assignment(self.game).problems}
 
-_HOG_STRATEGY = "score, opponent_score"
-_PIG_STRATEGY = "newScore, oldScore, opponentScore, goalScore"
+    @property
+    def signatures(self) -> dict[str, str]:
+        return {**self.problems, **self.functions}
+
+    @property
+    def calls(self) -> dict[str, tuple[str, ...]]:
+        return {p.name: tuple(p.calls) for p in load_assignment(self.game).problems if p.calls}
+
 
 HOG = Starter(
-    number=10,
-    title="Composition",
-    problems={
-        "roll_dice": "num_rolls, dice=six_sided",
-        "take_turn": "num_rolls, opponent_score, dice=six_sided",
-        "select_dice": "score, opponent_score",
-        "play": "strategy0, strategy1, goal=GOAL_SCORE",
-        "make_averaged": "fn, num_samples=1000",
-        "max_scoring_num_rolls": "dice=six_sided",
-        "bacon_strategy": _HOG_STRATEGY,
-        "swap_strategy": _HOG_STRATEGY,
-        "final_strategy": _HOG_STRATEGY,
-    },
+    "hog",
     functions={
         "other": "who",
         "always_roll": "n",
         "winner": "strategy0, strategy1",
         "average_win_rate": "strategy, baseline=always_roll(BASELINE_NUM_ROLLS)",
     },
-    constants={"GOAL_SCORE": 100, "BASELINE_NUM_ROLLS": 5, "BACON_MARGIN": 8},
     unmarked={
         *("Dice", "Strategy", "experiment", "run_experiments", "run"),
         # The classic starter's command line.
         *("get_int", "interactive_dice", "make_interactive_strategy"),
         *("roll_dice_interactive", "take_turn_interactive", "play_interactive"),
     },
-    calls={
-        "take_turn": ("roll_dice",),
-        "play": ("select_dice", "take_turn"),
-        "max_scoring_num_rolls": ("make_averaged", "roll_dice"),
-    },
+    constants={"GOAL_SCORE": 100, "BASELINE_NUM_ROLLS": 5, "BACON_MARGIN": 8},
+    defaults={"dice": "six_sided", "goal": "GOAL_SCORE", "num_samples": "1000"},
+    described="final_strategy",
 )
 
 PIG = Starter(
-    number=8,
-    title="Style",
-    problems={
-        "rollDice": "",
-        "human": _PIG_STRATEGY,
-        "holdIfWinning": _PIG_STRATEGY,
-        "getScore": "roll",
-        "turn": "playerScore, opponentScore, goalScore, maxRollsPerTurn, strategy",
-        "play": "goalScore, globalMaxTurns, maxRollsPerTurn, strategy1, strategy2",
-        "main": "",
-    },
-    functions={"alwaysHold": _PIG_STRATEGY, "alwaysRoll": _PIG_STRATEGY},
-    constants={},
+    "pig",
+    functions=dict.fromkeys(
+        ["alwaysHold", "alwaysRoll"], "newScore, oldScore, opponentScore, goalScore"
+    ),
     unmarked={"Strategy", "settings", "findStrategies", "readFlags", "runCommandLine"},
-    calls={"turn": ("rollDice", "getScore"), "play": ("turn",), "main": ("play",)},
 )
 
-STARTERS = {"hog": HOG, "pig": PIG}
+STARTERS = {starter.game: starter for starter in (HOG, PIG)}
 
 # The classic play begins by setting these, whether or not the student has a use for them.
 CLASSIC_PLAY_VARIABLES = {"who", "score", "opponent_score"}

@@ -22,6 +22,7 @@ LINES = [
     *("class Z: pass", "async def z(): pass", "other = lambda: 0", "winner = None", "'''#'''"),
     *("divmod()", "input()", "z()()", "write(1)", "yield", "from math import log", "play = 1"),
 ]
+ELIFS = "".join(f"    elif score == {n}: return {n % 11}\n" for n in range(600))
 FINAL = "    if not BEST_NUM_ROLLS:\n"
 
 
@@ -56,24 +57,34 @@ def test_the_file_is_never_run(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.parametrize("body", ["while True: pass", "return other(who)", "return 9 ** 9 ** 9"])
-def test_a_given_function_that_never_ends_is_only_a_finding(body):
+@pytest.mark.parametrize(
+    "body",
+    [
+        *("while True: pass", "return other(who)", "return 9 ** 9 ** 9", "return 1 << 99999999999"),
+        "return (lambda again: again(again))(lambda again: again(again))",
+        "return [0] * 999999999",
+        "who = 9" + "; who *= who" * 20,
+        # Each of these would give the right answers, if it could run.
+        *("return (1 - who).real", "return eval('1 - who')", "return len([0][who:])"),
+        *("import math; return 1 - who", "return (lambda: 1 - who)()"),
+    ],
+)
+def test_a_given_function_that_is_more_than_arithmetic_is_only_a_finding(body):
     assert review("hog", edited(solution("hog"), "return 1 - who", body)).points == 2.75
 
 
 @pytest.mark.parametrize(
-    "code",
+    ("code", "points"),
     [
-        "    if score < 0: return 0\n"
-        + "".join(f"    elif score == {n}: return {n % 11}\n" for n in range(600)),
-        "    score += " + " + ".join(["0"] * 600) + "\n",
-        "    score += len([" + "1, " * 20000 + "])\n",
+        ("    if score < 0: return 0\n" + ELIFS, 2.5),
+        ("    score += " + " + ".join(["0"] * 600) + "\n", 3),
+        ("    score += len([" + "1, " * 20000 + "])\n", 2.5),
     ],
     ids=["elifs", "sum", "table"],
 )
-def test_generated_code_is_marked_like_any_other(code):
+def test_generated_code_is_marked_like_any_other(code, points):
     result = review("hog", edited(solution("hog"), FINAL, code + FINAL))
-    assert (result.points, result.fault) == (3, "")
+    assert (result.points, result.fault) == (points, "")
 
 
 def test_a_file_too_deep_to_read_goes_to_a_ta(monkeypatch):

@@ -76,6 +76,10 @@ HOG_MESS = [
     ("debug-print", before(IN_ROLL_DICE, "print(total)")),
     ("debug-print", before(IN_ROLL_DICE, "sys.stderr.write('rolling')")),
     ("debug-print", before(IN_PROBLEM_6, "print(best)")),
+    ("debug-print", before("        return total\n", "print(total)")),
+    ("debug-print", ("        return total\n", "        print('DEBUG', total)\n")),
+    ("unused-helper", before(TOP_LEVEL, "def zz(q):\n    w = q\n    # print(w)\n    return q")),
+    ("crowded-lines", before(IN_ROLL_DICE, "total = 0; total += 0; total -= 0; total *= 1")),
     ("debug-print", before(IN_PROBLEM_6, "print('DEBUG dice', dice)")),
     ("debug-print", before(TOP_LEVEL, "print(take_turn(0, 35))")),
     ("debug-print", before("    if score0 > score1:", "print(score0, score1)")),
@@ -98,6 +102,17 @@ HOG_MESS = [
 ]
 
 HOG_FINE = [
+    # The checks take the points for a print that should be a return.
+    ("        return total\n", "        print(total)\n"),
+    ("    return best\n", "    print(best)\n"),
+    ("        return ones + 1", "        print(ones + 1)\n        return"),
+    ("        return total / num_samples", "        print(total / num_samples)"),
+    ("        return four_sided", "        return print(four_sided)"),
+    ("        return 10\n", "        print(10)\n"),
+    before(IN_FINAL, "\n".join(f"if abs(score) > {n}: return {n // 9}" for n in range(90, 9, -9))),
+    before(IN_FINAL, f"score += {dict(enumerate(range(11)))}[0]"),
+    before(IN_ROLL_DICE, "total = 0; total += 0"),
+    ("(rate_as_0 + rate_as_1) / 2", "0.5 * sum([rate_as_0, rate_as_1])"),
     before(IN_ROLL_DICE, "# total = sum of the dice\n# h = hold\n# r = roll"),
     before(IN_ROLL_DICE, "# O(n)\n\n# return total"),
     before(IN_ROLL_DICE, "# For instance,\n# roll_dice(2, dice)\n# rolls twice."),
@@ -130,6 +145,7 @@ HOG_FINE = [
     (DESCRIPTION, "落后时多掷骰子"),
 ]
 
+ROLLS = [(first, second) for first in range(1, 7) for second in range(1, 7)]
 PIG_MESS = [
     ("missing-docstring", 0.25, ("'''Prints both scores.'''", "# Prints both scores.")),
     ("missing-docstring", 0.25, ("'''Prints both scores.'''", "'''TODO'''")),
@@ -143,7 +159,7 @@ PIG_MESS = [
     ("debug-print", 0.25, before(IN_PLAY, "print(type(score1))")),
     ("debug-print", 0.25, before("def main", "print(getScore((1, 1)))")),
     ("debug-tool", 0.25, before(IN_PLAY, "breakpoint()")),
-    ("pause", 0.5, before(IN_PLAY, "sleep(0.5)")),
+    ("pause", 0.5, before(IN_PLAY, "sleep(10)")),
     ("pause", 0.5, before(IN_PLAY, "_ = input('Press Enter')")),
     ("pause", 0.5, ("    main()", "    main()\n    input('Enter closes the window')")),
     (
@@ -152,11 +168,22 @@ PIG_MESS = [
         ("result = play(50, 50, 5, holdIfWinning, human)", "play = 0\n    result = play"),
     ),
     ("changed-given", 0.25, ("):\n    return False", "):\n    return newScore < 20")),
+    ("unreachable-code", 0.25, before(IN_TURN, "if False:\n    print('here')\n    zz = 1")),
+    ("unused-variable", 0.25, before(IN_TURN, "junk = 99")),
+    ("unclear-name", 0.5, before(IN_TURN, "q, w, e = 0, 0, 0\ntotal += q + w + e")),
+    ("crowded-lines", 0.25, before(IN_TURN, "total = 0; total += 0; total += 0; total -= 0")),
+    ("pasted-lines", 0.5, before(IN_TURN, "\n".join(["total += getScore(rollDice())"] * 5))),
+    ("pasted-table", 0.5, before(IN_GET_SCORE, f"if roll in {ROLLS}:\n    return 15")),
     ("changed-signature", 0.25, ("def getScore(roll)", "def getScore(first, second)")),
-    ("commented-out-code", 0, before(IN_TURN, "# print(total)")),
+    ("commented-out-code", 0.25, before(IN_TURN, "# print(total)")),
 ]
 
 PIG_FINE = [
+    before(IN_PLAY, "sleep(0.5)\ntime.sleep(3)\ntime.sleep(random.random())"),
+    before(IN_GET_SCORE, "a, b = roll\nx, y = sorted((a, b))\nroll = x, y"),
+    ("        return 15", "        print(15)"),
+    ("        return roll[0] + roll[1]", "        print(roll[0] + roll[1])"),
+    ("    return total\n", "    print(total)\n"),
     before(IN_TURN, "print('')"),
     before(IN_TURN, "print('Here we go! You have', playerScore)"),
     before(IN_TURN, "banner = 'New turn'\nprint(banner)"),
@@ -170,6 +197,44 @@ PIG_FINE = [
 @pytest.mark.parametrize(("rule", "edit"), HOG_MESS, ids=lambda value: str(value)[:24])
 def test_one_lapse_in_hog_costs_a_quarter(rule, edit):
     assert verdict("hog", edited(HOG, *edit)) == ([rule], 0.25)
+
+
+TIPS = {(n, 2 * n + 3): n % 11 for n in range(2, 32)}
+TEN = range(1, 11)
+PASTED = {
+    "pasted-table": [
+        before(IN_FINAL, f"score = {TIPS}.get((score, opponent_score))"),
+        before(IN_FINAL, "".join(f"if (score, 0) == {tip}: return 3\n" for tip in TIPS)),
+        before(IN_FINAL, f"score = int('{'5604' * 30}'[score])"),
+        before(IN_FINAL, f"if score in {list(range(0, 199, 17))}: return 0"),
+        before(IN_FINAL, f"if {' or '.join(f'score == {n}' for n in range(0, 99, 7))}: return 0"),
+        (
+            "def bacon_points(opponent_score):",
+            f"TIPS = {TIPS}\ndef bacon_points(opponent_score, tips=TIPS):",
+        ),
+    ],
+    "pasted-lines": [
+        before(IN_PROBLEM_6, "".join(f"best = roll_dice({n}, dice)\n" for n in TEN)),
+        before(IN_PROBLEM_6, "".join(f"n = roll_dice({n})\nif n: best = {n}\n" for n in TEN)),
+        before(IN_PROBLEM_6, f"best = max([{', '.join(f'roll_dice({n})' for n in TEN)}])"),
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("rule", "edit"),
+    [(rule, edit) for rule, edits in PASTED.items() for edit in edits],
+    ids=lambda value: str(value)[:12],
+)
+def test_what_is_pasted_costs_a_half(rule, edit):
+    assert verdict("hog", edited(HOG, *edit)) == ([rule], 0.5)
+
+
+def test_a_function_that_is_pasted_instead_of_called_is_one_slip():
+    body = HOG[HOG.index("    total = 0\n    k = 0") : HOG.index("    # return 1 if")]
+    old = "    else:\n        return roll_dice(num_rolls, dice)"
+    text = edited(HOG, old, body + "    return 1 if rolled_one else total")
+    assert verdict("hog", text) == (["missing-call"], 0.25)
 
 
 @pytest.mark.parametrize("edit", HOG_FINE)
@@ -243,6 +308,13 @@ HEADERS = [
     ("# Authors:\n# Date: 3 May\n# Description: Pig\n# Sources: none", "authors"),
     ("# Authors: <your name>\n# Description: TODO\n# Thanks: Bo Renn", "authors description"),
     ("# Homework Three\n# The Pig Game\n# Thanks to Bo Renn.", "authors"),
+    ("# Auteurs : Anne et Léo\n# But : un jeu de dés\n# Remerciements : aucun", ""),
+    ("# Autoren: ada\n# Beschreibung: Pig\n# Dank: Bo Renn", ""),
+    ("# 作者\uff1a李明\n# 说明\uff1a骰子游戏\n# 致谢\uff1a无", ""),
+    ("# Ana Pluma y Bo Renn\n# Un juego para dos personas.\n# Nadie nos ha ayudado.", ""),
+    ("# Authors: Ada\n# Description: Pig\n# Extension: a bold strategy", "ack"),
+    ("# Authors: me\n# Description: Pig\n# Acknowledgements: none", "authors"),
+    ("# Course: CS\n# Email: none\n# Usage: run it", "authors description ack"),
     ("# pig.py\n# CS 111, Winter", "authors description ack"),
 ]
 
@@ -255,3 +327,8 @@ def test_headers_in_any_sensible_wording(header, missing):
         assert finding.rule == "unfilled-header"
         assert f"no {part}" in finding.message
     assert result.points == 6 - 0.5 * len(missing.split())
+
+
+def test_a_header_in_another_language_is_counted():
+    header = "# Auteurs : ada\n# But : un jeu\n# Remerciements :\n# Fecha : 3 mai"
+    assert verdict("pig", f"{header}\n{PIG_CODE}") == (["unfilled-header"], 0.5)
