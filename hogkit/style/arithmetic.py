@@ -8,15 +8,16 @@ our own stand-ins can be called. So the code can reach nothing, and each step ru
 from __future__ import annotations
 
 import ast
-import copy
 import math
 import warnings
 from collections.abc import Mapping
+from functools import lru_cache
+from types import CodeType
 from typing import Any
 
-from hogkit.style.program import MOST_NODES, pieces
-
 LARGEST_NUMBER = 10**9
+MOST_NODES = 200
+LONGEST_CODE = 20_000  # Characters, with the docstring and the comments.
 
 _ALLOWED = (
     *(ast.FunctionDef, ast.Lambda, ast.arguments, ast.arg, ast.Return, ast.If, ast.IfExp, ast.Pass),
@@ -34,8 +35,8 @@ FAILURES = (
 )
 
 
-def work_out(statement: ast.stmt, known: Mapping[str, Any]) -> dict[str, Any]:
-    """Return the KNOWN names with those that STATEMENT defines, or raise one of FAILURES."""
+def work_out(code: str, known: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the KNOWN names with those that CODE defines, or raise one of FAILURES."""
     known = {**_BUILT_IN, **known}
     ours = [value for value in known.values() if callable(value)]
 
@@ -44,15 +45,22 @@ def work_out(statement: ast.stmt, known: Mapping[str, Any]) -> dict[str, Any]:
             return value
         raise ValueError(value)
 
-    if len(pieces(statement)) >= MOST_NODES:
-        raise ValueError(statement)
-    module = ast.Module([_Confine().visit(copy.deepcopy(statement))], [])
+    if len(code) > LONGEST_CODE:
+        raise ValueError("too long")
+    names = {**known, _GUARD: guard, "__builtins__": {}}
+    exec(_confined(code), names)
+    return names
+
+
+@lru_cache(maxsize=64)  # Nearly all of a class has the starter's wording.
+def _confined(code: str) -> CodeType:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        code = compile(ast.fix_missing_locations(module), "given", "exec", dont_inherit=True)
-    names = {**known, _GUARD: guard, "__builtins__": {}}
-    exec(code, names)
-    return names
+        tree = ast.parse(code)
+        if sum(1 for _ in ast.walk(tree)) > MOST_NODES:
+            raise ValueError("too long")
+        _Confine().generic_visit(tree)
+        return compile(ast.fix_missing_locations(tree), "given", "exec", dont_inherit=True)
 
 
 class _Confine(ast.NodeTransformer):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from hogkit.grading.outline import Outline
@@ -58,7 +59,7 @@ def changed_signatures(program: StudentProgram) -> Iterator[Finding]:
 
 def _has_signature(program: StudentProgram, function: ast.FunctionDef, signature: str) -> bool:
     theirs = function.args
-    ours = Outline(f"def ours({signature}): pass").functions["ours"].args
+    ours = _arguments(signature)
     if _is_from_scratch(program):
         return _layout(theirs)[0] == _layout(ours)[0]
     if _layout(theirs) != _layout(ours):
@@ -68,6 +69,11 @@ def _has_signature(program: StudentProgram, function: ast.FunctionDef, signature
         name == "num_samples" or _is_same_default(program, *defaults)
         for name, *defaults in zip(optional, ours.defaults, theirs.defaults)
     )
+
+
+@cache
+def _arguments(signature: str) -> ast.arguments:
+    return Outline(f"def ours({signature}): pass").functions["ours"].args
 
 
 def _layout(args: ast.arguments) -> tuple[object, list[str]]:
@@ -81,7 +87,7 @@ def _is_same_default(program: StudentProgram, ours: ast.expr, theirs: ast.expr) 
     try:
         if ast.dump(ours) in (ast.dump(ast.Constant(...)), ast.dump(theirs)):
             return True
-        both = ast.Assign([ast.Name("same", ast.Store())], ast.Compare(ours, [ast.Eq()], [theirs]))
+        both = f"same = ({ast.unparse(ours)}) == ({ast.unparse(theirs)})"
         return bool(work_out(both, _known(program))["same"])
     except FAILURES:
         return False
@@ -110,8 +116,11 @@ def changed_functions(program: StudentProgram) -> Iterator[Finding]:
 
 
 def _gives_the_examples(program: StudentProgram, name: str) -> bool:
+    part = program.named[name]
     try:
-        function = work_out(program.named[name].node, _known(program))[name]
+        lines = program.lines[part.first - 1 : part.last]
+        code = "\n".join(lines) if part.is_definition else ast.unparse(part.node)
+        function = work_out(code, _known(program))[name]
         for calls, expected in _EXAMPLES[name]:
             result = function
             for arguments in calls:
@@ -148,6 +157,7 @@ def _line_of_change(program: StudentProgram, name: str, value: int) -> int | Non
     if not setters:
         return 0
     try:
-        return None if work_out(setters[-1], _known(program))[name] == value else setters[-1].lineno
+        code = ast.unparse(setters[-1])
+        return None if work_out(code, _known(program))[name] == value else setters[-1].lineno
     except FAILURES:
         return setters[-1].lineno

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -34,10 +35,17 @@ def _rows(program: StudentProgram) -> Iterator[Sequence[ast.stmt | ast.expr]]:
     """Yield each series of statements, or of items in a list or a dict."""
     statements = (part.node for part in program.own)
     yield from (list(run) for fills, run in groupby(statements, _fills_a_table) if fills)
-    for part in program.answers:
+    for part in filter(_is_repetitive, program.answers):
         yield from (block for _, block in blocks(part))
         yield from (display.elts for kind in _DISPLAYS for display in part.all(kind))
         yield from (display.values for display in part.all(ast.Dict))
+
+
+def _is_repetitive(part: Part) -> bool:
+    """A quick first look, which spares most functions the slow one."""
+    calls = Counter(map(called_name, part.all(ast.Call)))
+    del calls["print"]
+    return max([len(part.all(ast.Subscript)), *calls.values()]) >= LEAST_COPIES
 
 
 def _pasted_run(rows: Sequence[ast.stmt | ast.expr]) -> Sequence[ast.stmt | ast.expr]:

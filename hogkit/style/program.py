@@ -12,6 +12,7 @@ from itertools import islice
 
 from hogkit.grading.assignment import Assignment
 from hogkit.grading.outline import Outline, Part, names_in
+from hogkit.grading.outline import bare_string as bare_string
 from hogkit.style.starters import STARTERS
 
 MOST_NODES = 200  # Read from any one expression, since expressions can be nested in each other.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections import Counter
 from collections.abc import Collection, Iterator
 
 from hogkit.grading.outline import Part, bare_string
@@ -91,10 +92,12 @@ def _shape(steps: list[_Step], renamed: bool) -> tuple[object, ...]:
 def _copied_blocks(parts: list[Part]) -> Iterator[tuple[int, int, int]]:
     """Yield the first and last lines of each copy, and the first line of its original."""
     seen: dict[tuple[object, ...], tuple[int, int]] = {}
-    for part in parts:
-        steps = _steps(part)
+    steps_by_part = [_steps(part) for part in parts]
+    # Shapes are slow to work out, and a copy starts with statements of the same sizes.
+    openings = Counter(_sizes(steps, at) for steps in steps_by_part for at in range(len(steps)))
+    for steps in steps_by_part:
         copies: list[list[int]] = []
-        for start in range(len(steps)):
+        for start in (at for at in range(len(steps)) if openings[_sizes(steps, at)] > 1):
             for size, renamed in ((SAME_STATEMENTS, False), (RENAMED_STATEMENTS, True)):
                 window = steps[start : start + size]
                 if len(window) < size or not _is_substantial(window):
@@ -108,6 +111,10 @@ def _copied_blocks(parts: list[Part]) -> Iterator[tuple[int, int, int]]:
                 else:
                     copies.append([first, last, original])
         yield from ((first, last, original) for first, last, original in copies)
+
+
+def _sizes(steps: list[_Step], start: int) -> tuple[int, ...]:
+    return tuple(len(step.tokens) for step in steps[start : start + SAME_STATEMENTS])
 
 
 def _is_substantial(steps: list[_Step]) -> bool:
