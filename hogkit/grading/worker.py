@@ -39,7 +39,8 @@ class Worker:
         self.probes = {**vars(probes), **vars(game_probes)}
         self.probes.update(returns=self.returns, examples=example_probe.examples)
         _trap_debugger(self.harness)
-        game_probes.prepare(self.harness)
+        if prepare := self.probes.get("prepare"):
+            prepare(self.harness)
 
     def serve(self) -> None:
         nowhere = os.open(os.devnull, os.O_RDWR)

@@ -12,7 +12,9 @@ echo '{"score": 0, "output_format": "text", "tests": [], "output":
   > results/starting && mv results/starting results/results.json
 
 # Submitted code runs as another user, who can then open none of these even without Landlock.
-chmod go-rwx source submission results submission_metadata.json 2>/dev/null
+chmod go-rwx source submission results submission_metadata.json ./*.zip ../tmp/autograder.zip \
+  2>/dev/null
 
 cd source
-PYTHONPATH=vendor exec python3 -m hogstaff.gradescope.run "$root"
+PYTHONPATH=vendor exec "$(cat python-path.txt 2>/dev/null || echo python3)" \
+  -m hogstaff.gradescope.run "$root"

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from hogkit.grading.source import Source
@@ -63,17 +64,27 @@ def contained_worker() -> tuple[str, ...]:
 
 
 def probe(worker: Sequence[str], folder: Path, secrets: Sequence[Path]) -> dict[str, bool]:
-    """Return whether each of PROTECTIONS holds, for the files SECRETS and for a file in FOLDER."""
+    """Return whether each of PROTECTIONS holds, for a file in FOLDER and every one in SECRETS."""
     if sys.platform != "linux":
         return dict.fromkeys(PROTECTIONS, False)
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.NamedTemporaryFile(dir=folder, prefix=".probe-") as canary:
         Path(canary.name).chmod(0o644)  # As open as a result usually is.
-        paths = [str(path.resolve()) for path in (Path(canary.name), *secrets)]
-        with Student(Source("probe.py", _ATTEMPTS.encode()), "pig", worker) as student:
+        paths = [file for path in (canary.name, *secrets) for file in _files(os.path.realpath(path))]
+        source = Source("probe.py", _ATTEMPTS.encode())
+        with Student(source, "probe", worker, probes="hogkit.grading.probes") as student:
             observed = student.observe("call", [(name, (paths,)) for name in PROTECTIONS])
     held = [name for name, seen in zip(PROTECTIONS, observed) if seen.value is True]
     return {name: name in held for name in PROTECTIONS}
+
+
+def _files(path: str) -> Iterator[str]:
+    """Yield PATH if it is a file, or else the files below it, but for such folders as .git."""
+    if os.path.isfile(path):
+        yield path
+    for folder, below, names in os.walk(path):
+        below[:] = [name for name in below if not name.startswith(".")]
+        yield from filter(os.path.isfile, (os.path.join(folder, name) for name in names))
 
 
 def warning(protections: dict[str, bool]) -> str:
