@@ -57,21 +57,3 @@ def sweep(
 def docstring(harness: Harness, facts: Facts, name: str) -> None:
     text = harness.function(name).__doc__
     facts["text"] = text if isinstance(text, str) else ""
-    harness.kept["example names"] = {**harness.given, **harness.names}
-    # An example may replace a die or a constant, and the checks must not see that.
-    harness.kept["before examples"] = dict(harness.names)
-
-
-def example(harness: Harness, facts: Facts, source: str, should_raise: bool) -> None:
-    """Run one line as the interactive prompt would, after the docstring probe."""
-    try:
-        code = harness.invoke(compile, source + "\n", "<example>", "single", dont_inherit=True)
-        harness.invoke(exec, code, harness.kept["example names"])
-    except Exception as error:
-        if not should_raise:
-            raise
-        print(type(error).__name__)
-
-
-def end_examples(harness: Harness, facts: Facts) -> None:
-    harness.names.update(harness.kept.pop("before examples", {}))

@@ -38,7 +38,6 @@ class Worker:
         self.watchdog = Watchdog(self.stop, self.replies.fileno())
         self.probes = {**vars(probes), **vars(game_probes)}
         self.probes.update(returns=self.returns, examples=example_probe.examples)
-        _trap_debugger(self.harness)
         if prepare := self.probes.get("prepare"):
             prepare(self.harness)
 
@@ -125,9 +124,9 @@ class Worker:
             facts["returns"] = list(found.values())
 
     def finish(self, facts: Facts) -> None:
-        if self.harness.output.parts:
+        if printed := self.harness.output.take():
             room = max(300, _MOST_PRINTED - self.printed)
-            facts["printed"] = self.harness.output.take()[:room]
+            facts["printed"] = printed[:room]
             self.printed += len(facts["printed"])
         if "values" in facts:
             # Thousands of results are mostly the same few objects, so each is described once.
@@ -166,23 +165,6 @@ class Worker:
             self.send(self.observed)
         finally:
             _leave(0)
-
-
-def _trap_debugger(harness: Harness) -> None:
-    """Have pdb.set_trace stop the run. The rest of pdb is slow to import, and comes when used."""
-    trap = harness.trap("debugger", "pdb.set_trace")
-
-    def from_real_pdb(name: str) -> Any:
-        if name.startswith("__"):
-            raise AttributeError(name)
-        if sys.modules["pdb"] is stand_in:
-            del sys.modules["pdb"]
-        import pdb
-
-        pdb.set_trace = trap
-        return getattr(pdb, name)
-
-    stand_in = harness.module("pdb", set_trace=trap, __getattr__=from_real_pdb)
 
 
 def _suggestion(error: BaseException) -> str:
