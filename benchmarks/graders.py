@@ -1,8 +1,8 @@
-"""Time hog_grader.py beside gradescope-utils and ok, as whole processes, on a typical file.
+"""Time hog_grader.py beside ok, as whole processes, on a typical file.
 
-python benchmarks/graders.py    (needs: pip install gradescope-utils okpy)
+python benchmarks/graders.py    (needs: pip install okpy, on Python 3.10)
 
-The other graders get 30 small cases in all. Ours runs every one of its checks.
+ok gets 30 small cases in all. Ours runs every one of its checks.
 """
 
 from __future__ import annotations
@@ -10,14 +10,14 @@ from __future__ import annotations
 import argparse
 import json
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from timing import ROOT, TYPICAL_FILE, Command, race, report
+
+MOST_FOR_ONE, MOST_FOR_ALL = 0.4, 0.9  # Shares of ok's time.
 SETUP = "from hog import *"
 
 CASES = {
@@ -32,21 +32,9 @@ CASES = {
     9: ["final_strategy(0, 0)", "final_strategy(50, 70)"],
 }
 
-UNITTEST = """\
-import sys, unittest
-from gradescope_utils.autograder_utils.decorators import weight
-from gradescope_utils.autograder_utils.json_test_runner import JSONTestRunner
-{setup}
-
-class Problem1(unittest.TestCase):
-{tests}
-
-JSONTestRunner(stream=sys.stdout).run(unittest.defaultTestLoader.loadTestsFromTestCase(Problem1))
-"""
-
 
 def shown(folder: Path, case: str) -> str:
-    """Return what the prompt shows for CASE, for the other graders to expect."""
+    """Return what the prompt shows for CASE, for ok to expect."""
     command = [sys.executable, "-c", f"{SETUP}; print(repr({case}))"]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
 
@@ -55,12 +43,7 @@ def lay_out(folder: Path) -> None:
     shutil.copytree(ROOT / "hogkit", folder / "hogkit")
     for name in ("hog_grader.py", "dice.py", "ucb.py"):
         shutil.copy(ROOT / name, folder)
-    shutil.copy(ROOT / "tests" / "samples" / "hog.txt", folder / "hog.py")
-    tests = "".join(
-        f"    @weight(1)\n    def test_{n}(self): self.assertEqual({case}, {shown(folder, case)})\n"
-        for n, case in enumerate(CASES[1])
-    )
-    (folder / "run_tests.py").write_text(UNITTEST.format(setup=SETUP, tests=tests))
+    shutil.copy(TYPICAL_FILE, folder / "hog.py")
     (folder / "cases").mkdir()
     for number, cases in CASES.items():
         entries = [{"code": f">>> {c}\n{shown(folder, c)}", "locked": False} for c in cases]
@@ -71,42 +54,28 @@ def lay_out(folder: Path) -> None:
     (folder / "hog.ok").write_text(json.dumps({**config, "protocols": ["grading"]}))
 
 
-def timed(folder: Path, arguments: list[str], success: str) -> float:
-    start = time.perf_counter()
-    done = subprocess.run(
-        [sys.executable, *arguments], cwd=folder, capture_output=True, check=False
-    )
-    seconds = time.perf_counter() - start
-    if done.returncode or success.encode() not in done.stdout:
-        sys.exit(f"{arguments} did not pass:\n{(done.stdout + done.stderr).decode()}")
-    return seconds
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=30)
     rounds = parser.parse_args().rounds
     ok = ["-c", "from client.cli.ok import main; main()", "--local", "--no-update"]
-    commands = {
-        "bare interpreter": (["-c", "pass"], ""),
-        "gradescope-utils, problem 1": (["run_tests.py"], '"score": 4'),
-        "hog_grader.py -q 1": (["hog_grader.py", "-q", "1"], "passed"),
-        "ok, all": (ok, "30 test cases passed"),
-        "hog_grader.py, all": (["hog_grader.py"], "Exact win rate"),
-    }
-    times: dict[str, list[float]] = {name: [] for name in commands}
     with tempfile.TemporaryDirectory() as scratch:
-        lay_out(Path(scratch))
-        for _ in range(rounds + 1):  # In turn, so that a busy spell slows each alike.
-            for name, command in commands.items():
-                times[name].append(timed(Path(scratch), *command))
-    # The first round only fills the caches.
-    bare, utils, one, other, whole = medians = [statistics.median(t[1:]) for t in times.values()]
-    print(f"Python {sys.version.split()[0]}, median of {rounds}")
-    for name, median in zip(times, medians):
-        print(f"{name:30}{median * 1000:7.1f} ms {median / bare:6.1f} starts")
-    print(f"-q 1 takes {one / utils:.2f} of gradescope-utils; all takes {whole / other:.2f} of ok.")
-    return int(one > utils or whole >= other)
+        lay_out(folder := Path(scratch))
+        commands = {
+            "bare interpreter": Command(folder, ["-c", "pass"], ""),
+            "ok -q q1": Command(folder, [*ok, "-q", "q1"], "4 test cases passed"),
+            "hog_grader.py -q 1": Command(folder, ["hog_grader.py", "-q", "1"], "passed"),
+            "ok, all": Command(folder, ok, "30 test cases passed"),
+            "hog_grader.py, all": Command(folder, ["hog_grader.py"], "Exact win rate"),
+        }
+        _, ok_one, one, ok_all, whole = race(commands, rounds)
+    one, whole = one / ok_one, whole / ok_all
+    return report(
+        {
+            f"-q 1 takes {one:.2f} of ok's time, at most {MOST_FOR_ONE}": one <= MOST_FOR_ONE,
+            f"all take {whole:.2f} of ok's time, at most {MOST_FOR_ALL}": whole <= MOST_FOR_ALL,
+        }
+    )
 
 
 if __name__ == "__main__":
