@@ -18,8 +18,15 @@ from hogstaff.starter.archive import zip_bytes
 _PACKED = (
     *(f"{game}{ending}" for game in GAMES for ending in (".py", "_grader.py")),
     "hogkit/*.py",
-    *(f"hogkit/{name}/**/*.{kind}" for name in ("grading", "style", *GAMES) for kind in ("py", "json")),
-    *(f"hogstaff/{name}.py" for name in ("__init__", "official", "course/*", "rules/*", "sandbox/*")),
+    *(
+        f"hogkit/{name}/**/*.{kind}"
+        for name in ("grading", "style", *GAMES)
+        for kind in ("py", "json")
+    ),
+    *(
+        f"hogstaff/{name}.py"
+        for name in ("__init__", "official", "course/*", "rules/*", "sandbox/*")
+    ),
     *(f"hogstaff/gradescope/{name}.py" for name in ("__init__", "run")),
 )
 _SCRIPTS = {"setup.sh": "setup.sh", "run_autograder": "run_autograder.sh"}

@@ -24,7 +24,11 @@ _PRIVATE = ("submission", "submission_metadata.json", "*.zip", "../tmp/autograde
 
 def settings_of(game: str, course: Course) -> str:
     """Return what SETTINGS_FILE holds. The rules are compiled, so no submission waits for that."""
-    marking = {"thresholds": course.thresholds, "points": dict(course.points), "python": course.python}
+    marking = {
+        "thresholds": course.thresholds,
+        "points": dict(course.points),
+        "python": course.python,
+    }
     return json.dumps({"format": 2, "game": game, **marking, "rules": course.rules.to_data()})
 
 

@@ -70,7 +70,9 @@ def probe(worker: Sequence[str], folder: Path, secrets: Sequence[Path]) -> dict[
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.NamedTemporaryFile(dir=folder, prefix=".probe-") as canary:
         Path(canary.name).chmod(0o644)  # As open as a result usually is.
-        paths = [file for path in (canary.name, *secrets) for file in _files(os.path.realpath(path))]
+        paths = [
+            file for path in (canary.name, *secrets) for file in _files(os.path.realpath(path))
+        ]
         source = Source("probe.py", _ATTEMPTS.encode())
         with Student(source, "probe", worker, probes="hogkit.grading.probes") as student:
             observed = student.observe("call", [(name, (paths,)) for name in PROTECTIONS])

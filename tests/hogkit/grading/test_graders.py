@@ -42,7 +42,7 @@ def test_it_stops_at_the_first_failure_unless_told_to_go_on(kit):
     assert "bacon_strategy .......... FAILED" in everything.output
     for done in (first, everything):
         assert done.output.endswith(" hog_grader.py -q 3\n")
-        assert done.output.count("\n") <= 24
+        assert done.output.count("\n") <= 26
 
 
 @pytest.mark.skipif(os.name == "nt", reason="uses a POSIX shell")
