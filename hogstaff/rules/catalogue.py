@@ -42,7 +42,7 @@ CLASSIC_CHOICE = {"bacon": "largest-digit 1", "wild": "sum-multiple 7", "swap": 
 _DIGITS = ["tens, ones = opponent_score // 10, opponent_score % 10"]
 _ONE_WAY = "The scores are compared only one way round, but either of them can be the larger."
 _ONE_DIVIDED = "% is worked out before + and -, so only one score is being divided."
-_ONES_OF_SUM = "The rule never applies, as when the ones digit of the sum is taken for the total."
+_ONES_OF_SUM = "The rule never applies. Note that the ones digit of a sum is never more than 9."
 
 CATALOGUE = [
     Recipe(
@@ -178,6 +178,11 @@ CATALOGUE = [
             ),
             Slip("wild-without-brackets", _ONE_DIVIDED, "score + opponent_score % {n} == 0"),
             Slip(
+                "wild-bare-or",
+                "Only one score is tested. In `x or y % {n} == 0`, any x but 0 is true.",
+                "score or opponent_score % {n} == 0",
+            ),
+            Slip(
                 "wild-each-score",
                 "Each score is tested by itself, but the rule is about their sum.",
                 "score % {n} == 0 or opponent_score % {n} == 0",
@@ -284,10 +289,10 @@ CATALOGUE = [
                     "and {n} in (score // other_score, other_score // score)",
                 )
             ),
-            Slip("swap-one-way", _ONE_WAY, "score == {n} * other_score"),
+            Slip("missed-swap", _ONE_WAY, "score == {n} * other_score"),
             Slip(
                 "swap-at-least",
-                "More than {word} is being taken for {word}.",
+                "The scores are swapped at more than {word}, and not only at exactly {word}.",
                 "score >= {n} * other_score or other_score >= {n} * score",
             ),
         ],
@@ -300,7 +305,7 @@ CATALOGUE = [
         formula="abs(score - other_score) == {n}",
         reason="{high} and {low} are {not}exactly {n} apart",
         slips=[
-            Slip("swap-one-way", _ONE_WAY, "score - other_score == {n}"),
+            Slip("missed-swap", _ONE_WAY, "score - other_score == {n}"),
             Slip(
                 "swap-at-least",
                 "A gap of more than {n} is being taken for exactly {n}.",

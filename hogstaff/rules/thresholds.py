@@ -30,11 +30,11 @@ def fair_thresholds(rules: Rules) -> tuple[float, ...]:
 
 
 def _model(rules: Rules, number: int) -> matches.Tables:
-    """Return swap_strategy with about half of the ideas that students have, and guessed numbers."""
+    """Return swap_strategy with some of the ideas that students have, and guessed numbers."""
     chance = iter(hashlib.sha256(f"model {number}".encode()).digest())
 
-    def one_in(n: int) -> bool:
-        return next(chance) % n == 0
+    def thinks_of_it(share: float = 0.4) -> bool:
+        return next(chance) < 256 * share
 
     def guess(*options: int) -> int:
         return options[next(chance) % len(options)]
@@ -46,18 +46,19 @@ def _model(rules: Rules, number: int) -> matches.Tables:
     swapped = swaps[reached, other] & (reached != other)
 
     dice, margin = np.full_like(score, BASELINE), np.full_like(score, MARGIN)
-    if one_in(2):
-        dice[wild[score, other]] = guess(3, 4)
-    if one_in(2):
-        margin[wild[score, other]] = guess(4, 5, 6)
-    if one_in(2):
-        margin[wild[reached, other]] = guess(1, 3, 4, 5, 6)
-    if one_in(2):
-        lead = guess(5, 10, 15, 20)
+    if thinks_of_it():
+        if guess(0, 1):
+            dice[wild[score, other]] = guess(2, 3, 4)
+        else:
+            margin[wild[score, other]] = guess(1, 3, 4, 5, 6, 7)
+    if thinks_of_it():
+        margin[wild[reached, other]] = guess(1, 3, 5, 6, 7)
+    if thinks_of_it():
+        lead = guess(1, 5, 10, 20, 30)
         dice = dice - (score - other >= lead) + (other - score >= lead)
-    if one_in(2):
+    if thinks_of_it():
         margin[reached >= GOAL] = 0
     table = np.where(np.where(swapped, reached < other, bacon >= margin), 0, dice)
-    if one_in(4):
+    if thinks_of_it(0.25):
         table[swaps[score + 1, other] & (score + 1 < other)] = MOST_DICE
     return table.astype(np.uint8)
