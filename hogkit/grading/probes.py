@@ -5,6 +5,7 @@ A probe takes the harness, a dict for facts, and one case's arguments. It never 
 
 from __future__ import annotations
 
+import gc
 import sys
 from itertools import starmap
 from typing import Any
@@ -16,6 +17,7 @@ def load(harness: Harness, facts: Facts, module: str, text: str, stand_ins: str)
     """Import TEXT as MODULE, then define STAND_INS in it."""
     harness.names = vars(harness.module(module, __file__=harness.filename))
     harness.kept.clear()
+    gc.collect()  # An earlier import must not count against this one's memory.
     sys.argv = [harness.filename]
     try:
         code = harness.kept["code"] = harness.compile(text)

@@ -86,6 +86,9 @@ class Connection:
             self._interrupted = True
             self._process.interrupt(ask_where)
 
+    def has_files(self) -> bool:
+        return self._process.scratch.was_used()
+
     def close(self) -> None:
         self._process.close()
 

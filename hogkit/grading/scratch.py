@@ -16,7 +16,7 @@ class Scratch:
         os.utime(self.path, (0, 0))  # So that any use shows.
 
     def was_used(self) -> bool:
-        return os.stat(self.path).st_mtime != 0
+        return not os.path.isdir(self.path) or os.stat(self.path).st_mtime != 0
 
     def is_over_limit(self) -> bool:
         """Whether it holds too many bytes or too many files."""

@@ -7,7 +7,8 @@ import json
 import marshal
 import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from hogkit.grading import limits, process, wire
@@ -79,6 +80,7 @@ class Student:
         self.hung: dict[str, float] = {}
         self.loaded = False
         self._early: list[str] = []  # Replies that repeats() has fetched, for the check to read.
+        self._twin: Student | None = None
         self._outline: Outline | None = None
         self._connection: Connection | None = Connection(self.probes, worker)
 
@@ -89,6 +91,11 @@ class Student:
         self.close()
 
     def close(self) -> None:
+        self._disconnect()
+        if self._twin:
+            self._twin.close()
+
+    def _disconnect(self) -> None:
         connection, self._connection, self.loaded = self._connection, None, False
         self._early = []
         if connection:
@@ -99,13 +106,21 @@ class Student:
         if connection := self._connection:
             connection.interrupt(ask_where)
 
-    def with_stand_ins(self, stand_ins: str) -> Student:
-        """Return the same student in a fresh worker, with STAND_INS in place."""
-        twin = Student(self.source, self.game, self.worker, probes=self.probes, stand_ins=stand_ins)
-        twin.deadline = self.deadline
+    @contextmanager
+    def with_stand_ins(self, stand_ins: str) -> Iterator[Student]:
+        """Yield the same student with STAND_INS in place, in a worker kept apart for that."""
+        if self._twin is None:  # Starting a worker costs more than most retries do.
+            self._twin = Student(self.source, self.game, self.worker, probes=self.probes)
+        twin = self._twin
+        twin.stand_ins, twin.deadline, twin.loaded, twin._early = (
+            stand_ins,
+            self.deadline,
+            False,
+            [],
+        )
         twin.text, twin.skipped, twin.hung = self.text, list(self.skipped), dict(self.hung)
         twin._outline, twin.failed_imports = self._outline, self.failed_imports
-        return twin
+        yield twin
 
     @property
     def outline(self) -> Outline:
@@ -119,6 +134,8 @@ class Student:
     def load(self) -> None:
         """Import the file afresh, without the top-level statements that fail. Or raise Failure."""
         while True:
+            if self._connection and self._connection.has_files():
+                self._disconnect()  # What an earlier import wrote could be in this one's way.
             seen = self._import(self.text, self.stand_ins)
             if "syntax" in seen.facts:
                 raise explain_syntax(self.source, *seen.facts["syntax"])
@@ -217,7 +234,7 @@ class Student:
             seen.asked = probe, case
         trouble = observed[-1].trouble
         if trouble and trouble.fatal:
-            self.close()
+            self._disconnect()
         if trouble and trouble.kind == "fault":
             raise GraderFault(f"The probe {probe} raised {trouble.type}: {trouble.message}")
         if trouble and trouble.kind == "time" and len(trouble.frames) > (probe == "load"):
