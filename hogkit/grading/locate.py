@@ -25,9 +25,13 @@ _MOST_NAMES_SHOWN = 5
 
 
 class Found(NamedTuple):
-    name: str  # Without its folders.
+    parts: tuple[str, ...]  # Of its path: any folders and zip, then its name.
     place: Location
     data: bytes
+
+    @property
+    def name(self) -> str:
+        return self.parts[-1]
 
 
 def games() -> list[str]:
@@ -170,7 +174,7 @@ def _candidates(
             path = item.path
             while path in scripts:  # A zip can hold one name twice.
                 path = f"(again)/{path}"
-            scripts[path] = Found(item.parts[-1], place, data)
+            scripts[path] = Found(item.parts, place, data)
         if len(scripts) > MAX_CANDIDATES:
             raise _too_many()
     return scripts, unread

@@ -14,7 +14,7 @@ from hogstaff.grade import earlier as before
 from hogstaff.grade import marking, store, summary
 from hogstaff.grade.publish import publish
 from hogstaff.grade.regrades import load_regrades
-from hogstaff.outputs import claim
+from hogstaff.outputs import RECORD, claim
 from hogstaff.people import add_roster_argument, pair_up
 from hogstaff.progress import map_on_all_cores
 from hogstaff.sources import Submission, read_submissions
@@ -56,10 +56,13 @@ def run(args: argparse.Namespace) -> int:
     described = _KINDS.get(kind, f"a {kind.capitalize()} download")
     say(f"{args.source}: {count(len(submissions), 'submission')} ({described}).")
     gone = before.left_out(earlier, submissions) if earlier else []
-    if earlier and before.is_most(gone, earlier):
+    # So many gone is hardly the same class's download, and more likely one student's file.
+    mostly_gone = len(gone) >= len(submissions)
+    if mostly_gone:
         before.confirm_dropping(gone, directory)
     with claim(directory) as outputs:
-        grader = official.Official.from_args(args, directory)  # PRIVATE
+        private = [args.source, directory / RECORD, *filter(None, [args.roster])]
+        grader = official.Official.from_args(args, directory, course, private)
         if args.roster:
             store.keep_roster(directory, args.roster)
         source = str(args.source.resolve())
@@ -74,7 +77,9 @@ def run(args: argparse.Namespace) -> int:
             raise
         overview = publish(graded, outputs)
     if earlier:
-        before.say_changes(earlier, graded, gone, directory)
+        before.say_changes(earlier, graded, gone)
+    if earlier and mostly_gone:
+        before.say_way_back(earlier, directory)
     summary.say_summary(overview, directory)
     return int(any(line.state == store.FAULT for line in overview.lines))
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from hogkit.course import reaches
 from hogkit.grading.report import show_points
-from hogkit.terminal import count, say, wrap
+from hogkit.terminal import count, say
 from hogstaff import StaffError
 from hogstaff.course import Course
 from hogstaff.grade.regrades import ids_of
@@ -28,7 +28,7 @@ def remembered_course(earlier: GradedClass) -> Course:
     if not all(_fits_thresholds(earlier)):
         raise StaffError(
             f"{start}, and its marks show that it had thresholds of its own. Give the same "
-            "--course FILE once more, and it will be remembered. Nothing was changed."
+            "--course FILE as then. Nothing was changed."
         )
     say(f"{start}. Its marks fit the usual one. If it had a course file, give --course.", "yellow")
     return earlier.course
@@ -52,13 +52,12 @@ def left_out(earlier: GradedClass, submissions: Sequence[Submission]) -> list[En
     return [p for p in parts if p.key not in keys and not ids.issuperset(ids_of(p) or [""])]
 
 
-def is_most(gone: Sequence[Entry], earlier: GradedClass) -> bool:
-    """Whether so many are GONE that the new source is hardly the same class's download."""
-    return 2 * len(gone) >= sum(len(entry.parts) for entry in earlier.submissions)
+def on_a_terminal() -> bool:
+    return bool(sys.stdin) and sys.stdin.isatty() and sys.stdout.isatty()
 
 
 def confirm_dropping(gone: Sequence[Entry], directory: Path) -> None:
-    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+    if not on_a_terminal():
         return
     dropped = count(len(gone), "submission")
     say(f"{directory} has {dropped} that this lacks. They would leave its marks and pages.")
@@ -71,21 +70,19 @@ def confirm_dropping(gone: Sequence[Entry], directory: Path) -> None:
         raise StaffError("Nothing was changed.")
 
 
-def say_changes(
-    earlier: GradedClass, graded: GradedClass, gone: Sequence[Entry], directory: Path
-) -> None:
+def say_changes(earlier: GradedClass, graded: GradedClass, gone: Sequence[Entry]) -> None:
     if earlier.fingerprint != graded.fingerprint:
         say_list("The same file now gets another mark", list(_moved(earlier, graded)))
-    if not gone:
-        return
-    some = ", ".join(sorted(entry.key for entry in gone)[:MOST_LISTED])
-    some += ", ..." * (len(gone) > MOST_LISTED)
-    say(
-        "\n".join(wrap(f"No longer in the source, and so left out ({len(gone)}): {some}")), "yellow"
-    )
+    if gone:
+        some = ", ".join(sorted(entry.key for entry in gone)[:MOST_LISTED])
+        some += ", ..." * (len(gone) > MOST_LISTED)
+        say(f"No longer in the source, and so left out ({len(gone)}): {some}", "yellow")
+
+
+def say_way_back(earlier: GradedClass, directory: Path) -> None:
     source = shlex.quote(earlier.source) if earlier.source else "DOWNLOAD"
     say("Their marks are kept. To get them back, grade the whole download again:")
-    say(f"  hogstaff grade {graded.game} {source} --out {shlex.quote(str(directory))}")
+    say(f"  hogstaff grade {earlier.game} {source} --out {shlex.quote(str(directory))}")
     say(_regrade_advice(directory))
 
 

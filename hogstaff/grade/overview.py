@@ -74,6 +74,9 @@ class Overview:
     def __init__(self, graded: GradedClass) -> None:
         self.graded = graded
         self.lateness = lateness_note(graded.kind, graded.lateness, graded.course)
+        untimed = sum(entry.handed_in_at is None for entry in graded.submissions)
+        if untimed and graded.lateness == "times":
+            self.lateness += f" {count(untimed, 'has', 'have')} no time in the download."
         self.lines: list[Line] = []
         self.students = 0
         self.shares: defaultdict[int, Counter[str]] = defaultdict(Counter)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from hogkit.grading import locate
 from hogkit.grading.files import write_atomically
-from hogkit.grading.report import show_points
+from hogkit.grading.report import show_total
 from hogkit.grading.results import Failure
 from hogkit.terminal import say, wrap
 from hogstaff import StaffError
@@ -23,7 +23,7 @@ from hogstaff.grade.publish import publish
 from hogstaff.grade.regrades import Regrade, files_of, ids_of, load_regrades, save_regrades
 from hogstaff.grade.store import Entry, GradedClass
 from hogstaff.official import Official, add_uncontained
-from hogstaff.outputs import claim
+from hogstaff.outputs import RECORD, claim
 from hogstaff.people import whose
 from hogstaff.sources.choosing import text_digest, text_of
 
@@ -132,10 +132,12 @@ def _mend(args: argparse.Namespace, graded: GradedClass, pair: Entry, part: Entr
 def _grader(args: argparse.Namespace, graded: GradedClass) -> Official:
     """Return the grader that the rest of the class had, as far as that can be."""
     course = read_course(args.course) if args.course else remembered_course(graded)
-    if graded.knows_course and course != graded.course:
+    # A folder that doesn't know its course can have had only thresholds of its own.
+    was_possible = not (graded.knows_course or course.points) and course.rules.is_classic
+    if course != graded.course and not was_possible:
         raise StaffError("That is not this folder's course. Change it with `hogstaff grade`.")
-    _download = [Path(graded.source)] if graded.source and Path(graded.source).exists() else []
-    grader = Official.from_args(args, args.directory)  # PRIVATE
+    download = [Path(graded.source)] if graded.source and Path(graded.source).exists() else []
+    grader = Official.from_args(args, args.directory, course, [args.directory / RECORD, *download])
     if grader.fingerprint(graded.game) != graded.fingerprint:
         say("The checks have changed since the rest of the class was graded.", "yellow")
     return grader
@@ -145,5 +147,5 @@ def _mark(entry: Entry) -> str:
     outcome = entry.outcome()
     if (result := outcome.result) is None:
         return f"unmarked ({outcome.state})"
-    points = f"{show_points(result.points)} of {show_points(result.max_points)}"
+    points = show_total(result)
     return points if outcome.state == store.GRADED else f"{points} ({outcome.status})"

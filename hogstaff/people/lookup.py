@@ -9,7 +9,7 @@ from hogstaff import StaffError
 from hogstaff.people.matching import Identity
 from hogstaff.people.names import id_key, name_key, rotations
 from hogstaff.people.persons import identity_of, people_in
-from hogstaff.people.records import AnySubmission
+from hogstaff.people.records import AnySubmission, Submission
 
 _MOST_NAMED = 5
 
@@ -25,13 +25,13 @@ def whose(text: str, pairs: Sequence[AnySubmission]) -> tuple[AnySubmission, set
             return pair, {text}
     people = people_in(pairs)
     found = [(p.identity, pair) for p in people if _means(text, p.identity) for pair in p.entries]
-    if not found:
-        named = [pair for pair in pairs if text in (pair.name, *(p.name for p in pair.parts))]
-        found = [(Identity(name=text), pair) for pair in named]
+    # Before the roster, a submission went by the download's own name for it.
+    found = found or [(Identity(name=text), pair) for pair in pairs if text in _names(pair)]
     if not found:
         names = difflib.get_close_matches(text, [person.identity.name for person in people], 2)
-        hint = f" Is it {' or '.join(names)}?" if names else ""
-        raise StaffError(f"No submission has {text}. Give an id from grades.csv.{hint}")
+        advice = "Give an id from grades.csv, or first add their work to the download."
+        hint = f"Is it {' or '.join(names)}?" if names else ""
+        raise StaffError(f"No submission has {text}. {hint or advice}")
     if len({pair.key for _, pair in found}) > 1:
         options = "; ".join(f"{pair.key} for {who}" for who, pair in found[:_MOST_NAMED])
         raise StaffError(f"{text} could mean more than one submission. Give its key: {options}.")
@@ -45,5 +45,9 @@ def _means(text: str, who: Identity) -> bool:
     return id_key(text) in ids or bool(rotations(text) & {name_key(who.name)})
 
 
+def _names(pair: Submission) -> list[str]:
+    return [pair.name, *(part.name for part in pair.parts)]
+
+
 def _is_same(student: Identity, who: Identity) -> bool:
-    return student.shown_id == who.shown_id if student.shown_id else student.name == who.name
+    return student.shown_id == who.shown_id if who.shown_id else student.name == who.name

@@ -46,17 +46,21 @@ def counting(pair: Submission, part: AnySubmission) -> AnySubmission:
 
 def _by_pair(submissions: Sequence[AnySubmission]) -> list[list[AnySubmission]]:
     """Put each submission with the one that has all of its students, if just one has."""
-    students: dict[str, set[int]] = {submission.key: set() for submission in submissions}
-    for number, person in enumerate(people_in(s for s in submissions if s.students)):
+    # A student goes by a number. One who has only a name could be anybody, and ties nothing.
+    students: dict[str, set[int | str]] = {submission.key: set() for submission in submissions}
+    for number, person in enumerate(people_in(submissions)):
         for submission in person.entries:
-            students[submission.key].add(number)
+            students[submission.key].add(
+                number if person.identity.shown_id else person.identity.name
+            )
     homes: dict[int, list[str]] = {}
     home_of = {}
     for key in sorted(students, key=lambda key: -len(students[key])):
-        anyone = min(students[key], default=-1)
-        found = [home for home in homes.get(anyone, ()) if students[key] <= students[home]]
+        numbers = [student for student in students[key] if isinstance(student, int)]
+        nearby = homes.get(numbers[0], []) if numbers else []
+        found = [home for home in nearby if students[key] <= students[home]]
         home_of[key] = found[0] if len(found) == 1 else key
-        for number in students[key] if home_of[key] == key else ():
+        for number in numbers if home_of[key] == key else ():
             homes.setdefault(number, []).append(key)
     pairs: dict[str, list[AnySubmission]] = {}
     for submission in submissions:

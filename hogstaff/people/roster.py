@@ -228,6 +228,7 @@ class _Pairing:
             text = f"This group has {len(group.members)} students. Do two groups share a name?"
             self.notices.append(Notice(REVIEW, group.where, text))
         own = {entry.key: entry for member in group.members for entry in member.entries}
+        files = {entry.text_digest or entry.key for entry in own.values()}
         as_team = [entry for label in group.labels for entry in teams.get(label, ())]
         waiting = [member for member in group.members if not member.entries]
         if not own and not as_team:
@@ -235,9 +236,10 @@ class _Pairing:
                 self.absent.append(RosterStudent.of(member.identity))
                 text = f"{member.identity} is in no submission."
                 self.notices.append(Notice(NO_WORK, member.where, text))
-        elif large and len({entry.text_digest or entry.key for entry in own.values()}) > 1:
+        elif large and (len(files) > 1 or len(own) > LARGEST_USUAL_GROUP):
             # So many are more likely a lab than partners.
-            text = f"{group} handed in different files. Each keeps their own"
+            how = "different files" if len(files) > 1 else "separately"
+            text = f"{group} handed in {how}. Each keeps their own"
             text += ", and whoever handed in none gets none." if waiting else "."
             self.notices.append(Notice(CONFLICT if waiting else REVIEW, group.where, text))
         else:

@@ -11,7 +11,7 @@ from hogstaff import StaffError
 from hogstaff.people import columns
 from hogstaff.people.groups import project_groups
 from hogstaff.people.matching import Identity
-from hogstaff.people.names import is_rounded_id
+from hogstaff.people.names import is_rounded_id, name_key
 from hogstaff.sheets import Row, Table, heading_key, read_tables
 
 # The likeliest first: beside a pair or a team, a "group" is a whole lab.
@@ -35,6 +35,7 @@ _NOTHING = re.compile(
     "|0|na|no|none|null|nan|tb[ad]|solo|alone|single|individual|unassigned|ungrouped"
     "|(no|default)(group|team|partner)|notin(a|any)group"
 )
+_NOT_STUDENTS = ("pointspossible", "teststudent")  # Rows of a Canvas export.
 _HELP = (
     "A roster needs a row of headings with id, name or email and, for partners, with either group "
     "(or team, or pair) or partner. Without partners, leave out any other column."
@@ -131,6 +132,8 @@ def _rows(table: Table, kind: str) -> Iterator[RosterRow]:
             for n, seat in enumerate(seats)
             for who in _students(row, seat, kind, several=n > 0 or lists_members)
         ]
+        if sure and students and name_key(students[0].name) in _NOT_STUDENTS:
+            continue
         where = table.where(row)
         yield RosterRow(where, labels[where], tuple(students), sure)
 
@@ -165,8 +168,9 @@ def _names_partners(table: Table) -> bool:
 def _is_class_list(table: Table) -> bool:
     """Whether it plainly has no partners. In a hand-made one, an unknown column may hold them."""
     known = columns.identity_columns(table)
-    from_a_system = {columns.EMAIL, columns.CANVAS_ID, columns.PARTICIPANT} & set(known.values())
-    return bool(from_a_system) or 0 < len(known) == sum(map(bool, table.header))
+    others = {heading_key(h) for n, h in enumerate(table.header) if n not in known}
+    exported = not {columns.CANVAS_ID, columns.PARTICIPANT}.isdisjoint(known.values())
+    return exported or (bool(known) and others <= {"", "section", "role"})
 
 
 def read_roster(path: Path, kind: str) -> list[RosterRow]:

@@ -71,7 +71,8 @@ def bundles(entries: Entries) -> dict[str, Bundle]:
             ids = " or ".join(reading.user for reading in likely)
             fresh = Bundle(f"{entry}/", entry, (), doubts=(f"The Canvas id could be {ids}.",))
         bundle = by_entry[entry] = by_identity.setdefault(fresh.identity, fresh)
-        bundle.upload = bundle.upload or (entry if reading.attachment else "")
+        if reading.attachment:
+            bundle.upload = bundle.uploads[reading.filename] = entry
         bundle.late |= reading.late
         bundle.items += [
             item._replace(parts=(reading.filename, *item.parts[1:])) for item in entries[entry]

@@ -27,6 +27,7 @@ class Bundle:
     reason: str = ""  # Set if it is known already that there is nothing to grade.
     named_for_student: bool = False  # As in ada.py, whose name says nothing about the game.
     upload: str = ""
+    uploads: dict[str, str] = field(default_factory=dict)  # By file, where each has its own.
 
 
 def to_submission(bundle: Bundle, kind: str, game: str) -> Submission:
@@ -54,6 +55,7 @@ def to_submission(bundle: Bundle, kind: str, game: str) -> Submission:
         filename=found.name,
         digest=digest,
         place=found.place,
+        upload=bundle.uploads.get(found.parts[0], bundle.upload),
         text_digest=text_digest(text_of(found.name, found.data)) or digest,
     )
 

@@ -8,7 +8,7 @@ from hogstaff.people import Student
 from hogstaff.sources.choosing import Bundle
 from hogstaff.sources.listing import Entries, inside
 
-_ENTRY = re.compile(r"((.*?)(?:_([0-9]+))?_assignsubmission_[a-z]+_?)(.*)", re.DOTALL)
+_ENTRY = re.compile(r"(.*?)(?:_([0-9]+))?_assignsubmission_[a-z]+_?(.*)", re.DOTALL)
 _NO_GROUP = (
     "This is Moodle's default group, which holds every student who is in no group, so its owner "
     "is unknown. Give them a group in Moodle, and download again."
@@ -25,8 +25,8 @@ def bundles(entries: Entries) -> dict[str, Bundle]:
     by_entry = {}
     for entry, items in entries.items():
         if match := _ENTRY.fullmatch(entry):
-            folder, name, participant, filename = match.groups("")
-            fresh = _bundle(name.strip(), participant, folder)
+            name, participant, filename = match.groups("")
+            fresh = _bundle(name.strip(), participant)
             bundle = by_entry[entry] = by_identity.setdefault(fresh.identity, fresh)
             if filename:
                 bundle.items += [item._replace(parts=(filename, *item.parts[1:])) for item in items]
@@ -35,9 +35,11 @@ def bundles(entries: Entries) -> dict[str, Bundle]:
     return by_entry
 
 
-def _bundle(name: str, participant: str, folder: str) -> Bundle:
+def _bundle(name: str, participant: str) -> Bundle:
     # The default group's name is translated, but it alone has no number.
     if not participant.strip("0"):
         return Bundle(f"{name}/", name, (), doubts=(_NO_GROUP,))
     student = Student(participant, name)
-    return Bundle(f"{name}_{participant}", name or participant, (student,), upload=folder)
+    identity = f"{name}_{participant}"
+    folder = f"{identity}_assignsubmission_file"
+    return Bundle(identity, name or participant, (student,), upload=folder)

@@ -4,6 +4,8 @@ import pytest
 from gradebook_class import Course
 from helpers import rows_of
 
+from hogstaff.grade.store import load_class
+
 
 @pytest.fixture
 def course(tmp_path):
@@ -132,6 +134,53 @@ def test_a_submission_column_names_the_owners_of_a_folder(course):
     course.grade({"ada_and_bo/pig.py": "30 5", "cy/pig.py": "20 5"}, "pig")
     assert course.gradebook(roster="id,submission\n11,ada_and_bo\n12,ada_and_bo\n") == 0
     assert course.totals() == {"11": "35", "12": "35", "cy": "25"}
+
+
+def moodle_roster(*cells):
+    names = ("Nora Quill", "Omar Tarn", "Pia Vale", "Ravi Wick")
+    return "Name,Groups\n" + "".join(f'{name},"{cell}"\n' for name, cell in zip(names, cells))
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ("Lab A, Pair 1", "Lab B, Pair 1", "Lab A, Pair 2", "Lab A, Pair 2"),
+        ("Monday, Team 1", "Team 1, Friday", "Monday, Team 2", "Team 2"),
+        ("Lab A, Red", "Lab B, Red", "Lab A, Blue", "Lab B, Blue"),
+        ("All, Red", "All, Red", "All, Blue", "All, Blue"),
+    ],
+)
+def test_the_pair_is_found_among_all_of_a_students_moodle_groups(course, cells):
+    course.moodle({"Nora Quill_701": "30 5", "Pia Vale_703": "20 5"}, "pig")
+    assert course.gradebook(roster=moodle_roster(*cells)) == 0, course.said
+    assert list(course.totals("name").values()) == ["35", "35", "25", "25"]
+
+
+def test_groups_that_could_each_be_the_pair_are_not_guessed_between(course):
+    course.moodle({"Nora Quill_701": "30 5", "Pia Vale_703": "20 5"}, "pig")
+    assert course.gradebook(roster=moodle_roster("A, X", "A, Y", "B, X", "B, Y")) == 2
+    assert "row 2: this student is in A and X" in course.said and "headed pair" in course.said
+
+
+@pytest.mark.parametrize(
+    "roster",
+    [
+        "id,name\n11,Ada Lovelace\n12,Bo Diddley\n",
+        'Student,ID,Section,Quiz (7)\nPoints Possible,,,5\n"Lovelace, Ada",11,1,\n'
+        '"Diddley, Bo",12,1,\n"Student, Test",99,1,\n',
+    ],
+)
+def test_a_class_list_without_partners_gives_names_and_the_absent(course, roster):
+    course.canvas({"lovelaceada_11": "30 5"}, "pig")
+    graded = load_class(course.out, course.file("roster.csv", roster))
+    assert "Lovelace" in graded.submissions[0].name
+    assert [student.id for student in graded.absent] == ["12"]
+
+
+def test_a_lab_that_all_hand_in_one_answer_is_no_pair(course):
+    course.canvas({f"s_{n}": "30 5" for n in range(11, 16)}, "pig")
+    roster = course.file("r.csv", "id,group\n" + "".join(f"{n},Lab\n" for n in range(11, 16)))
+    assert len(load_class(course.out, roster).submissions) == 5
 
 
 def test_what_is_no_roster_is_refused(course):

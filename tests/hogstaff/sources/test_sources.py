@@ -196,6 +196,54 @@ def test_moodle(read):
     }
 
 
+def test_the_names_that_a_zip_of_feedback_must_repeat(tmp_path):
+    canvas = {"ada_LATE_11_901_a.pdf": b"%PDF", "ada_LATE_11_902_hog-1.py": hog(1)}
+    canvas |= {"ada_LATE_11_903_z.txt": b"", "bo_12_904_a.pdf": b"", "cy_13_text.html": b""}
+    found = by_name(unpacked(tmp_path / "canvas", canvas))
+    assert [s.upload for s in found.values()] == ["ada_LATE_11_902_hog-1.py", "bo_12_904_a.pdf", ""]
+    moodle = unpacked(tmp_path / "moodle", {"Ada X_11_assignsubmission_file_hog.py": hog(1)})
+    assert by_name(moodle)["Ada X"].upload == "Ada X_11_assignsubmission_file"
+
+
+@pytest.mark.parametrize("group", ["Default group", "Standardgruppe_0"])
+def test_moodles_default_group_is_nobodys(read, group):
+    files = {f"{name}_assignsubmission_file/hog.py": hog(name) for name in ("Pair 1_31", group)}
+    stray = read(files)[group.removesuffix("_0")]
+    assert (stray.students, stray.read()) == ((), hog(group))
+    assert "in no group" in stray.doubts[0]
+
+
+def test_blackboard(read):
+    def attempt(user, day=2):
+        return f"Project_1 Hog_{user}_attempt_2026-10-0{day}-21-00-11"
+
+    found = read(
+        {
+            f"{attempt('aexample')}_hog.py": hog("ada"),
+            f"{attempt('aexample')}.txt": "\ufeffName: Zoë Example (aexample)\r\n".encode(),
+            f"{attempt('b_sample')}_my_hog.py": hog("first"),
+            f"{attempt('b_sample', 3)}_work.zip": zipped({"hog.py": hog("last")}),
+            f"{attempt('b_sample', 3)}.txt": hog("a receipt"),
+            f"{attempt('typed')}.txt": b"",
+        }
+    )
+    assert [(s.kind, s.students[0].id, s.name) for s in found.values()] == [
+        ("blackboard", "b_sample", "b_sample"),
+        ("blackboard", "typed", "typed"),
+        ("blackboard", "aexample", "Zoë Example"),
+    ]
+    twice, typed, zoe = found.values()
+    assert (zoe.read(), zoe.handed_in, zoe.doubts) == (hog("ada"), "2026-10-02 21:00:11", ())
+    assert (twice.read(), twice.handed_in) == (hog("last"), "2026-10-03 21:00:11")
+    assert "last of 2 attempts" in twice.doubts[0] and "no files" in typed.reason
+
+
+@pytest.mark.parametrize("hidden", [".gitkeep", ".DS_Store", "src/.git/HEAD", "Thumbs.db"])
+def test_a_student_with_only_hidden_files_has_a_row(read, hidden):
+    found = read({"ann/hog.py": hog(1), "bo/hog.py": hog(2), f"cy/{hidden}": b""})
+    assert list(found) == ["ann", "bo", "cy"] and "There are no files" in found["cy"].reason
+
+
 def test_plain_folder(read):
     found = read(
         {
