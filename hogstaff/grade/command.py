@@ -123,8 +123,13 @@ def _files(
         for entry, submission in zip(saved.submissions, submissions)
         if not entry.reason
     ]
-    regraded = ((entry, entry.regrade) for entry in graded.submissions if entry.regrade)
-    return files + [(entry, partial(made.read, entry.directory)) for entry, made in regraded]
+    # One that is not in force now will be, if a later one is undone.
+    return files + [
+        (store.mended(pair, made, graded.fingerprint), partial(made.read, pair.directory))
+        for pair in graded.submissions
+        for made in pair.decisions
+        if made.filename
+    ]
 
 
 def grade_what_is_new(

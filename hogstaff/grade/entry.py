@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from hogkit.grading.files import write_atomically
 from hogkit.grading.results import REVIEW, Result, from_data, to_data
 from hogstaff.grade.regrades import Regrade
-from hogstaff.grade.saved import DAMAGE, FORMAT
-from hogstaff.outputs import RECORD, digest
+from hogstaff.grade.saved import DAMAGE, unsealed, write_sealed
+from hogstaff.outputs import RECORD
 from hogstaff.people import Submission
 
 # The states of a submission. Only the first three come with a result, and so with marks.
@@ -78,9 +75,7 @@ class Entry(Submission):
         if self.reason:
             return self._outcome(AMBIGUOUS if self.ambiguous else UNUSABLE, [self.reason])
         try:
-            saved = json.loads(self._path.read_bytes())
-            if saved["format"] != 1 and saved["seal"] != _seal(saved):
-                raise ValueError
+            saved = unsealed(json.loads(self._path.read_bytes()))
             return self._saved(from_data(saved["result"]), saved["source"], saved["fault"])
         except (FileNotFoundError, *DAMAGE):
             # Damaged, as by a power cut, is the same as absent: the next run grades it again.
@@ -104,16 +99,11 @@ class Entry(Submission):
 
     def save(self, source: str, result: Result | None, fault: str = "") -> None:
         """Keep the result, or the FAULT of ours that prevented one."""
-        saved = {"format": FORMAT, "source": source, "result": to_data(result), "fault": fault}
-        write_atomically(self._path, json.dumps({**saved, "seal": _seal(saved)}))
+        write_sealed(self._path, {"source": source, "result": to_data(result), "fault": fault})
 
     @property
     def _path(self) -> Path:
         return self.directory / RECORD / "results" / f"{self.stamp}.json"
-
-
-def _seal(saved: Mapping[str, Any]) -> str:
-    return digest(json.dumps([saved["source"], saved["result"], saved["fault"]]))
 
 
 def _to_look_at(result: Result) -> list[str]:

@@ -55,12 +55,16 @@ def run(args: argparse.Namespace) -> int:
         pair, part = _find(graded, args.student, exactly=args.counts)
         before = _mark(pair)
         regrades = load_regrades(directory)
+        if args.undo and not pair.decisions:
+            publish(graded, outputs)  # An undo that was stopped may have left them out of date.
+            raise StaffError(f"There is no regrade to undo for {pair.name}.")
         if args.undo:
-            _undo(pair, regrades)
-        elif args.counts:
-            regrades.append(_decision(pair, part, args.reason))
+            _undo(pair.decisions[-1], regrades)
         else:
-            regrades.append(_mend(args, graded, pair, part))
+            made = _mend(args, graded, pair, part) if args.file else _decision(args, pair, part)
+            # The same command again, as after a stop, must not need undoing twice.
+            is_repeat = any(replace(last, when=made.when) == made for last in pair.decisions[-1:])
+            regrades += [] if is_repeat else [made]
         # The one write that decides: a run that is killed before it has changed no mark.
         save_regrades(directory, regrades)
         graded = store.load_class(directory)
@@ -91,15 +95,12 @@ def _now() -> str:
     return f"{datetime.now().astimezone():%Y-%m-%d %H:%M %Z}"
 
 
-def _decision(pair: Entry, part: Entry, reason: str) -> Regrade:
-    reason = " ".join(reason.split())
+def _decision(args: argparse.Namespace, pair: Entry, part: Entry) -> Regrade:
+    reason = " ".join(args.reason.split())
     return Regrade(part.key, pair.name, ids_of(part), files_of(pair), reason, _now())
 
 
-def _undo(pair: Entry, regrades: list[Regrade]) -> None:
-    if not pair.decisions:
-        raise StaffError(f"There is no regrade to undo for {pair.name}.")
-    last = pair.decisions[-1]
+def _undo(last: Regrade, regrades: list[Regrade]) -> None:
     position = len(regrades) - 1 - regrades[::-1].index(last)
     regrades[position] = replace(last, undone=_now())
     say("\n".join(wrap(f"Undone: {last}")))
@@ -115,7 +116,7 @@ def _mend(args: argparse.Namespace, graded: GradedClass, pair: Entry, part: Entr
     if not text or locate.game_of(data) not in ("", graded.game):
         raise StaffError(f"{args.file} is not a {graded.game}.py that can be marked.")
     regrade = replace(
-        _decision(pair, part, args.reason),
+        _decision(args, pair, part),
         filename=filename,
         digest=hashlib.sha256(data).hexdigest(),
         text_digest=text_digest(text),

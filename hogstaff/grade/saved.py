@@ -1,4 +1,4 @@
-"""Reading the record's JSON files, so that damage gets a message and never a traceback."""
+"""The record's JSON files. Damage to one gets a message: never a traceback, or a wrong mark."""
 
 from __future__ import annotations
 
@@ -8,7 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
+from hogkit.grading.files import write_atomically
 from hogstaff import StaffError
+from hogstaff.outputs import digest
 
 FORMAT = 2
 DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
@@ -16,6 +18,19 @@ _FLAGS = ("late", "ambiguous")
 _LISTS = ("doubts", "ids", "made_for")
 
 Record = TypeVar("Record")
+
+
+def write_sealed(path: Path, data: Mapping[str, Any]) -> None:
+    """Save DATA with a digest of itself. Only for what `hogstaff grade` can make again."""
+    saved = {"format": FORMAT, **data}
+    write_atomically(path, json.dumps({**saved, "seal": digest(json.dumps(saved))}))
+
+
+def unsealed(saved: dict[str, Any]) -> dict[str, Any]:
+    """Return SAVED, or raise ValueError if it is not as it was written. Format 1 has no seal."""
+    if saved["format"] != 1 and saved.pop("seal") != digest(json.dumps(saved)):
+        raise ValueError("The seal is broken.")
+    return saved
 
 
 @contextmanager

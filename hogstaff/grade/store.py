@@ -35,7 +35,7 @@ from hogstaff.grade.entry import (
     Outcome,
 )
 from hogstaff.grade.regrades import Regrade, files_of, ids_of, load_regrades
-from hogstaff.grade.saved import FORMAT, built, reading
+from hogstaff.grade.saved import built, reading, unsealed, write_sealed
 from hogstaff.grade.times import with_time
 from hogstaff.notices import REVIEW, Notice
 from hogstaff.outputs import RECORD as FOLDER
@@ -123,7 +123,6 @@ def save_class(
 ) -> GradedClass:
     """Record SUBMISSIONS, to be graded under FINGERPRINT. Return them as they are, not joined."""
     index = {
-        "format": FORMAT,
         "game": game,
         "kind": submissions[0].kind,
         "fingerprint": fingerprint,
@@ -131,7 +130,7 @@ def save_class(
         "course": (course or Course()).to_data(),
         "submissions": [_fields(submission, fingerprint) for submission in submissions],
     }
-    write_atomically(_index(directory), json.dumps(index, indent=1))
+    write_sealed(_index(directory), index)
     return _read_index(directory)
 
 
@@ -170,7 +169,7 @@ def _read_index(directory: Path) -> GradedClass:
         )
     advice = "Delete it and run `hogstaff grade` again, with the same --course: no mark is lost."
     with reading(_index(directory), advice) as index:
-        if index["game"] not in GAMES or not index["submissions"]:
+        if unsealed(index)["game"] not in GAMES or not index["submissions"]:
             raise ValueError
         knows_course = index["format"] > 1
         course = Course.from_data(index["course"]) if knows_course else Course()

@@ -151,7 +151,8 @@ def test_a_regrade_lasts_and_can_be_undone(staff):
     staff.grade(CANVAS, roster=ROSTER)
     assert staff.regrade("Bo Sample", "29") == 0
     assert "was 20 of 30 points, now 29 of 30" in staff.said
-    staff.regrade("12", "30", "a second slip")
+    for _ in range(2):
+        staff.regrade("12", "30", "a second slip")
     staff.grade(CANVAS, course="points: {style: 5}")
     assert staff.column() == {"11": "30", "12": "30", "13": "25"}
     assert "a second slip (as handed in: 20)" in staff.page()
@@ -321,9 +322,9 @@ def test_any_damage_to_the_record_gets_a_message(staff):
     staff.grade(CANVAS, roster=ROSTER, course=LONDON)
     staff.regrade("11", "classic-rules")
     staff.regrade("13", "undecided")
-    paths = sorted((staff.out / "record").glob("*.json")) + [
-        next((staff.out / "record/results").iterdir())
-    ]
+    record = staff.out / "record"
+    result = record / "results" / f"{load_class(staff.out).submissions[0].stamp}.json"
+    paths = [record / "class.json", record / "regrades.json", result]
 
     @settings(derandomize=True, deadline=None, database=None, max_examples=80)
     @given(st.sampled_from(paths), st.sampled_from([None, 7, "x", [], [1], {}]), st.data())
