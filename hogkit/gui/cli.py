@@ -9,7 +9,7 @@ import re
 from hogkit.grading.assignment import Assignment
 from hogkit.grading.cli import Session
 from hogkit.gui import install
-from hogkit.gui.match import Match
+from hogkit.gui.match import LiveMatch
 from hogkit.gui.runner import Opponent
 from hogkit.terminal import say
 
@@ -60,12 +60,12 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def plan(assignment: Assignment, argv: list[str] | None) -> Match:
+def plan(assignment: Assignment, argv: list[str] | None) -> LiveMatch:
     """Return the match that the command line asks for, not yet started."""
     args = _parser().parse_args(argv)
     opponent = args.opponent or (Opponent("final_strategy") if args.final else None)
     seed = random.getrandbits(64) if args.seed is None else args.seed
-    return Match(Session(assignment, args.file), opponent, args.delay, seed)
+    return LiveMatch(Session(assignment, args.file), opponent, args.delay, seed)
 
 
 def launch(assignment: Assignment, argv: list[str] | None) -> int:

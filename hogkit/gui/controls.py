@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from hogkit.gui import art, theme
 from hogkit.gui.canvas import CENTRE, RIGHT, Canvas
-from hogkit.gui.match import ENTRANCE, Match, Phase
-from hogkit.gui.moves import is_wild, position, prospects
+from hogkit.gui.match import ENTRANCE, LiveMatch, Phase
+from hogkit.gui.moves import position, prospects
 from hogkit.gui.race import colour_of, pig_of
 from hogkit.gui.theme import Box, Colour, mix, overshoot
-from hogkit.hog.rules import BACON, MOST_DICE
+from hogkit.hog.rules import MOST_DICE, Position
 
 CHOICES = range(MOST_DICE + 1)
 BACON_WIDTH = 144
@@ -33,7 +33,7 @@ def button(
     return box.x
 
 
-def top_bar(canvas: Canvas, match: Match, box: Box, odds: bool, rules: bool) -> None:
+def top_bar(canvas: Canvas, match: LiveMatch, box: Box, odds: bool, rules: bool) -> None:
     x = box.x + 2
     x += canvas.text("H", x, box.cy + 1, 38)
     canvas.picture((art.pig, theme.CONTESTANTS[0]), x + 19, box.cy - 2, 40)
@@ -50,19 +50,19 @@ def top_bar(canvas: Canvas, match: Match, box: Box, odds: bool, rules: bool) -> 
     canvas.text(tally(match), x, box.cy + 10, 12, theme.MUTED, room=left - x - 8)
 
 
-def tally(match: Match) -> str:
+def tally(match: LiveMatch) -> str:
     (_, fewer), (name, more) = sorted(_standings(match), key=lambda standing: standing[1])
     if more == fewer:
         return f"Games are level at {more}–{fewer}"
     return f"{name} {'lead' if name == 'You' else 'leads'} {more}–{fewer} in games"
 
 
-def _standings(match: Match) -> list[tuple[str, int]]:
+def _standings(match: LiveMatch) -> list[tuple[str, int]]:
     names = ("You", "Computer") if match.opponent else match.names
     return list(zip(names, match.wins))
 
 
-def prompt(canvas: Canvas, match: Match, box: Box) -> None:
+def prompt(canvas: Canvas, match: LiveMatch, box: Box) -> None:
     """Say whose turn it is and what to do, and announce a Hog Wild turn before it is rolled."""
     turn, right = match.question, box.right
     if match.overdue and match.runner:
@@ -80,8 +80,8 @@ def prompt(canvas: Canvas, match: Match, box: Box) -> None:
             canvas.text("Loading your game…", box.x + 4, box.cy, 17, theme.MUTED)
         return
     asking = match.phase in (Phase.CHOOSING, Phase.PAUSING, Phase.WAITING)
-    if asking and is_wild(turn):
-        right = _hog_wild(canvas, match, sum(turn.totals), box._replace(w=right - box.x))
+    if asking and (scores := position(turn)) and match.rules.hog_wild.holds(*scores):
+        right = _hog_wild(canvas, match, scores, box._replace(w=right - box.x))
     name = match.name(turn.player)
     whose = "Your turn" if name == "You" else f"{name}'s turn"
     canvas.picture(pig_of(match, turn.player), box.x + 16, box.cy, 30)
@@ -94,10 +94,10 @@ def prompt(canvas: Canvas, match: Match, box: Box) -> None:
         canvas.text(hint, x, box.cy + 1, 14, theme.MUTED)
 
 
-def _hog_wild(canvas: Canvas, match: Match, total: float, row: Box) -> float:
+def _hog_wild(canvas: Canvas, match: LiveMatch, scores: Position, row: Box) -> float:
     """Draw the ribbon at the right of ROW, and return where it starts."""
-    detail = f"Four-sided dice: {total:g} is a multiple of 7"
-    if row.w < 620:
+    detail = f"Four-sided dice: {match.rules.hog_wild.explain(*scores)}"
+    if canvas.width(detail, 13) > row.w - 420:
         detail = "Four-sided dice"
     width = canvas.width("HOG WILD!", 20) + canvas.width(detail, 13) + 72
     box = Box(row.right - width, row.y, width, row.h)
@@ -117,7 +117,7 @@ def _columns(box: Box) -> list[Box]:
     return [box._replace(w=BACON_WIDTH), *(box._replace(x=x, w=pitch - GAP) for x in starts)]
 
 
-def odds_panel(canvas: Canvas, match: Match, box: Box) -> None:
+def odds_panel(canvas: Canvas, match: LiveMatch, box: Box) -> None:
     """Above each choice: its chance of a Pig Out, and its mean score."""
     canvas.panel(box, theme.CARD, 12)
     rows = (box.y + 15, box.y + 43)
@@ -126,7 +126,7 @@ def odds_panel(canvas: Canvas, match: Match, box: Box) -> None:
     scores = position(match.question) if match.question else None
     if scores is None:
         return
-    figures = [prospects(choice, *scores) for choice in CHOICES]
+    figures = [prospects(choice, *scores, match.rules) for choice in CHOICES]
     best = max(mean for _, mean in figures)
     for choice, column, (pig_out, mean) in zip(CHOICES, _columns(box), figures):
         cell = column.inset(7, 0) if choice else Box(column.right - 31, 0, 28, 0)
@@ -144,7 +144,7 @@ def _gauge(canvas: Canvas, label: str, share: float, cell: Box, y: float, colour
         canvas.panel(Box(cell.x, y + 8, cell.w * share, 3), colour, 1)
 
 
-def choices(canvas: Canvas, match: Match, box: Box, selected: int | None) -> None:
+def choices(canvas: Canvas, match: LiveMatch, box: Box, selected: int | None) -> None:
     """Draw the eleven choices. SELECTED is the one that Enter would roll."""
     turn, live = match.question, match.phase is Phase.CHOOSING and not match.notice
     rolling = match.phase in (Phase.TUMBLING, Phase.SCORING, Phase.SWAPPING)
@@ -171,12 +171,12 @@ def choices(canvas: Canvas, match: Match, box: Box, selected: int | None) -> Non
             canvas.text("0", face.x + 24, face.cy - 7, 26, ink, CENTRE)
             canvas.text("dice", face.x + 24, face.cy + 17, 11, mix(ink, colour, 0.25), CENTRE)
             canvas.picture((art.bacon,), face.x + 69, face.cy - 8, 30)
-            gain = f"+{BACON[scores[1]]}" if scores else "+?"
+            gain = f"+{match.rules.bacon(scores[1])}" if scores else "+?"
             canvas.text(gain, face.x + 87, face.cy - 7, 22, theme.RED if live else ink)
             canvas.text("Free Bacon", face.x + 90, face.cy + 17, 12, ink, CENTRE)
 
 
-def game_over(canvas: Canvas, match: Match, box: Box) -> None:
+def game_over(canvas: Canvas, match: LiveMatch, box: Box) -> None:
     """In place of the choices: the tally, and the way to the next game."""
     canvas.panel(box, theme.CARD, 16)
     right = button(canvas, "again", "Play again", "Enter", box.right - 18, box.cy, lit=True) - GAP

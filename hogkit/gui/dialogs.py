@@ -8,19 +8,14 @@ from typing import NamedTuple
 from hogkit.gui import art, theme
 from hogkit.gui.canvas import CODE_PITCH, Canvas
 from hogkit.gui.controls import button
-from hogkit.gui.notices import Notice
+from hogkit.gui.moves import show_totals
+from hogkit.gui.notices import CodeNotice
 from hogkit.gui.theme import Box, Colour
-from hogkit.hog import rules
+from hogkit.hog.rules import GOAL, MOST_DICE, PIG_OUT, Rules
 from hogkit.terminal import harmless
 
 WIDTH = 700
 MARGIN = 26
-_RULES = (
-    (rules.PIG_OUT, "4, 6 and 2 score 12, but 4, 6 and 1 score 1."),
-    (rules.FREE_BACON, "Against 47, that is 1 + 7 = 8 points."),
-    (rules.HOG_WILD, "At 4–24 the sum is 28, so a 1 is likelier."),
-    (rules.SWINE_SWAP, "Reach exactly 100 against 50, and you lose."),
-)
 _KEYS = (
     "0 to 9, or T for ten, rolls that many dice. So do Left, Right and Enter.",
     "Space or a click skips an animation. Up and Down scroll the turns.",
@@ -50,28 +45,48 @@ def _card(canvas: Canvas, area: Box, height: float, edge: Colour) -> Box:
     return card.inset(MARGIN, 20)
 
 
-def rules_card(canvas: Canvas, area: Box) -> None:
-    box = _card(canvas, area, 500, theme.RAISED)
+def _with_examples(rules: Rules) -> list[tuple[str, str]]:
+    """Return each rule's sentence, and a case in which it applies."""
+    bacon, wild, swap = rules.free_bacon, rules.hog_wild, rules.swine_swap
+    [other], start, end = bacon.examples[0], wild.examples[0], swap.examples[0]
+    return [
+        (PIG_OUT, "4, 6 and 2 score 12, but 4, 6 and 1 score 1."),
+        (bacon.sentence, f"Against {other}, that is {rules.bacon(other)}: {bacon.explain(other)}."),
+        (wild.sentence, f"At {show_totals(start)}, {wild.explain(*start)}."),
+        (swap.sentence, f"At {show_totals(end)}, {swap.explain(*end)}."),
+    ]
+
+
+def _rule_row(canvas: Canvas, name: str, lines: list[str], example: str, row: Box) -> None:
+    canvas.panel(row, theme.GROOVE, 14)
+    canvas.picture(art.emblem(name, theme.SWAP), row.x + 40, row.cy, 50)
+    x, y = row.x + 80, row.cy - 2 - 9 * len(lines)
+    left = x + canvas.text(name, x, y, 18, theme.EVENTS[name]) + 12
+    canvas.text(example, left, y + 1, 12, theme.MUTED, room=row.right - left - 12)
+    for number, line in enumerate(lines):
+        canvas.text(line, x, y + 23 + 18 * number, 14)
+
+
+def rules_card(canvas: Canvas, area: Box, rules: Rules) -> None:
+    rows = []
+    for sentence, example in _with_examples(rules):
+        name, _, text = sentence.partition(": ")
+        lines = canvas.wrap(text[0].upper() + text[1:], 14, WIDTH - 2 * MARGIN - 92)
+        rows.append((name, lines, example, 41 + 18 * max(2, len(lines))))
+    box = _card(canvas, area, 164 + sum(height + 7 for *_, height in rows), theme.RAISED)
     canvas.text("How to play Hog", box.x, box.y + 16, 26)
     button(canvas, "close", "Close", "Esc", box.right, box.y + 16, lit=True)
-    aim = f"Take turns to roll 0 to {rules.MOST_DICE} dice. Once a score reaches {rules.GOAL}"
+    aim = f"Take turns to roll 0 to {MOST_DICE} dice. Once a score reaches {GOAL}"
     canvas.text(f"{aim}, the higher score wins.", box.x, box.y + 52, 15, theme.MUTED)
-    for number, (rule, example) in enumerate(_RULES):
-        name, _, text = rule.partition(": ")
-        row = Box(box.x, box.y + 74 + 84 * number, box.w, 77)
-        canvas.panel(row, theme.GROOVE, 14)
-        canvas.picture(art.emblem(name, theme.SWAP), row.x + 40, row.cy, 50)
-        lines = canvas.wrap(text[0].upper() + text[1:], 14, row.w - 92)
-        x, y = row.x + 80, row.cy - 2 - 9 * len(lines)
-        width = canvas.text(name, x, y, 18, theme.EVENTS[name])
-        canvas.text(example, x + width + 12, y + 1, 12, theme.MUTED)
-        for line_number, line in enumerate(lines):
-            canvas.text(line, x, y + 23 + 18 * line_number, 14)
+    y = box.y + 74
+    for name, lines, example, height in rows:
+        _rule_row(canvas, name, lines, example, Box(box.x, y, box.w, height))
+        y += height + 7
     for number, line in enumerate(_KEYS):
         canvas.text(line, box.x, box.bottom - 30 + 20 * number, 13, theme.MUTED)
 
 
-def _paragraphs(canvas: Canvas, notice: Notice, zoom: float) -> list[Paragraph]:
+def _paragraphs(canvas: Canvas, notice: CodeNotice, zoom: float) -> list[Paragraph]:
     room, failure = WIDTH - 2 * MARGIN, notice.failure
 
     def prose(text: str, size: float, colour: Colour) -> Paragraph:
@@ -100,7 +115,7 @@ def _paragraphs(canvas: Canvas, notice: Notice, zoom: float) -> list[Paragraph]:
     return [paragraph for paragraph in paragraphs if paragraph.lines]
 
 
-def notice_card(canvas: Canvas, area: Box, notice: Notice) -> None:
+def notice_card(canvas: Canvas, area: Box, notice: CodeNotice) -> None:
     for zoom in (1, 0.85, 0.7, 0.55):
         paragraphs = _paragraphs(canvas, notice, zoom)
         height = sum(paragraph.height for paragraph in paragraphs) + 134

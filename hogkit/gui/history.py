@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hogkit.gui import art, theme
 from hogkit.gui.canvas import CENTRE, RIGHT, Canvas
-from hogkit.gui.match import Match
+from hogkit.gui.match import LiveMatch
 from hogkit.gui.moves import Move, show_totals
 from hogkit.gui.race import colour_of
 from hogkit.gui.theme import Box, Colour, mix
@@ -16,7 +16,7 @@ SMALL = 11.5
 Words = list[tuple[str, Colour]]
 
 
-def draw(canvas: Canvas, match: Match, box: Box, scrolled: int) -> None:
+def draw(canvas: Canvas, match: LiveMatch, box: Box, scrolled: int) -> None:
     """Draw the turns that fit, after leaving out the latest SCROLLED."""
     canvas.panel(box, theme.CARD, 16)
     canvas.text("TURNS", box.x + 14, box.y + 20, 12, theme.MUTED)
@@ -57,7 +57,7 @@ def _details(canvas: Canvas, move: Move, room: float) -> list[Words]:
     return lines
 
 
-def _row(canvas: Canvas, match: Match, move: Move, row: Box, lines: list[Words]) -> None:
+def _row(canvas: Canvas, match: LiveMatch, move: Move, row: Box, lines: list[Words]) -> None:
     if move.number % 2:
         canvas.panel(row, mix(theme.CARD, theme.RAISED, 0.45), 8)
     seat, x, y = move.turn.player, row.x + 31, row.y + 13

@@ -6,10 +6,11 @@ import os
 from enum import Enum, auto
 
 from hogkit.grading.cli import Session
-from hogkit.gui.moves import Move, Totals
-from hogkit.gui.notices import Notice
+from hogkit.gui.moves import Move
+from hogkit.gui.notices import CodeNotice
 from hogkit.gui.runner import Opponent, Report, Runner
-from hogkit.hog.referee import Turn
+from hogkit.hog.replay import Totals, Turn
+from hogkit.hog.rules import Rules
 
 
 class Phase(Enum):
@@ -29,13 +30,14 @@ ENTRANCE = 0.35  # Seconds for which a question is still sliding in.
 PATIENCE = 2.5  # Seconds of waiting, after which the window says what it is waiting for.
 
 
-class Match:
+class LiveMatch:
     """Contestant 0 is Player 0, or the person who faces OPPONENT; seats then change each game."""
 
     def __init__(
         self, session: Session, opponent: Opponent | None, delay: float, seed: int
     ) -> None:
         self.session = session
+        self.rules: Rules = session.assignment.rules
         self.opponent = opponent
         self.delay = delay
         self.seed = seed
@@ -53,8 +55,8 @@ class Match:
         self.question: Turn | None = None
         self.totals: Totals = (0, 0)
         self.winner: int | None = None  # A seat.
-        self.notice: Notice | None = None  # On show now.
-        self.departure: Notice | None = None  # This game's, to be read again.
+        self.notice: CodeNotice | None = None  # On show now.
+        self.departure: CodeNotice | None = None  # This game's, to be read again.
         self._report = Report()
         self._saved = self._stamp()
 

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Sequence
 
 from hogkit.grading.exam import is_number
-from hogkit.hog import odds, rules
-from hogkit.hog.referee import Turn
-
-Totals = tuple[Any, Any]
-"""Both scores, Player 0's first."""
+from hogkit.hog import odds
+from hogkit.hog.replay import Totals, Turn
+from hogkit.hog.rules import CLASSIC, GOAL, Rules
 
 
 def is_score(value: object) -> bool:
@@ -22,25 +20,22 @@ def show_score(value: object) -> str:
     return text if len(text) <= 6 else text[:5] + "…"
 
 
-def show_totals(totals: Totals) -> str:
+def show_totals(totals: Sequence[object]) -> str:
     return "–".join(map(show_score, totals))
 
 
 def position(turn: Turn) -> tuple[int, int] | None:
     """Return the mover's score and the opponent's, if the rules know such a position."""
-    if all(score in range(rules.GOAL) for score in (turn.score, turn.opponent_score)):
+    if all(score in range(GOAL) for score in (turn.score, turn.opponent_score)):
         return int(turn.score), int(turn.opponent_score)
     return None
 
 
-def is_wild(turn: Turn) -> bool:
-    scores = position(turn)
-    return scores is not None and rules.SIDES[sum(scores)] == 4
-
-
-def prospects(choice: int, score: int, opponent_score: int) -> tuple[float, float]:
+def prospects(
+    choice: int, score: int, opponent_score: int, rules: Rules = CLASSIC
+) -> tuple[float, float]:
     """Return the chance that CHOICE pigs out, and its mean score."""
-    outcomes = odds.outcomes(choice, score, opponent_score)
+    outcomes = odds.outcomes(choice, score, opponent_score, rules)
     pig_out = outcomes[0][1] if choice else 0.0
     return pig_out, sum(points * chance for points, chance in outcomes)
 
@@ -48,14 +43,16 @@ def prospects(choice: int, score: int, opponent_score: int) -> tuple[float, floa
 class Move:
     """A finished TURN. AFTER is the scores that play went on with, or returned."""
 
-    def __init__(self, number: int, turn: Turn, after: Totals) -> None:
+    def __init__(self, number: int, turn: Turn, after: Totals, rules: Rules) -> None:
         self.number = number
         self.turn = turn
         self.before = turn.totals
         self.after = after
         mover, waiter = turn.player, 1 - turn.player
-        self.swapped = bool(after[mover] == self.before[waiter] != after[waiter])
-        self.reached: Totals = (after[1], after[0]) if self.swapped else after
+        exchanged = after[mover] == self.before[waiter] != after[waiter]
+        self.reached: Totals = (after[1], after[0]) if exchanged else after
+        # Scores that change places for no reason may only have been passed in the wrong order.
+        self.swapped = exchanged and all(map(is_score, after)) and rules.swaps(*after)
         start, end = self.before[mover], self.reached[mover]
         self.points = end - start if is_score(start) and is_score(end) else None
         self.departs = False  # From the rules.

@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from hogkit.grading.cli import Session
+from hogkit.grading.exam import mismatch
 from hogkit.grading.report import failure_lines
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation, Student
 from hogkit.grading.troubles import Trouble, show_frames
-from hogkit.hog.referee import Turn
-from hogkit.hog.rules import MOST_DICE
+from hogkit.hog.replay import Turn
+from hogkit.hog.rules import BASELINE, MOST_DICE
 
 _TITLES = {
     "error": "Your code raised an error",
@@ -20,7 +21,7 @@ _TITLES = {
 }
 
 
-class Notice(NamedTuple):
+class CodeNotice(NamedTuple):
     title: str
     failure: Failure
     command: str
@@ -52,7 +53,7 @@ class Notices:
             f"{name}, at line {function.lineno} of {self.student.source.name}" if function else name
         )
 
-    def first_unstarted(self, opponent: str) -> Notice | None:
+    def first_unstarted(self, opponent: str) -> CodeNotice | None:
         """Return a notice of the first thing that this game needs and that is not written."""
         outline = self.student.outline
         simulator = [
@@ -66,15 +67,15 @@ class Notices:
     def _is_unstarted(self, name: str) -> bool:
         return name in self.numbers and self.student.outline.is_unstarted(name)
 
-    def _unstarted(self, name: str) -> Notice:
+    def _unstarted(self, name: str) -> CodeNotice:
         number = self.numbers[name]
         needs = "The game runs on your own Problems 1 to 4."
         if number > self.numbers["play"]:
             needs = "The computer needs it to play. Two people can play without it."
         what = f"{self.place(name)}, is not written yet. {needs}"
-        return Notice(f"Problem {number} is not started", Failure(what), self.command(name))
+        return CodeNotice(f"Problem {number} is not started", Failure(what), self.command(name))
 
-    def left_out(self) -> Notice | None:
+    def left_out(self) -> CodeNotice | None:
         """Return a notice of the first top-level statement that failed, if any did."""
         if not self.student.skipped:
             return None
@@ -84,7 +85,7 @@ class Notices:
             f" The statement at line {lines[0]} runs as soon as the file is imported, and was "
             "left out so that you can play."
         )
-        return Notice("Part of your file was left out", failure, self.command(""), fatal=False)
+        return CodeNotice("Part of your file was left out", failure, self.command(""), fatal=False)
 
     def culprit(self, trouble: Trouble) -> str:
         """Return the innermost problem that was under way at TROUBLE, or ""."""
@@ -92,7 +93,7 @@ class Notices:
         names += [trouble.message] if trouble.kind == "missing" else []
         return next((name for name in reversed(names) if name in self.numbers), "")
 
-    def trouble(self, trouble: Trouble, culprit: str, during: str = "") -> Notice:
+    def trouble(self, trouble: Trouble, culprit: str, during: str = "") -> CodeNotice:
         if trouble.type == "NotImplementedError" and self._is_unstarted(culprit):
             return self._unstarted(culprit)
         failure = self.student.explain(trouble)
@@ -100,9 +101,9 @@ class Notices:
             failure.what = f"{_lineless(trouble)} Look at {self.place(culprit or 'play')}."
         failure.what = f"{during} {failure.what}".strip()
         title = _TITLES.get(trouble.kind, "Your code stopped the game")
-        return Notice(title, failure, self.command(culprit))
+        return CodeNotice(title, failure, self.command(culprit))
 
-    def no_opponent(self, name: str) -> Notice:
+    def no_opponent(self, name: str) -> CodeNotice:
         """NAME, from --opponent, is missing or is no strategy."""
         outline = self.student.outline
         found = [
@@ -114,9 +115,9 @@ class Notices:
             + ", ".join([*found[:6], '"always_roll(5)"'])
             + "."
         )
-        return Notice("There is no such opponent", failure, "")
+        return CodeNotice("There is no such opponent", failure, "")
 
-    def illegal(self, name: str, label: str, turn: Turn, seen: Observation) -> Notice:
+    def illegal(self, name: str, label: str, turn: Turn, seen: Observation) -> CodeNotice:
         frames = [(int(line), str(function)) for line, function in seen.facts.get("returned", ())]
         where = f", from line {frames[0][0]} of {self.student.source.name}" if frames else ""
         failure = Failure(
@@ -125,16 +126,16 @@ class Notices:
             rule=f"A strategy returns an int from 0 to {MOST_DICE}.",
         )
         if seen.value is None:
-            failure.cause = "The function ends without reaching a return that has a value."
-        return Notice("That is not a legal number of dice", failure, self.command(name))
+            failure.cause = mismatch(None, BASELINE).cause
+        return CodeNotice("That is not a legal number of dice", failure, self.command(name))
 
-    def departure(self, number: int, failure: Failure, culprit: str, fatal: bool) -> Notice:
+    def departure(self, number: int, failure: Failure, culprit: str, fatal: bool) -> CodeNotice:
         if culprit == "play":
             failure.what += f" Look at {self.place(culprit)}."
         else:
             failure.what += f" Start with {self.place(culprit)}, which fails its own checks."
         title = f"Turn {number} broke the rules"
-        return Notice(title, failure, self.command(culprit), fatal, departs=True)
+        return CodeNotice(title, failure, self.command(culprit), fatal, departs=True)
 
 
 def _lineless(trouble: Trouble) -> str:

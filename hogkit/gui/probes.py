@@ -13,16 +13,14 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
-from hogkit.grading import wire
 from hogkit.grading.harness import Facts, Harness
 from hogkit.grading.worker import Worker
-from hogkit.hog.probes import FAIR, loaded, put_dice
+from hogkit.hog.probes import FAIR, load_dice, put_dice
 from hogkit.hog.probes import prepare as prepare
+from hogkit.hog.replay import MOST_ROLLS
 
-MOST_ROLLS = 100  # Kept from one turn.
 
-
-class _Game:
+class _LiveGame:
     def __init__(self, harness: Harness, facts: Facts, seed: str, computer: Any) -> None:
         self.harness = harness
         self.facts = facts
@@ -51,13 +49,7 @@ class _Game:
 
     def pause(self) -> tuple[str, tuple[Any, ...]]:
         """Reply with the facts so far, and wait for the next request."""
-        worker = self.worker
-        worker.watchdog.disarm()
-        worker.finish(self.facts)
-        worker.send(wire.to_json([self.facts]))
-        self.facts.clear()
-        worker.printed = 0
-        name, [case] = worker.receive()
+        name, [case] = self.worker.pause(self.facts)
         return name, case
 
     def think(self, score: Any, opponent_score: Any) -> None:
@@ -69,7 +61,7 @@ class _Game:
                 frames.append(frame)
                 sys.setprofile(None)
 
-        loaded["roll"] = None  # Dice in the strategy's own simulations are not the turn's.
+        load_dice(self.harness, None)  # Dice in the strategy's own simulations are not the turn's.
         sys.setprofile(catch_frame)
         try:
             choice = self.harness.invoke(self.computer, score, opponent_score)
@@ -80,7 +72,7 @@ class _Game:
                 trouble["kind"] = "memory"
             self.worker.stop(trouble)
         sys.setprofile(None)
-        loaded["roll"] = self.roll
+        load_dice(self.harness, self.roll)
         self.facts["value"] = self.harness.pack(choice)
         self.facts["returned"] = [(frame.f_lineno or 0, frame.f_code.co_name) for frame in frames]
 
@@ -93,7 +85,7 @@ def live_play(
     computer = harness.function(opponent) if opponent else None
     if args:
         computer = harness.invoke(computer, *args)
-    game = _Game(harness, facts, seed, computer)
+    game = _LiveGame(harness, facts, seed, computer)
     put_dice(harness, FAIR)
-    harness.replace("roll", game.roll, loaded)
+    load_dice(harness, game.roll)
     return harness.call("play", game.strategy(0), game.strategy(1))

@@ -7,7 +7,7 @@ from typing import Any
 
 from hogkit.gui import art, theme
 from hogkit.gui.canvas import CENTRE, Canvas, Picture
-from hogkit.gui.match import Match, Phase
+from hogkit.gui.match import LiveMatch, Phase
 from hogkit.gui.moves import is_score, show_score
 from hogkit.gui.theme import Box, Colour, between, clamp, ease_both, ease_out, mix
 from hogkit.hog.rules import GOAL
@@ -16,15 +16,15 @@ from hogkit.terminal import count
 GAP = 6
 
 
-def colour_of(match: Match, seat: int) -> Colour:
+def colour_of(match: LiveMatch, seat: int) -> Colour:
     return theme.CONTESTANTS[match.contestant(seat)]
 
 
-def pig_of(match: Match, seat: int, mood: str = "") -> Picture:
+def pig_of(match: LiveMatch, seat: int, mood: str = "") -> Picture:
     return art.pig, colour_of(match, seat), mood, match.is_computer(seat)
 
 
-def draw(canvas: Canvas, match: Match, box: Box) -> None:
+def draw(canvas: Canvas, match: LiveMatch, box: Box) -> None:
     height = (box.h - GAP) / 2
     lanes = [Box(box.x, box.y + seat * (height + GAP), box.w, height) for seat in (0, 1)]
     for seat, lane in enumerate(lanes):
@@ -34,7 +34,7 @@ def draw(canvas: Canvas, match: Match, box: Box) -> None:
         _score(canvas, match, seat, lane, lanes[1 - seat])
 
 
-def _lane(canvas: Canvas, match: Match, seat: int, lane: Box) -> None:
+def _lane(canvas: Canvas, match: LiveMatch, seat: int, lane: Box) -> None:
     colour = colour_of(match, seat)
     to_move = match.question is not None and match.question.player == seat
     if to_move or match.winner == seat:
@@ -55,7 +55,7 @@ def _slide(start: Any, end: Any, share: float) -> Any:
     return between(start, end, share) if share < 1 and is_score(start) and is_score(end) else end
 
 
-def _place(match: Match, seat: int) -> Any:
+def _place(match: LiveMatch, seat: int) -> Any:
     """Return the score at which SEAT's pig stands in this frame."""
     move = match.move
     if move and match.phase is Phase.TUMBLING:
@@ -68,11 +68,11 @@ def _place(match: Match, seat: int) -> Any:
     return match.totals[seat]
 
 
-def _crossing(match: Match) -> float:
+def _crossing(match: LiveMatch) -> float:
     return ease_both((match.progress(Phase.SWAPPING) - 0.2) / 0.6)
 
 
-def _track(canvas: Canvas, match: Match, seat: int, track: Box) -> None:
+def _track(canvas: Canvas, match: LiveMatch, seat: int, track: Box) -> None:
     place = _place(match, seat)
     x = track.x + track.w * (clamp(place / GOAL) if is_score(place) else 0)
     canvas.panel(track, theme.GROOVE, 7)
@@ -92,7 +92,7 @@ def _track(canvas: Canvas, match: Match, seat: int, track: Box) -> None:
     canvas.picture(pig_of(match, seat, mood), x, track.cy - 2 - 6 * abs(hop), 42, turn=9 * hop)
 
 
-def _score(canvas: Canvas, match: Match, seat: int, lane: Box, other: Box) -> None:
+def _score(canvas: Canvas, match: LiveMatch, seat: int, lane: Box, other: Box) -> None:
     x, y, score = lane.right - 44, lane.cy, _place(match, seat)
     if match.move and match.phase is Phase.SWAPPING:
         # The two numbers themselves change lanes, passing each other on either side.

@@ -8,24 +8,34 @@ from __future__ import annotations
 import queue
 import sys
 import threading
+from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from hogkit.grading import limits
 from hogkit.grading.cli import Session
 from hogkit.grading.exam import excerpt
-from hogkit.grading.results import FAILED, Failure
+from hogkit.grading.results import FAILED, Failure, ProblemResult
 from hogkit.grading.run import Grading, Options, fault
 from hogkit.grading.source import Source, read_source
 from hogkit.grading.student import Observation, Student
 from hogkit.grading.troubles import Trouble
 from hogkit.grading.wire import unpack
-from hogkit.gui.moves import Move, Totals, is_score
-from hogkit.gui.notices import Notice, Notices
-from hogkit.hog.referee import UNFINISHED, Turn, departure
+from hogkit.gui.moves import Move, is_score
+from hogkit.gui.notices import CodeNotice, Notices
+from hogkit.hog.referee import UNFINISHED, Review, Topic
+from hogkit.hog.replay import Totals, Turn
 from hogkit.hog.sampling import is_legal
+from hogkit.hog.slips import Diagnosis, blame
 from hogkit.terminal import say
 
 MOST_ECHOED = 2000  # Characters of the student's prints, for each turn.
+# The earlier problems that could be behind a wrong turn.
+SUSPECTS = {
+    Topic.ROLLING: ("roll_dice", "take_turn"),
+    Topic.SCORES: ("roll_dice", "take_turn"),
+    Topic.DICE: ("select_dice", "take_turn", "roll_dice"),
+}
 
 
 class Opponent(NamedTuple):
@@ -44,13 +54,13 @@ class Report(NamedTuple):
     move: Move | None = None
     question: Turn | None = None
     result: Totals | None = None
-    notice: Notice | None = None
+    notice: CodeNotice | None = None
 
 
 class _Halt(Exception):
     """The game can't go on, for the reason in NOTICE. With none, the window has lost interest."""
 
-    def __init__(self, notice: Notice | None = None) -> None:
+    def __init__(self, notice: CodeNotice | None = None) -> None:
         self.notice = notice
 
 
@@ -59,6 +69,7 @@ class Runner:
 
     def __init__(self, session: Session, opponent: Opponent | None, seat: int, seed: str) -> None:
         self._session = session
+        self._rules = session.assignment.rules
         self._opponent = opponent
         self._seat = seat  # The opponent's.
         self._seed = seed
@@ -104,9 +115,9 @@ class Runner:
             self._report(Report(notice=halt.notice))
         except Failure as failure:
             title = "Your file can't be run"
-            self._report(Report(notice=Notice(title, failure, self._session.command())))
+            self._report(Report(notice=CodeNotice(title, failure, self._session.command())))
         except Exception as error:
-            self._report(Report(notice=Notice("Something went wrong", fault(error), "")))
+            self._report(Report(notice=CodeNotice("Something went wrong", fault(error), "")))
         finally:
             for student in self._students:
                 student.close()
@@ -127,7 +138,7 @@ class Runner:
         self._students.append(Student(source, "hog", probes=probes))
         return self._students[-1]
 
-    def _load(self) -> Notice | None:
+    def _load(self) -> CodeNotice | None:
         """Import the file as it is now. Return anything that the student should hear first."""
         self._student = self._hire(read_source(self._session.path), "hogkit.gui.probes")
         self._student.load()
@@ -152,7 +163,7 @@ class Runner:
             raise _Halt(None if self._closed else self._explain(seen.trouble, name))
         return seen
 
-    def _play(self, notice: Notice | None) -> None:
+    def _play(self, notice: CodeNotice | None) -> None:
         seen = self._ask("live_play", self._seed, *(self._opponent or ("", ())))
         while True:
             report = self._read(seen)
@@ -187,32 +198,54 @@ class Runner:
         move, after = None, question.totals if question else result
         if last and after and not (question and question.repeats(last)):
             self._moves += 1
-            move = Move(self._moves, last, after)
+            move = Move(self._moves, last, after, self._rules)
         notice = self._referee(UNFINISHED if question else seen.value, fatal=not after)
         if move and notice:
             move.departs = True
         return Report(move, question, result, notice)
 
-    def _referee(self, result: object, fatal: bool) -> Notice | None:
+    def _referee(self, result: object, fatal: bool) -> CodeNotice | None:
         """Report the first departure from the rules, and again if it leaves no result to show."""
-        found = None if self._departed and not fatal else departure(self._turns, result)
-        if not found:
+        if self._departed and not fatal:
             return None
-        self._departed = True
-        return self._notices.departure(*found, self._first_failing(), fatal)
+        review = Review(self._turns, result, rules=self._rules)
+        if not review.departures:
+            return None
+        self._departed, first = True, review.departures[0]
+        culprit = self._first_failing(SUSPECTS.get(first.topic, ()))
+        return self._notices.departure(
+            first.number, self._with_cause(review, culprit), culprit, fatal
+        )
 
-    def _first_failing(self) -> str:
-        """Ask the grader whether a fault that shows in play comes from an earlier problem."""
-        assignment = self._session.assignment
+    def _with_cause(self, review: Review, culprit: str) -> Failure:
+        """One game says too little. So give the grader's cause, if it accounts for this one too."""
+        first = review.departures[0]
+        slips = Diagnosis(review.steps, self._rules).behind(first)
+        found = [check.failure for check in self._verdicts["play"].checks if check.failure]
+        failure = first.tell()
+        if culprit != "play" and (earlier := self._verdicts[culprit].failure):
+            return failure.because(earlier.diagnosis, earlier.cause)
+        for ours in (*(blame(first, slip) for slip in slips), failure):
+            for theirs in found:
+                if ours.cause and theirs.cause.startswith(ours.cause):
+                    return ours.because(theirs.diagnosis, theirs.cause)
+        return failure
+
+    @cached_property
+    def _verdicts(self) -> dict[str, ProblemResult]:
+        """The grader's, on play and the problems before it."""
+        assignment, last = self._session.assignment, self._notices.numbers["play"]
         with self._hire(self._student.source) as student:
             student.text = self._student.text
-            grading = Grading(assignment, student, Options(), stop_at_failure=True)
-            for problem in assignment.problems:
-                if problem.name == "play" or grading.verdict(problem).status == FAILED:
-                    return problem.name
-        return "play"
+            grading = Grading(assignment, student, Options())
+            return {p.name: grading.verdict(p) for p in assignment.problems if p.number <= last}
 
-    def _explain(self, trouble: Trouble, running: str) -> Notice:
+    def _first_failing(self, suspects: Sequence[str]) -> str:
+        """Return the first of SUSPECTS that the grader fails, or else play."""
+        failed = (name for name, verdict in self._verdicts.items() if verdict.status == FAILED)
+        return next((name for name in failed if name in suspects), "play")
+
+    def _explain(self, trouble: Trouble, running: str) -> CodeNotice:
         notices, opponent = self._notices, self._opponent.name if self._opponent else ""
         missing = trouble.kind == "missing" and trouble.message == opponent
         uncallable = running == opponent and trouble.type == "TypeError" and not trouble.frames
@@ -222,7 +255,8 @@ class Runner:
         if culprit == "play" and running != "play":
             culprit = running
         elif culprit in ("play", "take_turn") and trouble.kind == "error":
-            culprit = min(culprit, self._first_failing(), key=notices.numbers.__getitem__)
+            earlier = self._first_failing(list(notices.numbers))
+            culprit = min(culprit, earlier, key=notices.numbers.__getitem__)
         during = f"Turn {self._moves + 1}:" if self._turns else ""
         notice = notices.trouble(trouble, culprit, during)
         if self._stopped and trouble.kind == "time" and trouble.line:

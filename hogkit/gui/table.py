@@ -9,11 +9,11 @@ import pygame
 
 from hogkit.gui import art, theme
 from hogkit.gui.canvas import CENTRE, LEFT, Canvas, Picture
-from hogkit.gui.match import Match, Phase
+from hogkit.gui.match import LiveMatch, Phase
 from hogkit.gui.moves import Move, position, show_score, show_totals
 from hogkit.gui.race import pig_of
 from hogkit.gui.theme import Box, Colour, between, clamp, ease_out, mix, overshoot
-from hogkit.hog.rules import BACON, GOAL
+from hogkit.hog.rules import GOAL, Rules
 from hogkit.terminal import count
 
 MOST_SHOWN = 20  # Only a wrong program rolls more than ten.
@@ -21,7 +21,7 @@ BANNER_HEIGHT = 58
 CONFETTI = 110
 
 
-def draw(canvas: Canvas, match: Match, box: Box) -> None:
+def draw(canvas: Canvas, match: LiveMatch, box: Box) -> None:
     move, over = match.move, match.phase in (Phase.CHEERING, Phase.OVER)
     _felt(canvas, box, theme.WILD_FELT if move and move.wild and not over else theme.FELT)
     if move is None:
@@ -39,7 +39,7 @@ def draw(canvas: Canvas, match: Match, box: Box) -> None:
     canvas.clip(None)
 
 
-def motion(match: Match) -> float:
+def motion(match: LiveMatch) -> float:
     """Return a number that changes for as long as something on the table is moving."""
     if match.phase in (Phase.SCORING, Phase.SWAPPING):
         return min(match.progress(match.phase), 0.4)
@@ -62,7 +62,7 @@ def _felt(canvas: Canvas, box: Box, colour: Colour) -> None:
     canvas.screen.blit(canvas.keep(("felt", colour, lit.size), lamplight), lit)
 
 
-def _welcome(canvas: Canvas, match: Match, box: Box) -> None:
+def _welcome(canvas: Canvas, match: LiveMatch, box: Box) -> None:
     size, y = min(104, box.h * 0.38), box.cy - 32
     for seat, side in ((0, -1), (1, 1)):
         canvas.picture((art.shadow,), box.cx + side * size * 1.15, y + size * 0.47, size)
@@ -75,7 +75,7 @@ def _welcome(canvas: Canvas, match: Match, box: Box) -> None:
     canvas.text(hint, box.cx, y + 28, 14, mix(theme.MINT, theme.CREAM, 0.5), CENTRE)
 
 
-def _caption(canvas: Canvas, match: Match, move: Move, box: Box) -> None:
+def _caption(canvas: Canvas, match: LiveMatch, move: Move, box: Box) -> None:
     turn = move.turn
     did = "rolled no dice" if move.bacon else f"rolled {count(len(turn.rolls), 'die', 'dice')}"
     canvas.picture(pig_of(match, turn.player), box.x + 28, box.y + 25, 24)
@@ -88,7 +88,7 @@ def _caption(canvas: Canvas, match: Match, move: Move, box: Box) -> None:
         canvas.text("HOG WILD", tag.x + 34, tag.cy, 14, theme.WILD)
 
 
-def _dice(canvas: Canvas, match: Match, move: Move, area: Box) -> None:
+def _dice(canvas: Canvas, match: LiveMatch, move: Move, area: Box) -> None:
     share = match.progress(Phase.TUMBLING)
     if move.bacon:
         size = min(130, area.h)
@@ -140,7 +140,7 @@ def _tumble(
         canvas.text(str(outcome), x, y, rest.h * 0.45, theme.INK, CENTRE, room=rest.w * 0.7)
 
 
-def _announce(canvas: Canvas, match: Match, move: Move, row: Box) -> None:
+def _announce(canvas: Canvas, match: LiveMatch, move: Move, row: Box) -> None:
     """Say what the turn scored and, beside that, whether it swapped the scores."""
     swapping = move.swapped and match.phase is not Phase.SCORING
     width = (row.w - 8) / 2 if move.swapped else min(row.w, 380)
@@ -148,7 +148,7 @@ def _announce(canvas: Canvas, match: Match, move: Move, row: Box) -> None:
     arrival = match.progress(Phase.SWAPPING) * 4
     if swapping:
         first = first._replace(x=between(first.x, row.x, ease_out(arrival)))
-    _banner(canvas, first, *_outcome(move), match.progress(Phase.SCORING) * 2.5)
+    _banner(canvas, first, *_outcome(move, match.rules), match.progress(Phase.SCORING) * 2.5)
     if swapping:
         detail = f"{show_totals(move.reached)} becomes {show_totals(move.after)}"
         second = Box(row.right - width, row.y, width, row.h)
@@ -157,13 +157,13 @@ def _announce(canvas: Canvas, match: Match, move: Move, row: Box) -> None:
         )
 
 
-def _outcome(move: Move) -> tuple[str, str, Colour, Picture | None]:
+def _outcome(move: Move, rules: Rules) -> tuple[str, str, Colour, Picture | None]:
     if move.pig_out:
         return "PIG OUT!", "A 1 came up: just 1 point", theme.ROSE, art.emblem("Pig Out")
     if move.bacon:
         scores, detail = position(move.turn), f"Against {show_score(move.turn.opponent_score)}"
-        if scores and BACON[scores[1]] == move.points:
-            detail = f"1 + the largest digit of {scores[1]}"
+        if scores and rules.bacon(scores[1]) == move.points:
+            detail = rules.free_bacon.explain(scores[1])
         return f"FREE BACON! {move.gain}", detail, theme.BACON, art.emblem("Free Bacon")
     outcomes = move.turn.outcomes[:MOST_SHOWN]
     adds_up = sum(outcomes) == move.points
@@ -194,7 +194,7 @@ def _banner(
     canvas.text(detail, x, box.cy + 16, 13, theme.INK, align, room)
 
 
-def _winner(canvas: Canvas, match: Match, area: Box) -> None:
+def _winner(canvas: Canvas, match: LiveMatch, area: Box) -> None:
     seat, share = match.winner, match.progress(Phase.CHEERING)
     if seat is None:
         canvas.text(f"A tie at {show_totals(match.totals)}", area.cx, area.cy, 36, align=CENTRE)

@@ -8,7 +8,7 @@ import pygame
 
 from hogkit.gui import art, controls, dialogs, history, install, race, table, theme
 from hogkit.gui.canvas import SMALLEST, Canvas, Pen
-from hogkit.gui.match import ENTRANCE, Match, Phase
+from hogkit.gui.match import ENTRANCE, LiveMatch, Phase
 from hogkit.gui.theme import Box
 from hogkit.hog.rules import BASELINE, MOST_DICE
 
@@ -54,7 +54,7 @@ def _first_size() -> tuple[int, int]:
 class Window:
     """Use in a with statement, so that the student's code never outlives it."""
 
-    def __init__(self, match: Match, size: tuple[int, int] | None = None) -> None:
+    def __init__(self, match: LiveMatch, size: tuple[int, int] | None = None) -> None:
         self.match = match
         self.open = True
         self.odds = self.rules = False
@@ -190,7 +190,7 @@ class Window:
             canvas.spots.clear()
             canvas.veil(canvas.whole)
         if self.rules:
-            dialogs.rules_card(canvas, below)
+            dialogs.rules_card(canvas, below, match.rules)
         elif match.notice:
             dialogs.notice_card(canvas, below, match.notice)
         bar, buttons = Box(page.x, page.y + 6, page.w, 44), (self.odds, self.rules)

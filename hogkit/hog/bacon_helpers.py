@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from hogkit.grading.student import Student
-from hogkit.hog.check_strategies import USUAL, due_choices
-from hogkit.hog.rules import BACON, GOAL
+from hogkit.hog.check_strategies import USUAL, bacon_key
+from hogkit.hog.rules import CLASSIC, GOAL, Rules
 
 MOST_TRIED = 5
-# A helper gives either the points, or the digit that its caller adds 1 to.
-ADDED = (0, 1)
 # Once a right take_turn is in place, the helper can ask it. Past the goal only the helper knows.
 _MENDED = """
 def {name}({score}, _theirs={name}):
@@ -16,27 +14,37 @@ def {name}({score}, _theirs={name}):
 """
 
 
-def faulty_in_take_turn(student: Student) -> dict[str, str]:
+def faulty_in_take_turn(student: Student, rules: Rules = CLASSIC) -> dict[str, str]:
     """Return each helper that gives take_turn the wrong Free Bacon, with code that mends it."""
     mended = {}
     for name in _helpers(student, student.outline.reaches("take_turn")):
         [seen] = student.observe("added_to_helper", [(name,)])
-        if type(added := seen.value) is int and added in ADDED and _is_wrong(student, name, added):
+        added = seen.value
+        if added in _added(rules) and _is_wrong(student, name, _due(rules, added)):
             mended[name] = _mend(student, name, added)
     return mended
 
 
-def faulty_in_bacon_strategy(student: Student) -> dict[str, str]:
+def faulty_in_bacon_strategy(student: Student, rules: Rules = CLASSIC) -> dict[str, str]:
     """Return each helper of the strategies alone whose mending puts bacon_strategy right."""
     outline, mended = student.outline, {}
-    due = due_choices([(0, other) for other in range(GOAL)], {})
+    due = bacon_key(rules).at([(0, other) for other in range(GOAL)])
     for name in _helpers(student, outline.reaches("bacon_strategy") - outline.reaches("take_turn")):
-        for added in ADDED:
-            results = [points - added for points in BACON]
+        for added in _added(rules):
+            results = _due(rules, added)
             [seen] = student.observe("bacon_with_helper", [(name, results, USUAL)])
-            if seen.swept() == due and _is_wrong(student, name, added):
+            if seen.swept() == due and _is_wrong(student, name, results):
                 mended[name] = _mend(student, name, added)
     return mended
+
+
+def _added(rules: Rules) -> range:
+    """A helper gives either the points, or a part to which its caller adds a fixed number."""
+    return range(min(rules.free_bacon.table) + 1)
+
+
+def _due(rules: Rules, added: int) -> list[int]:
+    return [points - added for points in rules.free_bacon.table]
 
 
 def _helpers(student: Student, used: set[str]) -> list[str]:
@@ -44,9 +52,9 @@ def _helpers(student: Student, used: set[str]) -> list[str]:
     return [name for name in names if len(student.outline.parameters(name)) == 1][:MOST_TRIED]
 
 
-def _is_wrong(student: Student, name: str, added: int) -> bool:
+def _is_wrong(student: Student, name: str, due: list[int]) -> bool:
     [seen] = student.observe("sweep", [(name, [(score,) for score in range(GOAL)], {})])
-    return seen.swept() != [points - added for points in BACON]
+    return seen.swept() != due
 
 
 def _mend(student: Student, name: str, added: int) -> str:

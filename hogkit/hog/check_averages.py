@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import builtins
 import random
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from itertools import cycle, islice
 from typing import Any
 
@@ -18,6 +19,8 @@ Averaging = tuple[Any, tuple[int, ...], Sequence[tuple[Any, ...]], bool]
 # A die's outcomes, if one is given; the scores that stand in for roll_dice's, if any.
 Choosing = tuple[Sequence[int], Sequence[float]]
 
+MOST_TRACED = 3  # With so few samples, the lines to paste show each call of fn.
+
 MEAN = "The new function calls fn(*args) exactly num_samples times, and returns the mean."
 FRESH = "Each call of the new function takes its own samples; make_averaged itself takes none."
 BEST = "The result is the number of dice, 1 to 10, with the highest mean score."
@@ -30,8 +33,10 @@ _LINE = (
 
 def _show_averaging(fn: Any, samples: Any, calls: Any, decoy: bool) -> list[str]:
     plain = fn if isinstance(fn, str) else f"dice.make_test_dice({', '.join(map(str, fn))})"
+    traced = bool(samples) and samples[0] <= MOST_TRACED and not isinstance(fn, str)
+    plain = f"ucb.trace({plain})" if traced else plain
     return [
-        "import hog, dice",
+        "import hog, dice, ucb" if traced else "import hog, dice",
         f"averaged = hog.make_averaged({', '.join([plain, *map(str, samples)])})",
         *(["another = hog.make_averaged(dice.make_test_dice(6), 7)"] if decoy else []),
         ", ".join(f"averaged({', '.join(map(repr, args))})" for args in calls),
@@ -55,48 +60,76 @@ def _is_rounded(case: Averaging, seen: Observation) -> bool:
     return theirs in [mean // 1, *(round(mean, places) for places in range(9))]
 
 
+def _samples(model: Callable[[int], int]) -> Callable[[Averaging, Observation], bool]:
+    """With the default number of samples, which may be any, a case says nothing."""
+    return lambda case, seen: not case[1] or seen.facts["counts"][-1] == model(case[1][0])
+
+
+def _carries_over(case: Averaging, seen: Observation) -> bool:
+    means = _means(case)
+    return isinstance(seen.value, list) and seen.value[:1] == means[:1] and seen.value != means
+
+
+MISCOUNTS = [
+    Mistake(
+        "samples-once",
+        "fn is called only once, however many samples are asked for.",
+        lambda case, seen: sum(seen.facts["counts"]) == 1,
+        at_return=True,
+    ),
+    Mistake(
+        "ignores-num-samples",
+        "fn is called 1000 times, whatever num_samples is.",
+        _samples(lambda _: 1000),
+    ),
+    Mistake("one-sample-off", "fn is called once too often.", _samples(lambda n: n + 1)),
+    Mistake("one-sample-off", "fn is called once too seldom.", _samples(lambda n: n - 1)),
+]
+COUNTING = Trial("average", _show_averaging, MISCOUNTS)
 AVERAGING = Trial(
     "average",
     _show_averaging,
     [
         Mistake("rounds-the-mean", "The mean is rounded, or its fraction is dropped.", _is_rounded),
         Mistake(
-            "samples-once",
-            "fn is called only once, however many samples are asked for.",
-            lambda case, seen: sum(seen.facts["counts"]) == 1,
-        ),
-        Mistake(
-            "ignores-num-samples",
-            "fn is called 1000 times, whatever num_samples is.",
-            lambda case, seen: seen.facts["counts"][-1] == 1000,
-        ),
-        Mistake(
-            "one-sample-off",
-            "The loop runs one time too many or too few.",
-            lambda case, seen: not case[1] or abs(seen.facts["counts"][-1] - case[1][0]) == 1,
-        ),
-        Mistake(
             "returns-the-total",
             "The total is returned, not the mean.",
-            lambda case, seen: not case[1] or seen.value == [_means(case)[0] * case[1][0]],
+            lambda case, seen: not case[1] or seen.value == [_total(case)],
         ),
-        Mistake(
-            "keeps-old-samples",
-            "The first call is right, so something from it carries over to the second.",
-            lambda case, seen: len(case[2]) > 1 and len(set(_first_mean(case, seen))) == 1,
-            direct=True,
-        ),
+        *MISCOUNTS,
     ],
+)
+CARRIED_OVER = Mistake(
+    "keeps-old-samples",
+    "The first call is right, so something from it carries over to the second.",
+    _carries_over,
+    direct=True,
 )
 
 
-def _judge_means(exam: Exam, case: Averaging, seen: Observation) -> None:
+def _total(case: Averaging) -> float:
+    return round(_means(case)[0] * case[1][0], 6)
+
+
+def _results(seen: Observation) -> list[Any]:
+    """Return what each call of the new function gave, or raise a Failure if none could be made."""
     means = seen.result()
-    if "not_a_function" in seen.facts:
-        raise Failure(expected="a function", actual=repr(means)).because(
-            "returns-no-function", "make_averaged must return the new function, without calling it."
+    for line, _ in seen.facts.get("not_unpacked", ()):
+        what = f"Line {line} calls fn with one argument, which holds all the arguments."
+        raise Failure(what, line=int(line), rule=MEAN).because(
+            "args-not-unpacked", "fn(args) passes them as one tuple, and fn(*args) one by one."
         )
-    wanted = _means(case)
+    if "not_a_function" in seen.facts or not isinstance(means, list):
+        what = "nothing" if means is None else "a result"
+        raise Failure(expected="a function", actual=repr(means)).because(
+            "returns-no-function",
+            f"make_averaged returns {what}. It must return the new function itself, uncalled.",
+        )
+    return means
+
+
+def _judge_means(exam: Exam, case: Averaging, seen: Observation) -> None:
+    means, wanted = _results(seen), _means(case)
     if len(wanted) == 1 and not exam.accepts(means[0], wanted[0]):
         raise mismatch(means[0], wanted[0], seen.printed)
     if not exam.accepts(tuple(means), tuple(wanted)):
@@ -122,14 +155,14 @@ def takes_every_sample(exam: Exam) -> None:
     """Calls fn exactly num_samples times."""
 
     def judge(case: Averaging, seen: Observation) -> None:
-        seen.result()
+        _results(seen)
         counts = seen.facts["counts"]
-        if sum(counts) != case[1][0] or "not_a_function" in seen.facts:
+        if sum(counts) != case[1][0]:
             expected, actual = (count(n, "call") + " of fn" for n in (case[1][0], sum(counts)))
             raise Failure(expected=expected, actual=actual)
 
     cases: list[Averaging] = [((3,), (n,), [()], False) for n in (1, 2, 3, 10, 1000, 1001)]
-    exam.verify(AVERAGING, cases + exam.draw(5, _random_averaging), judge, MEAN)
+    exam.verify(COUNTING, cases + exam.draw(5, _random_averaging), judge, MEAN)
 
 
 def starts_afresh(exam: Exam) -> None:
@@ -146,7 +179,7 @@ def starts_afresh(exam: Exam) -> None:
         ("abs", (3,), [(2,), (-5,), (2,)], False),
         ((2, 4), (2,), [()], True),
     ]
-    exam.verify(AVERAGING, cases, judge, FRESH)
+    exam.verify(Trial("average", _show_averaging, [CARRIED_OVER]), cases, judge, FRESH)
 
 
 def _show_choosing(outcomes: Sequence[int], scores: Sequence[float]) -> list[str]:
@@ -216,7 +249,7 @@ CHOOSING = Trial(
         Mistake("returns-the-mean", "The best mean is returned, not its dice.", _returns(max)),
         Mistake(
             "always-the-last",
-            "The result is the same whatever the means are: the best so far isn't remembered.",
+            "The result is always the last number tried, or the next, whatever the means are.",
             lambda case, seen: seen.value in (10, 11),
         ),
         Mistake(
@@ -263,8 +296,6 @@ def returns_the_best(exam: Exam) -> None:
 
 def _printed_means(printed: str) -> dict[int, list[tuple[float, float]]]:
     """By number of dice: each mean printed, and how far rounding could have moved it."""
-    import re
-
     found: dict[int, list[tuple[float, float]]] = {}
     for dice, mean, decimals in re.findall(_LINE, printed):
         found.setdefault(int(dice), []).append((float(mean), 0.5 / 10 ** len(decimals) + 1e-9))
@@ -293,7 +324,7 @@ PRINTING = Trial(
         ),
         Mistake(
             "prints-running-best",
-            "The lines follow the best mean so far, not each number of dice's own.",
+            "Only a mean that is the best so far is ever printed, not each number of dice's own.",
             _prints_running_best,
         ),
     ],

@@ -1,27 +1,34 @@
-"""The checks for problem 4. Each leaves out the rules of the others, so a bug costs one part."""
+"""The checks for problem 4. Each answers for its own topics, so that one slip costs one check."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
+import random
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from hogkit.grading.exam import Exam, Mistake, Trial
+from hogkit.grading.exam import Exam, Mistake, Trial, add_context
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
-from hogkit.hog import games, referee
-from hogkit.hog.referee import Turn
-from hogkit.hog.replay import Game, cues
-from hogkit.hog.rules import GOAL
+from hogkit.grading.wire import unpack
+from hogkit.hog import games
+from hogkit.hog.bare_or import pointing_at_bare_or
+from hogkit.hog.check_turns import rules_of
+from hogkit.hog.referee import ENDING, UNFINISHED, Departure, Review, Step, Topic
+from hogkit.hog.replay import Game, Turn, by_seat, cues
+from hogkit.hog.rules import GOAL, Rules
+from hogkit.hog.slips import Diagnosis
 from hogkit.terminal import wrap
 
-# Each turn's outcomes by its cue, then the goal argument if there is one.
-Case = tuple[dict[Any, list[int]], tuple[int, ...]]
+# A game, then the goal argument if there is one.
+Case = tuple[Game, tuple[int, ...]]
+
+SPARE_TURNS = [[4, 3, 4, 2], [3, 4, 3]] * 15  # For a play whose scores have fallen behind.
 
 
-def _show(script: dict[Any, list[int]], goals: Sequence[int], turns: int = 999) -> list[str]:
-    game = ", ".join(str(outcomes).replace(" ", "") for outcomes in list(script.values())[:turns])
+def _show(game: Game, goals: Sequence[int], turns: int = 999) -> list[str]:
+    script = ", ".join(str(list(outcomes)).replace(" ", "") for outcomes in game[:turns])
     goal = "".join(f", goal={goal}" for goal in goals)
-    call = wrap(f"{game}]{goal})", "replay(hog, [", 74)
+    call = wrap(f"{script}]{goal})", "replay(hog, [", 74)
     return ["import hog; from hogkit.hog.replay import replay", *call]
 
 
@@ -42,112 +49,190 @@ ALONE = Trial(
 SAME_STRATEGY = "The players alternate, even if they have the same strategy."
 
 
-def _without_repeats(turns: list[Turn]) -> list[Turn]:
-    following = [*turns[1:], None]
-    return [turn for turn, later in zip(turns, following) if not (later and later.repeats(turn))]
-
-
-def _judge(exam: Exam, case: Case, seen: Observation, dice: bool, strict: bool) -> None:
-    """Referee one game. Unless STRICT, forgive needless questions that change nothing."""
-    script, goals = case
-    goal = goals[0] if goals else GOAL
-    turns = [Turn(*ask) for ask in seen.facts.get("asks", ())]
-    finished = not seen.trouble and not seen.cut_short
-    result = seen.value if finished else referee.UNFINISHED
-    if not strict and not seen.cut_short:
-        turns = _without_repeats(turns)
-    wrong = referee.departure(turns, result, goal, dice)
-    if wrong and finished and not strict:
-        due = [t for t in turns if _cue(t) in script]
-        wrong = wrong if referee.departure(_without_repeats(due), result, goal, dice) else None
-    if wrong:
-        number, failure = wrong
-        failure.lines = _show(script, goals, number)
-        raise failure
-    if seen.trouble:
-        failure = exam.student.explain(seen.trouble)
-        failure.what = f"Turn {max(1, len(turns))}: {failure.what}" if turns else failure.what
-        failure.lines = _show(script, goals, max(1, len(turns))) if seen.trouble.case_known else []
-        raise failure
-    if seen.cut_short or len(turns) < len(script):
-        raise Failure("The game did not follow the choices that the strategies made.")
-    exam.accepts(seen.value, tuple(map(int, seen.value)))  # For its notes on lists and floats.
-
-
-def _cue(turn: Turn) -> tuple[Any, ...] | None:
-    numbers = all(type(score) in (int, float) for score in turn.totals)
-    return (turn.player, turn.score, turn.opponent_score) if numbers else None
-
-
-def _referee(
-    exam: Exam, played: Sequence[tuple[Game, int | None]], dice: bool = False, strict: bool = False
-) -> None:
-    cases = [(cues(game), () if goal is None else (goal,)) for game, goal in played]
-    exam.verify(PLAYING, cases, lambda case, seen: _judge(exam, case, seen, dice, strict), "")
-
-
-def _by_design(designs: Sequence[tuple[int, ...]]) -> list[tuple[Game, int | None]]:
-    return [(games.from_points(points), None) for points in designs]
+def _to_100(designed: Sequence[Game]) -> list[Case]:
+    return [(game, ()) for game in designed]
 
 
 def _at_random(
-    exam: Exam, number: int, swaps: bool, any_goal: bool = False
-) -> list[tuple[Game, int | None]]:
-    def make(rng: Any) -> tuple[Game, int | None]:
-        goal = rng.randint(1, GOAL) if any_goal else None
-        return games.random_game(rng, goal or GOAL, swaps, at_goal=any_goal), goal
+    exam: Exam, number: int, swaps: bool = False, any_goal: bool = False, bacon: bool = True
+) -> list[Case]:
+    def make(rng: random.Random) -> Case:
+        goal = rng.randint(1, GOAL) if any_goal else GOAL
+        game = games.random_game(rng, goal, swaps, any_goal, rules_of(exam), bacon)
+        return game, (goal,) * any_goal
 
-    return sorted(exam.draw(number, make), key=lambda played: len(played[0]))
+    return sorted(exam.draw(number, make), key=lambda case: len(case[0]))
+
+
+def _games_to_goals(exam: Exam) -> list[Case]:
+    designed = [
+        (game, (goal,)) for goal in (10, 1, 99) for game in games.ending(rules_of(exam), goal)
+    ]
+    to_100 = _to_100(games.ending(rules_of(exam), GOAL))
+    return [*designed, *to_100, *_at_random(exam, 5, any_goal=True, bacon=False)]
+
+
+class Aspect(NamedTuple):
+    """One check's share of the game. Its games leave out the others' rules, where they can."""
+
+    topics: set[Topic]
+    cases: Callable[[Exam], list[Case]]
+    shown: Callable[[Step], bool]  # Without such a turn, a game that went wrong says nothing of it.
+
+
+_TURNS = Aspect(
+    {Topic.SCORES, Topic.ROLLING, Topic.ENDING},
+    lambda exam: _to_100(games.plain(rules_of(exam))) + _at_random(exam, 4),
+    lambda step: not step.following,
+)
+_DICE = Aspect(
+    {Topic.DICE},
+    lambda exam: _to_100(games.wild(rules_of(exam))) + _at_random(exam, 3, bacon=False),
+    lambda step: step.number > 2 and {sides for sides, _ in step.turn.rolls} == {4},
+)
+_SWAPS = Aspect(
+    {Topic.SWAP},
+    lambda exam: _to_100(games.swapping(rules_of(exam))) + _at_random(exam, 6, swaps=True),
+    lambda step: step.rules.swaps(*step.scored(step.lawful)),
+)
+_GOAL = Aspect({Topic.ENDING}, _games_to_goals, lambda step: not step.following)
+_EVERYTHING = Aspect(
+    set(Topic),
+    lambda exam: _at_random(exam, 15, True, any_goal=True) + _to_100(games.extreme(rules_of(exam))),
+    lambda step: True,
+)
+
+
+class _Played(NamedTuple):
+    case: Case
+    seen: Observation
+    review: Review
+
+
+def _review(rules: Rules, case: Case, seen: Observation) -> Review:
+    asks = [
+        Turn(player, unpack(score), unpack(other), choice, rolls)
+        for player, score, other, choice, rolls in seen.facts.get("asks", ())
+    ]
+    result = UNFINISHED if seen.trouble or seen.cut_short else seen.value
+    return Review(asks, result, case[1][0] if case[1] else GOAL, rules)
+
+
+def _play(exam: Exam, cases: Sequence[Case]) -> list[_Played]:
+    """Play each game, up to the first that meets trouble."""
+    cases = [([*game, *SPARE_TURNS], goals) for game, goals in cases]
+    observed = zip(cases, exam.observe(PLAYING.probe, cases))
+    return [_Played(case, seen, _review(rules_of(exam), case, seen)) for case, seen in observed]
+
+
+class _Hearing:
+    """One aspect's games, and what went wrong in them."""
+
+    def __init__(self, exam: Exam, aspect: Aspect) -> None:
+        self.exam = exam
+        self.played = _play(exam, aspect.cases(exam))
+        self.steps = [step for game in self.played for step in game.review.steps]
+        self.departures = [(game, d) for game in self.played for d in game.review.departures]
+        # Slips that look alike elsewhere are told apart by the games that are designed to swap.
+        unsure = aspect is not _SWAPS and not self.played[-1].seen.trouble
+        unsure = unsure and any(d.topic is Topic.SWAP for _, d in self.departures)
+        more = _play(exam, _to_100(games.swapping(rules_of(exam)))) if unsure else []
+        steps = self.steps + [step for game in more for step in game.review.steps]
+        self.diagnosis = Diagnosis(steps, rules_of(exam)) if self.departures else None
+
+    def topic(self, departure: Departure) -> Topic:
+        assert self.diagnosis
+        return self.diagnosis.topic(departure)
+
+    def first_about(self, topics: set[Topic]) -> tuple[_Played, Departure] | None:
+        return next((pair for pair in self.departures if self.topic(pair[1]) in topics), None)
+
+    def failure(self, game: _Played, departure: Departure) -> Failure:
+        assert self.diagnosis
+        failure = self.diagnosis.failure(departure)
+        failure.lines = _show(*game.case, departure.number)
+        if game is not self.played[0] and not self.diagnosis.behind(departure):
+            self._blame_memory(failure, game)
+        return add_context(failure, game.seen, [], "")
+
+    def _blame_memory(self, failure: Failure, game: _Played) -> None:
+        def judge(case: Case, seen: Observation) -> None:
+            if _review(rules_of(self.exam), case, seen).departures:
+                raise Failure
+
+        earlier = self.played[self.played.index(game) - 1]
+        whole = earlier.case[0][: -len(SPARE_TURNS)], earlier.case[1]
+        self.exam._blame_memory(failure, PLAYING, judge, whole, game.case)
+
+
+_OWNERS = {
+    Topic.ASKING: _EVERYTHING,
+    Topic.ROLLING: _TURNS,
+    Topic.SCORES: _TURNS,
+    Topic.DICE: _DICE,
+    Topic.SWAP: _SWAPS,
+    Topic.ENDING: _GOAL,
+}
+
+
+def _referee(exam: Exam, aspect: Aspect) -> None:
+    """Raise a Failure unless the games are right, or go wrong only as another check's do."""
+    hearing = _Hearing(exam, aspect)
+    if found := hearing.first_about(aspect.topics):
+        with pointing_at_bare_or(exam):
+            raise hearing.failure(*found)
+    last = hearing.played[-1]
+    if last.seen.trouble:
+        raise _trouble(exam, last)
+    if not hearing.departures:
+        return _insist_finished(exam, hearing.played)
+    if not any(map(aspect.shown, hearing.steps)):
+        raise hearing.failure(*hearing.departures[0])
+    for topic in dict.fromkeys(hearing.topic(departure) for _, departure in hearing.departures):
+        if not _Hearing(exam, _OWNERS[topic]).first_about({topic}):
+            raise hearing.failure(*hearing.first_about({topic}) or hearing.departures[0])
+
+
+def _trouble(exam: Exam, game: _Played) -> Failure:
+    assert game.seen.trouble
+    failure, turn = exam.student.explain(game.seen.trouble), len(game.review.steps) + 1
+    if game.seen.facts.get("asks"):
+        failure.what = f"Turn {turn}: {failure.what}"
+    return add_context(failure, game.seen, _show(*game.case, turn), "")
+
+
+def _insist_finished(exam: Exam, played: Sequence[_Played]) -> None:
+    for game in played:
+        if game.seen.cut_short:
+            failure = Failure("The game did not come to an end.", rule=ENDING)
+            raise add_context(failure, game.seen, _show(*game.case), "")
+        exam.accepts(game.seen.value, game.review.steps[-1].due)  # For its notes on floats.
 
 
 def takes_turns(exam: Exam) -> None:
     """Takes turns, keeps the scores and ends the game."""
-    _referee(exam, _by_design(games.PLAIN) + _at_random(exam, 5, swaps=False))
+    _referee(exam, _TURNS)
 
 
 def picks_the_dice(exam: Exam) -> None:
     """Rolls four-sided dice on Hog Wild turns only."""
-    _referee(exam, _by_design(games.PLAIN[:2]) + _at_random(exam, 5, swaps=False), dice=True)
+    _referee(exam, _DICE)
 
 
 def swaps_scores(exam: Exam) -> None:
     """Makes every Swine Swap, on the last turn too."""
-    _referee(exam, _by_design(games.SWAPPING) + _at_random(exam, 8, swaps=True))
-
-
-def _referee_goals(exam: Exam, played: Sequence[tuple[Game, int | None]], strict: bool) -> None:
-    """Referee games with other goals. If one goes on too long, see whether games to 100 do."""
-    try:
-        _referee(exam, played, dice=strict, strict=strict)
-    except Failure as failure:
-        if failure.diagnosis.startswith("plays-on") and _stops_at_100(exam):
-            cause = "The game stops at 100, but not at the goal that it is given."
-            failure.because("ignores-goal", cause)
-        raise
-
-
-def _stops_at_100(exam: Exam) -> bool:
-    try:
-        _referee(exam, _by_design(games.AT_THE_GOAL))
-    except Failure:
-        return False
-    return True
+    _referee(exam, _SWAPS)
 
 
 def stops_at_the_goal(exam: Exam) -> None:
     """Stops as soon as the goal is reached, for any goal from 1 to 100."""
-    designed = [
-        (games.from_points(points[1:], points[0]), points[0]) for points in games.OTHER_GOALS
-    ]
-    designed_to_100 = _by_design(games.AT_THE_GOAL)
-    _referee_goals(
-        exam, [*designed, *designed_to_100, *_at_random(exam, 8, swaps=False, any_goal=True)], False
-    )
+    _referee(exam, _GOAL)
 
 
 def plays_whole_games(exam: Exam) -> None:
     """Asks once a turn, in games that mix every rule."""
-    last_turn_swaps = [(games.from_points((3, 6), 5), 5), (games.from_points((2, 3, 4), 6), 6)]
-    _referee_goals(exam, [*last_turn_swaps, *_at_random(exam, 15, swaps=True, any_goal=True)], True)
-    _referee(exam, _by_design(games.EXTREME), dice=True, strict=True)
-    exam.verify(ALONE, [(0,)], lambda _, seen: exam.expect(seen, games.all_bacon()), SAME_STRATEGY)
+    _referee(exam, _EVERYTHING)
+    rules = rules_of(exam)
+    *_, (player, score, other) = cues(games.from_points([0] * 2 * GOAL, GOAL, rules), rules)
+    due = rules.settle(*by_seat(player, score + rules.bacon(other), other))
+    exam.verify(ALONE, [(0,)], lambda _, seen: exam.expect(seen, due), SAME_STRATEGY)

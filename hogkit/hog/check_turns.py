@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Sequence
-from itertools import product, zip_longest
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import cycle, islice, product, zip_longest
 from typing import Any
 
 from hogkit.grading.exam import Exam, Mistake, Trial
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
 from hogkit.grading.wire import Other
-from hogkit.hog import rules
+from hogkit.hog.bare_or import pointing_at_bare_or
+from hogkit.hog.rules import CLASSIC, GOAL, MOST_DICE, PIG_OUT, Position, Rules, every_position
 from hogkit.terminal import count
 
 # The function, its arguments, the die's outcomes, and whether the die is passed.
@@ -22,105 +24,125 @@ DEFAULT_DIE = "With no die given, the die is six_sided."
 DIE_NAMES = {4: Other("four_sided"), 6: Other("six_sided")}
 
 
+def rules_of(exam: Exam) -> Rules:
+    """An exam that was made without rules has the classic ones."""
+    return exam.rules or CLASSIC
+
+
 def _show(name: str, args: Sequence[int], outcomes: Sequence[int], given: bool) -> list[str]:
-    numbers = ", ".join(map(str, args))
     if not given:
-        return ["import hog", f"hog.{name}({numbers})"]
+        call = f"hog.{name}({', '.join(map(str, [1, *args[1:]]))})"
+        return ["import hog", f"{{{call} for _ in range(999)}}  # One die should give 1 to 6."]
     return [
         "import hog, dice, ucb",
         f"die = ucb.trace(dice.make_test_dice({', '.join(map(str, outcomes))}))",
-        f"hog.{name}({numbers}, die)",
+        f"hog.{name}({', '.join(map(str, args))}, die)",
     ]
 
 
-def _forgets_the_one(rolled: Sequence[int], score: Any) -> bool:
-    return bool(score == 1 if rolled[-1] == 1 else score != 1)
+def _calls(model: Callable[[Sequence[int]], int]) -> Callable[[Case, Observation], bool]:
+    return lambda case, seen: bool(seen.facts["calls"] == model(case[2]))
 
 
-def _bacon(model: Callable[[int, int], float]) -> Callable[[Case, Observation], bool]:
-    return lambda case, seen: bool(seen.value == model(*divmod(case[1][1], 10)))
+# Each of these explains a wrong number of rolls.
+MISCOUNTS = [
+    Mistake(
+        "ignores-dice",
+        "The die that was passed in is never rolled: a fair die is rolled in its place.",
+        lambda case, seen: case[3] and seen.facts["fair"] and not seen.facts["calls"],
+        direct=True,
+    ),
+    Mistake("ignores-dice", "The die that was passed in is never rolled.", _calls(lambda _: 0)),
+    Mistake(
+        "rolls-once",
+        "The die is rolled only once, however many rolls are asked for.",
+        _calls(lambda _: 1),
+        at_return=True,
+    ),
+    Mistake(
+        "stops-at-first-one",
+        "Rolling stops at the first 1, but the remaining dice must still be rolled.",
+        _calls(lambda rolled: [*rolled[:-1], 1].index(1) + 1),
+        at_return=True,
+    ),
+    Mistake("one-roll-off", "The die is rolled once too often.", _calls(lambda r: len(r) + 1)),
+    Mistake("one-roll-off", "The die is rolled once too seldom.", _calls(lambda r: len(r) - 1)),
+    Mistake(
+        "rolls-again",
+        "Each call of the die is a new roll, and it is called more than once for each die.",
+        lambda case, seen: seen.facts["calls"] >= 2 * len(case[2]),
+    ),
+]
 
 
-def _stops_at_one(case: Case, seen: Observation) -> bool:
-    return bool(seen.facts["calls"] == [*case[2][:-1], 1].index(1) + 1)
+def _if_it_adds_up(mistake: Mistake) -> Mistake:
+    """A wrong number of rolls explains a wrong score only if that is what those rolls are worth."""
+
+    def fits(case: Case, seen: Observation) -> bool:
+        rolled = list(islice(cycle(case[2]), min(seen.facts["calls"], 2 * MOST_DICE)))
+        # Where a roll may be used twice, or thrown away, the score could be any.
+        unknown = not 1 < len(rolled) < 2 * len(case[2])
+        return bool(mistake.fits(case, seen)) and (unknown or seen.value == CLASSIC.worth(rolled))
+
+    return replace(mistake, fits=fits)
 
 
+def _scores(model: Callable[[Sequence[int]], int]) -> Callable[[Case, Observation], bool]:
+    return lambda case, seen: bool(seen.value == model(case[2]))
+
+
+def _counts_only_the_last(case: Case, seen: Observation) -> bool:
+    rolled = case[2]
+    return bool(seen.facts["calls"] == len(rolled) and seen.value in {rolled[-1], 1} & {*rolled})
+
+
+COUNTING = Trial("roll", _show, MISCOUNTS)
 ROLLING = Trial(
     "roll",
     _show,
     [
-        Mistake(
-            "ignores-dice",
-            "The die that was passed in is never rolled: a fair die is rolled in its place.",
-            lambda case, seen: case[3] and seen.facts["fair"] and not seen.facts["calls"],
-            direct=True,
-        ),
-        Mistake(
-            "rolls-once",
-            "The die is rolled only once, however many rolls are asked for.",
-            lambda case, seen: seen.facts["calls"] == 1,
-        ),
-        Mistake(
-            "stops-at-first-one",
-            "Rolling stops at the first 1, but the remaining dice must still be rolled.",
-            lambda case, seen: 1 in case[2] and _stops_at_one(case, seen),
-        ),
-        Mistake(
-            "one-roll-off",
-            "The loop runs one time too many or too few.",
-            lambda case, seen: abs(seen.facts["calls"] - len(case[2])) == 1,
-        ),
-        Mistake(
-            "rolls-again",
-            "Each call of the die is a new roll, and it is called more than once for each die.",
-            lambda case, seen: seen.facts["calls"] >= 2 * len(case[2]),
-            direct=True,
-        ),
-        Mistake(
-            "no-pig-out",
-            "A 1 is added like any other outcome.",
-            lambda case, seen: 1 in case[2] and seen.value == sum(case[2]),
-        ),
+        *map(_if_it_adds_up, MISCOUNTS),
+        Mistake("always-pigs-out", "The result is 1 whatever the dice show.", _scores(lambda _: 1)),
+        Mistake("no-pig-out", "A 1 is added like any other outcome.", _scores(sum)),
         Mistake(
             "pig-out-scores-zero",
             "A Pig Out scores 1, not 0.",
-            lambda case, seen: 1 in case[2] and seen.value == 0,
+            _scores(lambda rolled: 0 if 1 in rolled else sum(rolled)),
+        ),
+        Mistake(
+            "last-die-only",
+            "Only the last die counts: the others are rolled, but are not in the result.",
+            _counts_only_the_last,
         ),
         Mistake(
             "forgets-the-one",
             "A 1 is forgotten when another die is rolled after it.",
-            lambda case, seen: 1 in case[2] and _forgets_the_one(case[2], seen.value),
-        ),
-        Mistake(
-            "last-die-only",
-            "Each outcome replaces the total, and is not added to it.",
-            lambda case, seen: seen.value == case[2][-1],
+            lambda case, seen: 1 in case[2] and (seen.value == 1) == (case[2][-1] == 1),
         ),
     ],
 )
-NO_DICE = Trial(
-    "roll",
-    lambda name, args, *_: _show(name, args, (), False),
-    [
-        Mistake("bacon-without-one", "The extra 1 is missing.", _bacon(max)),
-        Mistake(
-            "digit-by-slash",
-            "A digit is taken with /, which keeps the fraction.",
-            lambda case, seen: type(seen.value) is float and seen.value % 1,
-            direct=True,
-        ),
-        Mistake("bacon-adds-digits", "The digits are added.", _bacon(lambda t, u: 1 + t + u)),
-        Mistake("bacon-one-digit", "Only the last digit is looked at.", _bacon(lambda t, u: 1 + u)),
-        Mistake("bacon-one-digit", "Only the tens are looked at.", _bacon(lambda t, u: 1 + t)),
-        Mistake(
-            "bacon-smaller-digit", "The smaller digit is used.", _bacon(lambda *ds: 1 + min(ds))
-        ),
-    ],
-)
+
+
+def _no_dice(rules: Rules) -> Trial:
+    def under(wrong: Rules) -> Callable[[Case, Observation], bool]:
+        return lambda case, seen: bool(seen.value == wrong.bacon(case[1][1]))
+
+    fraction = Mistake(
+        "digit-by-slash",
+        "The result has a fraction, as comes of dividing with /. Dividing with // leaves none.",
+        lambda case, seen: type(seen.value) is float and seen.value % 1,
+        direct=True,
+    )
+    misses = [Mistake(name, why, under(wrong)) for name, why, wrong in rules.near_misses("bacon")]
+
+    def show(name: str, args: Sequence[int], *_: object) -> list[str]:
+        return ["import hog", f"hog.{name}{tuple(args)}"]
+
+    return Trial("roll", show, [*misses, fraction])
 
 
 def _random_rolls(rng: random.Random, ones: bool) -> list[int]:
-    rolled = rng.choices(range(2, 7), k=rng.randint(3, rules.MOST_DICE))
+    rolled = rng.choices(range(2, 7), k=rng.randint(3, MOST_DICE))
     for _ in range(rng.randint(1, 3) if ones else 0):
         rolled[rng.randrange(len(rolled))] = 1
     return rolled
@@ -129,7 +151,7 @@ def _random_rolls(rng: random.Random, ones: bool) -> list[int]:
 def _rolls(exam: Exam, ones: bool) -> list[Sequence[int]]:
     """Return every roll of up to three dice, and longer ones, all with a 1 or all without."""
     short = [rolled for dice in (1, 2, 3) for rolled in product(range(1, 7), repeat=dice)]
-    sizes = range(4, rules.MOST_DICE + 1)
+    sizes = range(4, MOST_DICE + 1)
     long = [[face] * dice for dice in sizes for face in (1, 2, 6)]
     long += [
         [3] * place + [1] + [5] * (dice - place - 1) for dice in sizes for place in range(dice)
@@ -146,7 +168,7 @@ def _judge_score(exam: Exam, case: Case, seen: Observation) -> None:
     _, _, outcomes, given = case
     if not given and not seen.trouble and set(seen.facts["fair"]) != {6}:
         raise Failure("The default die was not rolled, or is not six-sided.", rule=DEFAULT_DIE)
-    exam.expect(seen, rules.worth(outcomes))
+    exam.expect(seen, rules_of(exam).worth(outcomes))
 
 
 def _judge_calls(case: Case, seen: Observation) -> None:
@@ -160,7 +182,8 @@ def _judge_calls(case: Case, seen: Observation) -> None:
 def adds_the_dice(exam: Exam) -> None:
     """Adds up dice that show no 1."""
     cases = _roll_dice_cases(exam, ones=False)
-    exam.verify(ROLLING, cases, lambda *pair: _judge_score(exam, *pair), rules.PIG_OUT)
+    with pointing_at_bare_or(exam):
+        exam.verify(ROLLING, cases, lambda *pair: _judge_score(exam, *pair), PIG_OUT)
     default: list[Case] = [("roll_dice", (2,), (5, 6), False)]
     exam.verify(ROLLING, default, lambda *pair: _judge_score(exam, *pair), DEFAULT_DIE)
 
@@ -168,24 +191,26 @@ def adds_the_dice(exam: Exam) -> None:
 def pigs_out(exam: Exam) -> None:
     """Scores 1 when any die shows 1."""
     cases = _roll_dice_cases(exam, ones=True)
-    exam.verify(ROLLING, cases, lambda *pair: _judge_score(exam, *pair), rules.PIG_OUT)
+    exam.verify(ROLLING, cases, lambda *pair: _judge_score(exam, *pair), PIG_OUT)
 
 
 def rolls_every_die(exam: Exam) -> None:
     """Calls the die exactly num_rolls times."""
     for ones in (True, False):
-        exam.verify(ROLLING, _roll_dice_cases(exam, ones), _judge_calls, EVERY_DIE)
+        exam.verify(COUNTING, _roll_dice_cases(exam, ones), _judge_calls, EVERY_DIE)
 
 
 def takes_free_bacon(exam: Exam) -> None:
     """Scores Free Bacon for zero dice."""
+    rules = rules_of(exam)
+    cases = [("take_turn", (0, other), (3,), True) for other in range(GOAL)]
 
     def judge(case: Case, seen: Observation) -> None:
-        exam.expect(seen, rules.BACON[case[1][1]])
-        _judge_calls(case, seen)
+        exam.expect(seen, rules.bacon(case[1][1]))
+        if seen.facts["calls"]:
+            raise Failure("The die was rolled, but zero dice roll nothing.", lines=_show(*case))
 
-    cases = [("take_turn", (0, other), (3,), True) for other in range(rules.GOAL)]
-    exam.verify(NO_DICE, cases, judge, rules.FREE_BACON)
+    exam.verify(_no_dice(rules), cases, judge, rules.free_bacon.sentence)
 
 
 def rolls_the_dice(exam: Exam) -> None:
@@ -201,91 +226,90 @@ def rolls_the_dice(exam: Exam) -> None:
 
     cases: list[Case] = [
         ("take_turn", (dice, other), outcomes(dice, other), True)
-        for dice in range(1, rules.MOST_DICE + 1)
-        for other in (0, 1, *range(1 + dice, rules.GOAL, 10), 99)
+        for dice in range(1, MOST_DICE + 1)
+        for other in (0, 1, *range(1 + dice, GOAL, 10), 99)
     ]
     drawn = exam.draw(20, lambda rng: (_random_rolls(rng, rng.random() < 0.3), rng.randrange(100)))
     cases += [("take_turn", (len(rolled), other), rolled, True) for rolled, other in drawn]
-    exam.verify(ROLLING, cases, judge, rules.PIG_OUT)
+    exam.verify(ROLLING, cases, judge, PIG_OUT)
     exam.verify(ROLLING, [("take_turn", (2, 0), (5, 6), False)], judge, DEFAULT_DIE)
     if odd := _odd_turn(exam):
-        exam.verify(ROLLING, [("take_turn", odd, [3] * odd[0], True)], judge, rules.PIG_OUT)
+        exam.verify(ROLLING, [("take_turn", odd, [3] * odd[0], True)], judge, PIG_OUT)
 
 
 def _odd_turn(exam: Exam) -> tuple[int, ...] | None:
     """Try every number of dice against every score, quickly. Return the first that goes wrong."""
-    turns = list(product(range(1, rules.MOST_DICE + 1), range(rules.GOAL)))
+    turns = list(product(range(1, MOST_DICE + 1), range(GOAL)))
     [seen] = exam.observe("every_turn", [(turns, 3)])
     scores = zip_longest(turns, seen.swept())
     return next((turn for turn, points in scores if points != 3 * turn[0]), None)
 
 
-def _wild_when(is_wild: Callable[[int, int], bool]) -> Callable[[Any, Any], bool]:
-    return lambda scores, die: bool(die == DIE_NAMES[4 if is_wild(*scores) else 6])
+def _choosing_mistakes(exam: Exam) -> Iterator[Mistake]:
+    rules = rules_of(exam)
 
+    def is_rolled(scores: Position, die: Any) -> bool:
+        [seen] = exam.observe("roll", [("select_dice", scores, (3,), False)])
+        return type(die) is int and bool(seen.facts["fair"]) and seen.value == 3
 
-def _is_wild(*scores: int) -> bool:
-    return rules.SIDES[sum(scores)] == 4
+    def sides(model: Callable[..., int], order: int = 1) -> Callable[[Position, Any], bool]:
+        return lambda scores, die: bool(die == DIE_NAMES[model(*scores[::order])])
 
-
-CHOOSING = [
-    Mistake(
-        "returns-bool",
-        "The result says whether Hog Wild applies, but the die itself is needed.",
-        lambda _, die: type(die) is bool,
-    ),
-    Mistake(
-        "returns-a-number",
-        "The result is a number, but the die itself is needed, not rolled.",
-        lambda _, die: type(die) is int,
-    ),
-    Mistake(
+    for name, what, fits in (
+        ("returns-bool", "The result is True or False", lambda _, die: type(die) is bool),
+        ("returns-a-number", "The die is called, which rolls it", is_rolled),
+        ("returns-a-number", "The result is a number", lambda _, die: type(die) is int),
+    ):
+        yield Mistake(name, f"{what}, but the die itself is needed.", fits, direct=True)
+    yield Mistake(
         "makes-new-dice",
         "The result is a function, but not one of the file's own two dice.",
         lambda _, die: repr(die).startswith("<function"),
-    ),
-    Mistake(
-        "zero-not-wild",
-        "0 counts as a multiple of 7.",
-        _wild_when(lambda *scores: _is_wild(*scores) and any(scores)),
-    ),
-    Mistake("dice-reversed", "The two dice are mixed up.", _wild_when(lambda *s: not _is_wild(*s))),
-    Mistake(
-        "wild-without-brackets",
-        "% is worked out before +, so only one score is being divided.",
-        _wild_when(lambda score, other: score == 0 and _is_wild(other)),
-    ),
-    Mistake(
-        "wild-each-score",
-        "Each score is tested by itself, but the rule is about their sum.",
-        _wild_when(lambda *scores: any(map(_is_wild, scores))),
-    ),
-]
+        direct=True,
+    )
+    reverse = sides(lambda *scores: 4 + 6 - rules.sides(*scores))
+    yield Mistake("dice-reversed", "The two dice are mixed up.", reverse)
+    for order, miss in product((1, -1), rules.near_misses("wild")):  # Either score may be first.
+        yield Mistake(miss.diagnosis, miss.cause, sides(miss.rules.sides, order))
 
 
 def goes_hog_wild(exam: Exam) -> None:
     """Picks the right die for every pair of scores."""
-    positions = rules.every_position()
-    expected = [DIE_NAMES[rules.SIDES[score + other]] for score, other in positions]
-    exam.sweep(positions, expected, rules.HOG_WILD, CHOOSING)
+    rules, positions = rules_of(exam), every_position()
+
+    def describe(failure: Failure, *scores: int) -> None:
+        reason = rules.hog_wild.explain(*scores)
+        failure.what = failure.what or f"At {scores[0]} against {scores[1]}, {reason}."
+        failure.lines[-1] += f" is hog.{DIE_NAMES[rules.sides(*scores)]}  # It should be True."
+
+    expected = [DIE_NAMES[rules.sides(score, other)] for score, other in positions]
+    mistakes = list(_choosing_mistakes(exam))
+    exam.sweep(positions, expected, rules.hog_wild.sentence, mistakes, describe=describe)
 
 
 def uses_the_current_dice(exam: Exam) -> None:
     """Looks the dice up when it is called."""
+    # Only where the usual dice are chosen rightly, so that a wrong rule costs nothing more here.
+    rules, early = rules_of(exam), list(product(range(4, 20), repeat=2))
+    [usual] = exam.observe("sweep", [("select_dice", early, {})])
+    chosen = dict(zip(early[::-1], usual.swept()[::-1])) if not usual.trouble else {}
+    names = {scores: DIE_NAMES[rules.sides(*scores)] for scores in early}
+    by_die = {names[scores]: scores for scores in early[::-1]}
+    by_die |= {die: scores for scores, die in chosen.items() if die == names[scores]}
 
     def show(score: int, other: int) -> list[str]:
-        name = DIE_NAMES[rules.SIDES[score + other]]
+        name = names[score, other]
         replace = f"hog.{name} = dice.make_test_dice(2)"
         return ["import hog, dice", replace, f"hog.select_dice({score}, {other}) is hog.{name}"]
 
-    def judge(case: tuple[int, int], seen: Observation) -> None:
-        exam.expect(seen, Other(f"the new {DIE_NAMES[rules.SIDES[sum(case)]]}"))
+    def judge(case: Position, seen: Observation) -> None:
+        exam.expect(seen, Other(f"the new {names[case]}"))
 
     stale = Mistake(
         "dice-fixed-early",
         "The dice were copied when the file was loaded, so replacing them has no effect.",
-        lambda case, seen: seen.value == DIE_NAMES[rules.SIDES[sum(case)]],
+        lambda case, seen: seen.value == names[case],
         direct=True,
     )
     rule = "select_dice returns whatever four_sided or six_sided names at the time of the call."
-    exam.verify(Trial("select_replaced", show, [stale]), [(7, 7), (4, 5)], judge, rule)
+    exam.verify(Trial("select_replaced", show, [stale]), sorted(by_die.values()), judge, rule)

@@ -10,11 +10,14 @@ import builtins
 import random
 import sys
 from collections.abc import Callable
+from functools import partial
 from itertools import cycle, islice
 from typing import Any
 
 from hogkit.grading.harness import Facts, Harness, StopCase
 from hogkit.grading.probes import sweep
+from hogkit.hog.replay import Game, Script
+from hogkit.hog.rules import GOAL, Rules
 from hogkit.hog.sampling import sample
 
 Dice = Callable[[], int]
@@ -36,7 +39,11 @@ def make_fair_dice(sides: int) -> Dice:
 def make_test_dice(*outcomes: int) -> Dice:
     assert outcomes, "A test die needs at least one outcome, as in make_test_dice(3)."
     rolls = cycle(outcomes)
-    return lambda: next(rolls)
+
+    def dice() -> int:
+        return next(rolls)
+
+    return dice
 
 
 FAIR = {"four_sided": make_fair_dice(4), "six_sided": make_fair_dice(6)}
@@ -71,6 +78,11 @@ def prepare(harness: Harness) -> None:
     harness.label(RAISED, "an error")
 
 
+def load_dice(harness: Harness, roll: Callable[[int], int] | None) -> None:
+    """For this case, have every fair die show ROLL(its sides). With None, chance decides."""
+    harness.replace("roll", roll, loaded)
+
+
 def put_dice(harness: Harness, dice: dict[str, Dice]) -> None:
     for name, die in dice.items():
         harness.replace(name, die)
@@ -89,7 +101,7 @@ def roll(harness: Harness, facts: Facts, name: str, args: Any, outcomes: Any, gi
         facts["fair"] = [*facts["fair"][:20], sides]
         return random.randint(1, sides) if given else dice()
 
-    harness.replace("roll", fair_roll, loaded)
+    load_dice(harness, fair_roll)
     return harness.call(name, *args, dice) if given else harness.call(name, *args)
 
 
@@ -126,38 +138,29 @@ def select_replaced(harness: Harness, facts: Facts, score: int, opponent_score: 
     return harness.call("select_dice", score, opponent_score)
 
 
-def play(harness: Harness, facts: Facts, cues: dict[Any, list[int]], goals: tuple[int, ...]) -> Any:
+def play(harness: Harness, facts: Facts, game: Game, goals: tuple[int, ...]) -> Any:
     """Record each question to a strategy as [player, score, opponent's, answer, rolls]."""
+    script, goal = Script(game, StopCase), [*goals, GOAL][0]
     asks: list[list[Any]] = []
     facts["asks"] = asks
-    rolls: list[tuple[int, int]] = []
-    outcomes: list[int] = []
-    lost = 0
 
     def make_strategy(player: int) -> Callable[[Any, Any], int]:
         def strategy(score: Any, opponent_score: Any) -> int:
-            nonlocal rolls, outcomes, lost
-            cue = (player, harness.pack(score), harness.pack(opponent_score))
-            known = {type(cue[1]), type(cue[2])} <= {int, float} and cue in cues
-            lost = 0 if known else lost + 1
-            if lost > 4 or len(asks) > 5 * len(cues) + 10:
-                raise StopCase
-            asks.append([*cue, len(cues[cue]) if known else 0, []])
-            if known:
-                rolls, outcomes = asks[-1][4], cues[cue]
-            return int(asks[-1][3])
+            scores = harness.pack(score), harness.pack(opponent_score)
+            choice = script.answer(player, *scores)
+            asks.append([player, *scores, choice, script.turns[-1].rolls])
+            return choice
 
         return strategy
 
-    def fair_roll(sides: int) -> int:
-        outcome = outcomes[len(rolls) % len(outcomes)] if outcomes else 2
-        if len(rolls) < 100:
-            rolls.append((sides, outcome))
-        return outcome
-
     put_dice(harness, FAIR)
-    harness.replace("roll", fair_roll, loaded)
-    return harness.call("play", make_strategy(0), make_strategy(1), *goals)
+    load_dice(harness, script.roll)
+    try:
+        return harness.call("play", make_strategy(0), make_strategy(1), *goals)
+    except Exception:
+        if any(turn.is_past(goal) for turn in script.turns):
+            raise StopCase from None  # The fault is that it played on. The other games still count.
+        raise
 
 
 def play_alone(harness: Harness, facts: Facts, choice: int) -> Any:
@@ -173,6 +176,9 @@ def average(harness: Harness, facts: Facts, fn: Any, samples: Any, calls: Any, d
 
     def counted(*args: Any, **kwargs: Any) -> Any:
         counts[-1] += 1
+        if len(args) == 1 and type(args[0]) in (tuple, list) and tuple(args[0]) in calls:
+            facts["not_unpacked"] = harness.here()[-1:]
+            raise StopCase
         return plain(*args, **kwargs)
 
     counted.__name__ = counted.__qualname__ = "fn"
@@ -246,10 +252,10 @@ def choices(harness: Harness, facts: Facts, name: str, positions: Any) -> bool:
     return harness.chance_used() != before
 
 
-def sampled_choices(harness: Harness, facts: Facts, name: str) -> None:
+def sampled_choices(harness: Harness, facts: Facts, name: str, rules: Any) -> None:
     strategy = harness.function(name)
     values: list[Any] = []
     facts["values"] = values
     harness.output.muted = True
-    for *_, choice in sample(lambda *position: harness.invoke(strategy, *position)):
+    for *_, choice in sample(partial(harness.invoke, strategy), Rules.from_data(rules)):
         values.append(choice)

@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
-
 from hogkit.grading.assignment import Assignment, Project
-from hogkit.grading.predict import Question
 from hogkit.grading.results import StyleResult
 from hogkit.hog import lab, prompts, questions
 from hogkit.hog.rules import read_rules
@@ -18,12 +14,6 @@ def _review_style(assignment: Assignment, text: str) -> StyleResult:
     return review(assignment.game, text)
 
 
-def _questions(rules: Any) -> dict[str, Sequence[Question]]:
-    from hogkit.style.starters import STARTERS
-
-    return dict(zip(STARTERS["hog"].problems, questions.QUESTIONS.values()))
-
-
 PROJECT = Project(
     name="hog",
     probes="hogkit.hog.probes",
@@ -31,7 +21,7 @@ PROJECT = Project(
     style_points=3,
     oral_points=20,
     review_style=_review_style,
-    questions=_questions,
+    questions=questions.questions,
     prompts=prompts.callers,
     add_lab_arguments=lab.add_arguments,
     plan_lab=lab.plan,

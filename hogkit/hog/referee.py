@@ -1,13 +1,21 @@
-"""Going through a recorded game turn by turn, to find where it first left the rules."""
+"""Going through a recorded game turn by turn, to find each place where it left the rules.
+
+Every turn is judged from the scores that play itself gave it, so one wrong turn spoils no other.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import cached_property, partial
+from typing import Any, NamedTuple
 
 from hogkit.grading.exam import is_number, mismatch
 from hogkit.grading.results import Failure
-from hogkit.hog import rules
+from hogkit.hog.replay import Totals, by_seat
+from hogkit.hog.replay import Turn as Turn
+from hogkit.hog.rules import CLASSIC, GOAL, PIG_OUT, Position, Rules
 from hogkit.terminal import count
 
 UNFINISHED = object()  # The result of a game that has not returned.
@@ -21,208 +29,290 @@ ENDING = "The game ends as soon as either score is the goal or more."
 RETURNING = "play returns both final scores, Player 0's first."
 
 
-class Turn:
-    """One question that play put to a strategy, the answer, and each (sides, outcome) rolled."""
+class Topic(Enum):
+    """What a wrong turn is about."""
 
-    def __init__(
-        self, player: int, score: Any, opponent_score: Any, choice: int, rolls: Sequence[Any] = ()
-    ) -> None:
-        self.player = player
-        self.score = score
-        self.opponent_score = opponent_score
-        self.choice = choice
-        self.rolls = list(rolls)
-
-    @property
-    def totals(self) -> tuple[Any, Any]:
-        """The scores that the turn started at, Player 0's first."""
-        return _by_seat(self.player, self.score, self.opponent_score)
-
-    @property
-    def outcomes(self) -> list[int]:
-        return [outcome for _, outcome in self.rolls]
-
-    def repeats(self, earlier: Turn) -> bool:
-        """Whether this is EARLIER's question again, with nothing rolled in between."""
-        return (self.player, self.totals) == (earlier.player, earlier.totals) and not earlier.rolls
+    ASKING = auto()  # A needless question to a strategy.
+    ROLLING = auto()
+    SCORES = auto()  # Who moves, what they score, and how the scores are passed on.
+    DICE = auto()
+    SWAP = auto()
+    ENDING = auto()
 
 
-def departure(
-    turns: Sequence[Turn], result: Any = UNFINISHED, goal: int = rules.GOAL, dice: bool = True
-) -> tuple[int, Failure] | None:
-    """Return the number of the first wrong turn and what was wrong, or None if all is well.
-
-    Until there is a RESULT, the last turn's rolls are not judged. DICE: judge the kind of die too.
-    """
-    referee = _Referee(goal, dice)
-    try:
-        for turn, following in zip(turns, [*turns[1:], None]):
-            referee.start(turn)
-            if following and following.repeats(turn):
-                raise referee.asked_twice(turn)
-            if following or result is not UNFINISHED:
-                referee.finish(turn)
-        if result is not UNFINISHED:
-            referee.end(result)
-    except Failure as failure:
-        return max(1, referee.number), failure
+def _position(totals: Totals) -> Position | None:
+    """Return TOTALS as whole numbers, if a turn could start at them."""
+    if all(is_number(score) and score in range(GOAL) for score in totals):
+        return int(totals[0]), int(totals[1])
     return None
 
 
-def show(totals: Sequence[Any]) -> str:
-    return "–".join(map(repr, totals))
+@dataclass(eq=False)
+class Step:
+    """A finished turn, and what play did next: it asked FOLLOWING, or it returned RESULT."""
 
+    rules: Rules
+    goal: int
+    number: int
+    turn: Turn
+    following: Turn | None
+    result: Any
+    lawful: Position  # The totals that this turn would start at, had every earlier one been right.
 
-def _by_seat(player: int, score: Any, other: Any) -> tuple[Any, Any]:
-    return (other, score) if player else (score, other)
+    @cached_property
+    def before(self) -> Position:
+        return _position(self.turn.totals) or self.lawful
 
+    @cached_property
+    def after(self) -> Totals | None:
+        """The totals that play went on with, or returned, unless they are not two numbers."""
+        pair = self.following.totals if self.following else self.result
+        is_pair = isinstance(pair, (tuple, list)) and len(pair) == 2
+        return (pair[0], pair[1]) if is_pair and all(map(is_number, pair)) else None
 
-class _Referee:
-    def __init__(self, goal: int, dice: bool) -> None:
-        self.goal = goal
-        self.dice = dice
-        self.number = 0  # Of the latest turn that started rightly.
-        self.totals = self.before = self.reached = (0, 0)  # Now, and around that turn's roll.
-        self.last: Turn | None = None
+    @cached_property
+    def reached(self) -> Position:
+        return self.scored(self.before)
+
+    @cached_property
+    def due(self) -> Position:
+        return self.rules.settle(*self.reached)
 
     @property
-    def story(self) -> str:
-        """Tell the latest turn as the rules have it."""
-        if self.last is None:
-            return "Turn 1:"
-        player = self.last.player
-        total, other = _by_seat(player, *self.reached)
-        did = "rolled " + ", ".join(map(str, self.last.outcomes))
-        did = did if self.last.choice else "took Free Bacon"
-        return f"Turn {self.number}: Player {player} {did} and reached {total} against {other}."
+    def swaps(self) -> bool:
+        return self.due != self.reached
 
-    def start(self, turn: Turn) -> None:
-        if max(self.totals) >= self.goal:
-            raise self._played_on(turn)
-        if turn.player != self.number % 2:
-            raise self._wrong_player(turn)
-        if turn.totals != self.totals or not all(map(is_number, turn.totals)):
-            start = "the next turn starts" if self.last else "the game starts"
-            raise self._wrong_totals(turn.totals, start, "started", turn)
-        self.number += 1
+    @property
+    def alternates(self) -> bool:
+        return not self.following or self.following.player != self.turn.player
 
-    def asked_twice(self, turn: Turn) -> Failure:
-        what = f"Turn {self.number}: Player {turn.player}'s strategy was asked twice."
-        return Failure(what, rule=TAKING_TURNS).because(
-            "asks-twice", "Each call asks again, so a person would have to answer twice."
-        )
+    def points(self, opponent_score: int, rules: Rules | None = None) -> int:
+        outcomes = self.turn.outcomes[: self.turn.choice]
+        return (rules or self.rules).worth(outcomes, min(opponent_score, GOAL - 1))
 
-    def finish(self, turn: Turn) -> None:
-        mover = f"Turn {self.number}: Player {turn.player}"
+    def scored(self, totals: Position, rules: Rules | None = None) -> Position:
+        """Return TOTALS with this turn's points added."""
+        score, other = by_seat(self.turn.player, *totals)
+        return by_seat(self.turn.player, score + self.points(other, rules), other)
+
+
+class Departure(NamedTuple):
+    """One thing that is wrong with turn NUMBER. Few are ever shown, so TELL words it on demand."""
+
+    number: int
+    topic: Topic
+    tell: Callable[[], Failure]
+    step: Step | None = None  # If the cause may show in other turns too.
+
+
+class Review:
+    """The referee's reading of one game. Until there is a RESULT, its last turn is not judged."""
+
+    def __init__(
+        self,
+        asks: Sequence[Turn],
+        result: Any = UNFINISHED,
+        goal: int = GOAL,
+        rules: Rules = CLASSIC,
+    ) -> None:
+        self.steps: list[Step] = []
+        self.departures: list[Departure] = []
+        self.overran = False
+        rounds = _rounds(asks)
+        if result is not UNFINISHED and _is_idle(rounds, result, goal):
+            self._add(len(rounds), Topic.ASKING, lambda: _asked_when_over(len(rounds)))
+            rounds = rounds[:-1]
+        turns = [_movers(asked, number % 2) for number, asked in enumerate(rounds)]
+        self._start(turns, result)
+        lawful = (0, 0)
+        for number, (asked, turn) in enumerate(zip(rounds, turns), 1):
+            if len(asked) > 1:
+                self._add(number, Topic.ASKING, partial(_asked_again, number, asked))
+            following = turns[number] if number < len(turns) else None
+            if self.overran or (not following and result is UNFINISHED):
+                break
+            step = Step(rules, goal, number, turn, following, result, lawful)
+            self._judge(step)
+            lawful = step.due if lawful == step.before else rules.settle(*step.scored(lawful))
+        self.departures.sort(key=lambda departure: departure.number)
+
+    def _add(
+        self, number: int, topic: Topic, tell: Callable[[], Failure], step: Step | None = None
+    ) -> None:
+        self.departures.append(Departure(number, topic, tell, step))
+
+    def _start(self, turns: Sequence[Turn], result: Any) -> None:
+        if turns and (turns[0].player or _position(turns[0].totals) != (0, 0)):
+            self._add(1, Topic.SCORES, partial(_wrong_start, turns[0]))
+        elif not turns and result is not UNFINISHED:
+            self._add(1, Topic.ENDING, partial(_no_turn, result))
+
+    def _judge(self, step: Step) -> None:
+        def add(topic: Topic, tell: Callable[[Step], Failure]) -> None:
+            self._add(step.number, topic, partial(tell, step), step)
+
+        self.steps.append(step)
+        turn, after = step.turn, step.after
         if len(turn.rolls) != turn.choice:
-            chose, rolled = count(turn.choice, "die", "dice"), len(turn.rolls)
-            failure = Failure(f"{mover} chose {chose}, but yours rolled {rolled}.", rule=ROLLING)
-            if rolled and turn.choice and rolled % turn.choice == 0:
-                failure.because("rolls-twice", "The turn is taken more than once, with new dice.")
-            raise failure
-        sides = rules.SIDES[sum(self.totals)]
-        if self.dice and (wrong := [used for used, _ in turn.rolls if used != sides]):
-            raise Failure(
-                f"{mover} starts at {show(self.totals)}, which adds up to {sum(self.totals)}, so "
-                f"the dice have {sides} sides; yours had {wrong[0]}.",
-                rule=rules.HOG_WILD,
-            ).because("wrong-dice", "The turn's die is not the one for the scores it starts at.")
-        score, other = _by_seat(turn.player, *self.totals)
-        self.last, self.before = turn, self.totals
-        self.reached = _by_seat(turn.player, score + rules.worth(turn.outcomes, other), other)
-        self.totals = rules.settle(*self.reached)
+            add(Topic.ROLLING, _wrong_number_of_dice)
+        if turn.rolls and {sides for sides, _ in turn.rolls} != {step.rules.sides(*step.before)}:
+            add(Topic.DICE, _wrong_dice)
+        self.overran = bool(step.following and after and max(after) >= step.goal)
+        stops_short = not step.following and max(*step.due, *after or ()) < step.goal
+        if not step.alternates:
+            add(Topic.SCORES, _wrong_player)
+        elif after != step.due and (after or not stops_short):
+            add(Topic.SWAP if after == step.due[::-1] else Topic.SCORES, _wrong_totals)
+        if self.overran or stops_short:
+            add(Topic.ENDING, _plays_on if self.overran else _ends_early)
 
-    def end(self, result: Any) -> None:
-        is_pair = isinstance(result, (tuple, list)) and len(result) == 2
-        if max(self.totals) < self.goal:
-            what = f"{self.story} Nobody has {self.goal} yet" if self.last else "No turn was taken"
-            failure = Failure(f"{what}, but yours returned {result!r}.", rule=ENDING)
-            raise failure.because("ends-early", "The game stops before a score reaches the goal.")
-        if not is_pair or not all(map(is_number, result)):
-            failure = mismatch(result, self.totals)
-            failure.what, failure.rule = f"{self.story} That ends the game.", RETURNING
-            raise failure
-        if tuple(result) != self.totals:
-            raise self._wrong_totals(tuple(result), "the game ends", "ended", None)
 
-    def _played_on(self, turn: Turn) -> Failure:
-        failure = Failure(
-            f"{self.story} With a goal of {self.goal} the game ends at {show(self.totals)}; "
-            f"yours went on to ask Player {turn.player}.",
-            rule=ENDING,
-        )
-        if max(self.totals) == self.goal:
-            return failure.because("plays-on-at-goal", "A score of exactly the goal wins too.")
-        return failure.because(
-            "plays-on",
-            "One score past the goal is enough, whoever has it, and that has to be checked "
-            "after every turn.",
-        )
+def departure(
+    turns: Sequence[Turn],
+    result: Any = UNFINISHED,
+    goal: int = GOAL,
+    dice: bool = True,
+    rules: Rules = CLASSIC,
+) -> tuple[int, Failure] | None:
+    """Return the number of the first wrong turn and what was wrong. DICE: judge their kind too."""
+    found = Review(turns, result, goal, rules).departures
+    return next(((d.number, d.tell()) for d in found if dice or d.topic is not Topic.DICE), None)
 
-    def _wrong_player(self, turn: Turn) -> Failure:
-        due = f"Player {self.number % 2} moves {'next' if self.last else 'first'}"
-        failure = Failure(f"{self.story} {due}; yours asked Player {turn.player}.")
-        failure.rule = TAKING_TURNS
-        if self.last:
-            return failure.because(
-                "same-player-again", "The turn does not pass to the other player."
-            )
-        return failure.because("players-reversed", "strategy0 belongs to the player who starts.")
 
-    def _wrong_totals(self, theirs: Any, due: str, did: str, turn: Turn | None) -> Failure:
-        swaps = self.totals != self.reached
-        reason = f"Swine Swap applies, so {due}" if swaps else due.capitalize()
-        what = f"{self.story} {reason} at {show(self.totals)}; yours {did} at {show(theirs)}."
-        failure = Failure(what, rule=rules.SWINE_SWAP if swaps else "")
-        if theirs == self.totals[::-1]:
-            return self._reversed(failure, turn)
-        return self._miscounted(failure, theirs)
+def _rounds(asks: Sequence[Turn]) -> list[list[Turn]]:
+    """Return the questions that were put in each turn."""
+    rounds: list[list[Turn]] = []
+    for ask in asks:
+        if rounds and ask.repeats(rounds[-1][-1]):
+            rounds[-1].append(ask)
+        else:
+            rounds.append([ask])
+    return rounds
 
-    def _reversed(self, failure: Failure, turn: Turn | None) -> Failure:
-        if self.totals != self.reached:
-            if turn is None:
-                return failure.because(
-                    "no-last-swap", "The last turn's swap is left out, or is undone by another."
-                )
-            return failure.because(
-                "missed-swap", "No swap was made. It is due whoever moved, and whoever has more."
-            )
-        low, high = sorted(self.reached)
-        # Where the scores could simply be in the wrong order, only a very near miss says otherwise.
-        in_order = turn is not None and (turn.player == 0 or self.number > 2)
-        if rules.is_nearly_double(low, high) and (in_order or abs(high - 2 * low) == 1):
-            failure.rule = rules.SWINE_SWAP
-            return failure.because("inexact-double", "Nearly double is being taken for double.")
-        # One turn can't tell these apart from a swap on "at least double".
-        ending = ", or they were swapped at more than double." if high > 2 * low else "."
-        if turn is None:
-            failure.rule = RETURNING
-            return failure.because("result-reversed", f"The scores are in the wrong order{ending}")
-        failure.rule = TAKING_TURNS
-        if self.number <= 2:
-            cause = f"A strategy is given the scores in the wrong order{ending}"
-            failure.because("scores-reversed", cause)
+
+def _movers(asked: Sequence[Turn], due: int) -> Turn:
+    """Return the question that went to the mover, with the dice that were then rolled."""
+    if len(asked) == 1:
+        return asked[0]
+    ask = next((ask for ask in asked if ask.player == due), asked[-1])
+    return replace(ask, rolls=asked[-1].rolls)
+
+
+def _is_idle(rounds: Sequence[Sequence[Turn]], result: Any, goal: int) -> bool:
+    """Whether the last questions came when the game was over, and led to nothing."""
+    last = rounds[-1][-1] if len(rounds) > 1 else None
+    if last is None or last.rolls or not last.is_past(goal):
+        return False
+    return result in (last.totals, list(last.totals))
+
+
+# The words for each departure. They say what happened, and give a cause only where one turn
+# proves it. The others are in slips.py.
+
+
+def _labelled(totals: Totals) -> str:
+    return f"Player 0 on {totals[0]!r} and Player 1 on {totals[1]!r}"
+
+
+def _call(turn: Turn) -> str:
+    return f"strategy{turn.player}({turn.score!r}, {turn.opponent_score!r})"
+
+
+def _story(step: Step) -> str:
+    """Tell the turn as the rules have it."""
+    player, outcomes = step.turn.player, step.turn.outcomes[: step.turn.choice]
+    total, other = by_seat(player, *step.reached)
+    did = "rolled " + ", ".join(map(str, outcomes)) if outcomes else "took Free Bacon"
+    return (
+        f"Turn {step.number}: Player {player} {did} and went from {step.before[player]} to "
+        f"{total}, with Player {1 - player} on {other}."
+    )
+
+
+def _wrong_start(turn: Turn) -> Failure:
+    what = f"Turn 1: Player 0 moves first, with both scores at 0; yours called {_call(turn)}."
+    failure = Failure(what, rule=TAKING_TURNS)
+    if turn.player:
+        cause = "strategy1 is asked first, but strategy0 belongs to the player who starts."
+        failure.because("players-reversed", cause)
+    return failure
+
+
+def _no_turn(result: Any) -> Failure:
+    what = f"play returned {result!r} without asking either strategy."
+    return Failure(what, rule=TAKING_TURNS, diagnosis="ends-early")
+
+
+def _asked_again(number: int, asked: Sequence[Turn]) -> Failure:
+    what = f"Turn {number}: play called {_call(asked[0])}, and then {_call(asked[1])}."
+    return Failure(f"{what} Nothing was rolled or scored in between.", rule=TAKING_TURNS).because(
+        "asks-twice", "Each call asks again, so a person would have to answer twice."
+    )
+
+
+def _asked_when_over(number: int) -> Failure:
+    what = f"Turn {number}: a strategy was asked, and then play returned without using its answer."
+    return Failure(what, rule=TAKING_TURNS).because(
+        "asks-twice", "A strategy is asked before the test for the end of the game."
+    )
+
+
+def _wrong_number_of_dice(step: Step) -> Failure:
+    turn, rolled = step.turn, len(step.turn.rolls)
+    chose = f"Player {turn.player} chose {count(turn.choice, 'die', 'dice')}"
+    return Failure(f"Turn {step.number}: {chose}, but yours rolled {rolled}.", rule=ROLLING)
+
+
+def _wrong_dice(step: Step) -> Failure:
+    wild, sides = step.rules.hog_wild, step.rules.sides(*step.before)
+    used = next(used for used, _ in step.turn.rolls if used != sides)
+    return Failure(
+        f"Turn {step.number}: Player {step.turn.player} moves, with {_labelled(step.before)}. "
+        f"As {wild.explain(*step.before)}, the dice have {sides} sides; yours had {used}.",
+        rule=wild.sentence,
+    ).because("wrong-dice", "The turn's die is not the one for the scores it starts at.")
+
+
+def _wrong_player(step: Step) -> Failure:
+    assert step.following
+    what = f"Player {1 - step.turn.player} moves next; yours called {_call(step.following)}."
+    return Failure(f"{_story(step)} {what}", rule=TAKING_TURNS)
+
+
+def _wrong_totals(step: Step) -> Failure:
+    rules, following = step.rules, step.following
+    if not following and not step.after:
+        failure = mismatch(step.result, step.due)
+        failure.what, failure.rule = f"{_story(step)} That ends the game.", RETURNING
         return failure
+    due = "the next turn starts" if following else "the result comes"
+    if step.swaps:
+        due = f"Swine Swap applies, as {rules.swine_swap.explain(*step.reached)}, so {due}"
+    did = f"called {_call(following)}" if following else f"returned {step.result!r}"
+    theirs = following.totals if following else step.result
+    failure = Failure(
+        f"{_story(step)} {due[0].upper()}{due[1:]} with {_labelled(step.due)}; "
+        f"yours {did}, which has {_labelled(theirs)}."
+    )
+    if step.swaps:
+        failure.rule = rules.swine_swap.sentence
+    elif step.after in (None, step.due[::-1]):
+        failure.rule = TAKING_TURNS if following else RETURNING
+    else:
+        failure.rule = PIG_OUT if step.turn.choice else rules.free_bacon.sentence
+    return failure
 
-    def _miscounted(self, failure: Failure, theirs: Any) -> Failure:
-        if self.last is None:
-            return failure
-        player = self.last.player
-        score, other = _by_seat(player, *self.before)
-        points = rules.worth(self.last.outcomes, other)
-        failure.rule = failure.rule or (rules.PIG_OUT if self.last.choice else rules.FREE_BACON)
-        slips = {
-            (score, other): (
-                "points-not-added",
-                "The turn's points have not been added by the time the next strategy is asked.",
-            ),
-            (score, other + points): ("wrong-player-scores", "The other player got the points."),
-            (points, other): ("score-replaced", "The turn's points replace the player's score."),
-        }
-        if not self.last.choice:
-            slips[score + rules.BACON[score], other] = (
-                "bacon-from-own-score",
-                "Free Bacon is worked out from the mover's own score.",
-            )
-        found = [why for slip, why in slips.items() if _by_seat(player, *slip) == theirs]
-        return failure.because(*found[0]) if len(found) == 1 else failure
+
+def _plays_on(step: Step) -> Failure:
+    assert step.following
+    what = f"With a goal of {step.goal} the game ends; yours went on to {_call(step.following)}."
+    return Failure(f"{_story(step)} {what}", rule=ENDING).because(
+        "plays-on", "The game goes on after a score has reached the goal."
+    )
+
+
+def _ends_early(step: Step) -> Failure:
+    what = f"{_story(step)} Nobody has {step.goal} yet, but yours returned {step.result!r}."
+    return Failure(what, rule=ENDING).because(
+        "ends-early", "The game stops before a score reaches the goal."
+    )

@@ -5,10 +5,11 @@ The worker plays them to collect choices. The parent plays them again to learn w
 
 from __future__ import annotations
 
+import random
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from hogkit.hog.rules import BASELINE, GOAL, MOST_DICE, SIDES, settle, worth
+from hogkit.hog.rules import BASELINE, GOAL, MOST_DICE, Rules
 
 GAMES = 2000
 
@@ -17,10 +18,8 @@ def is_legal(choice: object) -> bool:
     return type(choice) is int and 0 <= choice <= MOST_DICE
 
 
-def sample(choose: Callable[[int, int], Any]) -> Iterator[tuple[int, int, int, Any]]:
+def sample(choose: Callable[[int, int], Any], rules: Rules) -> Iterator[tuple[int, int, int, Any]]:
     """Yield the game's number, the position and the choice, for each move up to an illegal one."""
-    import random
-
     chance = random.Random(GAMES).random
     for game in range(GAMES):
         position, our_move = (0, 0), game % 2 == 0
@@ -30,7 +29,7 @@ def sample(choose: Callable[[int, int], Any]) -> Iterator[tuple[int, int, int, A
                 yield game, position[0], position[1], choice
             if not is_legal(choice):
                 return
-            sides = SIDES[sum(position)]
+            sides = rules.sides(*position)
             rolled = [1 + int(chance() * sides) for _ in range(choice)]
-            position = settle(position[1], position[0] + worth(rolled, position[1]))
+            position = rules.settle(position[1], position[0] + rules.worth(rolled, position[1]))
             our_move = not our_move

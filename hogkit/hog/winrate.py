@@ -3,43 +3,51 @@
 from __future__ import annotations
 
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from hogkit.grading import limits
 from hogkit.grading.exam import add_context, mismatch
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation, Student
-from hogkit.hog.odds import Odds, Table, always, visits
-from hogkit.hog.rules import BASELINE, MOST_DICE, every_position
+from hogkit.hog.odds import Odds, Table, always, outcomes, visits
+from hogkit.hog.rules import BASELINE, CLASSIC, GOAL, MOST_DICE, Position, Rules, every_position
 from hogkit.hog.sampling import GAMES, is_legal, sample
-
-Position = tuple[int, int]
 
 LEGAL = "A strategy returns an int from 0 to 10, for any scores that can arise."
 MOST_STOPS = 5  # Positions that may stop the worker, though no game reaches them.
 _STRIDE = 97
-# The opponent has scored by any turn but the first, and the first turn scores at most 40.
-POSITIONS = [
-    (score, other)
-    for score, other in every_position()
-    if (other > 0 if score else other <= 4 * MOST_DICE)
-]
+
+
+def positions(rules: Rules) -> list[Position]:
+    """Return where to ask a strategy: wherever both have scored, and where a game has a 0."""
+    with_zero, waiting = {(0, 0)}, [0]  # A turn leaves a 0 only if the opponent has it.
+    while waiting:
+        score = waiting.pop()
+        turns = (outcomes(choice, score, 0, rules) for choice in range(MOST_DICE + 1))
+        for total in {score + points for turn in turns for points, _ in turn}:
+            position = rules.settle(0, total)
+            if total < GOAL and position not in with_zero:
+                with_zero.add(position)
+                waiting += position[:1] if position[1] == 0 else ()
+    return [position for position in every_position() if all(position) or position in with_zero]
+
+
+POSITIONS = positions(CLASSIC)
 
 
 class Choices:
     """A strategy as a TABLE. Where it gave no legal answer (BAD), the table has the baseline."""
 
-    def __init__(self, student: Student, name: str) -> None:
+    def __init__(self, student: Student, name: str, rules: Rules = CLASSIC) -> None:
         self.student = student
         self.name = name
+        self.rules = rules
         self.table = always(BASELINE)
         self.bad: dict[Position, Any] = {}  # What came back, or the Observation that stopped there.
         self.steady = True  # Whether it gives the same answers again, and never draws on chance.
 
     def failure(self, position: Position) -> Failure:
         """Explain one of the BAD positions."""
-        from hogkit.grading.student import Observation
-
         found = self.bad[position]
         seen = found
         if not isinstance(found, Observation):
@@ -49,38 +57,39 @@ class Choices:
     def insist_legal(self, rival: Table) -> None:
         """Raise Failure if a game against RIVAL can reach a position with no legal answer."""
         if self.bad:
-            reached = visits(self.table, rival)
+            reached = visits(self.table, rival, self.rules)
             for score, other in sorted(self.bad, key=sum):
                 if reached[score][other]:
                     raise self.failure((score, other))
 
 
-class Rate:
+class Rate(NamedTuple):
     """A win rate. ERROR is the standard error of an estimate, or None if it is exact."""
 
-    def __init__(self, mean: float, error: float | None = None) -> None:
-        self.mean = mean
-        self.error = error
+    mean: float
+    error: float | None = None
 
 
-def tabulate(student: Student, name: str, rival: Table | None = None) -> Choices:
+def tabulate(
+    student: Student, name: str, rival: Table | None = None, rules: Rules = CLASSIC
+) -> Choices:
     """Ask the strategy NAME about every position. Raise Failure if that can't be done.
 
     A position that stops the worker is passed over if no game against RIVAL reaches it.
     """
-    choices = Choices(student, name)
+    choices, asked = Choices(student, name, rules), positions(rules)
     answers: list[Any] = []
     stopped: set[int] = set()
     while True:
-        positions = POSITIONS[len(answers) :]
-        seen = _ask(student, name, positions)
-        _enter(choices, positions, found := seen.swept())
+        left = asked[len(answers) :]
+        seen = _ask(student, name, left)
+        _enter(choices, left, found := seen.swept())
         answers += found
         trouble = seen.trouble
         placed = trouble and "codes" in seen.facts and trouble.kind != "slow"
-        if not placed or len(stopped) >= MOST_STOPS or len(answers) >= len(POSITIONS):
+        if not placed or len(stopped) >= MOST_STOPS or len(answers) >= len(asked):
             break
-        choices.bad[POSITIONS[len(answers)]] = seen
+        choices.bad[asked[len(answers)]] = seen
         stopped.add(len(answers))
         answers.append(None)
         choices.insist_legal(rival or always(BASELINE))
@@ -89,7 +98,7 @@ def tabulate(student: Student, name: str, rival: Table | None = None) -> Choices
     starts = range(_STRIDE) if seen.result() else range(0, _STRIDE, 12)
     again = [n for start in starts for n in range(start, len(answers), _STRIDE)[::-1]]
     again = [n for n in again if n not in stopped]
-    second = _ask(student, name, [POSITIONS[n] for n in again])
+    second = _ask(student, name, [asked[n] for n in again])
     choices.steady = not second.result() and second.swept() == [answers[n] for n in again]
     return choices
 
@@ -108,13 +117,13 @@ def _enter(choices: Choices, positions: list[Position], answers: list[Any]) -> N
             choices.bad[score, other] = answer
 
 
-def win_rate(student: Student, name: str) -> Rate:
+def win_rate(student: Student, name: str, rules: Rules = CLASSIC) -> Rate:
     """Return how often NAME beats the baseline, over both seats. Or raise Failure."""
-    choices = tabulate(student, name)
+    choices = tabulate(student, name, rules=rules)
     if not choices.steady:
         return estimate(choices)
     choices.insist_legal(always(BASELINE))
-    return Rate(Odds(choices.table, always(BASELINE)).mean)
+    return Rate(Odds(choices.table, always(BASELINE), rules).mean)
 
 
 def estimate(choices: Choices) -> Rate:
@@ -123,11 +132,12 @@ def estimate(choices: Choices) -> Rate:
     Counting wins would be off by about 0.01. We start from the exact rate of its table, and add
     what each choice that differs from the table gains or loses: the same mean, far less noise.
     """
-    odds = Odds(choices.table, always(BASELINE))
-    [seen] = choices.student.observe("sampled_choices", [(choices.name,)], limits.SLOW)
+    odds = Odds(choices.table, always(BASELINE), choices.rules)
+    case = (choices.name, choices.rules.to_data())
+    [seen] = choices.student.observe("sampled_choices", [case], limits.SLOW)
     made = iter(seen.swept())
     gains = [0.0] * GAMES
-    for game, score, other, choice in sample(lambda *_: next(made, None)):
+    for game, score, other, choice in sample(lambda *_: next(made, None), choices.rules):
         if not is_legal(choice):
             raise _illegal(choices.name, (score, other), choice, seen)
         if choice != (tabled := choices.table[score][other]):

@@ -440,8 +440,9 @@ def test_a_slow_strategy_can_be_stopped_to_see_where_it_is(sit):
 DEPARTURES = {
     "no swap": (
         ("score0, score1 = score1, score0", "pass"),
-        "Turn 2 broke the rules Turn 2: Player 1 took Free Bacon and reached 2 against 1. "
-        "Swine Swap applies, so the next turn starts at 2–1; yours started at 1–2.",
+        "Turn 2 broke the rules Turn 2: Player 1 took Free Bacon and went from 0 to 2, with "
+        "Player 0 on 1. Swine Swap applies, as 2 is double 1, so the next turn starts with "
+        "Player 0 on 2 and Player 1 on 1; yours called strategy0(1, 2), which has Player 0 on 1",
         4,
     ),
     "stops at a 1": (("pig_out = True", "return 1"), "chose 10 dice, but yours rolled", 1),

@@ -202,8 +202,9 @@ def test_floats_and_lists_pass_with_a_note():
 def test_a_missed_swap_is_told_turn_by_turn():
     result = verdict("hog", edited(HOG, (SWAP, "if score0 == 2 * score1:")), 4)
     assert result.failure.what == (
-        "Turn 2: Player 1 rolled 6 and reached 6 against 3. Swine Swap applies, so the next turn "
-        "starts at 6–3; yours started at 3–6."
+        "Turn 2: Player 1 rolled 6 and went from 0 to 6, with Player 0 on 3. Swine Swap applies, "
+        "as 6 is double 3, so the next turn starts with Player 0 on 6 and Player 1 on 3; yours "
+        "called strategy0(3, 6), which has Player 0 on 3 and Player 1 on 6."
     )
 
 
@@ -211,17 +212,21 @@ def test_a_missed_swap_is_told_turn_by_turn():
     ("number", "change", "shown"),
     [
         (1, ("total += outcome", "total = outcome"), "dice() -> 2 dice(): dice() -> 2 2"),
-        (3, (WILD, WILD + " and score"), "make_fair_dice"),
+        (3, (WILD, WILD + " and score"), "False"),
         (4, (SWAP, "if score0 == 2 * score1:"), "play calls strategy0(3, 6) The replay stops"),
+        (4, ("select_dice(score0, score1)", "six_sided"), "a 6-sided die shows"),
+        (4, (TURN0, TURN0.replace(", dice", "")), "a 6-sided die shows"),
+        (1, ("def roll_dice(num_rolls, dice=six_sided)", "def roll_dice(num_rolls, dice=four_sided)"), "{1, 2, 3, 4}"),
         (5, (MEAN, "return result // num_samples"), "1"),
         (6, ("mean > best_mean", "int(mean) > best_mean"), "1.25 on average 1"),
         (7, (">= BACON_MARGIN", ">= 8"), "5"),
     ],
-)
+)  # fmt: skip
 def test_the_failing_case_can_be_pasted(number, change, shown, tmp_path):
     text = edited(HOG, change)
     output = paste("hog", text, verdict("hog", text, number).failure.lines, tmp_path)
     assert "Error" not in output
+    assert " at 0x" not in output
     assert shown in flat(output)
 
 

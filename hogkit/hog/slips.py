@@ -1,0 +1,315 @@
+"""Known mistakes in play. One is named only if it accounts for every turn that was seen."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from hogkit.grading.results import Failure
+from hogkit.hog.referee import RETURNING, TAKING_TURNS, Departure, Step, Topic
+from hogkit.hog.replay import Totals, by_seat
+from hogkit.hog.rules import CLASSIC, GOAL, Position, Rules
+
+# A wrong swap can look like wrong scores, and the other way round.
+_TOTALS = (Topic.SCORES, Topic.SWAP)
+
+
+class PlaySlip(NamedTuple):
+    """FITS says whether a turn went as this slip would have it, or None if it can't tell."""
+
+    diagnosis: str
+    cause: str
+    topic: Topic  # What it is really about.
+    fits: Callable[[Step], bool | None]
+    rule: str = ""  # If the turn alone would point to another.
+    shows_as: Sequence[Topic] = _TOTALS
+
+
+class Diagnosis:
+    """The slips that the STEPS of one or more games bear out."""
+
+    def __init__(self, steps: Sequence[Step], rules: Rules) -> None:
+        self.slips = [
+            slip for slip in _slips(rules) if all(slip.fits(step) is not False for step in steps)
+        ]
+
+    def behind(self, departure: Departure) -> list[PlaySlip]:
+        """Return the slips that account for DEPARTURE, the most exact first."""
+        step, topic = departure.step, departure.topic
+        return [slip for slip in self.slips if step and topic in slip.shows_as and slip.fits(step)]
+
+    def topic(self, departure: Departure) -> Topic:
+        return next((slip.topic for slip in self.behind(departure)), departure.topic)
+
+    def failure(self, departure: Departure) -> Failure:
+        return next(map(partial(blame, departure), self.behind(departure)), departure.tell())
+
+
+def blame(departure: Departure, slip: PlaySlip) -> Failure:
+    failure = departure.tell()
+    failure.rule = slip.rule or failure.rule
+    return failure.because(slip.diagnosis, slip.cause) if slip.diagnosis else failure
+
+
+def _slips(rules: Rules) -> Iterator[PlaySlip]:
+    yield from _in_turns()
+    yield from (slip._replace(rule=rules.swine_swap.sentence) for slip in _in_swaps(rules))
+    yield from _in_points(rules)
+    yield from _in_dice(rules)
+    yield from _in_ending()
+    yield from _loosely_in_swaps(rules)
+    yield _UNTOLD
+
+
+# Whose turn it is, and which way round the scores go
+
+
+def _in_turns() -> Iterator[PlaySlip]:
+    slip = partial(PlaySlip, topic=Topic.SCORES, rule=TAKING_TURNS)
+    for seats, who in (((1,), "strategy1"), ((0,), "strategy0"), ((0, 1), "Each strategy")):
+        cause = f"{who} is given the scores in the wrong order: its own player's comes first."
+        yield slip("scores-reversed", cause, fits=partial(_is_told_backwards, seats))
+    yield slip(
+        "wrong-strategy",
+        "The same strategy is asked on both players' turns.",
+        fits=lambda s: not s.alternates and s.after == s.due[::-1] if s.following else None,
+    )
+    yield slip(
+        "same-player-again",
+        "The turn does not pass to the other player.",
+        fits=lambda s: None if s.alternates else s.after == s.due,
+    )
+
+
+def _is_told_backwards(seats: Sequence[int], step: Step) -> bool | None:
+    if not step.after:
+        return None
+    before = by_seat(step.turn.player in seats, *step.before)
+    after = by_seat(bool(step.following and step.following.player in seats), *step.after)
+    return step.alternates and after == step.rules.settle(*step.scored(before))
+
+
+def _returns_backwards(step: Step) -> bool | None:
+    if step.following:
+        return False if not step.swaps and step.due != step.after == step.due[::-1] else None
+    return step.after in (step.due, step.due[::-1])
+
+
+def _is_only_told_wrongly(step: Step) -> bool:
+    """Whether the turn is right by the true scores, whatever the strategies were given."""
+    rules, turn = step.rules, step.turn
+    due = rules.settle(*step.scored(step.lawful))
+    return (
+        turn.player != step.number % 2
+        and _rolls_only(rules.sides(*step.lawful), step)
+        and (max(due) < step.goal if step.following else step.after == due)
+    )
+
+
+_UNTOLD = PlaySlip(
+    "scores-not-passed",
+    "The game's scores are kept rightly, but a strategy is not given them as they stand.",
+    Topic.SCORES,
+    _is_only_told_wrongly,
+    TAKING_TURNS,
+    (*_TOTALS, Topic.DICE),
+)
+
+
+# The swap
+
+
+def _in_swaps(rules: Rules) -> Iterator[PlaySlip]:
+    slip = partial(PlaySlip, topic=Topic.SWAP)
+    for miss in rules.near_misses("swap"):
+        for order in _ORDERS:
+            swaps = partial(_swaps_under, miss.rules, order)
+            yield slip(miss.diagnosis, miss.cause, fits=_swaps_when(swaps))
+    yield slip("missed-swap", "No swap is ever made.", fits=_swaps_when(lambda _: False))
+    yield slip(
+        "no-last-swap",
+        "The last turn's swap is left out, or is undone by another.",
+        fits=_swaps_when(lambda s: s.swaps and bool(s.following)),
+    )
+    yield slip(
+        "always-swaps",
+        "The scores change places after every turn.",
+        fits=_swaps_when(lambda _: True),
+    )
+    yield slip(
+        "swap-overwrites",
+        "In a swap, both players end up with the same score. After `a = b`, the old a is gone, "
+        "so `b = a` changes nothing: write `a, b = b, a`.",
+        fits=lambda s: s.after in [(n, n) for n in s.reached] if s.swaps else _is_unswapped(s),
+    )
+    for way in _EARLY_SWAPS:
+        yield slip(
+            "swap-before-scoring",
+            "The swap is tested on the scores that a turn starts at, before its points are added.",
+            fits=partial(_goes_on_with, way),
+        )
+
+
+def _loosely_in_swaps(rules: Rules) -> Iterator[PlaySlip]:
+    slip = partial(PlaySlip, topic=Topic.SWAP, rule=rules.swine_swap.sentence)
+    yield slip(
+        "missed-swap",
+        "Some swaps are made, but not all. One is due whoever moved, and whoever has more.",
+        fits=lambda s: s.after in (s.due, s.reached) if _has_the_points(s) else None,
+    )
+    # Scores that were only passed in the wrong order would not add up on the turn after.
+    yield slip(
+        "wrong-swap-test",
+        "The points are added rightly, but the scores don't change places when the rule says.",
+        fits=lambda s: _has_the_points(s) if s.after else None,
+    )
+    yield slip("", "", fits=lambda s: s.swaps or s.after in (s.due, None))  # Wrong only in swaps.
+
+
+def _goes_on_with(model: Callable[[Step], Totals], step: Step) -> bool | None:
+    return step.after == model(step) if step.after else None
+
+
+def _has_the_points(step: Step) -> bool:
+    return step.alternates and step.after in (step.reached, step.reached[::-1])
+
+
+def _is_unswapped(step: Step) -> bool | None:
+    return step.after == step.reached if _has_the_points(step) else None
+
+
+def _swaps_when(swaps: Callable[[Step], bool]) -> Callable[[Step], bool | None]:
+    return lambda s: s.after == by_seat(swaps(s), *s.reached) if _has_the_points(s) else None
+
+
+# Whose score a test may take first: Player 0's, Player 1's, the mover's or the other's.
+_ORDERS: list[Callable[[int], int]] = [lambda _: 0, lambda _: 1, lambda n: n, lambda n: 1 - n]
+
+
+def _swaps_under(rules: Rules, order: Callable[[int], int], step: Step) -> bool:
+    if 0 in step.reached and step.after == step.due:
+        return step.swaps  # A test that divides is often kept away from a score of 0.
+    return rules.swaps(*by_seat(order(step.turn.player), *step.reached))
+
+
+def _swaps_then_adds(step: Step) -> Totals:
+    score, other = by_seat(step.turn.player, *step.rules.settle(*step.before))
+    return by_seat(step.turn.player, score + step.points(step.before[1 - step.turn.player]), other)
+
+
+_EARLY_SWAPS: list[Callable[[Step], Totals]] = [
+    lambda step: step.scored(step.rules.settle(*step.before)),
+    lambda step: by_seat(step.rules.swaps(*step.before), *step.reached),
+    _swaps_then_adds,
+]
+
+
+# The points
+
+Scoring = Callable[[Step, int, int], Position]
+"""From a turn, the mover's score and the other's, to those two afterwards."""
+
+
+def _scores(model: Scoring) -> Callable[[Step], bool | None]:
+    """The order of the totals is left to the swap's slips."""
+
+    def fits(step: Step) -> bool | None:
+        pair = model(step, *by_seat(step.turn.player, *step.before))
+        if not step.after or not step.alternates:
+            return None
+        agrees = step.after in (pair, pair[::-1])
+        return None if agrees and _has_the_points(step) else agrees
+
+    return fits
+
+
+def _sometimes(model: Scoring) -> Callable[[Step], bool | None]:
+    """For a slip that may be in one player's branch alone."""
+    return lambda step: None if _has_the_points(step) else _scores(model)(step)
+
+
+def _scored_under(rules: Rules, step: Step, score: int, other: int) -> Position:
+    return score + step.points(other, rules), other
+
+
+def _in_points(rules: Rules) -> Iterator[PlaySlip]:
+    slip = partial(PlaySlip, topic=Topic.SCORES)
+    yield slip(
+        "result-reversed",
+        "The final scores are returned in the wrong order.",
+        fits=_returns_backwards,
+        rule=RETURNING,
+    )
+    yield slip(
+        "points-not-added",
+        "The turn's points have not been added by the time the next strategy is asked.",
+        fits=_sometimes(lambda _, score, other: (score, other)),
+    )
+    yield slip(
+        "wrong-player-scores",
+        "The other player gets the points.",
+        fits=_sometimes(lambda s, score, other: (score, other + s.points(other))),
+    )
+    yield slip(
+        "score-replaced",
+        "The turn's points replace the player's score, and are not added to it.",
+        fits=_sometimes(lambda s, _, other: (s.points(other), other)),
+    )
+    yield slip(
+        "bacon-from-own-score",
+        "Free Bacon is worked out from the mover's own score.",
+        fits=_sometimes(lambda s, score, other: (score + s.points(score), other)),
+        rule=rules.free_bacon.sentence,
+    )
+    for miss in rules.near_misses("bacon"):
+        fits = _scores(partial(_scored_under, miss.rules))
+        yield slip(miss.diagnosis, miss.cause, fits=fits, rule=rules.free_bacon.sentence)
+
+
+# The dice
+
+
+def _rolls_only(sides: int, step: Step) -> bool:
+    return all(used == sides for used, _ in step.turn.rolls)
+
+
+def _in_dice(rules: Rules) -> Iterator[PlaySlip]:
+    slip = partial(PlaySlip, topic=Topic.DICE, shows_as=[Topic.DICE])
+    for sides, name in ((4, "four"), (6, "six")):
+        cause = f"Every turn rolls {name}-sided dice, whatever the scores are."
+        yield slip("wrong-dice", cause, fits=partial(_rolls_only, sides))
+    for diagnosis, cause, _ in rules.near_misses("wild"):
+        if diagnosis == "classic-rules":
+            yield slip(diagnosis, cause, fits=lambda s: _rolls_only(CLASSIC.sides(*s.before), s))
+    yield PlaySlip(
+        "rolls-twice",
+        "The turn is taken more than once, with new dice.",
+        Topic.ROLLING,
+        lambda s: (n := len(s.turn.rolls)) == s.turn.choice or n == 2 * s.turn.choice,
+        shows_as=[Topic.ROLLING],
+    )
+
+
+# The end
+
+
+def _in_ending() -> Iterator[PlaySlip]:
+    def overruns(when: Callable[[Step, float], bool]) -> Callable[[Step], bool | None]:
+        def fits(step: Step) -> bool | None:
+            lead = max(step.after or step.due)
+            return when(step, lead) if step.following and lead >= step.goal else None
+
+        return fits
+
+    slip = partial(PlaySlip, topic=Topic.ENDING, shows_as=[Topic.ENDING])
+    yield slip(
+        "plays-on-at-goal",
+        "A score of exactly the goal wins too.",
+        fits=overruns(lambda step, lead: lead == step.goal),
+    )
+    yield slip(
+        "ignores-goal",
+        f"The game stops at {GOAL}, but not at the goal that it is given.",
+        fits=overruns(lambda _, lead: lead < GOAL),
+    )
