@@ -95,7 +95,8 @@ def _is_same_default(program: StudentProgram, ours: ast.expr, theirs: ast.expr) 
 
 def _is_from_scratch(program: StudentProgram) -> bool:
     """Whether this is Pig written in an empty file, by someone who had no starter to keep to."""
-    return program.starter is PIG and PIG.unmarked.isdisjoint(program.named)
+    scaffolding = program.given - program.starter.functions.keys()
+    return program.starter is PIG and scaffolding.isdisjoint(program.named)
 
 
 def _known(program: StudentProgram) -> dict[str, Any]:

@@ -47,7 +47,7 @@ class StudentProgram:
     def __init__(self, assignment: Assignment, text: str) -> None:
         self.assignment = assignment
         self.starter = STARTERS[assignment.game]
-        self.given = self.starter.given
+        self.given = set(assignment.project.given)
         self.problems = {problem.name: problem for problem in assignment.problems}
         self.marked = [problem.name for problem in assignment.marked or assignment.problems]
         # The parameters of every function that the starter names.

@@ -1,6 +1,6 @@
 """What students are given, in our starters and in the classic ones that older files build on.
 
-The problems are not listed here: they come from the Assignment.
+The problems, and the names of all that is given, come from the Assignment.
 """
 
 from __future__ import annotations
@@ -17,14 +17,18 @@ class Starter:
 
     game: str
     functions: dict[str, str]  # To be left as they are. Each with its parameters, as in a def.
-    unmarked: set[str]  # The rest of the given code, where nothing costs marks.
     constants: dict[str, int] = field(default_factory=dict)
     defaults: dict[str, str] = field(default_factory=dict)  # For a table that says only "dice=".
     described: str = ""  # The problem whose docstring the student must write.
 
     @property
     def given(self) -> set[str]:
-        return {*self.functions, *self.constants, *self.unmarked}
+        return set(load_assignment(self.game).project.given)
+
+    @property
+    def unmarked(self) -> set[str]:
+        """The rest of the given code, where nothing costs marks."""
+        return self.given - {*self.functions, *self.constants}
 
     @property
     def problems(self) -> dict[str, str]:
@@ -48,12 +52,6 @@ HOG = Starter(
         "winner": "strategy0, strategy1",
         "average_win_rate": "strategy, baseline=always_roll(BASELINE_NUM_ROLLS)",
     },
-    unmarked={
-        *("Dice", "Strategy", "experiment", "run_experiments", "run"),
-        # The classic starter's command line.
-        *("get_int", "interactive_dice", "make_interactive_strategy"),
-        *("roll_dice_interactive", "take_turn_interactive", "play_interactive"),
-    },
     constants={"GOAL_SCORE": 100, "BASELINE_NUM_ROLLS": 5, "BACON_MARGIN": 8},
     defaults={"dice": "six_sided", "goal": "GOAL_SCORE", "num_samples": "1000"},
     described="final_strategy",
@@ -64,7 +62,6 @@ PIG = Starter(
     functions=dict.fromkeys(
         ["alwaysHold", "alwaysRoll"], "newScore, oldScore, opponentScore, goalScore"
     ),
-    unmarked={"Strategy", "settings", "findStrategies", "readFlags", "runCommandLine"},
 )
 
 STARTERS = {starter.game: starter for starter in (HOG, PIG)}
