@@ -6,14 +6,17 @@ import argparse
 import os
 import runpy
 import sys
+import tempfile
+from pathlib import Path
 
 from hogkit import ROOT
-
-SCRIPTS = {"hog": "hog_gui.py", "pig": "pig.py"}
+from hogkit.gui.cli import launch
+from hogstaff.course import GAMES, Course, add_course_argument, read_course
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("game", choices=SCRIPTS, help="Hog opens a window; Pig plays right here")
+    parser.add_argument("game", choices=GAMES, help="Hog opens a window; Pig plays right here")
+    add_course_argument(parser)
     flags = parser.add_argument(
         "flags", nargs=argparse.REMAINDER, help="passed on: try hogstaff play pig --help"
     )
@@ -21,8 +24,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    script = os.path.join(ROOT, SCRIPTS[args.game])
+    # Whatever follows the game is among its flags, --course too.
+    ours = argparse.ArgumentParser("hogstaff play", add_help=False, allow_abbrev=False)
+    add_course_argument(ours)
+    late, flags = ours.parse_known_args(args.flags)
+    course = read_course(late.course or getattr(args, "course", None))
+    return _play_hog(course, flags) if args.game == "hog" else _play_pig(flags)
+
+
+def _play_hog(course: Course, flags: list[str]) -> int:
+    with tempfile.TemporaryDirectory(prefix="hogstaff-") as folder:
+        solution = Path(folder, "hog.py")
+        solution.write_text(course.solution("hog"), encoding="utf-8")
+        return launch(course.assignment("hog"), ["--file", str(solution), *flags])
+
+
+def _play_pig(flags: list[str]) -> int:
+    script = os.path.join(ROOT, "pig.py")
     # In this process, so that Ctrl-C and the exit status are the game's own.
-    sys.argv = [script, *args.flags]
+    sys.argv = [script, *flags]
     runpy.run_path(script, run_name="__main__")
     return 0

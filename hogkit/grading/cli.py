@@ -42,9 +42,7 @@ class Session:
 
     def student(self) -> Student:
         """Return the student's file in a worker, for a with statement. Or raise Failure."""
-        student = Student(
-            read_source(self.path), self.assignment.game, probes=self.assignment.project.probes
-        )
+        student = Student(read_source(self.path), self.assignment.project)
 
         def reassure() -> None:
             student.on_wait = None
@@ -184,9 +182,6 @@ def main(assignment: Assignment, argv: list[str] | None = None) -> int:
     except (KeyboardInterrupt, EOFError) as stop:
         say("\nStopped.")
         return 0 if isinstance(stop, EOFError) else 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Whoever was reading has left.
-        return 1
     except Exception as error:
         report.say_lines(
             report.failure_lines(error if isinstance(error, Failure) else fault(error))

@@ -116,7 +116,7 @@ class Exam:
             # What looks like a known mistake may be a global variable left from the last call.
             unsure = not failure.diagnosis or " global " in self._student.text.expandtabs()
             if unsure and index > 0 and not seen.trouble:
-                self._blame_memory(failure, trial, judge, cases[index - 1], case)
+                self.blame_memory(failure, trial, judge, cases[index - 1], case)
             raise failure
 
     def judge_one(
@@ -131,7 +131,7 @@ class Exam:
         if failure := _judged(judge, case, seen):
             raise add_context(failure, seen, trial.show(*case), rule)
 
-    def _blame_memory(
+    def blame_memory(
         self, failure: Failure, trial: Trial, judge: Callable[..., None], before: Any, case: Any
     ) -> None:
         """Find out whether the case only fails after other calls, for then it can't be pasted."""

@@ -307,12 +307,10 @@ def grade(
 ) -> Result:
     """Mark a whole submission. PROGRESS hears of the problems marked so far."""
     options = options or Options()
-    game, probes = assignment.game, assignment.project.probes
+    project = assignment.project
     try:
         source = Source(filename, data)
-        with Student(
-            source, game, options.worker, probes=probes, deadline=options.deadline
-        ) as student:
+        with Student(source, project, options.worker, deadline=options.deadline) as student:
             load(student, assignment)
             grading = Grading(assignment, student, options)
             problems = []
@@ -326,4 +324,4 @@ def grade(
     except Exception as error:
         return refuse(assignment, filename, fault(error), FAULT)
     style = review_style(assignment, source.text) if assignment.style_points else None
-    return Result(game, filename, problems, style, notes)
+    return Result(assignment.game, filename, problems, style, notes)

@@ -74,7 +74,7 @@ _CAUSES = [
 class Trouble:
     """Why a call did not return.
 
-    KIND is error, exit, input, debugger, time, slow, waiting, memory, missing or crash.
+    KIND is error, exit, input, debugger, time, slow, waiting, memory, disk, missing or crash.
     FRAMES are the student's (line, function) pairs, outermost first.
     """
 
@@ -98,6 +98,7 @@ class LoadedFile(Protocol):
 
     source: Source
     skipped: list[tuple[range, Trouble]]
+    failed_imports: dict[int, list[str]]
 
     @property
     def outline(self) -> Outline: ...
@@ -136,6 +137,11 @@ def explain(trouble: Trouble, student: LoadedFile) -> Failure:
         "memory": (
             f"used up the {megabytes} MB of memory allowed",
             "Look for a list or a string that grows in a loop that never ends.",
+        ),
+        "disk": (
+            f"wrote more than the {limits.SCRATCH_BYTES // 2**20} MB or {limits.SCRATCH_FILES} "
+            "files allowed",
+            "Look for a loop that writes to a file.",
         ),
         "slow": (f"used up {allowed}", "Each call does end, but together they take too long."),
     }.get(trouble.kind, ("ended Python without giving an answer", ""))
@@ -225,7 +231,8 @@ def skip_notes(student: LoadedFile) -> list[str]:
     notes = []
     for lines, trouble in student.skipped:
         failure = explain(trouble, student)
-        code = student.source.line(lines[0]).strip()[:60]
+        only = "; ".join(student.failed_imports.get(lines[0], ()))
+        code = (only or student.source.line(lines[0]).strip())[:60]
         notes.append(
             f"Line {lines[0]} ({code}) runs as soon as the file is imported, and was left out so "
             f"that the rest could be graded. {failure.what} {failure.cause}".strip()

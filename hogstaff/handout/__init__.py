@@ -1,50 +1,68 @@
 """The handouts: one offline page for each game, made with the standard library alone.
 
-The words are in templates/. Every number that decides a mark comes from the graders' own tables.
+The words are in templates/, where $name is a value or else the template name.html. Every rule,
+rate and point comes from the course's Assignment.
 """
 
 from __future__ import annotations
 
-import json
 import re
 from html import escape
 from pathlib import Path
 from string import Template
 
-from autograder import assignment_for
 from hogkit.grading import limits
+from hogkit.grading.assignment import Assignment
 from hogkit.grading.source import MAX_BYTES
-from hogkit.hog import rules
 from hogstaff.course import Course
-from hogstaff.handout import marks
+from hogstaff.handout import hog_rules, marks
 from hogstaff.handout.listings import mark_up_code
+from hogstaff.handout.notes import notes_section
+from hogstaff.handout.problems import expand_problems
 from hogstaff.handout.sample_game import sample_game
 
 TEMPLATES = Path(__file__).parent / "templates"
+_HEADING = re.compile(r'<h2 id="([\w-]+)">(.*?)</h2>|<article id="([\w-]+)".*? data-entry="(.*?)">')
+
+
+class Parts(dict[str, str]):
+    """The values of one page. None is read again as a template, so a course's text stays text."""
+
+    def __init__(self, assignment: Assignment, solution: str) -> None:
+        self.assignment, self.solution = assignment, solution
+
+    def __missing__(self, name: str) -> str:
+        text = _text(f"{name}.html")
+        if name == f"{self.assignment.game}_problems":
+            text = expand_problems(text, self.assignment, self.solution)
+        return Template(mark_up_code(text)).substitute(self)
 
 
 def render(game: str, course: Course) -> str:
     """Return the whole page."""
-    assignment = assignment_for(game)
-    body = re.sub(r"<!-- include (\S+) -->\n", lambda found: _text(found[1]), _text(f"{game}.html"))
-    body = mark_up_code(marks.expand_problems(body, assignment))
-    page = _text("page.html").replace("$body", body)
-    # One pass, and the last: nothing that a course typed is ever read as part of a template.
-    return Template(page).substitute(
+    assignment = course.assignment(game)
+    parts = Parts(assignment, course.solution(game))
+    parts.update(
         game=game,
         Game=game.capitalize(),
-        contents=_contents(body),
         styles=_text("page.css") + _text("demos.css") + _text("print.css"),
-        scripts=_text("page.js") + (_demos() if game == "hog" else ""),
-        sample_game=sample_game() if game == "pig" else "",
+        scripts=_text("page.js"),
         quick_seconds=f"{limits.QUICK[0]:g}",
         slow_seconds=f"{limits.SLOW[0]:g}",
         table_seconds=f"{limits.SLOW[1]:g}",
-        memory_megabytes=limits.MEMORY_BYTES // 2**20,
+        memory_megabytes=str(limits.MEMORY_BYTES // 2**20),
         file_megabytes=f"{MAX_BYTES / 10**6:g}",
-        **marks.values(assignment, course.thresholds),
+        **marks.values(assignment),
         **_course_values(game, course),
     )
+    if game == "hog":
+        parts.update(hog_rules.values(course.rules))
+        parts["scripts"] += hog_rules.tables(course.rules) + _text("demos.js")
+    else:
+        parts["sample_game"] = sample_game()
+    body = parts[f"{game}_page"]
+    parts.update(body=body, contents=_contents(body))
+    return parts["page"]
 
 
 def _text(name: str) -> str:
@@ -52,23 +70,17 @@ def _text(name: str) -> str:
 
 
 def _contents(body: str) -> str:
-    headings = re.findall(r'<h2 id="([\w-]+)">(.*?)</h2>', body)
-    return "\n".join(f'<li><a href="#{key}">{title}</a></li>' for key, title in headings)
-
-
-def _demos() -> str:
-    """Return the demos' script. It looks the rules up, so its source is no help with hog.py."""
-    tables = {
-        "goal": rules.GOAL,
-        "bacon": rules.BACON,
-        "sides": rules.SIDES[: 2 * rules.GOAL],
-        "swaps": [f"{first}:{second}" for first, second in rules.SWAPS],
-    }
-    return f"const TABLES = {json.dumps(tables, separators=(',', ':'))};\n{_text('demos.js')}"
+    return "\n".join(
+        f'<li><a href="#{section}">{title}</a></li>'
+        if section
+        else f'<li class="within"><a href="#{problem}">{entry}</a></li>'
+        for section, title, problem, entry in _HEADING.findall(body)
+    )
 
 
 def _course_values(game: str, course: Course) -> dict[str, str]:
-    name, deadline, url = escape(course.name), escape(course.deadline), escape(course.submit_url)
+    name, url = escape(course.name), escape(course.submit_url)
+    deadline = escape(course.deadline or course.due_text)
     return {
         "title": " · ".join(filter(None, [f"The game of {game.capitalize()}", name])),
         "course": name or "A programming project",
@@ -76,7 +88,14 @@ def _course_values(game: str, course: Course) -> dict[str, str]:
         "deadline": f"The deadline is <strong>{deadline}</strong>"
         if deadline
         else "Your course sets the deadline",
+        "late_policy": escape(course.late_policy),
         "submit_at": f'at <a class="url" href="{url}">{url}</a>'
         if url
         else "on your course’s submission page, such as Gradescope",
+        "marking_python": f"Your work is marked with Python {course.python}, which can’t read "
+        "syntax that came in a later version."
+        if course.python
+        else "Your course may mark with an older Python than yours, such as Gradescope’s Python "
+        "3.10, which can’t read syntax that came later.",
+        "course_notes": notes_section(course.handout_notes),
     }

@@ -1,4 +1,4 @@
-"""Marking up the templates' code. Pygments would have to be installed, and a starter needs nothing.
+"""Marking up the templates' code.
 
 A <pre class="shell"> has one command to a line, each with an optional `  # remark`.
 A <pre class="python"> is a program, or a session with >>> prompts.
@@ -9,11 +9,9 @@ from __future__ import annotations
 import html
 import re
 
+from hogstaff.highlight import highlight
+
 _LISTING = re.compile(r'<pre class="(shell|python)">\n(.*?)\n</pre>', re.S)
-_TOKEN = re.compile(
-    r'(?P<string>""".*?"""|"[^"]*")|(?P<comment>#.*)'
-    r"|(?P<keyword>\b(?:def|return|if|else|for|in|is|from|import)\b)|."
-)
 
 
 def mark_up_code(body: str) -> str:
@@ -24,8 +22,8 @@ def _listing(kind: str, text: str) -> str:
     lines = text.split("\n")
     if kind == "shell":
         return '<ul class="shell">\n' + "".join(map(_command, lines)) + "</ul>"
-    mark_up = _session_line if text.startswith(">>>") else _code
-    return '<pre class="python">' + "\n".join(map(mark_up, lines)) + "</pre>"
+    shown = map(_session_line, lines) if text.startswith(">>>") else highlight(text)
+    return '<pre class="python">' + "\n".join(shown) + "</pre>"
 
 
 def _command(line: str) -> str:
@@ -36,14 +34,9 @@ def _command(line: str) -> str:
 
 def _session_line(line: str) -> str:
     if line.startswith((">>>", "...")):
-        return _span("prompt", line[:4]) + _code(line[4:])
+        return _span("prompt", line[:4]) + highlight(line[4:])[0]
     return _span("output", line)
 
 
-def _code(line: str) -> str:
-    return _TOKEN.sub(lambda token: _span(token.lastgroup, token[0]), line)
-
-
-def _span(kind: str | None, text: str) -> str:
-    shown = html.escape(text, quote=False)
-    return f'<span class="{kind}">{shown}</span>' if kind else shown
+def _span(kind: str, text: str) -> str:
+    return f'<span class="{kind}">{html.escape(text, quote=False)}</span>'

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import ast
-import html
 import re
 from collections.abc import Iterator, Mapping
 
-from hogkit.style.starters import STARTERS
+from hogkit.grading.assignment import load_assignment
+from hogstaff.course import Course
+from hogstaff.starter.agreement import words
 from hogstaff.starter.contents import KIT, SCRIPTS, marked_solution
 from hogstaff.starter.markers import Block, blocks, strip_solutions
 
@@ -16,15 +17,20 @@ TELLING_LENGTH = 32
 _MARKER_LINE = re.compile(r"(?m)^\s*# (BEGIN SOLUTION|END SOLUTION|STARTER:)")
 
 
-def complaints(game: str, files: Mapping[str, bytes]) -> Iterator[str]:
+def complaints(
+    game: str, files: Mapping[str, bytes], course: Course | None = None
+) -> Iterator[str]:
     """Yield each reason not to give FILES to students."""
     texts = {name: data.decode() for name, data in files.items()}
-    telling = {run: where for each in SCRIPTS for run, where in _telling_code(each)}
+    solutions = [
+        *((each, marked_solution(each)) for each in SCRIPTS),
+        (game, marked_solution(game, course)),
+    ]
+    telling = {run: where for each in solutions for run, where in _telling_code(*each)}
     for name, text in texts.items():
         if _MARKER_LINE.search(text):
             yield f"{name} has a solution marker in it"
-        shown = html.unescape(re.sub(r"</?\w[^<>]*>", "", text)) if name.endswith(".html") else text
-        squeezed = _squeezed(shown)
+        squeezed = _squeezed(text + words(text) if name.endswith(".html") else text)
         for where in sorted({where for run, where in telling.items() if run in squeezed}):
             yield f"{name} repeats part of {where}"
         if name.endswith(".py"):
@@ -35,9 +41,8 @@ def _squeezed(text: str) -> str:
     return "".join(text.split())
 
 
-def _telling_code(game: str) -> Iterator[tuple[str, str]]:
+def _telling_code(game: str, solution: str) -> Iterator[tuple[str, str]]:
     """Yield each piece of code that only an answer has, and which answer that is."""
-    solution = marked_solution(game)
     given = _squeezed(strip_solutions(solution))
     for block in blocks(solution):
         for run in _runs(block):
@@ -67,12 +72,13 @@ def _code_complaints(game: str, name: str, texts: Mapping[str, str]) -> Iterator
             if _is_ours(path) and path not in texts:
                 yield f"{name} imports {module}, which students don't get"
     if name == f"{game}.py":
-        known = {*STARTERS[game].given, *STARTERS[game].problems}
+        assignment = load_assignment(game)
+        known = {*assignment.project.given, *(problem.name for problem in assignment.problems)}
         for node in tree.body:
             if isinstance(node, ast.FunctionDef) and node.name not in known:
                 yield (
                     f"{name} gives away {node.name}: put it between solution markers, "
-                    "or list it as given in hogkit/style/starters.py"
+                    f"or list it as given in hogkit/{game}/project.py"
                 )
 
 

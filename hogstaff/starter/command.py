@@ -6,7 +6,7 @@ import argparse
 from pathlib import Path
 
 from hogkit.terminal import count, say
-from hogstaff.course import read_course
+from hogstaff.course import add_course_argument, read_course
 from hogstaff.starter.contents import HANDOUT, SCRIPTS, starter_files
 from hogstaff.starter.proof import prove
 from hogstaff.starter.release import Release
@@ -16,15 +16,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("game", choices=SCRIPTS)
     add("--out", type=Path, required=True, metavar="DIR", help="gets GAME/ and GAME.zip")
-    add("--course", type=Path, metavar="FILE", help="name, deadline, submit_url, thresholds")
+    add_course_argument(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    files = starter_files(args.game, read_course(args.course))
-    release = Release(args.game, files, args.out)
+    course = read_course(args.course)
+    release = Release(args.game, starter_files(args.game, course), args.out)
     release.insist_safe()  # Now too, so that a refusal doesn't wait for the checks.
     say(f"Checking the {args.game.capitalize()} starter:")
-    for fact in prove(args.game, release.archive):
+    for fact in prove(args.game, release.archive, course):
         say(f"  {fact}", "green")
     release.write()
     say(f"Wrote {release.folder} ({count(len(release.files), 'file')}) and {release.zip_path}.")

@@ -4,41 +4,50 @@ from __future__ import annotations
 
 import io
 import json
+import math
 import re
 import subprocess
 import sys
 import tempfile
 import zipfile
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from autograder import assignment_for
+from hogkit.grading.assignment import Assignment
+from hogkit.grading.report import show_points
 from hogkit.grading.results import NOT_STARTED
-from hogkit.style import style_points
 from hogstaff import StaffError
+from hogstaff.course import Course
 from hogstaff.starter import audit
+from hogstaff.starter.agreement import ASK_THE_GRADER, disagreements, words
 from hogstaff.starter.archive import unzipped
-from hogstaff.starter.contents import SCRIPTS, marked_solution
+from hogstaff.starter.contents import HANDOUT, SCRIPTS, marked_solution
 from hogstaff.starter.markers import blocks, strip_solutions
 
 PATIENCE = 600  # Seconds for one command.
 
 
-def prove(game: str, archive: bytes) -> list[str]:
+def prove(game: str, archive: bytes, course: Course | None = None) -> list[str]:
     """Return what was shown to be true of the zip ARCHIVE, or raise StaffError."""
-    files = unzipped(archive, game)
-    if found := list(audit.complaints(game, files)):
+    course = course or Course()
+    assignment, files = course.assignment(game), unzipped(archive, game)
+    if found := list(audit.complaints(game, files, course)):
         raise _unfit("it holds what students must not get, or can't run", "\n".join(found))
+    marked = marked_solution(game, course)
+    solved = strip_solutions(marked, keep={block.name for block in blocks(marked)})
     with tempfile.TemporaryDirectory(prefix="hogstaff-") as scratch:
         with zipfile.ZipFile(io.BytesIO(archive)) as opened:
             opened.extractall(scratch)
         folder = Path(scratch, game)
-        return [
+        facts = [
             "no answer or staff code is in the zip",
             _imports(game, folder),
-            _is_unstarted(game, folder),
-            _can_be_finished(game, folder),
+            _agrees(game, folder, files),
+            _is_unstarted(assignment, folder),
         ]
+        (folder / assignment.filename).write_bytes(solved.encode())
+        return [*facts, _can_be_finished(assignment, folder), _examples_hold(game, folder, files)]
 
 
 def _imports(game: str, folder: Path) -> str:
@@ -49,27 +58,47 @@ def _imports(game: str, folder: Path) -> str:
     return "it imports with nothing installed"
 
 
-def _is_unstarted(game: str, folder: Path) -> str:
-    said = _python(folder, f"{game}_grader.py", "--all").stdout
-    problems = assignment_for(game).problems
-    for problem in problems:
+def _agrees(game: str, folder: Path, files: Mapping[str, bytes]) -> str:
+    done = _python(folder, "-c", ASK_THE_GRADER, game)
+    if done.returncode:
+        raise _unfit("its grader can't be read", done.stdout)
+    texts = (files[name].decode() for name in (HANDOUT, f"{game}.py"))
+    if found := list(disagreements(json.loads(done.stdout), *texts)):
+        raise _unfit("its words and its grader disagree", "\n".join(found))
+    what = "every special rule, rate and point" if game == "hog" else "every point"
+    return f"its words and its grader agree on {what}"
+
+
+def _is_unstarted(assignment: Assignment, folder: Path) -> str:
+    said = _python(folder, f"{assignment.game}_grader.py", "--all").stdout
+    for problem in assignment.marked:
         if not re.search(rf"(?m)^Problem {problem.number}: .* {NOT_STARTED}$", said):
             raise _unfit(f'Problem {problem.number} should say "{NOT_STARTED}"', said)
-    results, sheet = _mark(game, folder)
+    results, sheet = _mark(assignment.game, folder)
     if results.get("score") != 0:
         raise _unfit("it should earn 0", sheet)
-    return f'all {len(problems)} problems say "{NOT_STARTED}", and it earns 0'
+    return f'all {len(assignment.marked)} problems say "{NOT_STARTED}", and it earns 0'
 
 
-def _can_be_finished(game: str, folder: Path) -> str:
-    marked = marked_solution(game)
-    solved = strip_solutions(marked, keep={block.name for block in blocks(marked)})
-    (folder / f"{game}.py").write_bytes(solved.encode())
-    full = assignment_for(game).points + style_points(game)
-    results, sheet = _mark(game, folder)
-    if results.get("score") != full:
-        raise _unfit(f"with the solution dropped in, it should earn {full:g}", sheet)
-    return f"with the solution dropped in, it earns {full:g} of {full:g}"
+def _can_be_finished(assignment: Assignment, folder: Path) -> str:
+    full = show_points(assignment.code_points)
+    results, sheet = _mark(assignment.game, folder)
+    if results.get("score") != assignment.code_points:
+        raise _unfit(f"with the solution dropped in, it should earn {full}", sheet)
+    rate = results["extra_data"].get("win_rate")
+    if rate is not None and not math.isclose(rate, assignment.rules.ceiling, abs_tol=1e-8):
+        raise _unfit(f"the solution should win {assignment.rules.ceiling}, the best rate", sheet)
+    return f"with the solution dropped in, it earns {full} of {full}"
+
+
+def _examples_hold(game: str, folder: Path, files: Mapping[str, bytes]) -> str:
+    sessions = re.findall(r'(?s)<pre class="python">(.*?)</pre>', files[HANDOUT].decode())
+    examples = "\n\n".join([f">>> from {game} import *", *map(words, sessions)])
+    (folder / "handout.txt").write_text(examples, encoding="utf-8")
+    done = _python(folder, "-m", "doctest", f"{game}.py", "handout.txt")
+    if done.returncode:
+        raise _unfit("the solution should pass the examples that students are shown", done.stdout)
+    return "the solution passes the examples in its docstrings and in the handout"
 
 
 def _mark(game: str, folder: Path) -> tuple[dict[str, Any], str]:

@@ -12,15 +12,17 @@ import os
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TypeVar
 
-from hogkit.grading.files import write_atomically
 from hogstaff import StaffError
+from hogstaff.outputs import Outputs
 from hogstaff.starter.archive import unzipped, zip_bytes
 from hogstaff.starter.contents import KIT
 
 MANIFEST = "hogkit/starter.json"
 FORMAT = 1
-MOST_NAMED = 8
+
+Value = TypeVar("Value")
 
 
 class Release:
@@ -45,37 +47,30 @@ class Release:
             linked = folder.is_symlink() and self.folder in folder.parents
             if linked or (os.path.lexists(folder) and not folder.is_dir()):
                 raise StaffError(f"{folder} is not a plain folder: move it, or change --out.")
-        built = self._built_before()
-        edited = [
-            self.folder / name
-            for name, data in self.files.items()
-            if not _replaceable(self.folder / name, _digest(data), built.get(name))
-        ]
-        if os.path.lexists(self.zip_path) and not self._zip_is_unedited():
-            edited.append(self.zip_path)
-        if edited:
-            named = [f"  {path}" for path in sorted(edited)[:MOST_NAMED]]
-            named += [f"  and {len(edited) - MOST_NAMED} more"] if edited[MOST_NAMED:] else []
-            first = (
-                "nothing was written. These files were edited, or are not from an earlier build:"
-            )
-            advice = "Choose another --out, or move them out of the way."
-            raise StaffError("\n".join([first, *named, advice]))
+        self._outputs().refuse_if_edited(self._to_write())
 
     def write(self) -> None:
         self.insist_safe()
-        built = self._built_before()
-        # Only files that are really in the folder, whatever paths its manifest has come to list.
-        for path in list(self.folder.rglob("*")):
-            name = path.relative_to(self.folder).as_posix()
-            if name in built and name not in self.files and _replaceable(path, built[name]):
-                path.unlink()
-        for name, data in self.files.items():
-            write_atomically(self.folder / name, data)
-        write_atomically(self.zip_path, self.archive)
+        outputs = self._outputs()
+        for name, data in self._to_write().items():
+            outputs.write(name, data)
+        outputs.remove_stale(f"{self.game}/**/*")
+
+    def _to_write(self) -> dict[str, bytes]:
+        return {**self._in_folder(self.files), self.zip_path.name: self.archive}
+
+    def _in_folder(self, by_name: Mapping[str, Value]) -> dict[str, Value]:
+        return {f"{self.game}/{name}": value for name, value in by_name.items()}
+
+    def _outputs(self) -> Outputs:
+        outputs = Outputs(self.folder.parent, record=None)
+        outputs.vouch(self._in_folder(self._built_before()))
+        if self._zip_is_unedited():
+            outputs.vouch({self.zip_path.name: _digest(self.zip_path.read_bytes())})
+        return outputs
 
     def _zipped(self, files: Mapping[str, bytes]) -> bytes:
-        return zip_bytes({f"{self.game}/{name}": data for name, data in files.items()})
+        return zip_bytes(self._in_folder(files))
 
     def _built_before(self) -> dict[str, str]:
         """Return the digests of the files that an earlier build put in the folder."""
@@ -99,13 +94,6 @@ class Release:
             return False
         files.pop(MANIFEST, None)
         return data == self._zipped({**files, MANIFEST: _manifest(_digests(files))})
-
-
-def _replaceable(path: Path, *digests: str | None) -> bool:
-    """Whether nothing is at PATH, or a plain file with one of DIGESTS."""
-    if not os.path.lexists(path):
-        return True
-    return path.is_file() and not path.is_symlink() and _digest(path.read_bytes()) in digests
 
 
 def _digest(data: bytes) -> str:

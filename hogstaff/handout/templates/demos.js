@@ -1,5 +1,6 @@
 // The demos look the rules up in TABLES, so nothing here will help you to write hog.py.
 
+const DOUBLE_TAP_MS = 400;
 const points = (count) => `${count} point${count === 1 ? "" : "s"}`;
 const anyFace = (sides) => Math.ceil((1 - Math.random()) * sides);
 
@@ -77,41 +78,48 @@ function describeRoll(faces) {
 }
 
 const pigOut = demo("pig-out", ([count], tray) => describeRoll(layDice(tray, count, 6, [4, 2, 6, 3])));
-pigOut.elements.roll.addEventListener("click", () => pigOut.querySelectorAll(".die").forEach(roll));
+const rollAll = (within) => within.querySelectorAll(".die").forEach(roll);
+pigOut.elements.roll.addEventListener("click", () => rollAll(pigOut));
+for (const tray of document.querySelectorAll(".demo .tray")) {
+  tray.addEventListener("dblclick", () => rollAll(tray));
+  // Not every browser turns two taps into a dblclick.
+  let lastTap = -Infinity;
+  tray.addEventListener("touchend", (event) => {
+    if (event.timeStamp - lastTap < DOUBLE_TAP_MS) rollAll(tray);
+    lastTap = event.timeStamp;
+  });
+}
 
-demo("free-bacon", ([theirs], tray) => {
-  const bacon = TABLES.bacon[theirs];
-  const largest = String(bacon - 1);
-  tray.replaceChildren(...[...String(theirs)].map((digit, place, digits) => {
-    const tile = document.createElement("span");
-    tile.className = place === digits.indexOf(largest) ? "digit largest" : "digit";
-    tile.textContent = digit;
-    return tile;
-  }));
-  return [`The largest digit is ${largest}.`, `Rolling no dice scores ${points(bacon)}.`];
-});
+demo("free-bacon", ([theirs]) =>
+  [`Free Bacon is ${TABLES.baconReasons[theirs]}.`, `Rolling no dice scores ${points(TABLES.bacon[theirs])}.`]);
+
+// Return whether RULE holds at the scores A and B, and a sentence that says why.
+function lookUp(rule, a, b) {
+  const holds = rule.rows[a][b] === "1";
+  const [low, high] = [Math.min(a, b), Math.max(a, b)];
+  const [a_ones, b_ones] = [a, b].map((score) => Number(String(score).slice(-1)));
+  const named = { a, b, low, high, a_ones, b_ones, sum: a + b, gap: high - low, ones_sum: a_ones + b_ones };
+  const why = rule.reasons[Number(holds)].replace(/{(\w+)}/g, (_, name) => named[name]);
+  return [holds, `${why[0].toUpperCase()}${why.slice(1)}.`];
+}
 
 demo("hog-wild", ([mine, theirs], tray) => {
-  const sides = TABLES.sides[mine + theirs];
-  const [working, verdict] = {
-    4: ["a multiple of 7. Hog Wild!", "You roll four-sided dice."],
-    6: ["not a multiple of 7.", "You roll six-sided dice."],
-  }[sides];
-  layDice(tray, 3, sides, [3, 4, 2]);
-  return [`${mine} + ${theirs} = ${mine + theirs}, which is ${working}`, verdict];
+  const [isWild, why] = lookUp(TABLES.wild, mine, theirs);
+  layDice(tray, 3, isWild ? 4 : 6, [3, 4, 2]);
+  return isWild ? [`${why} Hog Wild!`, "You roll four-sided dice."] : [why, "You roll six-sided dice."];
 });
 
 demo("swine-swap", (scores, tray) => {
-  const [low, high] = [Math.min(...scores), Math.max(...scores)];
-  const isListed = TABLES.swaps.includes(scores.join(":"));
-  if (isListed) scores.reverse();
+  const high = Math.max(...scores);
+  const [swaps, why] = lookUp(TABLES.swap, ...scores);
+  if (swaps) scores.reverse();
   scores.forEach((score, place) => {
     tray.querySelectorAll("i")[place].style.width = `${Math.min(100, 100 * score / TABLES.goal)}%`;
     tray.querySelectorAll("b")[place].textContent = score;
   });
   const winner = scores[0] === high ? " You win!" : " Your opponent wins!";
   return [
-    isListed ? `${high} is double ${low}. Swine Swap!` : "Neither score is double the other.",
+    swaps ? `${why} Swine Swap!` : why,
     `You have ${scores[0]} and your opponent has ${scores[1]}.${high < TABLES.goal ? "" : winner}`,
   ];
 });

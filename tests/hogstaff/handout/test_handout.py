@@ -7,6 +7,9 @@ import io
 import re
 import shlex
 import zipfile
+from dataclasses import replace
+from datetime import datetime, timezone
+from decimal import Decimal
 from html.parser import HTMLParser
 from itertools import chain
 
@@ -77,8 +80,9 @@ def test_the_marks_add_up(game, points):
 
 
 def test_the_points_follow_the_graders_table(monkeypatch):
-    problem = assignment_for("pig").problems[0]
-    monkeypatch.setattr(problem, "checks", [(5.5, problem.checks[0][1])])
+    first, *rest = assignment_for("pig").problems
+    edited = replace(first, checks=[(5.5, first.checks[0][1])])
+    monkeypatch.setattr(assignment_for("pig"), "problems", [edited, *rest])
     page = handout.render("pig", Course())
     assert ">5.5 points<" in page and table("marks", page)[-1] == ("Total", "41.5")
 
@@ -157,3 +161,46 @@ def test_every_command_works_in_the_unzipped_starter(game, tmp_path):
             # Prompts stop at the end of input.
             done = run("-S", *args, cwd=folder)
         assert (done.returncode, done.stderr) == (0, ""), f"{command}\n{done.output}"
+
+
+@both_games
+def test_the_contents_list_the_problems(game):
+    entries = found(r'<li class="within">(.*?)</li>', PAGES[game])
+    assert entries == [f"{p.number}. {p.name}" for p in assignment_for(game).problems]
+
+
+def test_a_courses_points_and_optional_parts():
+    points = {"play": 5, "final_strategy": 0, "composition": 0, "oral": 0}
+    page = handout.render("hog", Course(points=points))
+    assert [cell for _, cell in table("marks", page)] == [
+        "2",
+        "1",
+        "1",
+        "5",
+        "2",
+        "2",
+        "1",
+        "2",
+        "16",
+    ]
+    assert "Optional" in re.search(r'(?s)<article id="problem-9".*?</header>', page)[0]
+    assert not re.search(r'scored (thresholds|rubric|bands)|id="oral"|#oral', page)
+    assert table("bands", handout.render("hog", Course(points={"oral": 10})))[1][1] == "7–8.5"
+
+
+def test_a_courses_notes_are_a_section_and_their_html_stays_text():
+    notes = "# Office *hours*\n\nPay $game **nothing**. <script>x()</script>"
+    notes += "\n\n## When\n[a](javascript:x)"
+    page = handout.render("pig", Course(handout_notes=notes))
+    assert '<li><a href="#notes">Office hours</a></li>' in page and "<h3>When</h3>" in page
+    assert "Pay $game <strong>nothing</strong>. &lt;script&gt;" in page
+    assert not any(link.startswith("javascript") for link in Tags(page).values("href"))
+
+
+def test_the_late_policy_and_the_marking_python_are_stated():
+    due = datetime(2030, 10, 4, 23, 59, tzinfo=timezone.utc)
+    course = Course(due=due, grace_minutes=15, late_penalty=Decimal("0.1"), python="3.12")
+    text = flat(Tags(handout.render("pig", course)).text)
+    for fact in ("Friday 4 October 2030, 23:59", "loses 10%", "15 minutes", "with Python 3.12"):
+        assert fact in text
+    assert "late work" not in PAGES["pig"]

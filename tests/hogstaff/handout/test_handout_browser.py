@@ -10,6 +10,7 @@ import hog
 from dice import make_test_dice
 from hogstaff import handout
 from hogstaff.course import Course
+from hogstaff.rules import compile_rules
 
 # Types each case into a demo, and returns what the demo then says.
 SWEEP = """([id, cases]) => {
@@ -170,3 +171,34 @@ def test_windows_gets_its_own_commands(visit):
 def test_the_rules_can_be_read_without_javascript(visit):
     page = visit(java_script_enabled=False)
     assert page.is_visible("text=Reach 20") and not page.is_visible("#swine-swap")
+
+
+@pytest.mark.parametrize("touch", [False, True])
+def test_a_double_click_or_a_double_tap_rolls_all_the_dice(visit, touch):
+    page = visit(has_touch=touch, is_mobile=touch)
+    page.evaluate("() => { Math.random = () => 0.2; }")
+    die = page.locator("#pig-out .die").first
+    if touch:
+        die.tap()
+        assert faces(page, "pig-out") == [5, 2, 6, 3]
+        # In one step, or a busy machine could come between the two.
+        die.evaluate("""die => [1, 2].forEach(
+          () => die.dispatchEvent(new TouchEvent("touchend", { bubbles: true })))""")
+    else:
+        die.dblclick()
+    assert faces(page, "pig-out") == [5, 5, 5, 5]
+
+
+def test_the_demos_follow_a_courses_own_rules_at_every_score(visit):
+    choice = {"bacon": "weighted 3", "wild": "ones-total 14", "swap": "gap 15"}
+    rules = compile_rules(choice, (0.6, 0.61, 0.62))
+    page = visit(course=Course(rules=rules))
+    for (theirs,), said in sweep(page, "free-bacon", [(score,) for score in range(100)]):
+        assert numbers(said) == (2 + (3 * (theirs // 10) + theirs % 10) % 10,)
+    for (a, b), said in sweep(page, "hog-wild", list(product(range(100), range(0, 100, 3)))):
+        assert ("four-sided" in said) == (a % 10 + b % 10 >= 14)
+    for (a, b), said in sweep(page, "swine-swap", list(product(range(1, 160), range(100)))):
+        assert numbers(said) == ((b, a) if abs(a - b) == 15 else (a, b))
+    page.fill("#hog-wild [name=mine]", "38")
+    page.fill("#hog-wild [name=theirs]", "17")
+    assert rules.hog_wild.explain(38, 17) in page.inner_text("#hog-wild output").lower()

@@ -147,3 +147,33 @@ def test_a_starter_that_fails_its_check_is_not_written(kit, tmp_path, name, old,
 def test_a_starter_is_not_made_from_a_students_file(kit, tmp_path):
     (kit / "pig.py").write_bytes(starter_files("pig", Course())["pig.py"])
     assert "has no solution markers" in build("pig", tmp_path / "out", kit=kit).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "complaint"),
+    [
+        (
+            "hog_rules.html",
+            "$wild_rule",
+            "If the scores add up to a multiple of 5, 0 too.",
+            "is missing",
+        ),
+        (
+            "hog_page.html",
+            "$oral",
+            "Swap if the scores differ by exactly 15.",
+            "not one of these rules",
+        ),
+        ("hog_page.html", "$ceiling", "0.9", "the strategies win"),
+        ("hog_problems.html", "$thresholds_table", "", "the thresholds are"),
+        ("hog_page.html", "$marks_table", "", "the points are"),
+        ("hog_problems.html", "\n3.75\n", "\n3.5\n", "pass the examples"),
+    ],
+)
+def test_a_handout_that_departs_from_the_grader_stops_the_build(
+    kit, tmp_path, name, old, new, complaint
+):
+    change(kit / "hogstaff" / "handout" / "templates" / name, old, new)
+    done = build("hog", tmp_path / "out", kit=kit)
+    assert done.returncode == 2 and complaint in done.stderr, done.output
+    assert not (tmp_path / "out").exists()
