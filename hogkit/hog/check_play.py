@@ -162,7 +162,7 @@ class _Hearing:
 
         earlier = self.played[self.played.index(game) - 1]
         whole = earlier.case[0][: -len(SPARE_TURNS)], earlier.case[1]
-        self.exam._blame_memory(failure, PLAYING, judge, whole, game.case)
+        self.exam.blame_memory(failure, PLAYING, judge, whole, game.case)
 
 
 _OWNERS = {
