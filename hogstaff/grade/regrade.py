@@ -21,7 +21,7 @@ from hogstaff.grade.earlier import remembered_course
 from hogstaff.grade.feedback import page_name
 from hogstaff.grade.publish import publish
 from hogstaff.grade.regrades import Regrade, files_of, ids_of, load_regrades, save_regrades
-from hogstaff.grade.store import Entry, GradedClass
+from hogstaff.grade.store import Entry, GradedClass, Outcome
 from hogstaff.official import Official, add_uncontained
 from hogstaff.outputs import RECORD, claim
 from hogstaff.people import whose
@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     with claim(directory) as outputs:
         graded = store.load_class(directory)
         pair, part = _find(graded, args.student, exactly=args.counts)
-        before = _mark(pair)
+        before = pair.outcome()
         regrades = load_regrades(directory)
         if args.undo and not pair.decisions:
             publish(graded, outputs)  # An undo that was stopped may have left them out of date.
@@ -70,7 +70,9 @@ def run(args: argparse.Namespace) -> int:
         graded = store.load_class(directory)
         publish(graded, outputs)
     now = next(entry for entry in graded.submissions if entry.key == pair.key)
-    say("\n".join(wrap(f"{now.name}: was {before}, now {_mark(now)}.")))
+    say("\n".join(wrap(f"{now.name}: was {_mark(before)}, now {_mark(now.outcome())}.")))
+    if now.state != store.GRADED:
+        say("\n".join(wrap(now.status)), "yellow")
     say(f"Feedback: {directory / page_name(now)}")
     say(
         "Run `hogstaff gradebook` again for the totals."
@@ -144,9 +146,5 @@ def _grader(args: argparse.Namespace, graded: GradedClass) -> Official:
     return grader
 
 
-def _mark(entry: Entry) -> str:
-    outcome = entry.outcome()
-    if (result := outcome.result) is None:
-        return f"unmarked ({outcome.state})"
-    points = show_total(result)
-    return points if outcome.state == store.GRADED else f"{points} ({outcome.status})"
+def _mark(outcome: Outcome) -> str:
+    return show_total(outcome.result) if outcome.result else f"unmarked ({outcome.state})"

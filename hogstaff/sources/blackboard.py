@@ -13,7 +13,7 @@ from hogstaff.sources.choosing import Bundle
 from hogstaff.sources.listing import Entries
 
 _ENTRY = re.compile(
-    r"(?P<owner>.+?_.+?)_attempt_(?P<day>\d{4}-\d\d-\d\d)-(?P<time>\d\d-\d\d-\d\d)"
+    r"(?P<owner>.+?)_attempt_(?P<day>\d{4}-\d\d-\d\d)-(?P<time>\d\d-\d\d-\d\d)"
     r"(?:_(?P<filename>.+)|\.txt)",
     re.DOTALL,
 )

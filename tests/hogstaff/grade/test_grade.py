@@ -229,6 +229,26 @@ def test_our_own_fault_is_no_mark_and_is_tried_again(home, jobs, monkeypatch):
     assert len(jobs) == 2 and rows(home)[3]["correctness"] == "14"
 
 
+def test_a_file_that_overruns_is_named_and_the_rest_keep_their_marks(home, monkeypatch, capsys):
+    write(home / "in", {"submission_3/hog.py": HOG + "\n"})
+    monkeypatch.setattr(marking, "SECONDS", 0.01)
+    assert main(arguments(home)) == 1
+    assert "Dee Syntax: grader fault: Grading it took over" in capsys.readouterr().out
+    assert [row["correctness"] for row in rows(home)[1:4]] == ["14", "14", ""]
+
+
+def test_a_real_regrade_mends_a_missing_colon(home):
+    mended = write(home, {"mended.py": HOG}) / "mended.py"
+    assert main(["regrade", str(home / "out"), "15", str(mended), "--reason=a", *HOST_FLAGS]) == 0
+    assert (rows(home)[3]["correctness"], rows(home)[3]["status"]) == ("14", "graded")
+
+
+def test_feedback_links_to_where_a_failure_is(graded):
+    text = page(graded, "feedback/submission_2.html")
+    first = STOPS_EARLY[: STOPS_EARLY.index("def roll_dice")].count("\n") + 1
+    assert f'<a href="#L{first}">roll_dice (lines {first} to' in text and f'id="L{first}"' in text
+
+
 def test_a_crash_in_the_grader_costs_one_submission(monkeypatch):
     monkeypatch.setattr(Official, "grade", lambda *_: 1 / 0)
     marked = marking.mark(object.__new__(Official), "hog", marking.Job("", "hog.py", b"x = 1\r\n"))

@@ -38,7 +38,7 @@ EVIDENCE = {"Player 1 wins": "<b>Bravo", "Player 2 wins": "Hélas", "A tie": "É
 
 
 def dictated(_, game, filename, data):
-    word = data.decode().split()[0]
+    word, *rest = data.decode().split()
     check = CheckResult("1.1", "Announces the winner", PASSED, 30, 30)
     checks = [check]
     if word == "undecided":
@@ -47,6 +47,8 @@ def dictated(_, game, filename, data):
         check.status, check.failure = FAULT if word == "fault" else FAILED, Failure(diagnosis=word)
     else:
         check.points = float(word)
+    if rest and rest[0].startswith("slip"):
+        check.status, check.failure = FAILED, Failure(diagnosis=rest[0])
     return Result(game, filename, [ProblemResult(1, "getScore", checks[-1].status, checks)])
 
 
@@ -292,6 +294,13 @@ def test_what_is_left_for_a_ta_is_no_mark_yet(staff):
     assert re.findall("<pre>(.*?)</pre>", card) == ["&lt;b&gt;Bravo", "Hélas", "Égal"]
     assert re.search(r"correctness_override</code>: <b>34</b>\s+if .* <b>30</b> if not", card)
     assert "<b>4</b>undecided" in staff.page("feedback/ada.html")
+
+
+def test_every_mistake_is_on_the_class_page_in_order_of_points_lost(staff):
+    files = {f"s{n}.py": f"{30 - n} slip-{n}" for n in range(1, 15)}
+    staff.grade({**files, "again.py": "29 slip-1", "twice.py": "29 slip-1 #"})
+    order = list(map(int, re.findall(r"<b>Slip (\d+)</b>", staff.page())))
+    assert order == [*range(14, 3, -1), 1, 3, 2] and "The other 2" in staff.page()
 
 
 def test_an_answer_to_the_classic_rules_is_for_staff_to_review(staff):
