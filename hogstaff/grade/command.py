@@ -10,8 +10,8 @@ from pathlib import Path
 from hogkit.terminal import count, say
 from hogstaff import StaffError, official
 from hogstaff.course import GAMES, Course, read_course
-from hogstaff.grade import earlier as before
-from hogstaff.grade import marking, store, summary
+from hogstaff.grade import marking, rerun, store, summary
+from hogstaff.grade.decisions import mended
 from hogstaff.grade.publish import publish
 from hogstaff.grade.regrades import load_regrades
 from hogstaff.outputs import RECORD, claim
@@ -55,11 +55,11 @@ def run(args: argparse.Namespace) -> int:
     kind = submissions[0].kind
     described = _KINDS.get(kind, f"a {kind.capitalize()} download")
     say(f"{args.source}: {count(len(submissions), 'submission')} ({described}).")
-    gone = before.left_out(earlier, submissions) if earlier else []
+    gone = rerun.left_out(earlier, submissions) if earlier else []
     # So many gone is hardly the same class's download, and more likely one student's file.
     mostly_gone = len(gone) >= len(submissions)
     if mostly_gone:
-        before.confirm_dropping(gone, directory)
+        rerun.confirm_dropping(gone, directory)
     with claim(directory) as outputs:
         private = [args.source, directory / RECORD, *filter(None, [args.roster])]
         grader = official.Official.from_args(args, directory, course, private)
@@ -77,9 +77,9 @@ def run(args: argparse.Namespace) -> int:
             raise
         overview = publish(graded, outputs)
     if earlier:
-        before.say_changes(earlier, graded, gone)
+        rerun.say_changes(earlier, graded, gone)
     if earlier and mostly_gone:
-        before.say_way_back(earlier, directory)
+        rerun.say_way_back(earlier, directory)
     summary.say_summary(overview, directory)
     return int(any(line.state == store.FAULT for line in overview.lines))
 
@@ -102,7 +102,7 @@ def _earlier_class(args: argparse.Namespace) -> store.GradedClass | None:
 
 
 def _course(path: Path | None, earlier: store.GradedClass | None) -> Course:
-    return before.remembered_course(earlier) if earlier and not path else read_course(path)
+    return rerun.remembered_course(earlier) if earlier and not path else read_course(path)
 
 
 def _say_settings(graded: store.GradedClass, earlier: store.GradedClass | None) -> None:
@@ -125,7 +125,7 @@ def _files(
     ]
     # One that is not in force now will be, if a later one is undone.
     return files + [
-        (store.mended(pair, made, graded.fingerprint), partial(made.read, pair.directory))
+        (mended(pair, made, graded.fingerprint), partial(made.read, pair.directory))
         for pair in graded.submissions
         for made in pair.decisions
         if made.filename

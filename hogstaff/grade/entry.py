@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -104,6 +105,10 @@ class Entry(Submission):
     @property
     def _path(self) -> Path:
         return self.directory / RECORD / "results" / f"{self.stamp}.json"
+
+
+def stamp_of(fingerprint: str, filename: str, digest: str) -> str:
+    return hashlib.sha256(json.dumps([fingerprint, filename, digest]).encode()).hexdigest()[:32]
 
 
 def _to_look_at(result: Result) -> list[str]:

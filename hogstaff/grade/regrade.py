@@ -17,10 +17,11 @@ from hogstaff import StaffError
 from hogstaff.course import add_course_argument, read_course
 from hogstaff.grade import store
 from hogstaff.grade.command import grade_what_is_new
-from hogstaff.grade.earlier import remembered_course
+from hogstaff.grade.decisions import mended
 from hogstaff.grade.feedback import page_name
 from hogstaff.grade.publish import publish
 from hogstaff.grade.regrades import Regrade, files_of, ids_of, load_regrades, save_regrades
+from hogstaff.grade.rerun import remembered_course
 from hogstaff.grade.store import Entry, GradedClass, Outcome
 from hogstaff.official import Official, add_uncontained
 from hogstaff.outputs import RECORD, claim
@@ -74,10 +75,8 @@ def run(args: argparse.Namespace) -> int:
     if now.state != store.GRADED:
         say("\n".join(wrap(now.status)), "yellow")
     say(f"Feedback: {directory / page_name(now)}")
-    say(
-        "Run `hogstaff gradebook` again for the totals."
-        + " --undo takes this back." * (not args.undo)
-    )
+    undo = "" if args.undo else " --undo takes this back."
+    say(f"Run `hogstaff gradebook` again for the totals.{undo}")
     return 0
 
 
@@ -125,7 +124,7 @@ def _mend(args: argparse.Namespace, graded: GradedClass, pair: Entry, part: Entr
     )
     grader = _grader(args, graded)
     write_atomically(regrade.path(args.directory), data)
-    entry = store.mended(pair, regrade, graded.fingerprint)
+    entry = mended(pair, regrade, graded.fingerprint)
     grade_what_is_new(grader, graded.game, [(entry, lambda: data)])
     if entry.result is None:
         raise StaffError(f"{entry.status} Nothing was changed: run this again.")

@@ -55,7 +55,9 @@ def ids_of(submission: Submission) -> tuple[str, ...]:
 
 
 def files_of(pair: Submission) -> tuple[str, ...]:
-    return tuple(sorted({part.text_digest for part in pair.parts} - {""}))
+    """Return what changes when a new file arrives. Where several could be it, their names do."""
+    files = {part.reason if part.ambiguous else part.text_digest for part in pair.parts}
+    return tuple(sorted(files - {""}))
 
 
 def load_regrades(directory: Path) -> list[Regrade]:

@@ -11,8 +11,6 @@ out of date, only present or absent, and a run can be killed between any two wri
 
 from __future__ import annotations
 
-import hashlib
-import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
@@ -23,6 +21,7 @@ from hogkit.grading.assignment import Assignment
 from hogkit.grading.files import write_atomically
 from hogstaff import StaffError
 from hogstaff.course import GAMES, Course
+from hogstaff.grade.decisions import apply_regrades
 from hogstaff.grade.entry import (
     AMBIGUOUS,
     FAULT,
@@ -33,13 +32,14 @@ from hogstaff.grade.entry import (
     WAITING,
     Entry,
     Outcome,
+    stamp_of,
 )
-from hogstaff.grade.regrades import Regrade, files_of, ids_of, load_regrades
+from hogstaff.grade.regrades import load_regrades
 from hogstaff.grade.saved import built, reading, unsealed, write_sealed
 from hogstaff.grade.times import with_time
-from hogstaff.notices import REVIEW, Notice
+from hogstaff.notices import Notice
 from hogstaff.outputs import RECORD as FOLDER
-from hogstaff.people import Student, Submission, counting, pair_up, whose
+from hogstaff.people import Student, Submission, pair_up, whose
 from hogstaff.sources.choosing import text_digest
 
 __all__ = [
@@ -104,13 +104,11 @@ def load_class(directory: Path, roster: Path | None = None) -> GradedClass:
     """
     handed_in = _read_index(directory)
     pairs = pair_up(handed_in.submissions, roster or kept_roster(directory))
-    decisions, strays = _by_pair(load_regrades(directory), pairs.submissions)
-    entries = (
-        _decided(pair, decisions.get(pair.key, []), handed_in.fingerprint)
-        for pair in pairs.submissions
+    entries, strays = apply_regrades(
+        pairs.submissions, load_regrades(directory), handed_in.fingerprint
     )
     notices = (*pairs.notices, *strays)
-    return replace(handed_in, submissions=tuple(entries), absent=pairs.absent, notices=notices)
+    return replace(handed_in, submissions=entries, absent=pairs.absent, notices=notices)
 
 
 def save_class(
@@ -143,21 +141,6 @@ def keep_roster(directory: Path, roster: Path) -> None:
     write_atomically(directory / FOLDER / "roster", roster.read_bytes())
 
 
-def mended(pair: Entry, regrade: Regrade, fingerprint: str) -> Entry:
-    """Return PAIR with REGRADE's file in place of its own. Its time stays."""
-    return replace(
-        pair,
-        filename=regrade.filename,
-        digest=regrade.digest,
-        text_digest=regrade.text_digest,
-        stamp=_stamp(fingerprint, regrade.filename, regrade.digest),
-        reason="",
-        ambiguous=False,
-        regrade=regrade,
-        replaced=pair.replaced or pair,
-    )
-
-
 def _index(directory: Path) -> Path:
     return directory / FOLDER / "class.json"
 
@@ -185,12 +168,8 @@ def _read_index(directory: Path) -> GradedClass:
 
 def _fields(submission: Submission, fingerprint: str) -> dict[str, Any]:
     fields = {name: value for name, value in asdict(submission).items() if name not in _NOT_SAVED}
-    stamp = _stamp(fingerprint, submission.filename, submission.digest)
+    stamp = stamp_of(fingerprint, submission.filename, submission.digest)
     return {**fields, "stamp": "" if submission.reason else stamp}
-
-
-def _stamp(fingerprint: str, filename: str, digest: str) -> str:
-    return hashlib.sha256(json.dumps([fingerprint, filename, digest]).encode()).hexdigest()[:32]
 
 
 def _entry(fields: dict[str, Any], kind: str, directory: Path) -> Entry:
@@ -201,44 +180,3 @@ def _entry(fields: dict[str, Any], kind: str, directory: Path) -> Entry:
     # Format 1 has no digests, but each result has its file's text.
     digest = text_digest(entry.source) or entry.stamp
     return replace(entry, digest=digest, text_digest=digest)
-
-
-def _by_pair(
-    regrades: Sequence[Regrade], pairs: Sequence[Entry]
-) -> tuple[dict[str, list[tuple[Regrade, Entry]]], list[Notice]]:
-    """Return each pair's decisions, each with the part that it names, and those for nobody."""
-    by_key = {part.key: (pair, part) for pair in pairs for part in pair.parts}
-    by_id = {id_: home for home in by_key.values() for id_ in ids_of(home[1])}
-    decisions: dict[str, list[tuple[Regrade, Entry]]] = {}
-    strays = []
-    for regrade in (regrade for regrade in regrades if not regrade.undone):
-        if home := next(
-            filter(None, [by_key.get(regrade.key), *map(by_id.get, regrade.ids)]), None
-        ):
-            decisions.setdefault(home[0].key, []).append((regrade, home[1]))
-        else:
-            text = f"{regrade.name} is no longer in the class, so this is not in force. {regrade}"
-            strays.append(Notice(REVIEW, f"submission {regrade.key}", text))
-    return decisions, strays
-
-
-def _decided(pair: Entry, decisions: Sequence[tuple[Regrade, Entry]], fingerprint: str) -> Entry:
-    """Return PAIR under those DECISIONS that were made for the files that it has now."""
-    if not decisions:
-        return pair
-    files, entry = files_of(pair), pair
-    for regrade, part in decisions:
-        if regrade.made_for != files:
-            continue
-        if not regrade.filename or entry.reason:
-            entry = counting(pair, part)
-        if regrade.filename:
-            entry = mended(entry, regrade, fingerprint)
-    last, _ = decisions[-1]
-    if files not in (last.made_for, (last.text_digest,)):
-        doubt = (
-            f"A new file has arrived, so this is no longer in force: “{last}”. Give it again, or "
-            f"drop it with: hogstaff regrade DIR {pair.key} --undo"
-        )
-        entry = replace(entry, doubts=(*entry.doubts, doubt))
-    return replace(entry, decisions=tuple(regrade for regrade, _ in decisions))

@@ -229,7 +229,7 @@ def test_one_file_into_a_marked_folder(staff, monkeypatch):
     staff.grade(CANVAS)
     line = ["grade", "pig", staff.file("ada.py", "30"), "--out", staff.out]
     with monkeypatch.context() as patch:
-        patch.setattr("hogstaff.grade.earlier.on_a_terminal", lambda: True)
+        patch.setattr("hogstaff.grade.rerun.on_a_terminal", lambda: True)
         patch.setattr("builtins.input", lambda _: "")
         assert staff.run(*line) == 2 and "hogstaff regrade" in staff.said
     assert len(load_class(staff.out).submissions) == 2
