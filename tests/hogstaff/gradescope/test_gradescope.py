@@ -166,3 +166,52 @@ def test_the_course_files_thresholds_are_used(tmp_path):
         build("hog", tmp_path / "hog.zip", "--course", tmp_path / "course.yml"), tmp_path
     )
     assert lost(submit(root, {"hog.py": HOG})) == {"9": 1}
+
+
+def test_the_courses_rules_and_points_are_used_with_nothing_installed(tmp_path):
+    course = tmp_path / "course.yml"
+    course.write_text(
+        "rules: {wild: sum-multiple 5}\nthresholds: [0.5, 0.55, 0.6]\n"
+        "points: {play: 5, final_strategy: 0, composition: 0}\n"
+    )
+    root = install(build("hog", tmp_path / "hog.zip", "--course", course), tmp_path)
+    for package in ("numpy", "yaml", "jinja2"):
+        (root / "source" / f"{package}.py").write_text("raise ImportError")
+    results = submit(root, {"hog.py": HOG})  # Its play is right, given this term's select_dice.
+    assert lost(results).keys() <= {"3.1", "3.2"} and lost(results)
+    assert sum(test["max_score"] for test in results["tests"]) == 16
+
+
+def test_the_zip_is_closed_to_other_users_where_gradescope_leaves_it(tmp_path):
+    (tmp_path / "tmp").mkdir()
+    bundle = build("pig", tmp_path / "tmp" / "autograder.zip")
+    bundle.chmod(0o644)
+    install(bundle, tmp_path / "autograder")
+    assert stat.S_IMODE(bundle.stat().st_mode) == 0o600
+
+
+@pytest.mark.parametrize("manager", ["", "apt-get", "dnf"])
+def test_setup_installs_the_courses_python_or_says_which_image_to_choose(tmp_path, manager):
+    """The image is a folder of programs, whose package manager only copies one."""
+    version = "{}.{}".format(*sys.version_info)
+    (tmp_path / "course.yml").write_text(f"python: {version}\n")
+    bundle = build("pig", tmp_path / "pig.zip", "--course", tmp_path / "course.yml")
+    zipfile.ZipFile(bundle).extractall(tmp_path / "source")
+    image = tmp_path / "bin"
+    image.mkdir()
+    for name in ("bash", "cat", "chmod", "cp", "dirname"):
+        (image / name).symlink_to(shutil.which(name))
+    scripts = {"python3": "exit 1", "on-offer": f'exec "{sys.executable}" "$@"'}
+    if manager:
+        copy = f'cp "{image}/on-offer" "{image}/python{version}"'
+        scripts[manager] = f'case "$*" in update*) ;; *python{version}) {copy} ;; *) exit 1 ;; esac'
+    for name, script in scripts.items():
+        (image / name).write_text(f"#!/bin/sh\n{script}\n")
+        (image / name).chmod(0o755)
+    command = [image / "bash", tmp_path / "source" / "setup.sh"]
+    done = subprocess.run(command, env={"PATH": str(image)}, capture_output=True, text=True)
+    if manager:
+        assert done.returncode == 0, done.stderr
+        assert f"marked with Python {version}" in done.stdout
+    else:
+        assert (done.returncode, "choose another base image" in done.stderr) == (1, True)

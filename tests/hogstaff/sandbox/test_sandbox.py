@@ -87,3 +87,54 @@ def test_the_seed_stays_fixed_until_another_is_chosen(tmp_path):
     path = tmp_path / "seed.txt"
     first = kept_seed(path)
     assert (kept_seed(path), kept_seed(path, "mine"), kept_seed(path)) == (first, "mine", "mine")
+
+
+LIBRARY_USES = {
+    "folders": "os.makedirs('a/b'); os.rename('a/b', 'c'); os.chdir('a'); os.chdir('..')",
+    "tempfile": "with tempfile.TemporaryDirectory() as d: tempfile.TemporaryFile(dir=d).close()",
+    "pathlib": "p = pathlib.Path('p').resolve(); p.touch(); p.chmod(0o600); p.replace('q')",
+    "home": "(pathlib.Path.home() / getpass.getuser()).write_text('x')",
+    "shutil": "os.mkdir('s'); shutil.copy('q', 's'); shutil.copytree('s', 't'); shutil.rmtree('s')",
+    "sqlite3": "db = sqlite3.connect('db'); db.execute('create table t (a)'); db.commit()",
+    "shelve": "with shelve.open('shelf') as shelf: shelf['a'] = 1",
+    "logging": "logging.basicConfig(filename='log'); logging.warning('x')",
+    "asyncio": "asyncio.run(asyncio.to_thread(abs, 1))",
+    "about": "platform.platform(); os.cpu_count(); uuid.uuid4(); mimetypes.guess_type('a.txt')",
+    "doctest": "doctest.testmod(); timeit.timeit(number=1); os.kill(os.getpid(), 0)",
+}
+LIBRARIES = (
+    "asyncio doctest getpass logging mimetypes os pathlib platform shelve shutil sqlite3 tempfile "
+    "timeit uuid"
+)
+
+
+@linux
+@pytest.mark.parametrize("mode", [0o700, None])
+def test_what_the_standard_library_does_locally_it_does_contained(
+    official, tmp_path, monkeypatch, mode
+):
+    if mode:  # A temporary folder that is closed to other users.
+        if not official.protections["reading"]:
+            pytest.skip("this host lacks the reading protection")
+        tmp_path.chmod(mode)
+        monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+        (tmp_path / "secret").write_text("42")
+        assert attempt(official, "", f"open({str(tmp_path / 'secret')!r})") == "PermissionError"
+    text = f"import {LIBRARIES.replace(' ', ', ')}\n"
+    text += "".join(f"def use_{name}():\n {code}\n" for name, code in LIBRARY_USES.items())
+    with official.student("pig", Source("pig.py", text.encode())) as student:
+        observed = [student.observe("call", [(f"use_{name}", ())])[0] for name in LIBRARY_USES]
+    assert not student.skipped
+    assert [seen.facts["trouble"] for seen in observed if seen.trouble] == []
+
+
+@linux
+def test_reading_is_tried_on_every_file_in_a_private_folder(tmp_path, monkeypatch):
+    """Here the worker is refused all but one file, as it might be by their modes alone."""
+    refuse = "os.open = lambda path, _: 0 if path.endswith('open.py') else os.stat('')\n"
+    monkeypatch.setattr(probe, "_ATTEMPTS", probe._ATTEMPTS + refuse)
+    (tmp_path / "download" / "ada").mkdir(parents=True)
+    (tmp_path / "download" / "ada" / "closed.py").touch()
+    assert probe.probe(PLAIN_WORKER, tmp_path / "marks", [tmp_path / "download"])["reading"]
+    (tmp_path / "download" / "ada" / "open.py").touch()
+    assert not probe.probe(PLAIN_WORKER, tmp_path / "marks", [tmp_path / "download"])["reading"]

@@ -1,0 +1,33 @@
+"""Loading a file in a worker, and what can be observed of any file."""
+
+import sys
+
+import pytest
+
+from hogkit.grading.source import Source
+from hogkit.grading.student import Student
+
+
+@pytest.mark.parametrize(
+    ("line", "lost"),
+    [
+        ("import colorama, math", "import colorama"),
+        ("import math, numpy as np", "import numpy as np"),
+        ("import colorama; colorama.init(); import math", "import colorama"),
+        ("from os import (\n  nothing,\n  sep as math)", "from os import nothing"),
+    ],
+)
+def test_only_the_missing_name_of_an_import_line_is_left_out(line, lost):
+    with Student(Source("pig.py", f"{line}\ndef go(): return bool(math)".encode()), "pig") as pig:
+        assert pig.observe("call", [("go", ())])[0].value is True
+        assert pig.failed_imports == {1: [lost]}
+        assert len(pig.skipped) == 1
+
+
+def test_a_replay_tells_how_each_function_last_returned():
+    text = "def g():\n pass\ndef f(n):\n g()\n if n: return 1\n return len.__nam__"
+    with Student(Source("pig.py", text.encode()), "pig") as student:
+        returned, raised = student.observe("returns", [("call", ("f", (n,))) for n in (1, 0)])
+    assert returned.facts["returns"] == [["g", 2, True], ["f", 5, False]]
+    assert raised.facts["returns"] == [["g", 2, True]]
+    assert ("Did you mean: '__name__'?" in raised.trouble.message) == (sys.version_info >= (3, 10))

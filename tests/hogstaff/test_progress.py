@@ -1,0 +1,61 @@
+"""The one pool: an item that is lost holds up nobody, and no worker outlives the run."""
+
+import itertools
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from helpers import ROOT
+
+from hogstaff.progress import map_on_all_cores
+
+
+def die_the_first_time(path):
+    if not path.exists():
+        path.touch()
+        os._exit(9)
+    return "done"
+
+
+def stall_on_zero(number):
+    return number or sum(itertools.repeat(0))
+
+
+def wait_for_ever(folder):
+    try:
+        Path(folder, str(os.getpid())).touch()
+        time.sleep(600)
+    finally:
+        Path(folder, str(os.getpid())).unlink()
+
+
+def test_an_item_whose_worker_dies_once_is_tried_again(tmp_path):
+    [(_, answer)] = map_on_all_cores(die_the_first_time, [tmp_path / "tried"], "")
+    assert answer == "done"
+
+
+def test_an_item_that_overruns_is_lost_alone():
+    answers = map_on_all_cores(stall_on_zero, range(3), "", if_lost=lambda _: "lost", seconds=0.5)
+    assert dict(answers) == {0: "lost", 1: 1, 2: 2}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+def test_workers_tidy_up_and_end_with_the_run(tmp_path, name):
+    code = (
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"
+        f"from test_progress import *; list(map_on_all_cores(wait_for_ever, [{str(tmp_path)!r}], ''))"
+    )
+    folders = os.pathsep.join(map(str, [ROOT, ROOT / "tests", Path(__file__).parent]))
+    env = {**os.environ, "PYTHONPATH": folders}
+    with subprocess.Popen([sys.executable, "-c", code], env=env, stderr=subprocess.PIPE) as parent:
+        while not any(tmp_path.iterdir()):
+            assert parent.poll() is None
+            time.sleep(0.02)
+        parent.send_signal(getattr(signal, name))
+        parent.communicate(timeout=60)  # Its workers hold the same pipe.
+    assert list(tmp_path.iterdir()) == []
