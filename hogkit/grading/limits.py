@@ -20,9 +20,9 @@ SCRATCH_FILES = 1000
 OUTPUT_CHARS = 100_000  # Kept from one call.
 REPLY_BYTES = 16 * 2**20
 
-# How a person or the system ends a process. A worker that dies of one has earned no verdict.
+# How a person or the system stops a process. A worker that gets one has earned no verdict.
 OUTSIDE_SIGNALS = frozenset(
     number
     for number in signal.Signals
-    if number.name in ("SIGHUP", "SIGINT", "SIGQUIT", "SIGKILL", "SIGTERM")
+    if number.name in ("SIGHUP", "SIGINT", "SIGQUIT", "SIGKILL", "SIGTERM", "SIGSTOP")
 )

@@ -36,7 +36,6 @@ _BOOT = (
     "__import__(sys.argv[2], fromlist='_').main(*sys.argv[3:])"
 )
 _PASSED_ON = "SYSTEMROOT LD_LIBRARY_PATH PYTHONHOME PYTHONPYCACHEPREFIX HOGKIT_PORTABLE"
-_NO_ROOM = tuple(f"[Errno {code}]" for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG))
 _SECONDS_TO_START = 60
 _SECONDS_BETWEEN_LOOKS = 0.05
 
@@ -53,8 +52,10 @@ class Connection:
     """A worker, which is replaced if it is lost. Only a crash that comes again is the student's."""
 
     def __init__(self, probes: str, worker: Sequence[str]) -> None:
-        self._start = lambda: _Process(probes, worker)
-        self._process = _early.pop((probes, *worker), None) or self._start()
+        self._probes, self._worker = probes, worker
+        key = (probes, *worker)
+        self._process = _early.pop(key) if key in _early else _Process(probes, worker)
+        self._replaced = False
         self._history: list[tuple[bytes, float]] = []
         self._interrupted = False
 
@@ -65,19 +66,31 @@ class Connection:
 
         The code gets SECONDS of CPU, and must be done by DEADLINE on the monotonic clock.
         """
-        self._history.append((marshal.dumps(request), seconds))
+        asked = marshal.dumps(request), seconds
         try:
-            return self._process.ask(*self._history[-1], deadline, on_wait)
+            reply = self._process.ask(*asked, deadline, on_wait)
+            # The disk has room now, but may have had none a moment ago.
+            if _tells_of_no_room(reply) and not self._replaced:
+                raise _Crash(reply)
         except (_Crash, GraderFault) as loss:
             if self._interrupted:
                 return str(loss)
+            self._replace(deadline)
+            try:
+                reply = self._process.ask(*asked, deadline, on_wait)
+            except _Crash as crash:
+                return str(crash)
+        self._history.append(asked)
+        return reply
+
+    def _replace(self, deadline: float) -> None:
+        """Start afresh and ask everything again, since an answer may depend on earlier calls."""
         self._process.close()
-        self._process = self._start()
-        try:
-            # Everything is asked again, since an answer may depend on the calls before it.
-            return [self._process.ask(*asked, deadline, on_wait) for asked in self._history][-1]
-        except _Crash as crash:
-            return str(crash)
+        self._process, self._replaced = _Process(self._probes, self._worker), True
+        with suppress(_Crash):
+            if all(_is_reply(self._process.ask(*asked, deadline, None)) for asked in self._history):
+                return
+        raise GraderFault("The worker process was lost, and its calls could not be repeated.")
 
     def interrupt(self, ask_where: bool) -> None:
         """End the worker from another thread, for good."""
@@ -154,6 +167,8 @@ class _Process:
         while True:
             with suppress(queue.Empty):
                 return self.replies.get(timeout=_SECONDS_BETWEEN_LOOKS)
+            if self.popen.poll() is not None:
+                self._kill()  # A process that it started may be holding the pipe open.
             if self.scratch.is_over_limit():
                 return TOO_MANY_FILES
             if time.monotonic() >= deadline:
@@ -169,9 +184,8 @@ class _Process:
                 if self.scratch.is_over_limit():
                     return TOO_MANY_FILES
                 self.scratch.check_room(1)  # The code may have caught the error.
-            if any(error in reply for error in _NO_ROOM):
+            if _tells_of_no_room(reply):
                 self.scratch.check_room(limits.FILE_BYTES)
-                raise _Crash(reply)  # There may have been no room a moment ago.
         except OSError as error:
             raise GraderFault(f"The temporary folder can't be written to: {error}") from None
         return reply
@@ -210,6 +224,10 @@ class _Process:
 
 def _is_reply(text: str) -> bool:
     return text.startswith("[") and text.endswith("\n")
+
+
+def _tells_of_no_room(reply: str) -> bool:
+    return any(f"[Errno {code}]" in reply for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG))
 
 
 def _launch(arguments: list[str], folder: str) -> Popen[bytes]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from typing import Any
 
 _LONGEST = 200
@@ -65,7 +64,3 @@ def unpack(data: Any) -> Any:
     if isinstance(data, dict):
         return tuple(unpack(data["tuple"])) if "tuple" in data else Other(str(data["other"]))
     return data
-
-
-def to_json(data: Any) -> str:
-    return json.dumps(data, separators=(",", ":"), check_circular=False, default=repr)

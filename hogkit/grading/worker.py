@@ -9,6 +9,7 @@ from __future__ import annotations
 import gc
 import importlib
 import io
+import json
 import marshal
 import os
 import random
@@ -20,7 +21,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from hogkit import ROOT
-from hogkit.grading import example_probe, probes, wire
+from hogkit.grading import example_probe, probes
 from hogkit.grading.harness import Facts, Harness, StopCase
 from hogkit.grading.watchdog import Watchdog, line_of, set_limits
 
@@ -75,8 +76,8 @@ class Worker:
         self.watchdog.arm(self.harness.filename, limit, hung)
         return probe, cases
 
-    def send(self, observed: list[Facts] | str) -> None:
-        line = observed if isinstance(observed, str) else wire.to_json(observed)
+    def send(self, observed: list[Facts]) -> None:
+        line = json.dumps(observed, separators=(",", ":"), check_circular=False, default=repr)
         self.replies.write(line.encode() + b"\n")
         self.replies.flush()
 

@@ -11,7 +11,8 @@ has() { command -v "$1" >/dev/null; }
 # Ubuntu has apt-get; Rocky, CentOS and Fedora have dnf or yum.
 install() {
   if has apt-get; then
-    apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$1"
+    apt-get update -qq &&
+      DEBIAN_FRONTEND=noninteractive apt-get install -y -qq -o APT::Cmd::Pattern-Only=true "$1"
   elif has dnf; then
     dnf install -y -q "$1"
   elif has yum; then
@@ -38,12 +39,13 @@ find_python() {
 }
 
 install_python() {
+  has python3 || { install python3 && find_python && return 0; }
   for version in ${wanted:-3.12 3.11 3.9}; do
     for package in "python$version" "python${version/./}"; do
       install "$package" && find_python && return 0
     done
   done
-  install python3 && find_python
+  return 1
 }
 
 if ! find_python && ! install_python; then

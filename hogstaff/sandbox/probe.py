@@ -70,9 +70,7 @@ def probe(worker: Sequence[str], folder: Path, secrets: Sequence[Path]) -> dict[
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.NamedTemporaryFile(dir=folder, prefix=".probe-") as canary:
         Path(canary.name).chmod(0o644)  # As open as a result usually is.
-        paths = [
-            file for path in (canary.name, *secrets) for file in _files(os.path.realpath(path))
-        ]
+        paths = [file for path in (Path(canary.name), *secrets) for file in _files(path.resolve())]
         source = Source("probe.py", _ATTEMPTS.encode())
         with Student(source, "probe", worker, probes="hogkit.grading.probes") as student:
             observed = student.observe("call", [(name, (paths,)) for name in PROTECTIONS])
@@ -80,10 +78,10 @@ def probe(worker: Sequence[str], folder: Path, secrets: Sequence[Path]) -> dict[
     return {name: name in held for name in PROTECTIONS}
 
 
-def _files(path: str) -> Iterator[str]:
+def _files(path: Path) -> Iterator[str]:
     """Yield PATH if it is a file, or else the files below it, but for such folders as .git."""
     if os.path.isfile(path):
-        yield path
+        yield str(path)
     for folder, below, names in os.walk(path):
         below[:] = [name for name in below if not name.startswith(".")]
         yield from filter(os.path.isfile, (os.path.join(folder, name) for name in names))

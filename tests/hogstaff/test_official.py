@@ -10,7 +10,7 @@ from hogkit.hog.rules import CLASSIC
 from hogstaff.course import Course
 from hogstaff.official import PYTHON, Official
 
-OTHER_RULES = replace(CLASSIC, hog_wild=CLASSIC.swine_swap)
+OTHER_RULES = replace(CLASSIC, hog_wild=replace(CLASSIC.hog_wild, name="sum-multiple 5"))
 
 
 def fingerprint(game, seed="seed", **settings):

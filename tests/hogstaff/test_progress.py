@@ -48,7 +48,8 @@ def test_an_item_that_overruns_is_lost_alone():
 def test_workers_tidy_up_and_end_with_the_run(tmp_path, name):
     code = (
         "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"
-        f"from test_progress import *; list(map_on_all_cores(wait_for_ever, [{str(tmp_path)!r}], ''))"
+        "from test_progress import *;"
+        f"list(map_on_all_cores(wait_for_ever, [{str(tmp_path)!r}], ''))"
     )
     folders = os.pathsep.join(map(str, [ROOT, ROOT / "tests", Path(__file__).parent]))
     env = {**os.environ, "PYTHONPATH": folders}

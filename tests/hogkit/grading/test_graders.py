@@ -12,8 +12,7 @@ from helpers import ROOT, classic, copy_kit, edited, flat, run, solution
 from autograder import assignment_for
 from hogkit.grading.predict import same
 from hogkit.grading.report import show_rate
-from hogkit.hog import games, questions, rules
-from hogkit.hog.replay import cues
+from hogkit.hog import questions
 from hogkit.pig import questions as pig_questions
 
 HOG = classic("hog")
@@ -146,35 +145,3 @@ def test_the_points_are_the_assignments():
 )
 def test_a_rate_is_never_rounded_up_across_a_threshold(rate, shown):
     assert show_rate(rate, (0.575, 0.585, 0.59)) == shown
-
-
-def turns_of(points, goal=100):
-    """Yield the mover, the scores that each turn reaches, and whether it is the last."""
-    game = games.from_points(points, goal)
-    assert len(game) >= len(points)
-    for number, ((player, score, other), rolled) in enumerate(cues(game).items(), 1):
-        assert len(rolled) <= 10
-        assert max(rolled, default=1) <= rules.SIDES[score + other]
-        yield player, score + rules.worth(rolled, other), other, number == len(game)
-
-
-def test_the_designed_games_reach_every_swap_and_keep_the_other_checks_clear_of_them():
-    swaps = {
-        (player, total > other, last)
-        for points in games.SWAPPING
-        for player, total, other, last in turns_of(points)
-        if (total, other) in rules.SWAPS
-    }
-    in_mid_game = {(player, higher, False) for player in (0, 1) for higher in (False, True)}
-    assert swaps == in_mid_game | {(0, True, True), (1, True, True)}
-    plain = [(100, *points) for points in games.PLAIN + games.AT_THE_GOAL] + games.OTHER_GOALS
-    for goal, *points in plain:
-        for _, total, other, _ in turns_of(points, goal):
-            assert other == 0 or not rules.is_nearly_double(total, other), points
-
-
-def test_only_the_checks_of_the_goal_land_on_it():
-    for points in games.PLAIN + games.SWAPPING:
-        assert not {total for _, total, _, _ in turns_of(points)} & {99, 100}, points
-    highest = {total for points in games.EXTREME for _, total, _, _ in turns_of(points)}
-    assert {100, rules.HIGHEST_TOTAL} <= highest

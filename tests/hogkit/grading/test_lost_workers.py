@@ -70,7 +70,9 @@ def test_a_worker_that_is_killed_every_time_is_a_grader_fault(monkeypatch, name)
         "os.kill(os.getpid(), signal.SIGKILL)",
         "os.killpg(0, signal.SIGTERM)",
         "signal.raise_signal(signal.SIGINT)",
+        "os.kill(os.getpid(), signal.SIGSTOP)",
         "os.abort()",
+        "os.abort() if os.fork() else signal.pause()",
         "import posix; posix._exit(3)",
         "os.closerange(3, 20)",
     ],
@@ -100,7 +102,9 @@ def test_a_full_disk_is_a_fault_for_code_that_writes_and_for_no_other(monkeypatc
 
 @pytest.mark.parametrize("code", [NO_SPACE, "open('big', 'wb').write(bytes(9 * 2**20))"])
 def test_the_same_error_on_a_disk_with_room_is_the_students(code):
-    assert outcome(code).trouble.type == "OSError"
+    with student_of(f"def go():\n {code}") as student:
+        assert call(student).trouble.type == "OSError"
+        assert student.observe("call", [("go", ())] * 2)[0].trouble.type == "OSError"
 
 
 @pytest.mark.parametrize(
