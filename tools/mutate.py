@@ -1,18 +1,20 @@
 """Prove the checks by mutation: every changed answer must fail, or be listed with its reason.
 
-python tools/mutate.py [hog] [pig]    (needs: pip install ".[mutation]")
+python tools/mutate.py [hog] [pig] [--course FILE]    (needs: pip install ".[mutation]")
 
 The mutants are Cosmic Ray's. Two slips that it lacks are added: a lost line, and a wrong variable.
 """
 
 from __future__ import annotations
 
+import argparse
 import ast
 import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,11 +26,12 @@ from cosmic_ray.mutating import mutate_code
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
-from autograder import assignment_for  # noqa: E402
+from hogkit.grading.assignment import Assignment  # noqa: E402
 from hogkit.grading.results import FAULT, PASSED, Failure  # noqa: E402
 from hogkit.grading.run import Grading, Options  # noqa: E402
 from hogkit.grading.source import Source  # noqa: E402
 from hogkit.grading.student import Student  # noqa: E402
+from hogstaff.course import add_course_argument, read_course  # noqa: E402
 
 LAST_PROBLEM = {"hog": 8, "pig": 7}  # Hog's problem 9 has no one right answer.
 SURVIVORS = Path(__file__).with_name("survivors.txt")
@@ -90,8 +93,7 @@ def slips(text: str, lines: dict[int, int]) -> Iterator[tuple[int, str]]:
                     yield replaced(node, "pass")
 
 
-def mutants(game: str) -> Iterator[Mutant]:
-    text = (ROOT / f"{game}.py").read_text(encoding="utf-8")
+def mutants(game: str, text: str) -> Iterator[Mutant]:
     lines, seen = answer_lines(text, LAST_PROBLEM[game]), {text}
     for maker in (cosmic_ray, slips):
         for line, mutated in maker(text, lines):
@@ -101,13 +103,13 @@ def mutants(game: str) -> Iterator[Mutant]:
                 yield Mutant(game, lines[line], maker.__name__, line, mutated, f"{old}  ->  {new}")
 
 
-def fate(mutant: Mutant) -> str:
+def fate(assignments: dict[str, Assignment], mutant: Mutant) -> str:
     """Return "caught" if the checks that students have fail the mutant's problem, or a later one.
 
     A Pig play that returns other values is right by itself, and shows up in main.
     """
-    assignment = assignment_for(mutant.game)
-    with Student(Source("mutant.py", mutant.text.encode()), mutant.game) as student:
+    assignment = assignments[mutant.game]
+    with Student(Source("mutant.py", mutant.text.encode()), assignment.project) as student:
         try:
             student.load()
         except Failure:
@@ -130,13 +132,20 @@ def read_reasons() -> list[tuple[str, str]]:
     return reasons
 
 
-def main(games: list[str]) -> int:
-    everything = [mutant for game in games or LAST_PROBLEM for mutant in mutants(game)]
+def main(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(description="Prove the checks by mutation.")
+    parser.add_argument("games", nargs="*", metavar="GAME", help="hog, pig or, by default, both")
+    add_course_argument(parser)
+    args = parser.parse_args(argv)
+    course = read_course(args.course)
+    assignments = {game: course.assignment(game) for game in args.games or LAST_PROBLEM}
+    everything = [each for game in assignments for each in mutants(game, course.solution(game))]
     reasons = read_reasons()
     totals: Counter[tuple[str, str, str]] = Counter()
     explained: Counter[str] = Counter()
     with ProcessPoolExecutor() as pool:
-        for mutant, outcome in zip(everything, pool.map(fate, everything, chunksize=8)):
+        fates = pool.map(partial(fate, assignments), everything, chunksize=40)
+        for mutant, outcome in zip(everything, fates):
             fitting = (why for pattern, why in reasons if re.fullmatch(pattern, mutant.change))
             if outcome == "survived" and (reason := next(fitting, "")):
                 explained[reason] += 1
