@@ -2,12 +2,17 @@
 
 import ast
 import sys
+from collections import Counter
+from graphlib import TopologicalSorter
 
 import pytest
 from helpers import ROOT
 
+import hogkit
+
 SCRIPTS = {path.stem for path in ROOT.glob("*.py")}
 SHIPPED = sorted([*ROOT.glob("*.py"), *ROOT.glob("hogkit/**/*.py")])
+SOURCE = [*SHIPPED, *ROOT.glob("hogstaff/**/*.py")]
 
 
 def imported(*paths):
@@ -49,3 +54,27 @@ def test_what_ships_needs_only_the_standard_library_and_the_windows_pygame():
     for path in SHIPPED:
         others = {name.split(".")[0] for name in imported(path)} - known
         assert others <= ({"pygame"} if path.parent.name == "gui" else set()), path
+
+
+def module_name(path):
+    return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+
+
+def test_no_module_imports_itself_by_any_route():
+    modules = {module_name(path): path for path in SOURCE}
+    graph = {
+        name: {each if each in modules else each.rpartition(".")[0] for each in imported(path)}
+        for name, path in modules.items()
+    }
+    assert len(list(TopologicalSorter(graph).static_order())) > len(modules)
+
+
+def test_no_two_classes_share_a_name():
+    trees = (ast.parse(path.read_bytes()) for path in SOURCE)
+    names = Counter(n.name for tree in trees for n in tree.body if isinstance(n, ast.ClassDef))
+    # Both Students were offered by the first release: a file in a worker, and a person.
+    assert {name for name, count in names.items() if count > 1} == {"Student"}
+
+
+def test_a_check_author_finds_a_dozen_names_in_hogkit():
+    assert len({id(getattr(hogkit, name)) for name in hogkit.__all__}) == 12

@@ -19,7 +19,9 @@ def stored(tmp_path):
 
 
 def test_marks_roster_and_score_sheet_give_the_same_totals(stored):
-    run("-m", "hogstaff", "gradebook", stored / "marks")
+    done = run("-m", "hogstaff", "gradebook", stored / "marks")
+    # One student handed in a PDF, and so has no total.
+    assert (done.returncode, done.stderr) == (1, "")
     assert [row["total"] for row in rows_of(stored / "marks" / "totals.csv")] == [
         *("37", "36", "34", "29", "", "40", "19.25", "21.25", "32.5", "33.5"),
         *("35.5", "33.5", "36.25", "33.25", "21.25", "16", "11"),
@@ -44,7 +46,8 @@ def test_the_course_file_reads_the_same(stored):
 
 def test_a_contest_keeps_its_pseudonyms(stored):
     flags = ["--pseudonyms", *HOST_FLAGS]
-    run(
+    done = run(
         "-m", "hogstaff", "contest", stored / "submissions.zip", "--out", stored / "contest", *flags
     )
+    assert done.returncode == 0, done.output
     assert rows_of(stored / "contest" / "standings.csv")[0]["name"] == "Plucky Bison 29"
