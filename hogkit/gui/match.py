@@ -9,8 +9,8 @@ from hogkit.grading.cli import Session
 from hogkit.gui.moves import Move
 from hogkit.gui.notices import CodeNotice
 from hogkit.gui.runner import Opponent, Report, Runner
-from hogkit.hog.replay import Totals, Turn
 from hogkit.hog.rules import Rules
+from hogkit.hog.script import Totals, Turn
 
 
 class Phase(Enum):

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from hogkit.grading.exam import is_number
 from hogkit.hog import odds
-from hogkit.hog.replay import Totals, Turn
 from hogkit.hog.rules import CLASSIC, GOAL, Rules
+from hogkit.hog.script import Totals, Turn
 
 
 def is_score(value: object) -> bool:

@@ -10,8 +10,8 @@ from hogkit.grading.report import failure_lines
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation, Student
 from hogkit.grading.troubles import Trouble, show_frames
-from hogkit.hog.replay import Turn
 from hogkit.hog.rules import BASELINE, MOST_DICE
+from hogkit.hog.script import Turn
 
 _TITLES = {
     "error": "Your code raised an error",

@@ -17,7 +17,7 @@ from hogkit.grading.harness import Facts, Harness
 from hogkit.grading.worker import Worker
 from hogkit.hog.probes import FAIR, load_dice, put_dice
 from hogkit.hog.probes import prepare as prepare
-from hogkit.hog.replay import MOST_ROLLS
+from hogkit.hog.script import MOST_ROLLS
 
 
 class _LiveGame:

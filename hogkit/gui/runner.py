@@ -24,9 +24,9 @@ from hogkit.grading.wire import unpack
 from hogkit.gui.moves import Move, is_score
 from hogkit.gui.notices import CodeNotice, Notices
 from hogkit.hog.referee import UNFINISHED, Review, Topic
-from hogkit.hog.replay import Totals, Turn
-from hogkit.hog.sampling import is_legal
+from hogkit.hog.script import Totals, Turn
 from hogkit.hog.slips import Diagnosis, blame
+from hogkit.hog.winrate import is_legal
 from hogkit.terminal import say
 
 MOST_ECHOED = 2000  # Characters of the student's prints, for each turn.

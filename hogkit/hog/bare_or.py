@@ -1,54 +1,56 @@
-"""Pointing at `a or b == 1`, where the run has shown a condition that is always true."""
+"""Pointing at `a or b == 1`, where the run has shown a condition that goes wrong as that would."""
 
 from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
-from contextlib import contextmanager
 
 from hogkit.grading.exam import Exam
 from hogkit.grading.outline import Part
 from hogkit.grading.results import Failure
 
-# By diagnosis: the kind of statement whose condition would behave so.
-_SYMPTOMS: dict[str, type[ast.If | ast.While]] = {
-    "always-pigs-out": ast.If,
-    "always-swaps": ast.If,
-    "plays-on": ast.While,
+# By diagnosis: the statements whose condition could behave so, and with which operator.
+_SYMPTOMS: dict[str, tuple[type[ast.If | ast.While], type[ast.boolop]]] = {
+    "always-pigs-out": (ast.If, ast.Or),
+    "always-swaps": (ast.If, ast.Or),
+    "plays-on": (ast.While, ast.Or),
+    "ends-early": (ast.While, ast.And),
 }
 
 
-@contextmanager
-def pointing_at_bare_or(exam: Exam) -> Iterator[None]:
-    """Add to a Failure's cause the line that uses a number as one side of `or`, if there is one."""
-    try:
-        yield
-    except Failure as failure:
-        kind = _SYMPTOMS.get(failure.diagnosis)
-        parts = exam.student.outline.definers.get(exam.problem.name)
-        if kind and parts and (number := next(_bare_numbers(parts[-1], kind), None)):
-            failure.line = number.lineno
-            failure.cause += (
-                f" On line {number.lineno}, `{ast.unparse(number)}` is a whole side of `or`, "
-                "and any number but 0 counts as true: write out the comparison on each side."
-            )
-        raise
+def point_at_bare_or(exam: Exam, failure: Failure) -> None:
+    """Add to FAILURE's cause the line that has a number as a whole side of `or` or `and`."""
+    if failure.diagnosis not in _SYMPTOMS:
+        return
+    kind, operator = _SYMPTOMS[failure.diagnosis]
+    for part in exam.student.outline.definers.get(exam.problem.name, [])[-1:]:
+        for joined, number in _bare_numbers(part, kind):
+            if isinstance(joined.op, operator):
+                failure.line, word = number.lineno, type(joined.op).__name__.lower()
+                failure.cause += (
+                    f" On line {number.lineno}, `{ast.unparse(number)[:40]}` is a whole side of "
+                    f"`{word}`, where a number is true unless it is 0. Compare on each side."
+                )
+                return
 
 
-def _bare_numbers(part: Part, kind: type[ast.If | ast.While]) -> Iterator[ast.expr]:
-    """Yield each number that stands beside a comparison in an `or`. A flag may well stand so."""
+def _bare_numbers(
+    part: Part, kind: type[ast.If | ast.While]
+) -> Iterator[tuple[ast.BoolOp, ast.expr]]:
+    """Yield each number that is joined as in `a or b < 1` or `(a or b) < 1`. A flag is none."""
     sums = [side for node in part.all(ast.BinOp) for side in (node.left, node.right)]
     sums += [side for node in part.all(ast.AugAssign) for side in (node.target, node.value)]
     numbers = {node.id for node in sums if isinstance(node, ast.Name)}
+
+    def is_number(side: ast.expr) -> bool:
+        if isinstance(side, ast.BinOp):
+            return not isinstance(side.op, ast.Mod)  # A remainder makes a fair test.
+        if isinstance(side, ast.Constant):
+            return type(side.value) is int and side.value != 0
+        return isinstance(side, ast.Name) and side.id in numbers
+
     for statement in part.all(kind):
         test = statement.test
-        sides = test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.Or) else []
-        for side in sides if any(isinstance(side, ast.Compare) for side in sides) else ():
-            if isinstance(side, ast.Name):
-                is_number = side.id in numbers
-            elif isinstance(side, ast.BinOp):
-                is_number = not isinstance(side.op, ast.Mod)  # A remainder makes a fair test.
-            else:
-                is_number = isinstance(side, ast.Constant) and bool(side.value)
-            if is_number:
-                yield side
+        joined = test.left if isinstance(test, ast.Compare) else test
+        if isinstance(joined, ast.BoolOp):
+            yield from ((joined, side) for side in joined.values if is_number(side))

@@ -67,7 +67,8 @@ def _samples(model: Callable[[int], int]) -> Callable[[Averaging, Observation], 
 
 def _carries_over(case: Averaging, seen: Observation) -> bool:
     means = _means(case)
-    return isinstance(seen.value, list) and seen.value[:1] == means[:1] and seen.value != means
+    counted = seen.facts["counts"] == [0, *case[1] * len(means)]
+    return counted and seen.value[:1] == means[:1] and seen.value != means
 
 
 MISCOUNTS = [
@@ -304,7 +305,7 @@ def _printed_means(printed: str) -> dict[int, list[tuple[float, float]]]:
 
 def _prints_running_best(case: Choosing, seen: Observation) -> bool:
     means, found = _true_means(case), _printed_means(seen.printed)
-    return bool(found) and all(
+    return means.index(max(means)) + 1 in found and all(
         abs(mean - max(means[:dice], default=0)) <= slack
         for dice, lines in found.items()
         for mean, slack in lines

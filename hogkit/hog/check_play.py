@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from hogkit.grading.exam import Exam, Mistake, Trial, add_context
@@ -11,24 +12,24 @@ from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
 from hogkit.grading.wire import unpack
 from hogkit.hog import games
-from hogkit.hog.bare_or import pointing_at_bare_or
+from hogkit.hog.bare_or import point_at_bare_or
 from hogkit.hog.check_turns import rules_of
 from hogkit.hog.referee import ENDING, UNFINISHED, Departure, Review, Step, Topic
-from hogkit.hog.replay import Game, Turn, by_seat, cues
+from hogkit.hog.replay import cues
 from hogkit.hog.rules import GOAL, Rules
+from hogkit.hog.script import Game, Turn, by_seat
 from hogkit.hog.slips import Diagnosis
 from hogkit.terminal import wrap
 
-# A game, then the goal argument if there is one.
-Case = tuple[Game, tuple[int, ...]]
+# A game, its goal, and whether the goal is passed to play.
+Case = tuple[Game, int, bool]
 
 SPARE_TURNS = [[4, 3, 4, 2], [3, 4, 3]] * 15  # For a play whose scores have fallen behind.
 
 
-def _show(game: Game, goals: Sequence[int], turns: int = 999) -> list[str]:
+def _show(game: Game, goal: int, given: bool, turns: int = 999) -> list[str]:
     script = ", ".join(str(list(outcomes)).replace(" ", "") for outcomes in game[:turns])
-    goal = "".join(f", goal={goal}" for goal in goals)
-    call = wrap(f"{script}]{goal})", "replay(hog, [", 74)
+    call = wrap(f"{script}], goal={goal})" if given else f"{script}])", "replay(hog, [", 74)
     return ["import hog; from hogkit.hog.replay import replay", *call]
 
 
@@ -50,7 +51,7 @@ SAME_STRATEGY = "The players alternate, even if they have the same strategy."
 
 
 def _to_100(designed: Sequence[Game]) -> list[Case]:
-    return [(game, ()) for game in designed]
+    return [(game, GOAL, False) for game in designed]
 
 
 def _at_random(
@@ -59,25 +60,42 @@ def _at_random(
     def make(rng: random.Random) -> Case:
         goal = rng.randint(1, GOAL) if any_goal else GOAL
         game = games.random_game(rng, goal, swaps, any_goal, rules_of(exam), bacon)
-        return game, (goal,) * any_goal
+        return game, goal, any_goal
 
     return sorted(exam.draw(number, make), key=lambda case: len(case[0]))
 
 
 def _games_to_goals(exam: Exam) -> list[Case]:
     designed = [
-        (game, (goal,)) for goal in (10, 1, 99) for game in games.ending(rules_of(exam), goal)
+        (game, goal, True) for goal in (10, 1, 99) for game in games.ending(rules_of(exam), goal)
     ]
     to_100 = _to_100(games.ending(rules_of(exam), GOAL))
     return [*designed, *to_100, *_at_random(exam, 5, any_goal=True, bacon=False)]
 
 
-class Aspect(NamedTuple):
+@dataclass(frozen=True)
+class Aspect:
     """One check's share of the game. Its games leave out the others' rules, where they can."""
 
     topics: set[Topic]
-    cases: Callable[[Exam], list[Case]]
+    draw: Callable[[Exam], list[Case]]
     shown: Callable[[Step], bool]  # Without such a turn, a game that went wrong says nothing of it.
+    drawn: dict[object, list[Case]] = field(default_factory=dict)
+
+    def cases(self, exam: Exam) -> list[Case]:
+        """Return the games, which are the same for a whole class."""
+        key = (exam.rules, exam.seed, exam.problem.number)
+        if key not in self.drawn:
+            self.drawn[key] = self.draw(exam)
+        return self.drawn[key]
+
+
+def _shows_a_swap(step: Step) -> bool:
+    """Whether a swap fell due, by play's own scores or, in its result, by the true ones."""
+    lawful = step.scored(step.lawful)
+    if not step.following and step.rules.swaps(*lawful) and step.after == lawful[::-1]:
+        return True
+    return step.swaps and step.after in (step.due, step.reached)
 
 
 _TURNS = Aspect(
@@ -93,9 +111,9 @@ _DICE = Aspect(
 _SWAPS = Aspect(
     {Topic.SWAP},
     lambda exam: _to_100(games.swapping(rules_of(exam))) + _at_random(exam, 6, swaps=True),
-    lambda step: step.rules.swaps(*step.scored(step.lawful)),
+    _shows_a_swap,
 )
-_GOAL = Aspect({Topic.ENDING}, _games_to_goals, lambda step: not step.following)
+_GOAL = Aspect({Topic.ENDING}, _games_to_goals, lambda step: not step.following and step.number > 2)
 _EVERYTHING = Aspect(
     set(Topic),
     lambda exam: _at_random(exam, 15, True, any_goal=True) + _to_100(games.extreme(rules_of(exam))),
@@ -115,12 +133,12 @@ def _review(rules: Rules, case: Case, seen: Observation) -> Review:
         for player, score, other, choice, rolls in seen.facts.get("asks", ())
     ]
     result = UNFINISHED if seen.trouble or seen.cut_short else seen.value
-    return Review(asks, result, case[1][0] if case[1] else GOAL, rules)
+    return Review(asks, result, case[1], rules)
 
 
 def _play(exam: Exam, cases: Sequence[Case]) -> list[_Played]:
     """Play each game, up to the first that meets trouble."""
-    cases = [([*game, *SPARE_TURNS], goals) for game, goals in cases]
+    cases = [([*game, *SPARE_TURNS], goal, given) for game, goal, given in cases]
     observed = zip(cases, exam.observe(PLAYING.probe, cases))
     return [_Played(case, seen, _review(rules_of(exam), case, seen)) for case, seen in observed]
 
@@ -136,7 +154,7 @@ class _Hearing:
         # Slips that look alike elsewhere are told apart by the games that are designed to swap.
         unsure = aspect is not _SWAPS and not self.played[-1].seen.trouble
         unsure = unsure and any(d.topic is Topic.SWAP for _, d in self.departures)
-        more = _play(exam, _to_100(games.swapping(rules_of(exam)))) if unsure else []
+        more = _play(exam, _SWAPS.cases(exam)) if unsure else []
         steps = self.steps + [step for game in more for step in game.review.steps]
         self.diagnosis = Diagnosis(steps, rules_of(exam)) if self.departures else None
 
@@ -153,6 +171,7 @@ class _Hearing:
         failure.lines = _show(*game.case, departure.number)
         if game is not self.played[0] and not self.diagnosis.behind(departure):
             self._blame_memory(failure, game)
+        point_at_bare_or(self.exam, failure)
         return add_context(failure, game.seen, [], "")
 
     def _blame_memory(self, failure: Failure, game: _Played) -> None:
@@ -161,7 +180,7 @@ class _Hearing:
                 raise Failure
 
         earlier = self.played[self.played.index(game) - 1]
-        whole = earlier.case[0][: -len(SPARE_TURNS)], earlier.case[1]
+        whole = earlier.case[0][: -len(SPARE_TURNS)], *earlier.case[1:]
         self.exam.blame_memory(failure, PLAYING, judge, whole, game.case)
 
 
@@ -179,18 +198,16 @@ def _referee(exam: Exam, aspect: Aspect) -> None:
     """Raise a Failure unless the games are right, or go wrong only as another check's do."""
     hearing = _Hearing(exam, aspect)
     if found := hearing.first_about(aspect.topics):
-        with pointing_at_bare_or(exam):
-            raise hearing.failure(*found)
+        raise hearing.failure(*found)
     last = hearing.played[-1]
     if last.seen.trouble:
         raise _trouble(exam, last)
     if not hearing.departures:
         return _insist_finished(exam, hearing.played)
-    if not any(map(aspect.shown, hearing.steps)):
+    topics = dict.fromkeys(hearing.topic(departure) for _, departure in hearing.departures)
+    paid_for = (_Hearing(exam, _OWNERS[topic]).first_about({topic}) for topic in topics)
+    if not any(map(aspect.shown, hearing.steps)) or not any(paid_for):
         raise hearing.failure(*hearing.departures[0])
-    for topic in dict.fromkeys(hearing.topic(departure) for _, departure in hearing.departures):
-        if not _Hearing(exam, _OWNERS[topic]).first_about({topic}):
-            raise hearing.failure(*hearing.first_about({topic}) or hearing.departures[0])
 
 
 def _trouble(exam: Exam, game: _Played) -> Failure:

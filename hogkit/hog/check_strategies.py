@@ -68,13 +68,14 @@ class _Strategy:
         return seen.swept()
 
     @cached_property
-    def table(self) -> list[Any]:
-        return self.ask(every_position(), self.key)
+    def _answers(self) -> tuple[list[Position], list[Any]]:
+        """A wrong test is often kept away from a score of 0, or fails there."""
+        positions = list(filter(all, every_position()))
+        return positions, self.ask(positions, self.key)
 
     def follows(self, *keys: AnswerKey) -> bool:
-        """Whether every one of its answers is as one of KEYS has it."""
-        positions = every_position()
-        return any(self.table == key.at(positions) for key in keys)
+        """Whether one of KEYS has its answers, wherever both players have scored."""
+        return any(self._answers[1] == key.at(self._answers[0]) for key in keys)
 
     def mistake(self, name: str, cause: str, keys: Callable[[], list[AnswerKey]]) -> Mistake:
         def fits(position: Position, choice: Any) -> bool:
@@ -127,6 +128,7 @@ class _Strategy:
     def bacon_mistakes(self) -> Iterator[Mistake]:
         for diagnosis, cause, rules in self.rules.near_misses("bacon"):
             if diagnosis != "classic-rules":
+                cause = f"Free Bacon is worked out wrongly here. {cause}"
                 yield self.mistake(diagnosis, cause, partial(self._bacon_keys, rules))
 
     def _bacon_keys(self, rules: Rules) -> list[AnswerKey]:
@@ -162,11 +164,12 @@ def _show_sum(rules: Rules, key: AnswerKey, failure: Failure, score: int, other:
     """Work the failing case out, unless there is an error to tell of."""
     points, way = rules.bacon(other), key.swaps.get((score, other))
     total = score + points
-    steps = [f"Free Bacon against {other} is {points} ({rules.free_bacon.explain(other)})."]
+    sum_shown = f"would make our score {score} + {points} = {total}, against their {other}"
+    worth = f"{points} is {rules.free_bacon.explain(other)}"
+    steps = [f"Free Bacon {sum_shown if key.swaps else f'would give {points}'} ({worth})."]
     if key.swaps:
         effect = {HELPFUL: "a swap would help", HARMFUL: "a swap would harm"}.get(way or 0)
         reason = "they are level" if total == other else rules.swine_swap.explain(total, other)
-        steps.append(f"That makes our score {score} + {points} = {total}, against their {other}.")
         steps.append(f"As {reason}, {effect or 'there is no swap'}.")
     if not way:
         enough = "at least" if points >= key.margin else "less than"
@@ -187,7 +190,8 @@ def _follows_constants(exam: Exam, make_key: Callable[[Rules], AnswerKey]) -> No
             strategy.check(positions, CONSTANTS_RULE, [_stays_fixed(strategy, key)], key)
     except Failure:
         # Wrong choices under the usual constants have cost another check already.
-        if strategy.follows(usual) or not _heeds_constants(strategy):
+        right = strategy.ask(every_position(), usual) == usual.at(every_position())
+        if right or not _heeds_constants(strategy):
             raise
 
 
@@ -198,8 +202,8 @@ def _stays_fixed(strategy: _Strategy, key: AnswerKey) -> Mistake:
 
     changed = " or ".join(name for name in USUAL if key.constants[name] != USUAL[name])
     cause = (
-        f"This choice stays the same when {changed} changes, as when a value is written as a "
-        "number, or is copied when the file is loaded."
+        f"This choice stays the same when {changed} changes: the constant is not looked up for "
+        "it. Its value may be written as a number, or copied when the file is loaded."
     )
     return Mistake("constants-as-numbers", cause, fits, direct=True)
 
@@ -207,7 +211,7 @@ def _stays_fixed(strategy: _Strategy, key: AnswerKey) -> Mistake:
 def _heeds_constants(strategy: _Strategy) -> bool:
     """Whether a strategy's choices, right or wrong, change with each of the constants."""
     usual = strategy.key
-    positions = [*((50, other) for other in range(1, GOAL)), *filter(all, usual.swaps)]
+    positions = [*((GOAL - other, other) for other in range(1, GOAL)), *filter(all, usual.swaps)]
     before = strategy.ask(positions, usual)
     fewer = strategy.ask(positions, replace(usual, baseline=3))
     margins = (strategy.ask(positions, replace(usual, margin=margin)) for margin in (1, GOAL))

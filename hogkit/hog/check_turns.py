@@ -12,7 +12,7 @@ from hogkit.grading.exam import Exam, Mistake, Trial
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
 from hogkit.grading.wire import Other
-from hogkit.hog.bare_or import pointing_at_bare_or
+from hogkit.hog.bare_or import point_at_bare_or
 from hogkit.hog.rules import CLASSIC, GOAL, MOST_DICE, PIG_OUT, Position, Rules, every_position
 from hogkit.terminal import count
 
@@ -182,8 +182,11 @@ def _judge_calls(case: Case, seen: Observation) -> None:
 def adds_the_dice(exam: Exam) -> None:
     """Adds up dice that show no 1."""
     cases = _roll_dice_cases(exam, ones=False)
-    with pointing_at_bare_or(exam):
+    try:
         exam.verify(ROLLING, cases, lambda *pair: _judge_score(exam, *pair), PIG_OUT)
+    except Failure as failure:
+        point_at_bare_or(exam, failure)
+        raise
     default: list[Case] = [("roll_dice", (2,), (5, 6), False)]
     exam.verify(ROLLING, default, lambda *pair: _judge_score(exam, *pair), DEFAULT_DIE)
 

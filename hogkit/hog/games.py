@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from itertools import islice, product
 
-from hogkit.hog.replay import Game
 from hogkit.hog.rules import CLASSIC, GOAL, HIGHEST_TOTAL, MOST_DICE, Position, Rules
+from hogkit.hog.script import Game
 
 Points = Sequence[int]
 """What each of a game's first turns scores."""

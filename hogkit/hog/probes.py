@@ -16,9 +16,8 @@ from typing import Any
 
 from hogkit.grading.harness import Facts, Harness, StopCase
 from hogkit.grading.probes import sweep
-from hogkit.hog.replay import Game, Script
-from hogkit.hog.rules import GOAL, Rules
-from hogkit.hog.sampling import sample
+from hogkit.hog.sampling import Board, sample
+from hogkit.hog.script import Game, Script
 
 Dice = Callable[[], int]
 
@@ -138,9 +137,9 @@ def select_replaced(harness: Harness, facts: Facts, score: int, opponent_score: 
     return harness.call("select_dice", score, opponent_score)
 
 
-def play(harness: Harness, facts: Facts, game: Game, goals: tuple[int, ...]) -> Any:
+def play(harness: Harness, facts: Facts, game: Game, goal: int, given: bool) -> Any:
     """Record each question to a strategy as [player, score, opponent's, answer, rolls]."""
-    script, goal = Script(game, StopCase), [*goals, GOAL][0]
+    script = Script(game, StopCase)
     asks: list[list[Any]] = []
     facts["asks"] = asks
 
@@ -156,7 +155,7 @@ def play(harness: Harness, facts: Facts, game: Game, goals: tuple[int, ...]) -> 
     put_dice(harness, FAIR)
     load_dice(harness, script.roll)
     try:
-        return harness.call("play", make_strategy(0), make_strategy(1), *goals)
+        return harness.call("play", make_strategy(0), make_strategy(1), *[goal] * given)
     except Exception:
         if any(turn.is_past(goal) for turn in script.turns):
             raise StopCase from None  # The fault is that it played on. The other games still count.
@@ -252,10 +251,10 @@ def choices(harness: Harness, facts: Facts, name: str, positions: Any) -> bool:
     return harness.chance_used() != before
 
 
-def sampled_choices(harness: Harness, facts: Facts, name: str, rules: Any) -> None:
+def sampled_choices(harness: Harness, facts: Facts, name: str, board: Board) -> None:
     strategy = harness.function(name)
     values: list[Any] = []
     facts["values"] = values
     harness.output.muted = True
-    for *_, choice in sample(partial(harness.invoke, strategy), Rules.from_data(rules)):
+    for *_, choice in sample(partial(harness.invoke, strategy), board):
         values.append(choice)

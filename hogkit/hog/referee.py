@@ -6,16 +6,16 @@ Every turn is judged from the scores that play itself gave it, so one wrong turn
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from hogkit.grading.exam import is_number, mismatch
 from hogkit.grading.results import Failure
-from hogkit.hog.replay import Totals, by_seat
-from hogkit.hog.replay import Turn as Turn
 from hogkit.hog.rules import CLASSIC, GOAL, PIG_OUT, Position, Rules
+from hogkit.hog.script import Totals, by_seat
+from hogkit.hog.script import Turn as Turn
 from hogkit.terminal import count
 
 UNFINISHED = object()  # The result of a game that has not returned.
@@ -195,7 +195,7 @@ def _movers(asked: Sequence[Turn], due: int) -> Turn:
     if len(asked) == 1:
         return asked[0]
     ask = next((ask for ask in asked if ask.player == due), asked[-1])
-    return replace(ask, rolls=asked[-1].rolls)
+    return Turn(ask.player, ask.score, ask.opponent_score, ask.choice, asked[-1].rolls)
 
 
 def _is_idle(rounds: Sequence[Sequence[Turn]], result: Any, goal: int) -> bool:
@@ -240,7 +240,7 @@ def _wrong_start(turn: Turn) -> Failure:
 
 def _no_turn(result: Any) -> Failure:
     what = f"play returned {result!r} without asking either strategy."
-    return Failure(what, rule=TAKING_TURNS, diagnosis="ends-early")
+    return Failure(what, rule=TAKING_TURNS).because("ends-early", "No turn is ever taken.")
 
 
 def _asked_again(number: int, asked: Sequence[Turn]) -> Failure:
@@ -283,7 +283,7 @@ def _wrong_totals(step: Step) -> Failure:
     rules, following = step.rules, step.following
     if not following and not step.after:
         failure = mismatch(step.result, step.due)
-        failure.what, failure.rule = f"{_story(step)} That ends the game.", RETURNING
+        failure.what, failure.rule = f"{_story(step)} That ends a game to {step.goal}.", RETURNING
         return failure
     due = "the next turn starts" if following else "the result comes"
     if step.swaps:
@@ -313,6 +313,6 @@ def _plays_on(step: Step) -> Failure:
 
 def _ends_early(step: Step) -> Failure:
     what = f"{_story(step)} Nobody has {step.goal} yet, but yours returned {step.result!r}."
-    return Failure(what, rule=ENDING).because(
-        "ends-early", "The game stops before a score reaches the goal."
-    )
+    failure = Failure(what, rule=ENDING)
+    failure.at_return = True
+    return failure.because("ends-early", "The game stops before a score reaches the goal.")

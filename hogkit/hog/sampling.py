@@ -9,27 +9,26 @@ import random
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from hogkit.hog.rules import BASELINE, GOAL, MOST_DICE, Rules
-
 GAMES = 2000
 
+Board = dict[str, Any]
+"""The rules as plain tables. Importing Rules would slow the start of every worker."""
 
-def is_legal(choice: object) -> bool:
-    return type(choice) is int and 0 <= choice <= MOST_DICE
 
-
-def sample(choose: Callable[[int, int], Any], rules: Rules) -> Iterator[tuple[int, int, int, Any]]:
+def sample(choose: Callable[[int, int], Any], board: Board) -> Iterator[tuple[int, int, int, Any]]:
     """Yield the game's number, the position and the choice, for each move up to an illegal one."""
     chance = random.Random(GAMES).random
     for game in range(GAMES):
-        position, our_move = (0, 0), game % 2 == 0
-        while max(position) < GOAL:
-            choice = choose(*position) if our_move else BASELINE
+        score, other, our_move = 0, 0, game % 2 == 0
+        while max(score, other) < board["goal"]:
+            choice = choose(score, other) if our_move else board["baseline"]
             if our_move:
-                yield game, position[0], position[1], choice
-            if not is_legal(choice):
+                yield game, score, other, choice
+            if type(choice) is not int or not 0 <= choice <= board["most_dice"]:
                 return
-            sides = rules.sides(*position)
+            sides = board["sides"][score][other]
             rolled = [1 + int(chance() * sides) for _ in range(choice)]
-            position = rules.settle(position[1], position[0] + rules.worth(rolled, position[1]))
+            score += int(1 in rolled) or sum(rolled) or board["bacon"][other]
+            if (score, other) not in board["swaps"]:
+                score, other = other, score  # The other player moves next.
             our_move = not our_move

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from hogkit.grading.results import Failure
 from hogkit.hog.referee import RETURNING, TAKING_TURNS, Departure, Step, Topic
-from hogkit.hog.replay import Totals, by_seat
 from hogkit.hog.rules import CLASSIC, GOAL, Position, Rules
+from hogkit.hog.script import Totals, by_seat
 
 # A wrong swap can look like wrong scores, and the other way round.
 _TOTALS = (Topic.SCORES, Topic.SWAP)
@@ -68,12 +68,12 @@ def _slips(rules: Rules) -> Iterator[PlaySlip]:
 def _in_turns() -> Iterator[PlaySlip]:
     slip = partial(PlaySlip, topic=Topic.SCORES, rule=TAKING_TURNS)
     for seats, who in (((1,), "strategy1"), ((0,), "strategy0"), ((0, 1), "Each strategy")):
-        cause = f"{who} is given the scores in the wrong order: its own player's comes first."
+        cause = f"{who} is given the scores in the wrong order, with the opponent's first."
         yield slip("scores-reversed", cause, fits=partial(_is_told_backwards, seats))
     yield slip(
         "wrong-strategy",
         "The same strategy is asked on both players' turns.",
-        fits=lambda s: not s.alternates and s.after == s.due[::-1] if s.following else None,
+        fits=_asks_one_strategy,
     )
     yield slip(
         "same-player-again",
@@ -88,6 +88,13 @@ def _is_told_backwards(seats: Sequence[int], step: Step) -> bool | None:
     before = by_seat(step.turn.player in seats, *step.before)
     after = by_seat(bool(step.following and step.following.player in seats), *step.after)
     return step.alternates and after == step.rules.settle(*step.scored(before))
+
+
+def _asks_one_strategy(step: Step) -> bool:
+    """If so, each turn seems to hand its player's score to the other."""
+    if step.following:
+        return not step.alternates and step.after == step.due[::-1]
+    return step.after in (step.due, step.due[::-1])
 
 
 def _returns_backwards(step: Step) -> bool | None:
@@ -134,7 +141,7 @@ def _in_swaps(rules: Rules) -> Iterator[PlaySlip]:
     )
     yield slip(
         "always-swaps",
-        "The scores change places after every turn.",
+        "The scores change places turn after turn, whether or not the rule says so.",
         fits=_swaps_when(lambda _: True),
     )
     yield slip(
@@ -164,7 +171,8 @@ def _loosely_in_swaps(rules: Rules) -> Iterator[PlaySlip]:
         "The points are added rightly, but the scores don't change places when the rule says.",
         fits=lambda s: _has_the_points(s) if s.after else None,
     )
-    yield slip("", "", fits=lambda s: s.swaps or s.after in (s.due, None))  # Wrong only in swaps.
+    # No cause is known, but only turns with a swap go wrong.
+    yield slip("", "", fits=lambda s: s.swaps or s.after == s.due if s.after else None)
 
 
 def _goes_on_with(model: Callable[[Step], Totals], step: Step) -> bool | None:
@@ -180,7 +188,13 @@ def _is_unswapped(step: Step) -> bool | None:
 
 
 def _swaps_when(swaps: Callable[[Step], bool]) -> Callable[[Step], bool | None]:
-    return lambda s: s.after == by_seat(swaps(s), *s.reached) if _has_the_points(s) else None
+    def fits(step: Step) -> bool | None:
+        # A wrong test is often kept away from a score of 0, or is false there.
+        if not _has_the_points(step) or (0 in step.reached and step.after == step.due):
+            return None
+        return step.after == by_seat(swaps(step), *step.reached)
+
+    return fits
 
 
 # Whose score a test may take first: Player 0's, Player 1's, the mover's or the other's.
@@ -188,8 +202,6 @@ _ORDERS: list[Callable[[int], int]] = [lambda _: 0, lambda _: 1, lambda n: n, la
 
 
 def _swaps_under(rules: Rules, order: Callable[[int], int], step: Step) -> bool:
-    if 0 in step.reached and step.after == step.due:
-        return step.swaps  # A test that divides is often kept away from a score of 0.
     return rules.swaps(*by_seat(order(step.turn.player), *step.reached))
 
 
@@ -201,6 +213,7 @@ def _swaps_then_adds(step: Step) -> Totals:
 _EARLY_SWAPS: list[Callable[[Step], Totals]] = [
     lambda step: step.scored(step.rules.settle(*step.before)),
     lambda step: by_seat(step.rules.swaps(*step.before), *step.reached),
+    lambda step: by_seat(step.rules.swine_swap.holds(*step.before), *step.reached),
     _swaps_then_adds,
 ]
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import lru_cache
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -11,14 +13,19 @@ from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation, Student
 from hogkit.hog.odds import Odds, Table, always, outcomes, visits
 from hogkit.hog.rules import BASELINE, CLASSIC, GOAL, MOST_DICE, Position, Rules, every_position
-from hogkit.hog.sampling import GAMES, is_legal, sample
+from hogkit.hog.sampling import GAMES, Board, sample
 
 LEGAL = "A strategy returns an int from 0 to 10, for any scores that can arise."
 MOST_STOPS = 5  # Positions that may stop the worker, though no game reaches them.
 _STRIDE = 97
 
 
-def positions(rules: Rules) -> list[Position]:
+def is_legal(choice: object) -> bool:
+    return type(choice) is int and 0 <= choice <= MOST_DICE
+
+
+@lru_cache(maxsize=4)
+def positions(rules: Rules) -> Sequence[Position]:
     """Return where to ask a strategy: wherever both have scored, and where a game has a 0."""
     with_zero, waiting = {(0, 0)}, [0]  # A turn leaves a 0 only if the opponent has it.
     while waiting:
@@ -103,12 +110,12 @@ def tabulate(
     return choices
 
 
-def _ask(student: Student, name: str, positions: list[Position]) -> Observation:
+def _ask(student: Student, name: str, positions: Sequence[Position]) -> Observation:
     columns = [bytes(map(itemgetter(side), positions)) for side in (0, 1)]
     return student.observe("choices", [(name, columns)], limits.SLOW)[0]
 
 
-def _enter(choices: Choices, positions: list[Position], answers: list[Any]) -> None:
+def _enter(choices: Choices, positions: Sequence[Position], answers: list[Any]) -> None:
     table = choices.table
     for (score, other), answer in zip(positions, answers):
         if type(answer) is int and 0 <= answer <= MOST_DICE:
@@ -133,11 +140,11 @@ def estimate(choices: Choices) -> Rate:
     what each choice that differs from the table gains or loses: the same mean, far less noise.
     """
     odds = Odds(choices.table, always(BASELINE), choices.rules)
-    case = (choices.name, choices.rules.to_data())
-    [seen] = choices.student.observe("sampled_choices", [case], limits.SLOW)
+    board = _board(choices.rules)
+    [seen] = choices.student.observe("sampled_choices", [(choices.name, board)], limits.SLOW)
     made = iter(seen.swept())
     gains = [0.0] * GAMES
-    for game, score, other, choice in sample(lambda *_: next(made, None), choices.rules):
+    for game, score, other, choice in sample(lambda *_: next(made, None), board):
         if not is_legal(choice):
             raise _illegal(choices.name, (score, other), choice, seen)
         if choice != (tabled := choices.table[score][other]):
@@ -145,6 +152,18 @@ def estimate(choices: Choices) -> Rate:
     gain = sum(gains) / GAMES
     variance = sum((one - gain) ** 2 for one in gains) / (GAMES - 1)
     return Rate(min(1.0, max(0.0, odds.mean + gain)), (variance / GAMES) ** 0.5)
+
+
+def _board(rules: Rules) -> Board:
+    scores = range(GOAL)
+    return {
+        "goal": GOAL,
+        "baseline": BASELINE,
+        "most_dice": MOST_DICE,
+        "bacon": rules.free_bacon.table,
+        "sides": [bytes(rules.sides(score, other) for other in scores) for score in scores],
+        "swaps": rules.swine_swap.pairs,
+    }
 
 
 def _illegal(name: str, position: Position, answer: Any, seen: Observation) -> Failure:
