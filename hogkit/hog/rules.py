@@ -57,10 +57,12 @@ class PairRule(Rule):
     @cached_property
     def pairs(self) -> frozenset[Position]:
         """Wherever it holds."""
-        bits = (reversed(f"{row:b}") for row in self.table)
-        return frozenset(
-            (a, b) for a, row in enumerate(bits) for b, bit in enumerate(row) if bit == "1"
-        )
+        found = []
+        for a, row in enumerate(self.table):
+            while row:
+                found.append((a, b := row.bit_length() - 1))
+                row ^= 1 << b
+        return frozenset(found)
 
     def explain(self, a: int, b: int) -> str:
         """Return why it holds or doesn't, such as "25 is not double 12"."""

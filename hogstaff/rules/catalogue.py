@@ -2,8 +2,8 @@
 
 A record's formula goes into that term's hog.py, and is run to make its tables. In a formula, a
 clause or a cause, {n} is the course's number. Courses rely on what is here, so add a record rather
-than change one. Zero dice must score at least 1, and the other two rules must treat both scores
-alike.
+than change one. Zero dice must score at least 1, the other two rules must treat both scores alike,
+and a swap must be possible on the last turn.
 """
 
 from __future__ import annotations
@@ -21,7 +21,7 @@ class Slip(NamedTuple):
     formula: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Recipe:
     """A rule, for any of its NUMBERS. A mapping gives each number's {word}."""
 

@@ -6,7 +6,9 @@ import difflib
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
+from operator import sub
 from typing import Any
 
 from hogkit.hog.rules import GOAL, TABLED, BaconRule, PairRule, Rule
@@ -72,14 +74,14 @@ def read_rule(slot: str, text: str) -> Pick:
     """Return what TEXT, such as "gap 15", chooses for SLOT. Or raise, and give the choices."""
     if slot not in _FRAMES:
         raise StaffError(f"rules has no slot {slot!r}. The slots are {', '.join(_FRAMES)}.")
-    typed = re.sub(r"[\s_–:-]+", " ", text.lower()).strip()
-    typed = CLASSIC_CHOICE[slot].replace("-", " ") if typed == "classic" else typed
+    typed = CLASSIC_CHOICE[slot] if text.strip().lower() == "classic" else text.lower()
+    words = re.findall(r"[^\W\d_]+|(?:\B-)?\d\S*", typed)
     offered = picks(slot)
     for each in offered:
-        if typed == each.name.replace("-", " "):
+        if words == re.split("[- ]", each.name):
             return each
     recipes = {each.recipe.name: each.recipe for each in offered}
-    name = "-".join(re.findall(r"[^\W\d]+", typed))
+    name = "-".join(filter(str.isalpha, words))
     if name in recipes:
         raise StaffError(f"{slot}: {text!r} needs one of these numbers: {numbers(recipes[name])}.")
     hint = "".join(f" Is it {near}?" for near in difflib.get_close_matches(name, recipes, 1))
@@ -92,20 +94,32 @@ def numbers(recipe: Recipe) -> str:
     return f"{', '.join(most)} or {last}" if most else last
 
 
+@cache
 def compile_rule(chosen: Pick) -> Any:
     """Return the BaconRule or the PairRule."""
     recipe = chosen.recipe
     title, frame, _ = _FRAMES[recipe.slot]
     clause, table = chosen.fill(recipe.clause), chosen.table(recipe.formula)
-    misses = [(s.diagnosis, chosen.fill(s.cause), chosen.table(s.formula)) for s in recipe.slips]
-    if (classic := read_rule(recipe.slot, "classic")).name != chosen.name:
-        cause = f"This follows the classic {title}, but your course has a different one."
-        misses.insert(0, ("classic-rules", cause, classic.table(classic.formula)))
-    examples = _examples(recipe.slot, table, [wrong for *_, wrong in misses])
+    slips = [(s.diagnosis, chosen.fill(s.cause), chosen.table(s.formula)) for s in recipe.slips]
+    classic = read_rule(recipe.slot, "classic")
+    cause = f"This follows the classic {title}, but your course has a different one."
+    # With some numbers a mistake comes to the same as the rule itself, or as an earlier mistake.
+    misses: dict[tuple[int, ...], tuple[str, str, tuple[int, ...]]] = {}
+    for miss in [("classic-rules", cause, classic.table(classic.formula)), *slips]:
+        if miss[2] != table:
+            misses.setdefault(miss[2], miss)
+    examples = _examples(recipe.slot, table, list(misses))
     kind: type[Rule] = BaconRule if recipe.slot == "bacon" else PairRule
     sentence = f"{title}: {frame.format(clause)}"
     return kind(
-        chosen.name, title, clause, sentence, examples, table, tuple(misses), _reasons(chosen)
+        chosen.name,
+        title,
+        clause,
+        sentence,
+        examples,
+        table,
+        tuple(misses.values()),
+        _reasons(chosen),
     )
 
 
@@ -119,7 +133,10 @@ def _reasons(chosen: Pick) -> tuple[str, ...]:
 def nearest(usual: Case, fits: Callable[..., bool], cases: Iterable[Case] = ()) -> Case:
     """Return the case most like USUAL that FITS, of CASES or else of all below the goal."""
     fitting = (case for case in cases or product(range(GOAL), repeat=len(usual)) if fits(*case))
-    return min(fitting, key=lambda case: sum(abs(a - b) for a, b in zip(case, usual)))
+    best = min(fitting, key=lambda case: sum(map(abs, map(sub, case, usual))), default=None)
+    if best is None:
+        raise StaffError(f"these rules apply too seldom or too often for an example like {usual}.")
+    return best
 
 
 def _examples(slot: str, table: tuple[int, ...], wrong: list[tuple[int, ...]]) -> tuple[Case, ...]:

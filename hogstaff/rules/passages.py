@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from hogkit import ROOT
@@ -19,7 +20,7 @@ USUAL_POINTS = 3
 def solution(rules: Rules, final_points: float = USUAL_POINTS) -> str:
     """Return hog.py for RULES, with its markers. Problem 9 is worth FINAL_POINTS."""
     text = SOLUTION.read_text(encoding="utf-8-sig")
-    for old, new in zip(passages(CLASSIC), passages(rules, final_points)):
+    for old, new in zip(passages(CLASSIC, USUAL_POINTS), passages(rules, final_points)):
         if old != new and text.count(old) != 1:
             raise StaffError(
                 f"{SOLUTION} must have this passage once, so that a course's own rules and "
@@ -29,7 +30,8 @@ def solution(rules: Rules, final_points: float = USUAL_POINTS) -> str:
     return text
 
 
-def passages(rules: Rules, final_points: float = USUAL_POINTS) -> list[str]:
+@cache
+def passages(rules: Rules, final_points: float) -> list[str]:
     """Return the passages of hog.py that depend on the rules, always in the same order."""
     return [
         _summary(rules),
