@@ -29,13 +29,13 @@ def measure(size: int) -> bool:
     from hogstaff.contest.command import hold_contest
     from hogstaff.contest.entries import Tabled
     from hogstaff.contest.matches import perfect_player
-    from hogstaff.contest.outputs import MATCHES, Entry
+    from hogstaff.contest.outputs import MATCHES, Entrant
     from hogstaff.sources import Submission
 
     chance = random.Random(size)
     tables = {f"entry{n}": bytes(chance.choices(range(11), k=10_000)) for n in range(size)}
     entries = [
-        Entry(Submission(name, name, "folder", ()), name, Tabled(table))
+        Entrant(Submission(name, name, "folder", ()), name, Tabled(table))
         for name, table in tables.items()
     ]
     matches = size * (size - 1) // 2

@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hogkit.grading.files import write_atomically
+from hogkit.hog.rules import Rules
 from hogstaff import StaffError
 from hogstaff.contest.entries import Tabled
 from hogstaff.contest.matches import Floats
 from hogstaff.contest.page import page
 from hogstaff.contest.standings import Standing
-from hogstaff.sheets import Cell, write_csv
+from hogstaff.outputs import Outputs
+from hogstaff.sheets import Cell, csv_bytes
 from hogstaff.sources import Submission
 
 STANDINGS, MATCHES, PAGE = PUBLIC = ("standings.csv", "matches.csv", "index.html")
@@ -24,10 +26,13 @@ RECORD = f"{PRIVATE}/contest.json"
 FORMAT = 1
 
 
-class Entry(NamedTuple):
+class Entrant(NamedTuple):
     submission: Submission
     name: str  # As the class sees it.
     tabled: Tabled
+
+
+Entry = Entrant  # Its name in the first release.
 
 
 def claim(directory: Path) -> str:
@@ -58,9 +63,9 @@ def _secret(path: Path) -> str:
     raise StaffError(f"{path} is in a later format than this hogstaff reads: upgrade hogstaff.")
 
 
-def identical(entries: Sequence[Entry]) -> list[list[Entry]]:
+def identical(entries: Sequence[Entrant]) -> list[list[Entrant]]:
     """Return the groups of entries that make the same choice in every game, the largest first."""
-    groups: dict[bytes, list[Entry]] = {}
+    groups: dict[bytes, list[Entrant]] = {}
     for entry in entries:
         if entry.tabled.table:
             groups.setdefault(entry.tabled.table, []).append(entry)
@@ -68,7 +73,11 @@ def identical(entries: Sequence[Entry]) -> list[list[Entry]]:
 
 
 def write_public(
-    directory: Path, order: Sequence[Standing], rates: Floats, entries: Sequence[Entry]
+    outputs: Outputs,
+    order: Sequence[Standing],
+    rates: Floats,
+    entries: Sequence[Entrant],
+    rules: Rules,
 ) -> None:
     """Write what the class may see, which has no name but those shown."""
     left_out = sorted((entry.name, entry.tabled.reason) for entry in entries if entry.tabled.reason)
@@ -78,19 +87,20 @@ def write_public(
     ]
     rows += [(None, name, None, None, None, None, "left out", why) for name, why in left_out]
     header = ("rank", "name", "wins", "draws", "losses", "mean_win_rate", "status", "reason")
-    write_csv(directory / STANDINGS, header, rows)
-    write_csv(directory / MATCHES, ("a", "b", "win_rate"), _matches(order, rates))
-    write_atomically(directory / PAGE, page(order, rates, left_out))
+    outputs.write(STANDINGS, csv_bytes([header, *rows]))
+    outputs.write(MATCHES, csv_bytes(_matches(order, rates)))
+    outputs.write(PAGE, page(order, rates, left_out, rules))
 
 
 def _matches(order: Sequence[Standing], rates: Floats) -> Iterator[Sequence[Cell]]:
+    yield "a", "b", "win_rate"
     for place, one in enumerate(order, 1):
         row = rates[one.index].tolist()
         for other in order[place:]:
             yield one.name, other.name, row[other.index]
 
 
-def write_notes(directory: Path, entries: Sequence[Entry], house: dict[str, bytes]) -> None:
+def write_notes(outputs: Outputs, entries: Sequence[Entrant], house: dict[str, bytes]) -> None:
     """Write the key to the names, the identical strategies and the detail of each reason."""
     groups = {group[0].tabled.table: n for n, group in enumerate(identical(entries), 1)}
     house_names = {table: name for name, table in house.items()}
@@ -104,4 +114,4 @@ def write_notes(directory: Path, entries: Sequence[Entry], house: dict[str, byte
         )
         for submission, name, tabled in entries
     )
-    write_csv(directory / NOTES, (*header, "left_out", "detail"), rows)
+    outputs.write(NOTES, csv_bytes([(*header, "left_out", "detail"), *rows]))

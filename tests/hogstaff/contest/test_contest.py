@@ -1,17 +1,16 @@
 """hogstaff contest, as staff run it."""
 
-import base64
-import re
 import zipfile
-import zlib
 
 import pytest
+from browser import chromium
 from helpers import flat, rows_of, run
 
 from hogkit.grading import limits
 from hogstaff.contest import entries
 from hogstaff.contest.command import hold_contest
-from hogstaff.contest.outputs import PUBLIC, Entry, claim
+from hogstaff.contest.outputs import PUBLIC, Entrant, claim
+from hogstaff.contest.page import percent
 from hogstaff.official import Official
 from hogstaff.sources import Submission
 
@@ -47,6 +46,14 @@ LEFT_OUT = {
     "Unstarta": entries.NOT_STARTED,
     "Emptina": entries.NO_FILE,
 }
+
+ROSTER = """id,name,partner
+ada,Ada Example,bo
+bo,Bo Sample,ada
+cy,Cy Dummy,di
+di,Di Mock,cy
+"""
+COURSE = "rules: {bacon: digit-gap 3, wild: sum-multiple 5, swap: gap 15}"
 
 
 def contest(source, out, *flags):
@@ -156,21 +163,78 @@ def test_too_slow(body, monkeypatch, tmp_path):
     monkeypatch.setattr(limits, "SLOW", (0.3, 0.6))
     monkeypatch.setattr(limits, "WALL_FACTOR", 100)
     official = Official.contained(tmp_path, uncontained=True)
-    tabled = entries.enter(official, entries.Job("", "hog.py", strategy(body).encode()))
+    tabled = entries.enter(official, entries.StrategyFile("", "hog.py", strategy(body).encode()))
     assert tabled.reason == entries.TOO_SLOW
 
 
-def test_a_large_class_has_a_picture_of_every_match(tmp_path):
-    names = [f"<b>{n}" for n in range(30)]
+def test_partners_and_the_courses_rules_are_remembered_and_edits_are_kept(tmp_path):
+    files = {"ada": "return 5", "bo": "return 5", "cy": "return 3", "di": "return 4"}
+    source = make_class(tmp_path / "in", {name: strategy(body) for name, body in files.items()})
+    roster, course, out = tmp_path / "roster.csv", tmp_path / "course.yml", tmp_path / "out"
+    roster.write_text(ROSTER)
+    course.write_text(COURSE)
+    assert contest(source, out, "--roster", roster, "--course", course).returncode == 0
+    first = (out / "standings.csv").read_bytes()
+    assert {row["name"]: row["reason"] for row in rows_of(out / "standings.csv")} == {
+        "Ada Example and Bo Sample": "",
+        "Cy Dummy and Di Mock": entries.UNCHOSEN,
+        **dict.fromkeys(("always_roll(5)", "swap_strategy", "perfect player"), ""),
+    }
+    rates = {(row["a"], row["b"]): float(row["win_rate"]) for row in rows_of(out / "matches.csv")}
+    assert rates["swap_strategy", "always_roll(5)"] == pytest.approx(0.5625726253, abs=1e-10)
+    assert rates["perfect player", "swap_strategy"] > 0.6
+
+    (out / "standings.csv").write_text("my prizes")
+    assert "had been edited" in contest(source, out).output
+    assert (out / "standings.csv").read_bytes() == first
+    assert (out / "staff-only" / "standings.edited-1.csv").read_text() == "my prizes"
+    assert {path.name for path in out.iterdir()} == {*PUBLIC, "staff-only"}
+
+
+def test_a_marks_folder_brings_its_roster_and_its_choice_of_file(tmp_path):
+    source = make_class(tmp_path / "in", {"cy": strategy("return 3"), "di": strategy("return 5")})
+    roster, marks, out = tmp_path / "roster.csv", tmp_path / "marks", tmp_path / "out"
+    roster.write_text(ROSTER)
+    for words in (
+        ("grade", "hog", source, "--out", marks, "--roster", roster),
+        ("regrade", marks, "di", "--counts"),
+    ):
+        assert run("-m", "hogstaff", *words, "--uncontained").returncode == 0
+    assert contest(marks, out).returncode == 0
+    [entry] = rows_of(out / "staff-only" / "entries.csv")
+    assert (entry["name"], entry["same_as_house"]) == ("Cy Dummy and Di Mock", "always_roll(5)")
+
+
+@pytest.mark.parametrize(
+    ("rate", "shown"),
+    [(0.5372, "53.7"), (0.5004, "50.04"), (0.4996, "49.96"), (0.500002, "50.0002"), (0.5, "50.0")],
+)
+def test_a_win_is_never_shown_as_an_even_match(rate, shown):
+    assert percent(rate, 1) == shown
+
+
+def test_any_match_of_a_large_class_can_be_looked_up(tmp_path):
+    names = [f"</script><b>{n}" for n in range(30)]
+    names[0] = "Anastasia Featherstonehaugh-Example and Maximiliano de la Santísima Sample"
     class_ = [
-        Entry(Submission(name, name, "folder", ()), name, entries.Tabled(bytes([n % 2]) * 10_000))
-        for n, name in enumerate(names)
+        Entrant(Submission(name, name, "folder", ()), name, entries.Tabled(bytes([dice]) * 10_000))
+        for name, dice in zip(names, [5] * 15 + [8] * 15)
     ]
     claim(tmp_path)
     hold_contest(tmp_path, class_, {})
-    page = (tmp_path / "index.html").read_text(encoding="utf-8")
-    assert all(f"<bdi>&lt;b&gt;{n}</bdi>" in page for n in range(30))
-    png = base64.b64decode(re.search(r'base64,(.*?)"', page)[1])
-    pixels = zlib.decompressobj().decompress(png[png.index(b"IDAT") + 4 :])
-    draw, rout = 4, 8  # Places in the legend.
-    assert (len(pixels), list(pixels[1:31])) == (30 * 31, [draw] * 15 + [rout] * 15)
+    with chromium() as browser:
+        page = browser.new_page()
+        page.goto((tmp_path / "index.html").as_uri())
+        assert set(page.locator("bdi").all_inner_texts()) == set(names)
+        cells = page.locator("td:has(bdi), th:has(bdi)")
+        assert cells.evaluate_all("all => all.every(e => e.scrollWidth <= e.clientWidth)")
+        page.select_option("[name=one]", label=names[29])
+        for other, verdict in ((0, "loses to"), (0, "46.2714% to 53.7286%"), (20, "draw")):
+            page.select_option("[name=other]", label=names[other])
+            assert verdict in page.inner_text("output")
+        page.locator("canvas").click(position={"x": 400, "y": 2})
+        assert "53.7286% to 46.2714%" in page.inner_text("output")
+        row = page.evaluate(
+            "[...document.querySelector('canvas').getContext('2d').getImageData(0, 0, 30, 1).data]"
+        )
+        assert bytes(row).hex() == "ffffffff" * 15 + "b2abd2ff" * 15  # A draw, and 52 to 55%.

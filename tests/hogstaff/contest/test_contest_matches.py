@@ -8,24 +8,35 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hogkit.hog.odds import Odds, always, visits
+from hogkit.hog.rules import CLASSIC, Rules
 from hogstaff.contest import matches, names
 from hogstaff.contest.entries import can_arise
 from hogstaff.contest.standings import standings
+from hogstaff.rules import read_rule
+from hogstaff.rules.compiler import compile_rule
 from hogstaff.sources import Submission
 
+# Its Hog Wild doesn't go by the sum, and its Swine Swap can come at 0 or at level scores.
+FRESH = Rules(
+    compile_rule(read_rule("bacon", "countdown 13")),
+    compile_rule(read_rule("wild", "either-ends 3")),
+    compile_rule(read_rule("swap", "sum-multiple 17")),
+)
 
-def test_the_round_robin_agrees_with_the_single_pair(monkeypatch):
+
+@pytest.mark.parametrize("rules", [CLASSIC, FRESH], ids=["classic", "fresh"])
+def test_the_round_robin_agrees_with_the_single_pair(monkeypatch, rules):
     monkeypatch.setattr(matches, "BLOCK", 2)  # So that blocks differ in shape.
     tables = np.random.default_rng(0).integers(0, 11, (6, 100, 100), np.uint8)
     tables[0], tables[1], tables[5] = 0, 10, tables[2]
     played = []
-    rates = matches.round_robin(tables, played.append)
+    rates = matches.round_robin(tables, played.append, rules)
     assert sum(played) == 15
     assert rates[2, 5] == 0.5
     assert rates + rates.T == pytest.approx(np.ones((6, 6)), abs=1e-15)
     for a in range(6):
         for b in range(a):
-            alone = Odds(tables[a].tolist(), tables[b].tolist()).mean
+            alone = Odds(tables[a].tolist(), tables[b].tolist(), rules).mean
             assert rates[a, b] == pytest.approx(alone, abs=1e-12)
 
 
@@ -52,6 +63,14 @@ def test_what_can_arise_is_what_some_opponent_brings_about():
     # Its first bacon against 0 is 1 point, and against 1 it is 2, which then swaps.
     assert (5, 1) not in can_arise(always(0))
     assert (5, 1) in can_arise(always(2))
+
+
+def test_a_swap_can_bring_about_other_positions_under_other_rules():
+    possible = set(can_arise(always(6), FRESH))
+    for rival in map(always, (0, 1, 10)):
+        reached = visits(always(6), rival, FRESH)
+        assert all((s, o) in possible for s in range(100) for o in range(100) if reached[s][o])
+    assert ((17, 0) in possible, (0, 17) in can_arise(always(0), FRESH)) == (True, False)
 
 
 def ranking(upper, entries):
