@@ -9,7 +9,6 @@ from collections.abc import Callable
 
 from hogkit.grading import report
 from hogkit.grading.cli import Session
-from hogkit.grading.outline import Outline
 from hogkit.grading.results import Failure
 from hogkit.grading.run import file_notes
 from hogkit.grading.student import Student
@@ -47,15 +46,6 @@ def experiment(
     return action
 
 
-def is_unwritten(outline: Outline, name: str) -> bool:
-    """Whether a strategy is unstarted. `return 6` under the starter's comment is a real one."""
-    if not outline.is_unstarted(name):
-        return False
-    body = outline.functions[name].body
-    answers = [ast.unparse(n.value) for n in body if isinstance(n, ast.Return) and n.value]
-    return answers in ([], ["5"])  # The classic starter returns 5.
-
-
 class Strategies:
     """The strategies in a file. They take as many arguments as EXAMPLE has, and return a KIND."""
 
@@ -86,7 +76,7 @@ class Strategies:
                 )
             listed = ", ".join(filter(None, [*choices, also]))
             raise WrongUsage(f"{fault} Choose from {listed}." if listed else fault)
-        if is_unwritten(outline, name):
+        if outline.is_unstarted(name):
             line = outline.functions[name].lineno
             raise Failure(f"{name} is not started yet. Write it first: it is on line {line}.")
 

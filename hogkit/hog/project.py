@@ -11,7 +11,7 @@ from hogkit.hog.rules import read_rules
 def _review_style(assignment: Assignment, text: str) -> StyleResult:
     from hogkit.style import review  # Only now: most runs check one problem, and never need it.
 
-    return review(assignment.game, text)
+    return review(assignment, text)
 
 
 PROJECT = Project(

@@ -39,9 +39,6 @@ def positions(rules: Rules) -> Sequence[Position]:
     return [position for position in every_position() if all(position) or position in with_zero]
 
 
-POSITIONS = positions(CLASSIC)
-
-
 class Choices:
     """A strategy as a TABLE. Where it gave no legal answer (BAD), the table has the baseline."""
 

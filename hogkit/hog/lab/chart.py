@@ -11,13 +11,14 @@ from itertools import groupby
 from string import Template
 from typing import NamedTuple
 
-from hogkit import course
 from hogkit.grading.files import write_atomically
 from hogkit.grading.report import show_rate
 from hogkit.grading.results import Failure
-from hogkit.hog.lab.match import Match
-from hogkit.hog.rules import BACON, GOAL, MOST_DICE, SIDES
-from hogkit.hog.winrate import POSITIONS
+from hogkit.hog.lab.match import Matchup
+from hogkit.hog.lab.reasons import dice
+from hogkit.hog.odds import Grid
+from hogkit.hog.rules import GOAL, MOST_DICE
+from hogkit.hog.winrate import positions
 from hogkit.lab import WrongUsage
 
 SIGNATURE = "<!DOCTYPE html>\n<!-- Hog strategy map, format "  # How map.html starts.
@@ -27,7 +28,6 @@ _DICE = "fde725 bddf26 7ad151 44bf70 22a884 21918c 2a788e 355f8d 414487 482475 4
 _VISITS = "eff3ff c6dbef 9ecae1 6baed6 3182bd 08519c 08214f"
 _OUTLOOK = "7f3b08 b35806 e08214 fdb863 fee0b6 d8daeb b2abd2 8073ac 542788 2d004b"
 _ONE_GAME_IN = (100_000, 10_000, 3000, 1000, 300, 100)
-_ASKED = set(POSITIONS)
 
 
 class Panel(NamedTuple):
@@ -59,7 +59,7 @@ def _is_map(path: str) -> bool:
         return False
 
 
-def write(path: str, match: Match) -> None:
+def write(path: str, match: Matchup) -> None:
     try:
         write_atomically(path, page(match))
     except OSError as error:
@@ -68,57 +68,55 @@ def write(path: str, match: Match) -> None:
         ) from None
 
 
-def page(match: Match) -> str:
-    scores = range(GOAL)
+def page(match: Matchup) -> str:
+    scores, rules = range(GOAL), match.rules
+    # The strategy isn't asked about scores that no first turn can lead to.
+    answered = set(positions(rules)).difference(match.gaps)
+    choices = [[match.table[s][o] if (s, o) in answered else None for o in scores] for s in scores]
     outlook = [[match.odds.after(match.table[s][o], s, o) for o in scores] for s in scores]
     values = {
-        "dice": [[_choice(match, s, o) for o in scores] for s in scores],
+        "dice": choices,
         "visits": [[float(f"{chance:.3g}") for chance in row] for row in match.visits],
         "outlook": [[round(chance, 3) for chance in row] for row in outlook],
-        "bacon": BACON,
-        "sides": SIDES[: 2 * GOAL],
+        "bacon": rules.free_bacon.table,
+        "sides": [[rules.sides(s, o) for o in scores] for s in scores],
     }
     with open(os.path.join(os.path.dirname(__file__), "map.html"), encoding="utf-8") as file:
         template = Template(file.read())
     return template.substitute(
         name=html.escape(match.name),
         rival=html.escape(match.rival),
-        mean=show_rate(match.odds.mean, course.thresholds()),
-        panels="\n".join(map(_draw, _panels(match, outlook))),
+        mean=show_rate(match.odds.mean, rules.thresholds),
+        rules="".join(f"<li>{html.escape(rule.sentence)}</li>" for rule in rules.special.values()),
+        panels="\n".join(map(_draw, _panels(match, choices, outlook))),
         values=json.dumps(values, separators=(",", ":")),
     )
 
 
-def _choice(match: Match, score: int, other: int) -> int | None:
-    """Return the strategy's answer. It isn't asked about scores that no first turn can lead to."""
-    asked = (score, other) in _ASKED
-    return match.table[score][other] if asked and (score, other) not in match.gaps else None
-
-
-def _panels(match: Match, outlook: list[list[float]]) -> list[Panel]:
+def _panels(match: Matchup, choices: list[list[int | None]], outlook: Grid) -> list[Panel]:
     steps = [1 / games for games in _ONE_GAME_IN]
     return [
         Panel(
             "Dice rolled",
-            "The strategy's choice. 0 is Free Bacon.",
+            "What the strategy chooses at these scores:",
             _DICE,
-            [str(choice) for choice in range(MOST_DICE + 1)],
-            lambda s, o: _choice(match, s, o),
-            "can't arise" + (", or no legal answer" if match.gaps else ""),
+            ["Free Bacon", *map(dice, range(1, MOST_DICE + 1))],
+            lambda s, o: choices[s][o],
+            "no legal answer, or can't happen" if match.gaps else "can't happen",
         ),
         Panel(
             "Where games really go",
-            "You move here at least once in this many games.",
+            "How often it is your move at these scores, at least:",
             _VISITS,
-            ["rarer", *(f"{n // 1000}k" if n >= 1000 else str(n) for n in _ONE_GAME_IN)],
+            ["hardly ever", *(f"1 game in {games:,}" for games in _ONE_GAME_IN)],
             lambda s, o: bisect_right(steps, match.visits[s][o]) if match.visits[s][o] else None,
             "never",
         ),
         Panel(
             "Chance of winning",
-            "In percent, when it is your move here.",
+            "Your chance, if it is your move at these scores:",
             _OUTLOOK,
-            [f"{percent}+" for percent in range(0, 100, 10)],
+            [f"{percent} to {percent + 10}%" for percent in range(0, 100, 10)],
             lambda s, o: min(9, int(10 * outlook[s][o])) if match.visits[s][o] else None,
             "never comes up",
         ),
@@ -152,5 +150,5 @@ def _draw(panel: Panel) -> str:
 <text x="50" y="110.5" text-anchor="middle">Your score</text>
 <text transform="translate(-8.5 50) rotate(-90)" text-anchor="middle">Opponent's score</text>
 <path class="cursor"/></svg>
-<ul class="legend">{keys}</ul>
-<figcaption>{panel.caption} Hatched: {panel.blank}.</figcaption></figure>"""
+<figcaption>{panel.caption}</figcaption>
+<ul class="legend">{keys}<li><i class="blank"></i>{panel.blank}</li></ul></figure>"""

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hogkit.hog.lab.match import Match
-from hogkit.hog.lab.reasons import OTHERWISE, Kind, Turn, dice, explain
+from hogkit.hog.lab.match import Matchup
+from hogkit.hog.lab.reasons import OTHERWISE, Kind, Prospect, dice, explain
 from hogkit.hog.rules import MOST_DICE, every_position
 from hogkit.lab import say_wrapped
 from hogkit.terminal import say
@@ -31,7 +31,7 @@ class Tip(NamedTuple):
     gain_as_rule: float | None  # From the same choice wherever the kind's test holds.
 
 
-def _changes(match: Match) -> Iterator[Change]:
+def _changes(match: Matchup) -> Iterator[Change]:
     """Yield the best change at each position where one gains.
 
     Scores never repeat within a game. So a change alters neither the chance of coming to its
@@ -46,13 +46,14 @@ def _changes(match: Match) -> Iterator[Change]:
                 yield Change(gain, score, other, outlooks.index(best))
 
 
-def tips(match: Match) -> list[Tip]:
+def tips(match: Matchup) -> list[Tip]:
     """Return the best change of each of a few kinds, the largest gains first."""
     found: dict[Kind, Tip] = {}
     for change in sorted(_changes(match), reverse=True)[:MOST_EXAMINED]:
         _, score, other, choice = change
         new, old = (
-            Turn(n, score, other, match.rival_table) for n in (choice, match.table[score][other])
+            Prospect(n, score, other, match.rival_table, match.rules)
+            for n in (choice, match.table[score][other])
         )
         kind, reason = explain(new, old)
         if kind in found:
@@ -70,15 +71,15 @@ def _promise(tip: Tip) -> float:
     return 0.0 if tip.kind is OTHERWISE else tip.gain_as_rule or tip.change.gain
 
 
-def _as_rule(match: Match, kind: Kind, change: Change) -> float | None:
+def _as_rule(match: Matchup, kind: Kind, change: Change) -> float | None:
     """Return the gain from making CHANGE a rule, if that is more than it gains alone."""
     if not kind.wherever:
         return None
-    gain = match.gain(change.choice, (p for p in every_position() if kind.holds(*p)))
+    gain = match.gain(change.choice, (p for p in every_position() if kind.holds(*p, match.rules)))
     return gain if gain is not None and gain >= change.gain + LEAST_GAIN else None
 
 
-def say_tips(match: Match) -> None:
+def say_tips(match: Matchup) -> None:
     say()
     if not (found := tips(match)):
         say(f"No change at one pair of scores would gain as much as {LEAST_GAIN:f}.")

@@ -11,19 +11,15 @@ from hogkit.grading.cli import Session
 from hogkit.grading.report import show_rate
 from hogkit.grading.results import Failure
 from hogkit.hog.lab import RIVAL, USUAL, chart, coach
-from hogkit.hog.lab.match import Match
+from hogkit.hog.lab.match import Matchup
 from hogkit.hog.odds import Table, always
-from hogkit.hog.rules import MOST_DICE
+from hogkit.hog.rules import CLASSIC, MOST_DICE, Rules
 from hogkit.hog.sampling import GAMES
 from hogkit.hog.winrate import Choices, estimate, tabulate
 from hogkit.lab import Strategies, WrongUsage, say_wrapped
 from hogkit.terminal import say
 
-CEILING = 0.8079894352  # What the best possible reply to the baseline wins.
-_NOT_STRATEGIES = (
-    *("roll_dice", "take_turn", "select_dice", "play", "make_averaged"),
-    *("winner", "average_win_rate", "experiment", "run"),
-)
+CEILING = CLASSIC.ceiling  # For programs written before a course could choose its rules.
 
 
 def run(args: argparse.Namespace, session: Session) -> None:
@@ -42,8 +38,9 @@ def run(args: argparse.Namespace, session: Session) -> None:
                 return
         for each, choices in asked.items():
             _insist_exact(choices, tables[rival if each == name else name])
-    gaps = [set(asked[each].bad) if each in asked else set() for each in (name, rival)]
-    match = Match(name, rival, tables[name], tables[rival], *gaps)
+    gaps, rival_gaps = (set(asked[each].bad) if each in asked else () for each in (name, rival))
+    rules = session.assignment.rules
+    match = Matchup(name, rival, tables[name], tables[rival], gaps, rival_gaps, rules)
     _say_odds(match)
     if args.coach:
         coach.say_tips(match)
@@ -80,15 +77,16 @@ def _ask(stack: ExitStack, session: Session, name: str, rival: str) -> dict[str,
     if not own:
         return {}
     student = stack.enter_context(session.student())
-    strategies = Strategies(student, (10, 20), int, _NOT_STRATEGIES)
+    assignment = session.assignment
+    problems = [p.name for p in assignment.problems if not p.name.endswith("_strategy")]
+    strategies = Strategies(student, (10, 20), int, (*problems, *assignment.project.given))
     for each in reversed(own):
         strategies.insist_on(each, also='"always_roll(N)"')
     asked: dict[str, Choices] = {}
     for each in own:
         other = rival if each == name else name
-        asked[each] = tabulate(
-            student, each, asked[other].table if other in asked else _fixed(other)
-        )
+        opposing = asked[other].table if other in asked else _fixed(other)
+        asked[each] = tabulate(student, each, opposing, assignment.rules)
     return asked
 
 
@@ -101,9 +99,10 @@ def _insist_exact(choices: Choices, rival: Table) -> None:
     choices.insist_legal(rival)
 
 
-def _say_odds(match: Match) -> None:
+def _say_odds(match: Matchup) -> None:
     say(f"{match.name} against {match.rival}: exact win rate", "bold")
-    lines = course.thresholds() if match.rival == RIVAL else ()
+    rules = match.rules
+    lines = rules.thresholds if match.rival == RIVAL else ()
     for label, rate in (
         ("Going first", match.odds.first),
         ("Going second", match.odds.second),
@@ -111,9 +110,9 @@ def _say_odds(match: Match) -> None:
     ):
         say(f"  {label:14}{show_rate(rate, lines)}")
     if lines:
-        _say_scale(match.odds.mean)
+        _say_scale(match.odds.mean, rules)
     else:
-        top, ceiling = course.thresholds()[-1], show_rate(CEILING)
+        top, ceiling = rules.thresholds[-1], show_rate(rules.ceiling)
         say_wrapped(
             f"The pass line ({top:g}) and the ceiling ({ceiling}) hold only against {RIVAL}."
         )
@@ -122,18 +121,18 @@ def _say_odds(match: Match) -> None:
 def _say_estimate(choices: Choices) -> None:
     rate = estimate(choices)
     say(f"{choices.name} against {RIVAL}: estimated win rate", "bold")
-    shown = show_rate(rate.mean, course.thresholds())
+    shown = show_rate(rate.mean, choices.rules.thresholds)
     say(f"  {'Overall':14}{shown}  with a standard error of {rate.error:.4f}")
-    _say_scale(rate.mean)
+    _say_scale(rate.mean, choices.rules)
     say_wrapped(
         f"{choices.name} uses randomness or remembers earlier calls, so it has no exact rate. "
         f"This is the seeded estimate that Problem 9 would use, from {GAMES} games."
     )
 
 
-def _say_scale(rate: float) -> None:
-    line = course.thresholds()[-1]
+def _say_scale(rate: float, rules: Rules) -> None:
+    line = rules.thresholds[-1]
     reached = course.reaches(rate, line)
     verdict = "reached" if reached else f"{max(line - rate, 1e-5):.5f} to go"
     say(f"  {'Pass line':14}{line:.5f}  {verdict}", "green" if reached else "yellow")
-    say(f"  {'Ceiling':14}{show_rate(CEILING)}  the most that any strategy can win")
+    say(f"  {'Ceiling':14}{show_rate(rules.ceiling)}  the most that any strategy can win")

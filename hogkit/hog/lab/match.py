@@ -6,11 +6,10 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from hogkit.hog.odds import Grid, Odds, Table, visits
+from hogkit.hog.rules import CLASSIC, Position, Rules
 
-Position = tuple[int, int]
 
-
-class Match:
+class Matchup:
     """NAME against RIVAL. The gaps are where each has no legal answer, and no game goes."""
 
     def __init__(
@@ -21,15 +20,17 @@ class Match:
         rival_table: Table,
         gaps: Collection[Position] = (),
         rival_gaps: Collection[Position] = (),
+        rules: Rules = CLASSIC,
     ) -> None:
         self.name, self.rival = name, rival
         self.table, self.rival_table = table, rival_table
         self.gaps, self.rival_gaps = gaps, rival_gaps
-        self.odds = Odds(table, rival_table)
+        self.rules = rules
+        self.odds = Odds(table, rival_table, rules)
 
     @cached_property
     def visits(self) -> Grid:
-        return visits(self.table, self.rival_table)
+        return visits(self.table, self.rival_table, self.rules)
 
     def gain(self, choice: int, positions: Iterable[Position]) -> float | None:
         """Return what making CHOICE at POSITIONS adds to the win rate. None if a gap is met."""
@@ -40,7 +41,10 @@ class Match:
             (set(self.gaps) - positions, changed, self.rival_table),
             (self.rival_gaps, self.rival_table, changed),
         ):
-            reached = visits(mover, waiter) if gaps else []
+            reached = visits(mover, waiter, self.rules) if gaps else []
             if any(reached[score][other] for score, other in gaps):
                 return None
-        return Odds(changed, self.rival_table).mean - self.odds.mean
+        return Odds(changed, self.rival_table, self.rules).mean - self.odds.mean
+
+
+Match = Matchup  # Its name in the first release.

@@ -3,16 +3,17 @@
 import json
 import random
 import re
-import shutil
 
 import pytest
-from helpers import classic, flat, redefined, run
+from browser import chromium
+from helpers import classic, copy_kit, flat, redefined, run
 
 import hog
 from hogkit.hog.lab import coach
-from hogkit.hog.lab.match import Match
-from hogkit.hog.lab.reasons import KINDS, Turn, explain
+from hogkit.hog.lab.match import Matchup
+from hogkit.hog.lab.reasons import KINDS, Prospect, explain
 from hogkit.hog.odds import Odds, always
+from hogstaff.rules import compile_rules, solution
 
 SCORES = range(100)
 
@@ -164,11 +165,11 @@ def test_every_gain_printed_is_the_true_change(lab):
 def test_tips_differ_in_kind_and_never_lead_to_a_gap():
     chance = random.Random(1)
     table = table_of(lambda *_: chance.randrange(11))
-    tips = coach.tips(Match("a", "b", table, always(5)))
+    tips = coach.tips(Matchup("a", "b", table, always(5)))
     assert len({tip.kind for tip in tips}) == coach.MOST_TIPS
     # Five dice never score 6 at the start, but the coach's 3 can.
-    assert coach.tips(Match("a", "b", always(5), always(5)))[1].change[1:] == (0, 0, 3)
-    wary = coach.tips(Match("a", "b", always(5), always(5), gaps={(6, 1)}))
+    assert coach.tips(Matchup("a", "b", always(5), always(5)))[1].change[1:] == (0, 0, 3)
+    wary = coach.tips(Matchup("a", "b", always(5), always(5), gaps={(6, 1)}))
     assert all(tip.change[1:3] != (0, 0) for tip in wary)
 
 
@@ -177,10 +178,10 @@ def test_tips_differ_in_kind_and_never_lead_to_a_gap():
     [
         ((24, 50), 10, 5, "a Pig Out swaps you ahead: the chance of a Pig Out is 84% with 10"),
         ((49, 25), 1, 5, "a Pig Out swaps you behind: the chance of a Pig Out is 17% with 1 die"),
-        ((23, 60), 0, 5, "takes you to 30, half of the opponent's score"),
-        ((27, 18), 5, 0, "takes you to 36, double the opponent's score"),
+        ((23, 60), 0, 5, "takes you to 30, which swaps you ahead, since 60 is double 30"),
+        ((27, 18), 5, 0, "takes you to 36, which swaps you behind, since 36 is double 18"),
         ((95, 70), 0, 5, "takes you to 103, which wins at once"),
-        ((94, 50), 2, 0, "takes you to 100, double the opponent's score"),
+        ((94, 50), 2, 0, "takes you to 100, which swaps you behind, since 100 is double 50"),
         ((97, 20), 1, 5, "winning this turn is 67% with 1 die and 40% with 5 dice"),
         ((1, 17), 0, 5, "the opponent's next turn swaps you ahead is 60% with 0 dice"),
         ((89, 48), 1, 0, "next turn swaps you behind is 0% with 1 die and 60% with 0 dice"),
@@ -189,7 +190,7 @@ def test_tips_differ_in_kind_and_never_lead_to_a_gap():
     ],
 )
 def test_reasons(position, new, old, words):
-    assert words in explain(*(Turn(n, *position, always(5)) for n in (new, old)))[1]
+    assert words in explain(*(Prospect(n, *position, always(5)) for n in (new, old)))[1]
 
 
 def test_the_coach_has_nothing_for_the_best_reply():
@@ -228,15 +229,38 @@ def test_a_map_that_cannot_be_written_says_so(lab, tmp_path):
     assert (status, "could not be written" in said) == (1, True)
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
-def test_the_map_shows_values_for_pointer_and_keys(lab, tmp_path):
-    playwright = pytest.importorskip("playwright.sync_api")
+def test_the_map_shows_values_for_pointer_keys_and_typed_scores(lab, tmp_path):
     lab("--map", tmp_path / "map.html")
-    with playwright.sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+    with chromium() as browser:
+        page = browser.new_page()
         page.goto((tmp_path / "map.html").as_uri())
         box = page.locator(".ground").first.bounding_box()
         page.mouse.click(box["x"] + 0.245 * box["width"], box["y"] + 0.495 * box["height"])
         assert page.inner_text("#values").startswith("You 24, opponent 50\nRolls 10 six-sided dice")
         page.keyboard.press("ArrowLeft")
         assert page.inner_text("#values").startswith("You 23, opponent 50")
+        page.fill("[name=score]", "23")
+        for typed, answer in (("60", "Free Bacon gives 7"), ("100", "from 0 to 99")):
+            page.fill("[name=other]", typed)
+            assert answer in page.inner_text("output")
+        for width in (320, 800, 1200):
+            page.set_viewport_size({"width": width, "height": 800})
+            keys = page.locator("html, .legend li")
+            assert keys.evaluate_all("all => all.every(e => e.scrollWidth <= e.clientWidth)")
+
+
+def test_the_lab_follows_a_courses_rules(tmp_path):
+    rules = compile_rules(
+        {"bacon": "digit-gap 3", "wild": "sum-multiple 5", "swap": "gap 15"}, (0.6, 0.61, 0.62)
+    )
+    kit = copy_kit(tmp_path)
+    (kit / "hog.py").write_text(solution(rules), encoding="utf-8")
+    (kit / "hogkit" / "course.json").write_text(json.dumps({"rules": rules.to_data()}))
+    done = run("hog_grader.py", "--odds", "swap_strategy", "--coach", "--map", "m.html", cwd=kit)
+    said, page = flat(done.output), (kit / "m.html").read_text(encoding="utf-8")
+    assert "Overall 0.56257 Pass line 0.62000 0.05743 to go Ceiling 0.78502" in said
+    traps = re.findall(r"At (\d+)–(\d+) a Pig Out swaps you ahead", said)
+    assert [int(other) - int(score) for score, other in traps] == [16]
+    values = json.loads(re.search(r"const values = (.*);", page)[1])
+    assert (values["bacon"][38], values["sides"][2][3], values["sides"][3][4]) == (8, 4, 6)
+    assert ("differ by exactly 15" in page, "double" in page + said) == (True, False)
