@@ -53,7 +53,7 @@ def test_the_example_in_the_docs_goes_from_starter_to_gradebook(tmp_path):
         *HOST_FLAGS,
     )
     assert rows_of(marks / "grades.csv")[0]["double"] == "1"
-    hogstaff("oral", marks, *HOST_FLAGS)
+    hogstaff("oral", marks, "--tas", "Tess Tutor", *HOST_FLAGS)
     (marks / "scores.csv").write_text("id,oral\nada,20\n")
     hogstaff("gradebook", marks)
     assert rows_of(marks / "totals.csv")[0]["total"] == "41"

@@ -34,6 +34,7 @@ from hogkit.grading.student import Student
 from hogkit.grading.troubles import skip_notes
 
 MOST_NOTES = 3
+_QUOTED = re.compile(r"""(?s)(?<!\w)b?['"].*['"]""")
 
 
 @dataclass(eq=False)
@@ -232,11 +233,13 @@ def _summed(problem: Problem, attempts: list[Attempt]) -> ProblemResult:
 
 
 def _withhold(failure: Failure | None, before: Failure | None) -> None:
-    """Drop the new prints and error message of a run that had our answers: they could copy them."""
+    """Drop the text that the student's code made beside our answers, for it could be a copy."""
     if failure is None or before is None:
         return
-    if failure.printed != before.printed:
-        failure.printed = ""
+    failure.printed = before.printed if failure.lines == before.lines else ""
+    for name in ("what", "actual"):
+        if getattr(failure, name) != getattr(before, name):
+            setattr(failure, name, _QUOTED.sub("'...'", getattr(failure, name)))
     last = failure.traceback[-1:]
     if last and last != before.traceback[-1:] and not last[0].startswith("line "):
         failure.traceback[-1] = last[0].partition(":")[0]

@@ -27,6 +27,12 @@ _CAUSES = [
         "import, and move any code that you need into this file.",
     ),
     (
+        "not-permitted",
+        r"PermissionError",
+        "That line was refused. While it is marked, your code can't start other programs, use the "
+        "network, or open files outside the folder that it runs in.",
+    ),
+    (
         "endless-recursion",
         r"RecursionError",
         "A function keeps calling itself without reaching a case that stops.",

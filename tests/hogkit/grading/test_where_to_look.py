@@ -95,7 +95,7 @@ def test_what_still_fails_after_a_retry_is_not_blamed_on_the_earlier_problem():
     assert "Fix" not in " ".join(play.notes)
 
 
-@pytest.mark.parametrize("copy", ["print({})", "raise ValueError({})"])
+@pytest.mark.parametrize("copy", ["print({})", "raise ValueError({})", "return {}"])
 def test_a_retry_shows_nothing_of_our_answer(copy):
     spy = copy.format("roll_dice.__code__.co_varnames")
     text = redefined(
