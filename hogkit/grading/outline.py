@@ -38,12 +38,13 @@ class Part:
     def parents(self) -> dict[ast.AST, ast.AST]:
         """The parent of each node under this one, in reading order. Operators are left out."""
         parents: dict[ast.AST, ast.AST] = {}
-        waiting = [(child, self.node) for child in reversed(_children(self.node))]
+        waiting: list[tuple[ast.AST, ast.AST]]
+        waiting = [(child, self.node) for child in reversed(children_of(self.node))]
         while waiting:
             node, parent = waiting.pop()
             parents[node] = parent
             if type(node) is not ast.Name and type(node) is not ast.Constant:
-                waiting += [(child, node) for child in reversed(_children(node))]
+                waiting += [(child, node) for child in reversed(children_of(node))]
         return parents
 
     @cached_property
@@ -95,7 +96,7 @@ class Part:
             elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
                 names.add(node.id)
             elif not isinstance(node, (ast.Lambda, ast.comprehension)):
-                waiting += _children(node)
+                waiting += children_of(node)
         return names
 
     @cached_property
@@ -256,9 +257,10 @@ def bare_string(node: ast.AST) -> str | None:
     return None
 
 
-def _children(node: ast.AST) -> list[ast.AST]:
+def children_of(node: ast.AST) -> list[ast.AST]:
+    """Return the nodes straight under NODE, less its operators."""
     children: list[ast.AST] = []
-    for field in _branches(type(node)):
+    for field in _branches(node._fields):
         value = getattr(node, field, None)
         if type(value) is list:
             children += [item for item in value if isinstance(item, ast.AST)]
@@ -268,9 +270,9 @@ def _children(node: ast.AST) -> list[ast.AST]:
 
 
 @cache
-def _branches(kind: type[ast.AST]) -> list[str]:
+def _branches(fields: tuple[str, ...]) -> list[str]:
     """Python shares one node for each operator across the tree, so those have no one parent."""
-    return [field for field in kind._fields if field not in ("ctx", "op", "ops")]
+    return [field for field in fields if field not in ("ctx", "op", "ops")]
 
 
 def _is_classic_answer(value: ast.expr) -> bool:

@@ -6,6 +6,7 @@ import ast
 import builtins
 import copy
 from collections.abc import Collection
+from functools import lru_cache
 
 from hogkit.grading.outline import Outline, Part
 
@@ -20,13 +21,18 @@ def extract(solution: Outline, wanted: Collection[str], problems: Collection[str
     Helpers are renamed, so that they replace none of the student's own. So are built-ins, which
     the student's file may have replaced. The starter's constants and imports stay the student's.
     """
+    return _extract(solution, frozenset(wanted), frozenset(problems))
+
+
+@lru_cache(maxsize=64)  # A class makes the same few mistakes over and over.
+def _extract(solution: Outline, wanted: frozenset[str], problems: frozenset[str]) -> str:
     ours = _answer_lines(solution)
     parts = [part for part in solution.parts if part.is_definition or part.first in ours]
     theirs = solution.definers.keys() - {name for part in parts for name in part.defines}
-    used = solution.reach(wanted, avoiding={*problems, *theirs} - set(wanted))
+    used = solution.reach(wanted, avoiding=(problems | theirs) - wanted)
     parts = [part for part in parts if part.defines & used]
     built_in = used & _BUILT_IN - solution.definers.keys()
-    renamed = {name for part in parts for name in part.defines} - set(wanted) | built_in
+    renamed = {name for part in parts for name in part.defines} - wanted | built_in
     imports = [f"from builtins import {name} as {PREFIX}{name}" for name in sorted(built_in)]
     return "\n".join([*imports, *(_rewritten(part, renamed) for part in parts)])
 

@@ -53,6 +53,8 @@ def _cryptic_names(part: Part) -> dict[str, int]:
         if _CRYPTIC.fullmatch(plain) and (name == part.name or not _CUSTOMARY.fullmatch(plain)):
             found.setdefault(name, node.lineno)
     excused = _counters(part) | _pairs(part) if found else set()
+    # As with r1 and r2 for two dice, or s1 and s2 for the two players' scores.
+    excused |= {name for name in found if name[1:] and {name[0] + n for n in "12"} <= found.keys()}
     return {name: line for name, line in found.items() if len(name) > 2 or name not in excused}
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import builtins
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -37,7 +38,7 @@ def _rows(program: StudentProgram) -> Iterator[Sequence[ast.stmt | ast.expr]]:
     yield from (list(run) for fills, run in groupby(statements, _fills_a_table) if fills)
     for part in filter(_is_repetitive, program.answers):
         yield from (block for _, block in blocks(part))
-        yield from (display.elts for kind in _DISPLAYS for display in part.all(kind))
+        yield from (node.elts for node in part.nodes if isinstance(node, _DISPLAYS))
         yield from (display.values for display in part.all(ast.Dict))
 
 
@@ -68,8 +69,9 @@ def _does_work(nodes: list[ast.AST]) -> bool:
     """A ladder of tests reads well, and so do several prints or starting values."""
     if isinstance(nodes[0], ast.If) and isinstance(nodes[0].body[-1], ast.Return):
         return False
-    calls = {called_name(node) for node in nodes if isinstance(node, ast.Call)}
-    return _fills_a_table(nodes[0]) or bool(calls - {"print", "str", "format", "input"})
+    calls = (node.func for node in nodes if isinstance(node, ast.Call))
+    own_calls = [f for f in calls if isinstance(f, ast.Name) and f.id not in vars(builtins)]
+    return _fills_a_table(nodes[0]) or bool(own_calls)
 
 
 def _fills_a_table(line: ast.AST) -> bool:
@@ -88,6 +90,9 @@ def _shape(nodes: list[ast.AST]) -> list[str]:
 
 
 def pasted_tables(program: StudentProgram) -> Iterator[Finding]:
+    if program.excess:
+        message = "This is many times more code than the problems need: keep a short version."
+        yield Finding(min(part.first for part in program.excess), "pasted-table", message)
     for part in program.answers:
         listed = list(_listed_numbers(part))
         values = [node.value for node, _ in listed]

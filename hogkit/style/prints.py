@@ -12,7 +12,6 @@ from hogkit.style.program import (
     StudentProgram,
     blocks,
     called_name,
-    is_script_guard,
     piece_names,
     pieces,
 )
@@ -60,10 +59,10 @@ def _is_logarithm(part: Part, call: ast.Call) -> bool:
 
 def _judged(program: StudentProgram) -> list[Part]:
     """Return what runs in a game or at import. Hog's experiments may print what they like."""
-    given = [part for part in program.parts if part.name in program.starter.functions]
     if program.starter is PIG:
-        return given + program.own + [part for part in program.parts if is_script_guard(part.node)]
+        return program.watched + program.own
     used = program.reach(program.signatures)
+    given = [part for part in program.watched if part.name]
     return given + [part for part in program.own if part.name in used or not part.is_definition]
 
 

@@ -8,14 +8,15 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import accumulate
 
 from hogkit.grading.assignment import Assignment
-from hogkit.grading.outline import Outline, Part, names_in
+from hogkit.grading.outline import Outline, Part, children_of, names_in
 from hogkit.grading.outline import bare_string as bare_string
 from hogkit.style.starters import STARTERS
 
-MOST_NODES = 200  # Read from any one expression, since expressions can be nested in each other.
+MOST_CODE = 10_000  # Nodes, in all that is judged. Our Hog has about 1,000.
+MOST_NODES = 100  # Read from any one expression, since expressions can be nested in each other.
 
 # Strings are matched so that a # inside one is passed over. This is far quicker than tokenize.
 _STRING_OR_COMMENT = re.compile(
@@ -66,7 +67,16 @@ class StudentProgram:
         }
         self.comments = self._comments_by_part(text)
         self.written = self._written_problems()
-        self.own = self._own_parts()
+        own = self._own_parts()
+        # Given code in which a print or a pause counts too.
+        watched = [
+            part
+            for part in self.parts
+            if part.name in self.starter.functions or is_script_guard(part.node)
+        ]
+        self.excess = _beyond_the_limit(own + watched)
+        self.own = [part for part in own if part not in self.excess]
+        self.watched = [part for part in watched if part not in self.excess]
         used = self.reach(self.marked)
         # Of those, what the answers rest on: not experiments, or versions that were replaced.
         self.answers = [
@@ -134,6 +144,13 @@ class StudentProgram:
         return value if isinstance(value, (int, float)) else None
 
 
+def _beyond_the_limit(parts: list[Part]) -> set[Part]:
+    """Return the largest PARTS, without which the rest are small enough to judge."""
+    parts = sorted(parts, key=lambda part: len(part.nodes))
+    sizes = accumulate(len(part.nodes) for part in parts)
+    return {part for part, size in zip(parts, sizes) if size > MOST_CODE}
+
+
 def blocks(part: Part) -> Iterator[tuple[ast.AST, list[ast.stmt]]]:
     """Yield each block of statements, with the node that it belongs to."""
     for node in part.nodes:
@@ -149,7 +166,7 @@ def pieces(node: ast.AST) -> list[ast.AST]:
     for piece in found:
         if len(found) >= MOST_NODES:
             break
-        found += islice(ast.iter_child_nodes(piece), MOST_NODES)
+        found += children_of(piece)[:MOST_NODES]
     return found
 
 

@@ -43,7 +43,7 @@ def repeated_rules(program: StudentProgram, paid_for: set[int]) -> Iterator[Find
     wild = _like(tests, wild_home)
     swap = _like(tests, program.reach(["play"], avoiding=["select_dice", "take_turn"]))
     if wild and swap and wild[0].steps == swap[0].steps:
-        swap = []
+        swap = []  # What play works out first is Hog Wild again.
     taken = {line for test in wild + swap for line in test.lines}
     sums = [found for part in parts for found in _sums(program, part, taken)]
     bacon = _like(sums, program.reach(["take_turn"], avoiding=["roll_dice"]))
@@ -104,7 +104,9 @@ def _sums(program: StudentProgram, part: Part, taken: set[int]) -> Iterator[Form
     """Yield the ways in which the function takes each variable apart, outside the TAKEN lines."""
     steps: dict[str, set[Step]] = defaultdict(set)
     lines: dict[str, set[int]] = defaultdict(set)
-    for node in (*part.all(ast.BinOp), *part.all(ast.AugAssign), *part.all(ast.Call)):
+    nodes: list[ast.BinOp | ast.AugAssign | ast.Call]
+    nodes = [*part.all(ast.BinOp), *part.all(ast.AugAssign), *part.all(ast.Call)]
+    for node in nodes:
         found = _DIGITS if _splits_digits(part, node) else _divisions(program, node)
         if found and node.lineno not in taken:
             steps[_subject(node)].update(found)

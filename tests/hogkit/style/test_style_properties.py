@@ -93,3 +93,10 @@ def test_a_file_too_deep_to_read_goes_to_a_ta(monkeypatch):
 
     monkeypatch.setattr("hogkit.style.program.Outline", give_up)
     assert "a TA must mark it" in review("hog", solution("hog")).fault
+
+
+def test_code_past_the_limit_is_one_finding_and_the_rest_is_still_judged():
+    names = [f"a{n}" for n in range(8000)]
+    text = edited(solution("hog"), FINAL, "    a0()\n    print(score)\n" + FINAL)
+    text += f"{' = '.join(names)} = lambda: [{', '.join(names)}]\n"
+    assert [f.rule for f in review("hog", text).findings] == ["debug-print", "pasted-table"]

@@ -111,6 +111,7 @@ HOG_FINE = [
     ("        return 10\n", "        print(10)\n"),
     before(IN_FINAL, "\n".join(f"if abs(score) > {n}: return {n // 9}" for n in range(90, 9, -9))),
     before(IN_FINAL, f"score += {dict(enumerate(range(11)))}[0]"),
+    before(IN_FINAL, "\n".join(f"if abs(score) > {n}: score = {n // 9}" for n in range(9, 90, 9))),
     before(IN_ROLL_DICE, "total = 0; total += 0"),
     ("(rate_as_0 + rate_as_1) / 2", "0.5 * sum([rate_as_0, rate_as_1])"),
     before(IN_ROLL_DICE, "# total = sum of the dice\n# h = hold\n# r = roll"),
@@ -179,6 +180,7 @@ PIG_MESS = [
 ]
 
 PIG_FINE = [
+    before(IN_PLAY, "s1, s2, r1, r2 = 0, 0, 0, 0\nscore1 += s1 + s2 + r1 + r2"),
     before(IN_PLAY, "sleep(0.5)\ntime.sleep(3)\ntime.sleep(random.random())"),
     before(IN_GET_SCORE, "a, b = roll\nx, y = sorted((a, b))\nroll = x, y"),
     ("        return 15", "        print(15)"),
