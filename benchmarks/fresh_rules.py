@@ -41,10 +41,11 @@ def main() -> int:
     args = parser.parse_args()
     commands, builds = {}, []
     with tempfile.TemporaryDirectory() as scratch:
-        for name, text in (("classic", ""), ("fresh", FRESH)):
+        for name, text in (("classic", "name: Classic\n"), ("fresh", FRESH)):
             course, folder = Path(scratch, f"{name}.yaml"), Path(scratch, name, "hog")
             course.write_text(text)
-            builds.append(build(args.course if text and args.course else course, folder.parent))
+            chosen = args.course if name == "fresh" else None
+            builds.append(build(chosen or course, folder.parent))
             commands[f"{name}, -q 1"] = Command(folder, ["hog_grader.py", "-q", "1"], "passed")
             commands[f"{name}, all"] = Command(folder, ["hog_grader.py"], "Exact win rate")
         classic_one, classic_all, one, whole = race(commands, args.rounds)
