@@ -70,7 +70,7 @@ def _prints(program: StudentProgram, part: Part) -> list[ast.Call]:
     """Return the prints, but not one that stands where a return belongs: the checks judge that."""
     calls = [call for call in part.all(ast.Call) if _is_print(call)]
     answers = _printed_answers(program, part) if calls else set()
-    return [call for call in calls if call not in answers or _DEBUG_WORDS.search(_wording(call))]
+    return [call for call in calls if call not in answers or _is_debugging(call)]
 
 
 def _printed_answers(program: StudentProgram, part: Part) -> set[ast.AST]:
@@ -99,7 +99,7 @@ def _shows_a_value(block: list[ast.stmt]) -> bool:
 
 
 def _is_bare_return(line: ast.stmt) -> bool:
-    return isinstance(line, ast.Return) and line.value is None
+    return isinstance(line, ast.Return) and getattr(line.value, "value", line.value) is None
 
 
 def _is_print(call: ast.Call) -> bool:
@@ -141,7 +141,7 @@ def hog_prints(program: StudentProgram) -> Iterator[Finding]:
             yield from map(_stray, _prints(program, part))
     # Problem 6's own line may be built elsewhere, or printed in pieces.
     worded = {call for call in report if _PROBLEM_6_WORDS.search(_wording(call))}
-    debugging = {call for call in report if _DEBUG_WORDS.search(_wording(call))}
+    debugging = {call for call in report if _is_debugging(call)}
     in_pieces = any(keyword.arg == "end" for call in report for keyword in call.keywords)
     has_line = not in_pieces and any("on average" in _wording(call) for call in worded - debugging)
     for call in report:
@@ -160,7 +160,7 @@ def pig_prints(program: StudentProgram) -> Iterator[Finding]:
         captioned = {(call.end_lineno or 0) + 1 for call in calls if _wording(call).strip()}
         for call in calls:
             words = _wording(call)
-            if _DEBUG_WORDS.search(words) or _is_inspection(call):
+            if _is_debugging(call):
                 yield _stray(call)
             elif not is_free and call.args:
                 shows_code = not part.read.isdisjoint(_CODE_WORDS.findall(words))
@@ -174,10 +174,10 @@ def _is_fixed(call: ast.Call) -> bool:
     return all(isinstance(getattr(argument, "value", None), str) for argument in call.args)
 
 
-def _is_inspection(call: ast.Call) -> bool:
-    """Whether the print shows a type, or all the variables."""
-    inner = [called_name(node) for node in pieces(call) if isinstance(node, ast.Call)]
-    return not {"type", "locals", "vars"}.isdisjoint(inner)
+def _is_debugging(call: ast.Call) -> bool:
+    """Whether the print says so, or shows a type or all the variables."""
+    inner = set(map(called_name, pieces(call)))
+    return bool(inner & {"type", "locals", "vars"} or _DEBUG_WORDS.search(_wording(call)))
 
 
 def _message_variables(part: Part) -> set[str]:

@@ -159,6 +159,7 @@ PIG_MESS = [
     ("debug-print", 0.25, before(IN_PLAY, "print('here 2')")),
     ("debug-print", 0.25, before(IN_PLAY, "print(type(score1))")),
     ("debug-print", 0.25, before("def main", "print(getScore((1, 1)))")),
+    ("debug-print", 0.25, before("    if result == 0:", "print(type(result))")),
     ("debug-tool", 0.25, before(IN_PLAY, "breakpoint()")),
     ("pause", 0.5, before(IN_PLAY, "sleep(10)")),
     ("pause", 0.5, before(IN_PLAY, "_ = input('Press Enter')")),
