@@ -5,7 +5,11 @@ Fair dice are for playing. Test dice always show the same outcomes, in order.
 """
 
 import random
+import sys
 from collections.abc import Callable
+
+if sys.version_info < (3, 9):  # noqa: UP036
+    sys.exit("This project needs Python 3.9 or later. Install a newer one from python.org.")
 
 Dice = Callable[[], int]
 

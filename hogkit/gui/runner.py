@@ -32,6 +32,7 @@ from hogkit.terminal import say
 MOST_ECHOED = 2000  # Characters of the student's prints, for each turn.
 # The earlier problems that could be behind a wrong turn.
 SUSPECTS = {
+    Topic.ASKING: ("take_turn",),  # A Free Bacon of 0 looks like no turn at all.
     Topic.ROLLING: ("roll_dice", "take_turn"),
     Topic.SCORES: ("roll_dice", "take_turn"),
     Topic.DICE: ("select_dice", "take_turn", "roll_dice"),

@@ -153,9 +153,11 @@ class _Hearing:
         self.departures = [(game, d) for game in self.played for d in game.review.departures]
         # Slips that look alike elsewhere are told apart by the games that are designed to swap.
         unsure = aspect is not _SWAPS and not self.played[-1].seen.trouble
-        unsure = unsure and any(d.topic is Topic.SWAP for _, d in self.departures)
+        unsure = unsure and any(game.review.has(Topic.SWAP) for game in self.played)
         more = _play(exam, _SWAPS.cases(exam)) if unsure else []
-        steps = self.steps + [step for game in more for step in game.review.steps]
+        # Where questions were repeated, two turns may have been read as one.
+        clear = [game for game in self.played + more if not game.review.has(Topic.ASKING)]
+        steps = [step for game in clear or self.played + more for step in game.review.steps]
         self.diagnosis = Diagnosis(steps, rules_of(exam)) if self.departures else None
 
     def topic(self, departure: Departure) -> Topic:
@@ -206,8 +208,15 @@ def _referee(exam: Exam, aspect: Aspect) -> None:
         return _insist_finished(exam, hearing.played)
     topics = dict.fromkeys(hearing.topic(departure) for _, departure in hearing.departures)
     paid_for = (_Hearing(exam, _OWNERS[topic]).first_about({topic}) for topic in topics)
-    if not any(map(aspect.shown, hearing.steps)) or not any(paid_for):
+    if not any(paid_for) or not _is_right_anyway(exam, aspect, hearing):
         raise hearing.failure(*hearing.departures[0])
+
+
+def _is_right_anyway(exam: Exam, aspect: Aspect, hearing: _Hearing) -> bool:
+    """A slip may have led every game away from what ASPECT is about. Then try more games."""
+    if not any(map(aspect.shown, hearing.steps)):
+        hearing = _Hearing(exam, _EVERYTHING)
+    return any(map(aspect.shown, hearing.steps)) and not hearing.first_about(aspect.topics)
 
 
 def _trouble(exam: Exam, game: _Played) -> Failure:

@@ -190,8 +190,8 @@ def _follows_constants(exam: Exam, make_key: Callable[[Rules], AnswerKey]) -> No
             strategy.check(positions, CONSTANTS_RULE, [_stays_fixed(strategy, key)], key)
     except Failure:
         # Wrong choices under the usual constants have cost another check already.
-        right = strategy.ask(every_position(), usual) == usual.at(every_position())
-        if right or not _heeds_constants(strategy):
+        positions = every_position()
+        if strategy.ask(positions, usual) == usual.at(positions) or not _heeds_constants(strategy):
             raise
 
 

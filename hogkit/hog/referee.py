@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 from hogkit.grading.exam import is_number, mismatch
@@ -18,6 +18,7 @@ from hogkit.hog.script import Totals, by_seat
 from hogkit.hog.script import Turn as Turn
 from hogkit.terminal import count
 
+_SCORES = range(GOAL)
 UNFINISHED = object()  # The result of a game that has not returned.
 
 TAKING_TURNS = (
@@ -42,9 +43,14 @@ class Topic(Enum):
 
 def _position(totals: Totals) -> Position | None:
     """Return TOTALS as whole numbers, if a turn could start at them."""
-    if all(is_number(score) and score in range(GOAL) for score in totals):
+    if _two_numbers(totals) and totals[0] in _SCORES and totals[1] in _SCORES:
         return int(totals[0]), int(totals[1])
     return None
+
+
+def _two_numbers(pair: Any) -> Totals | None:
+    is_pair = isinstance(pair, (tuple, list)) and len(pair) == 2
+    return (pair[0], pair[1]) if is_pair and is_number(pair[0]) and is_number(pair[1]) else None
 
 
 @dataclass(eq=False)
@@ -59,24 +65,13 @@ class Step:
     result: Any
     lawful: Position  # The totals that this turn would start at, had every earlier one been right.
 
-    @cached_property
-    def before(self) -> Position:
-        return _position(self.turn.totals) or self.lawful
-
-    @cached_property
-    def after(self) -> Totals | None:
-        """The totals that play went on with, or returned, unless they are not two numbers."""
-        pair = self.following.totals if self.following else self.result
-        is_pair = isinstance(pair, (tuple, list)) and len(pair) == 2
-        return (pair[0], pair[1]) if is_pair and all(map(is_number, pair)) else None
-
-    @cached_property
-    def reached(self) -> Position:
-        return self.scored(self.before)
-
-    @cached_property
-    def due(self) -> Position:
-        return self.rules.settle(*self.reached)
+    def __post_init__(self) -> None:
+        self.before = _position(self.turn.totals) or self.lawful
+        self.rolled = self.turn.outcomes[: self.turn.choice]
+        self.reached = self.scored(self.before)
+        self.due = self.rules.settle(*self.reached)
+        # The totals that play went on with, or returned, unless they are not two numbers.
+        self.after = _two_numbers(self.following.totals if self.following else self.result)
 
     @property
     def swaps(self) -> bool:
@@ -87,8 +82,7 @@ class Step:
         return not self.following or self.following.player != self.turn.player
 
     def points(self, opponent_score: int, rules: Rules | None = None) -> int:
-        outcomes = self.turn.outcomes[: self.turn.choice]
-        return (rules or self.rules).worth(outcomes, min(opponent_score, GOAL - 1))
+        return (rules or self.rules).worth(self.rolled, min(opponent_score, GOAL - 1))
 
     def scored(self, totals: Position, rules: Rules | None = None) -> Position:
         """Return TOTALS with this turn's points added."""
@@ -135,6 +129,9 @@ class Review:
             self._judge(step)
             lawful = step.due if lawful == step.before else rules.settle(*step.scored(lawful))
         self.departures.sort(key=lambda departure: departure.number)
+
+    def has(self, topic: Topic) -> bool:
+        return any(departure.topic is topic for departure in self.departures)
 
     def _add(
         self, number: int, topic: Topic, tell: Callable[[], Failure], step: Step | None = None
@@ -220,7 +217,7 @@ def _call(turn: Turn) -> str:
 
 def _story(step: Step) -> str:
     """Tell the turn as the rules have it."""
-    player, outcomes = step.turn.player, step.turn.outcomes[: step.turn.choice]
+    player, outcomes = step.turn.player, step.rolled
     total, other = by_seat(player, *step.reached)
     did = "rolled " + ", ".join(map(str, outcomes)) if outcomes else "took Free Bacon"
     return (
@@ -245,9 +242,10 @@ def _no_turn(result: Any) -> Failure:
 
 def _asked_again(number: int, asked: Sequence[Turn]) -> Failure:
     what = f"Turn {number}: play called {_call(asked[0])}, and then {_call(asked[1])}."
-    return Failure(f"{what} Nothing was rolled or scored in between.", rule=TAKING_TURNS).because(
-        "asks-twice", "Each call asks again, so a person would have to answer twice."
-    )
+    failure = Failure(f"{what} Nothing was rolled or scored in between.", rule=TAKING_TURNS)
+    if asked[0].choice or asked[0].player == asked[1].player:  # Or Free Bacon may have scored 0.
+        failure.because("asks-twice", "Each call asks again: a person would have to answer twice.")
+    return failure
 
 
 def _asked_when_over(number: int) -> Failure:

@@ -8,6 +8,7 @@ import pytest
 from helpers import classic, edited, redefined, solution
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from verdicts import verdict
 
 pygame = pytest.importorskip("pygame")
 
@@ -16,6 +17,7 @@ from hogkit.gui import cli, install  # noqa: E402
 from hogkit.gui.match import Phase  # noqa: E402
 from hogkit.gui.moves import prospects  # noqa: E402
 from hogkit.gui.window import Window  # noqa: E402
+from hogstaff import rules as term  # noqa: E402
 
 RIGHT = classic("hog")
 ASKING = (Phase.CHOOSING, Phase.OVER, Phase.STOPPED)
@@ -24,10 +26,10 @@ ASKING = (Phase.CHOOSING, Phase.OVER, Phase.STOPPED)
 class Player:
     """Somebody at the window, who posts events and reads what is drawn."""
 
-    def __init__(self, path, flags, size):
+    def __init__(self, path, flags, size, assignment):
         install.start_pygame()
         self.path = path
-        self.match = cli.plan(ASSIGNMENT, ["--file", str(path), "--seed", "1", *flags])
+        self.match = cli.plan(assignment, ["--file", str(path), "--seed", "1", *flags])
         self.window = Window(self.match, size).__enter__()
         self.window.step(0)
 
@@ -80,17 +82,18 @@ class Player:
 def sit(tmp_path, monkeypatch):
     """Return a function that opens the window on a hog.py, closing any earlier window."""
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setattr("sys.argv", ["hog_gui.py"])  # Commands are shown relative to it.
     players = []
 
     def leave():
         while players:
             players.pop().window.__exit__()
 
-    def sit(text=RIGHT, *flags, size=(800, 600)):
+    def sit(text=RIGHT, *flags, size=(800, 600), assignment=ASSIGNMENT):
         leave()
         path = tmp_path / "hog.py"
         path.write_bytes(text if isinstance(text, bytes) else text.encode())
-        players.append(Player(path, flags, size))
+        players.append(Player(path, flags, size, assignment))
         return players[-1]
 
     yield sit
@@ -467,6 +470,41 @@ def test_a_departure_is_told_at_its_turn_and_the_game_goes_on(sit, mistake):
     assert len(player.roll(3).turns) == played + 1
     player.click("why")
     assert what in player.text
+
+
+@pytest.mark.parametrize(
+    ("change", "number", "choice"),
+    [
+        (("strategy1(score1, score0)", "strategy1(score0, score1)"), 4, 0),
+        (("score0 == 2 * score1 or", "score0 >= 2 * score1 or score1 >= 2 * score0 or"), 4, 2),
+        (("score0, score1 = score1, score0", "score0 = score1; score1 = score0"), 4, 0),
+        (("while score0 < goal and", "while score0 or"), 4, 1),
+        (("% 10) + 1", "% 10)"), 2, 0),
+        (("pig_out = True", "return 1"), 1, 10),
+    ],
+)
+def test_the_window_gives_the_graders_cause(sit, change, number, choice):
+    text = edited(RIGHT, change)
+    player, failure = sit(text).finish(choice), verdict("hog", text, number).failure
+    assert player.match.notice.failure.cause == failure.cause != ""
+    assert f"-q {number}" in player.text
+    assert ("swap" in player.text.lower()) == ("swap" in failure.diagnosis)
+
+
+def test_the_window_follows_a_courses_rules(sit):
+    choice = {"bacon": "weighted 3", "wild": "ones-total 14", "swap": "gap 12"}
+    rules = term.compile_rules(choice, thresholds=(0.6, 0.61, 0.62))
+    player = sit(term.solution(rules), assignment=ASSIGNMENT.for_course(rules, {})).wait()
+    assert "+2 Free Bacon" in player.text
+    assert "HOG WILD!" not in player.text
+    player.press("r")
+    assert all(rule.clause[1:] in player.text for rule in rules.special.values())
+    player.press("r")
+    assert "FREE BACON! +4 2 + the last digit of (3 × 0 + 2)" in player.roll(0, 0).text
+    assert player.finish(0, 5).match.phase is Phase.OVER
+    assert player.match.departure is None
+    player = sit(RIGHT, assignment=ASSIGNMENT.for_course(rules, {})).roll(0)
+    assert "This follows the classic Free Bacon" in player.text
 
 
 def test_a_wrong_score_is_shown_as_the_code_has_it(sit):

@@ -45,8 +45,14 @@ def test_a_bad_flag_is_refused(flags):
     assert "Traceback" not in done.output
 
 
+def without_pygame(**env):
+    """Start the window in a Python that has no packages, and that is not locked against pip."""
+    unlock = "import hogkit.gui.install as i; i._is_managed = lambda: False; import hog_gui"
+    return run("-S", "-c", f"{unlock}; raise SystemExit(hog_gui.main([]))", env=env)
+
+
 def test_missing_pygame_gets_the_install_command_for_this_python():
-    done = run("-S", "hog_gui.py")
+    done = without_pygame()
     assert done.returncode == 1
     assert "-m pip install pygame-ce" in done.output
     assert sys.executable in done.output
@@ -64,9 +70,9 @@ def test_missing_pygame_gets_the_install_command_for_this_python():
 def test_broken_pygame_gets_its_repair(tmp_path, path, text, advice):
     (tmp_path / path).parent.mkdir(exist_ok=True)
     (tmp_path / path).write_text(text)
-    done = run("-S", "hog_gui.py", env={"PYTHONPATH": str(tmp_path)})
+    done = without_pygame(PYTHONPATH=str(tmp_path))
     assert done.returncode == 1
-    assert advice in done.output or "-m venv" in done.output  # The system's Python may be locked.
+    assert advice in done.output
     assert "Traceback" not in done.output
 
 

@@ -19,6 +19,8 @@ BEST = "best, best_mean = num_rolls, mean"
 LINE = "print(num_rolls, 'dice scores', mean, 'on average')"
 MARGIN = "bacon(opponent_score) >= BACON_MARGIN"
 FINAL = "    if opponent_score == 2 * (score + 1):\n"
+EXCHANGE = "score0, score1 = score1, score0"
+REVERSED = (TURN1, TURN1.replace("(score1, score0)", "(score0, score1)"))
 STOPS = ("pig_out = True", "return 1")
 
 # The problem, the diagnosis ("" where the grader must not guess), then the edits.
@@ -131,6 +133,21 @@ WRONG = [
     (9, "illegal-choice", ("return 10", "return 11")),
     (9, "wrong-type", ("return 10", "return 10.0")),
     (9, "returns-none", ("    return 6\n", "")),
+    (1, "last-die-only", ("        total += outcome", "    total += outcome")),
+    (1, "always-pigs-out", ("if outcome == 1:", "if outcome or total == 1:")),
+    (1, "pig-out-scores-zero", ("pig_out = True", "return 0")),
+    (1, "", ("pig_out = True", "break")),
+    (3, "wild-bare-or", (WILD, "score or opponent_score % 7 == 0")),
+    (3, "returns-a-number", ("return four_sided", "return four_sided()")),
+    (4, "swap-overwrites", (EXCHANGE, "score0 = score1; score1 = score0")),
+    (4, "always-swaps", (SWAP, "if score0 == 2 * score1 or 2 * score0:")),
+    (4, "wrong-strategy", (TURN1, TURN1.replace("strategy1", "strategy0"))),
+    (4, "scores-not-passed", (TURN1, TURN1.replace("(score1, score0)", "(score1, score1)"))),
+    (4, "result-reversed", ("    return score0, score1", "    return sorted([score0, score1])")),
+    (4, "", (TURN1, TURN1 + " + 1")),
+    (5, "args-not-unpacked", ("fn(*args)", "fn(args)")),
+    (5, "one-sample-off", (MEAN, "fn(*args); " + MEAN)),
+    (8, "bacon-without-one", ("after = score + bacon(opponent_score)", "after = score + bacon(opponent_score) - 1")),
     (9, "divides-by-zero", ("if score > opponent_score:", "if score / opponent_score > 1:")),
 ]  # fmt: skip
 
@@ -240,6 +257,18 @@ def test_the_failing_case_can_be_pasted(number, change, shown, tmp_path):
         ((SWAP, "if score0 // 2 == score1 > 0 or score1 // 2 == score0 > 0:"), 2),
         (("select_dice(score0, score1)", "six_sided"), 2.25),
         ((TURN0, "strategy0(score0, score1); " + TURN0), 2.75),
+        (REVERSED, 1.75),
+        ((TURN1, TURN1.replace("(score1, score0)", "(0, 0)")), 1.75),
+        ((TURN1, TURN1.replace("score0, dice", "score1, dice")), 1.75),
+        (("who = 0", "who = 1"), 1.75),
+        (("who = other(who)", "other(who)"), 1),
+        (("    return score0, score1", "    print(score0, score1)"), 1.75),
+        ((LOOP, LOOP.replace("and", "or")), 1.25),
+        ((EXCHANGE, "score0 = score1; score1 = score0"), 2),
+        ((SWAP, SWAP.replace("==", ">=")), 2),
+        # These show too little to earn anything.
+        (("    return score0, score1", "        return score0, score1"), 0),
+        (("    who = 0\n", "    strategy0(0, 0)\n    return goal, 0\n"), 0),
         (("        if who == 0:\n            " + TURN0 + "\n        else:\n            " + TURN1,
           "        n, m = strategy0(score0, score1), strategy1(score1, score0)\n"
           "        score0 += 0 if who else take_turn(n, score1, dice)\n"
@@ -251,6 +280,46 @@ def test_one_bug_in_play_costs_only_its_part(change, points):
         verdict("hog", edited(HOG, change), 4, stop_at_failure=False, seed="secret").points
         == points
     )
+
+
+def test_a_second_bug_in_play_is_not_hidden_by_the_first():
+    text = edited(HOG, REVERSED, (SWAP, "if False:"), (LOOP, LOOP.replace("goal", "100")))
+    result = verdict("hog", text, 4, stop_at_failure=False)
+    assert [check.number for check in result.checks if check.points] == ["4.2"]
+
+
+@pytest.mark.parametrize(
+    ("number", "change", "said"),
+    [
+        (1, ("if outcome == 1:", "if outcome or total == 1:"), "line 21, `outcome` is a whole side"),
+        (4, (LOOP, "while score0 or score1 < goal:"), "line 60, `score0` is a whole side of `or`"),
+        (4, (LOOP, "while (score0 or score1) < goal:"), "`score0` is a whole side of `or`"),
+        (4, (LOOP, "while score0 and score1 < goal:"), "`score0` is a whole side of `and`"),
+        (3, ("return four_sided", "return four_sided()"), "The die is called"),
+        (3, ("return four_sided", "return 4"), "The result is a number"),
+        (8, ("opponent_score == 2 * after", "opponent_score // after == 2"), "2 + 2 = 4, against their 10"),
+    ],
+)  # fmt: skip
+def test_the_explanation_is_of_this_code(number, change, said):
+    assert said in flat(told(verdict("hog", edited(HOG, change), number)))
+
+
+def test_a_flag_beside_or_is_not_blamed():
+    loop = "first = True\n    while first or score0 < goal:\n        first = False"
+    failure = verdict("hog", edited(HOG, (LOOP, loop)), 4).failure
+    assert (failure.diagnosis, failure.line) == ("plays-on", 0)
+
+
+@pytest.mark.parametrize("test", ["opponent_score // after == 2", "opponent_score // 2 == after"])
+def test_a_swap_tested_with_floor_division_still_follows_the_constants(test):
+    text = edited(HOG, ("opponent_score == 2 * after", test))
+    assert verdict("hog", text, 8, stop_at_failure=False, seed="secret").points == 1.5
+
+
+def test_a_margin_written_as_a_number_in_one_branch_is_caught():
+    harmful = "after == 2 * opponent_score"
+    text = edited(HOG, (harmful, f"{harmful} and after - score >= 8"))
+    assert verdict("hog", text, 8, stop_at_failure=False).points == 1.75
 
 
 def test_a_problem_that_fails_through_an_earlier_one_points_there():
