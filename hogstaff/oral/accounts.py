@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from hogstaff.oral.calls import Call
-from hogstaff.oral.lab import Lab, Run, after_rolls, is_showable
 from hogstaff.oral.moments import moments
 from hogstaff.oral.probes import MOST_STEPS
 from hogstaff.oral.question import code
+from hogstaff.oral.runner import Runner, Trial, after_rolls, is_showable
 
 _MOST_VARIABLES = 3
 _MOST_VALUES = 6
@@ -16,26 +16,13 @@ def by_the_rules(call: Call) -> str:
     return f"{code(call.value)}{after_rolls(call, call.rolls)}: {call.reason}."
 
 
-def last_line(run: Run) -> list[int]:
-    """Return the line that gave RUN's result, if it gave one and its steps go that far."""
-    steps = run.steps
-    if not (run.returned and steps and len(steps) < MOST_STEPS and run.value is not None):
-        return []
-    # A decorator's wrapper, or the function that make_averaged returns, may have the last word.
-    return [steps[-1].line] if steps[-1].function == run.call.function != "make_averaged" else []
-
-
-def outcome(run: Run) -> str:
-    return str(run) + "".join(f", from line {line}" for line in last_line(run))
-
-
-def account(lab: Lab, run: Run) -> str:
-    """Say what RUN returned and from where, and what its variables were set to on the way."""
+def account(runner: Runner, run: Trial) -> str:
+    """Say what RUN returned, and what its variables were set to on the way."""
     history: dict[tuple[str, str], list[str]] = {}
     whole = run.returned and len(run.steps) < MOST_STEPS
-    for moment in moments(lab.program, run) if whole else ():
+    for moment in moments(runner.program, run) if whole else ():
         for name in moment.targets:
-            values = history.setdefault((lab.program.owners[moment.line], name), [])
+            values = history.setdefault((runner.program.owners[moment.line], name), [])
             values.append(repr(moment.after[name]))
     # The function that was called comes before its helpers.
     shown = [
@@ -43,13 +30,13 @@ def account(lab: Lab, run: Run) -> str:
         for owner, name in sorted(history, key=lambda key: key[0] != run.call.function)
         if len(history[owner, name]) <= _MOST_VALUES
     ]
-    return outcome(run) + (f" ({'; '.join(shown[:_MOST_VARIABLES])})." if shown else ".")
+    return str(run) + (f" ({'; '.join(shown[:_MOST_VARIABLES])})." if shown else ".")
 
 
-def on_reaching(lab: Lab, run: Run, line: int) -> str:
+def on_reaching(runner: Runner, run: Trial, line: int) -> str:
     """Say what the variables on LINE held when RUN first came to it, or return ""."""
     step = next((s for s in run.steps if s.event == "line" and s.line == line), None)
     held = step.variables if step else {}
-    names = [name for name in lab.program.names_read(line) if name in held]
+    names = [name for name in runner.program.names_read(line) if name in held]
     shown = [code(f"{name} = {held[name]!r}") for name in names if is_showable(held[name])]
     return f"On first reaching line {line}: {', '.join(shown)}." if shown else ""

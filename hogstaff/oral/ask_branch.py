@@ -1,29 +1,28 @@
-"""Why this branch of your strategy? Each question comes with scores that really reach it."""
+"""What does your strategy do here? Each question comes with scores that really reach a branch."""
 
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from hogkit.hog.rules import BACON, GOAL, SIDES, SWAPS
-from hogkit.terminal import count
-from hogstaff.oral.lab import Lab
-from hogstaff.oral.question import LISTEN, RAN, RULES, Question, code
+from hogkit.hog.rules import GOAL, Rules, every_position
+from hogstaff.oral.question import LISTEN, RAN, RULES, OralQuestion, code
+from hogstaff.oral.runner import Runner
+from hogstaff.oral.syllabus import STRATEGY
 
 KIND = "Strategy"
-_STRATEGIES = ("final_strategy", "swap_strategy", "bacon_strategy")
-_SIMULATOR = ("play", "take_turn", "select_dice", "make_averaged", "max_scoring_num_rolls")
 _LOWEST = 4  # Some pairs of scores below this never arise.
 _SAMPLE = 1200
+_SWAPS_SAMPLED = 150
+_MOST_TESTS = 30
 # How many choices may turn out to rest on chance or memory: for one question, and in all.
 _DOUBTS_FOR_ONE = 2
 _MOST_DOUBTS = 12
-_WHY = "a reason, not the line read aloud."
-_NOT_REACHED = "No scores were found that decide this test both ways with a fixed result."
+_WHY = "why that is a good move here, not the line read aloud."
 
 
-class Choice(NamedTuple):
+class StrategyChoice(NamedTuple):
     score: int
     opponent: int
     dice: Any
@@ -35,52 +34,51 @@ class Choice(NamedTuple):
         return (test in self.true, test in self.false) == (outcome, not outcome)
 
 
-def branches(lab: Lab) -> Iterator[Question]:
-    for name in filter(lab.program.is_written, _STRATEGIES):
-        yield from _Strategy(lab, name).questions()
+def branches(
+    runner: Runner, functions: Iterable[str], lines: Container[int]
+) -> Iterator[OralQuestion]:
+    """Yield questions on the tests in LINES, if their own strategy is among FUNCTIONS."""
+    if STRATEGY in functions and runner.program.is_written(STRATEGY):
+        yield from _OwnStrategy(runner, lines).questions()
 
 
-class _Strategy:
-    def __init__(self, lab: Lab, name: str) -> None:
-        self.lab, self.name = lab, name
-        self.tests = _tests(lab, name)
+def on_positions(runner: Runner) -> Iterator[OralQuestion]:
+    """Yield more questions than any group can need on how to play. They need no code."""
+    swapping = list(runner.rules.bacon_swaps)
+    for score, opponent in runner.chance.sample(swapping, len(swapping)) + every_position():
+        text = f"You have {score} and your opponent has {opponent}. What would rolling no dice do?"
+        yield OralQuestion(KIND, text, [(RULES, _situation(runner.rules, score, opponent))])
+
+
+class _OwnStrategy:
+    def __init__(self, runner: Runner, lines: Container[int]) -> None:
+        self.runner, self.lines = runner, lines
+        self.tests = _tests(runner, lines)
         self.places = [(test.lineno, test.col_offset) for test in self.tests]
         self.doubts = 0
-        found = map(Choice._make, lab.choose(name, _positions(lab), self.places))
         # The first call is left out, since it may be the one that builds a table.
-        self.choices = [choice for choice in found if type(choice.dice) is int][1:]
+        self.choices = [c for c in self._choose(_positions(runner)) if type(c.dice) is int][1:]
 
-    def questions(self) -> Iterator[Question]:
+    def _choose(self, positions: list[tuple[int, int]]) -> list[StrategyChoice]:
+        return list(map(StrategyChoice._make, self.runner.choose(STRATEGY, positions, self.places)))
+
+    def questions(self) -> Iterator[OralQuestion]:
         varying = [
             number
             for number in range(len(self.tests))
             if all(any(c.took(number, side) for c in self.choices) for side in (True, False))
         ]
-        own = [n for n in varying if self._owner(n) == self.name]
-        self.lab.chance.shuffle(own)
-        helpers = [n for n in varying if self._owner(n) not in _STRATEGIES]
-        sides = [(n, True) for n in own + helpers] + [(n, False) for n in own]
-        asked = set()
-        for number, outcome in sides:
-            taken = [choice for choice in self.choices if choice.took(number, outcome)]
-            if choice := self._certain(taken, number, outcome):
-                asked.add(number)
-                yield self._about_branch(number, outcome, choice)
-        if not own:
+        self.runner.chance.shuffle(varying)
+        for outcome in (True, False):
+            for number in varying:
+                taken = [choice for choice in self.choices if choice.took(number, outcome)]
+                if choice := self._certain(taken, number, outcome):
+                    self.choices.remove(choice)
+                    yield self._about_branch(number, outcome, choice)
+        if not varying:
             yield from self._about_choices()
-        # What is left could not be reached for certain, but they can still defend it.
-        for number, test in enumerate(self.tests):
-            if self._owner(number) == self.name and number not in asked:
-                text = (
-                    f"Line {test.lineno} tests {code(self.lab.program.text_of(test))}. When is "
-                    "that true? Why is that branch there, and when could it be the wrong move?"
-                )
-                yield Question(KIND, text, [(RAN, _NOT_REACHED), (LISTEN, _WHY)], [test.lineno])
 
-    def _owner(self, number: int) -> str:
-        return self.lab.program.owners[self.tests[number].lineno]
-
-    def _certain(self, choices: list[Choice], *side: Any) -> Choice | None:
+    def _certain(self, choices: list[StrategyChoice], *side: Any) -> StrategyChoice | None:
         """Return the first of CHOICES that a fresh import repeats, with no help from chance.
 
         SIDE is a test's number and outcome, if that has to be repeated too.
@@ -88,7 +86,7 @@ class _Strategy:
         for choice in choices:
             if self.doubts >= _MOST_DOUBTS:
                 break
-            for fresh in map(Choice._make, self.lab.choose(self.name, [choice[:2]], self.places)):
+            for fresh in self._choose([(choice.score, choice.opponent)]):
                 if fresh.dice == choice.dice and (not side or fresh.took(*side)):
                     return choice
             self.doubts += 1
@@ -96,74 +94,81 @@ class _Strategy:
                 break
         return None
 
-    def _call(self, choice: Choice) -> str:
-        return code(f"{self.name}({choice.score}, {choice.opponent})")
-
-    def _about_branch(self, number: int, outcome: bool, choice: Choice) -> Question:
+    def _about_branch(self, number: int, outcome: bool, choice: StrategyChoice) -> OralQuestion:
         test = self.tests[number]
         text = (
-            f"In {self._call(choice)}, the test {code(self.lab.program.text_of(test))} on line "
-            f"{test.lineno} is {str(outcome).lower()}. How many dice do you roll? Why is that "
-            "branch there, and when could it be the wrong move?"
+            f"{_call(choice)} comes to the test {code(self.runner.program.text_of(test))} on line "
+            f"{test.lineno}. How many dice does it roll?"
         )
-        answer = f"It returns {code(choice.dice)}."
+        answer = f"The test is {str(outcome).lower()}, and it returns {code(choice.dice)}."
         others = [c for c in self.choices if c.took(number, not outcome) and c.dice != choice.dice]
         others.sort(key=lambda c: abs(c.score - choice.score) + abs(c.opponent - choice.opponent))
         if other := self._certain(others, number, not outcome):
-            contrast = f"The test is {str(not outcome).lower()} in {self._call(other)}"
+            contrast = f"It is {str(not outcome).lower()} in {_call(other)}"
             answer += f" {contrast}, which returns {code(other.dice)}."
-        key = [(RAN, answer), (RULES, situation(choice.score, choice.opponent))]
-        return Question(KIND, text, key, [test.lineno])
+        return self._question(text, answer, choice, test.lineno)
 
-    def _about_choices(self) -> Iterator[Question]:
-        """Ask about each different choice of a strategy that works them out without branching."""
-        line = self.lab.program.span(self.name).start
-        for dice in dict.fromkeys(choice.dice for choice in self.choices):
-            if choice := self._certain([c for c in self.choices if c.dice == dice]):
-                text = (
-                    f"{self._call(choice)} rolls {count(dice, 'die', 'dice')}. From line {line}, "
-                    "how does it arrive at that? Why is it a good move, and when would it not be?"
-                )
-                key = [(RULES, situation(choice.score, choice.opponent)), (LISTEN, _WHY)]
-                yield Question(KIND, text, [(RAN, f"It returns {code(dice)}."), *key], [line])
+    def _about_choices(self) -> Iterator[OralQuestion]:
+        """Ask about each different choice of a strategy that is short, and doesn't branch."""
+        program = self.runner.program
+        if program.outline.reaches(STRATEGY).isdisjoint(_helpers(self.runner)):
+            line = next((n for n in program.span(STRATEGY) if n in self.lines), 0)
+            for dice in dict.fromkeys(choice.dice for choice in self.choices) if line else ():
+                if choice := self._certain([c for c in self.choices if c.dice == dice]):
+                    text = f"From line {line}, follow {_call(choice)}. How many dice does it roll?"
+                    yield self._question(text, f"It returns {code(dice)}.", choice, line)
+
+    def _question(self, text: str, answer: str, choice: StrategyChoice, line: int) -> OralQuestion:
+        offered = _situation(self.runner.rules, choice.score, choice.opponent)
+        return OralQuestion(KIND, text, [(RAN, answer), (RULES, offered), (LISTEN, _WHY)], [line])
 
 
-def _tests(lab: Lab, name: str) -> list[ast.expr]:
-    """Return the tests of the ifs in the strategy NAME, and in the helpers that only it needs."""
-    program = lab.program
-    others = program.reach([*_SIMULATOR, *_STRATEGIES[_STRATEGIES.index(name) + 1 :]])
-    functions = program.reach([name]) - others | {name}
+def _call(choice: StrategyChoice) -> str:
+    return code(f"{STRATEGY}({choice.score}, {choice.opponent})")
+
+
+def _helpers(runner: Runner) -> set[str]:
+    """Return their functions that only the strategy needs."""
+    program = runner.program
+    functions = set(program.owners.values()) - {STRATEGY}
+    return {name for name in functions if program.users(name) == [STRATEGY]}
+
+
+def _tests(runner: Runner, lines: Container[int]) -> list[ast.expr]:
+    """Return the first few tests of the ifs on LINES, in the strategy and in its helpers."""
+    program, functions = runner.program, {STRATEGY, *_helpers(runner)}
     return [
         node.test
         for node in program.own_nodes
-        if isinstance(node, (ast.If, ast.IfExp)) and program.owners[node.lineno] in functions
-    ]
+        if isinstance(node, (ast.If, ast.IfExp))
+        and node.test.lineno in lines
+        and program.owners[node.lineno] in functions
+    ][:_MOST_TESTS]
 
 
-def _positions(lab: Lab) -> list[tuple[int, int]]:
+def _positions(runner: Runner) -> list[tuple[int, int]]:
     """Return a sample of the scores, with those near a swap, which a sample would often miss."""
-    scores = range(_LOWEST, GOAL)
-    positions = [(lab.chance.choice(scores), lab.chance.choice(scores)) for _ in range(_SAMPLE)]
-    for opponent in scores:
-        for points in (1, BACON[opponent]):
-            positions += [(total - points, opponent) for total in (opponent // 2, opponent * 2)]
-        positions.append((opponent, opponent))
+    chance, scores = runner.chance, range(_LOWEST, GOAL)
+    positions = [(chance.choice(scores), chance.choice(scores)) for _ in range(_SAMPLE)]
+    for score, opponent in chance.choices(list(runner.rules.bacon_swaps), k=_SWAPS_SAMPLED):
+        before_pig_out = score + runner.rules.bacon(opponent) - 1
+        positions += [(score, opponent), (before_pig_out, opponent), (opponent, opponent)]
     positions = [position for position in positions if position[0] in scores]
-    lab.chance.shuffle(positions)
+    chance.shuffle(positions)
     return [*dict.fromkeys(positions), (0, 0), (0, 1), (0, 12)]
 
 
-def situation(score: int, opponent: int) -> str:
+def _situation(rules: Rules, score: int, opponent: int) -> str:
     """Say what the rules offer a player at these scores."""
 
     def leads_to(total: int) -> str:
-        if (total, opponent) in SWAPS:
+        if rules.swaps(total, opponent):
             return f", and a {'helpful' if total < opponent else 'harmful'} swap"
         if total >= GOAL:
             return ", and the game"
-        return ", and the opponent four-sided dice" * (SIDES[total + opponent] == 4)
+        return ", and the opponent four-sided dice" * (rules.sides(total, opponent) == 4)
 
-    sides = "four" if SIDES[score + opponent] == 4 else "six"
+    sides, bacon = "four" if rules.sides(score, opponent) == 4 else "six", rules.bacon(opponent)
     text = f"At {score} to {opponent} the dice are {sides}-sided. Free Bacon gives "
-    text += f"{BACON[opponent]}{leads_to(score + BACON[opponent])}."
+    text += f"{bacon}{leads_to(score + bacon)}."
     return text + (f" A Pig Out gives 1{leads_to(score + 1)}." if leads_to(score + 1) else "")

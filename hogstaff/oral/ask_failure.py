@@ -4,89 +4,56 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import cycle
 
 from hogkit.grading.results import BLOCKED, FAILED, NOT_STARTED, Failure, ProblemResult, Result
-from hogstaff.oral.accounts import account, by_the_rules, last_line
-from hogstaff.oral.ask_open import by_rules_alone
+from hogstaff.oral.accounts import account, by_the_rules
 from hogstaff.oral.calls import BEST_DICE
-from hogstaff.oral.lab import Lab, Run
-from hogstaff.oral.question import GRADER, RAN, RULES, Question, code, plain
+from hogstaff.oral.question import GRADER, RAN, RULES, OralQuestion, code, listed, plain, spanning
+from hogstaff.oral.runner import Runner
+from hogstaff.oral.syllabus import STRATEGY
 
 _ORDER = (FAILED, NOT_STARTED, BLOCKED)
 _FAIR_DICE = re.compile(r"max_scoring_num_rolls\((hog\.|dice\.)?(\w+_sided)?\)")
-# For partners who share one failure, so that the second can't repeat the first's answer.
-_FIND = (
-    "Which line is responsible, and why?",
-    "In words, what would you change, and how would you test the change?",
-    "What else in your program does this affect, and what is unharmed?",
-)
-_IMPROVE = (
-    "Which rule does it make the least use of, and how would you use it?",
-    "Which of its choices do you trust least, and how would you measure another?",
-    "How should it play when far behind, or near the goal, and does it?",
-)
 
 
 def failed(result: Result | None) -> list[ProblemResult]:
     """Return the problems that lost points, own mistakes first and the strategy last."""
     lost = [p for p in (result.problems if result else ()) if p.status in _ORDER and p.failure]
     lost = [] if result and result.refusal else lost
-    return sorted(lost, key=lambda p: (p.name == "final_strategy", _ORDER.index(p.status)))
+    return sorted(lost, key=lambda p: (p.name == STRATEGY, _ORDER.index(p.status)))
 
 
-def failures(lab: Lab, problem: ProblemResult) -> Iterator[Question]:
-    """Yield questions on PROBLEM without end, each with another call while there are any."""
-    failure, span = problem.failure, lab.program.span(problem.name)
+def failures(runner: Runner, problem: ProblemResult) -> Iterator[OralQuestion]:
+    """Yield questions on what is wrong with PROBLEM, each with another call that shows it."""
+    failure, span = problem.failure, runner.program.span(problem.name)
     assert failure
     kind = f"Problem {problem.number}"
-    if problem.status == NOT_STARTED or not span:
-        for question in by_rules_alone(lab, [problem.name]):
-            question.kind = kind
-            yield question
-    too_weak = failure.diagnosis == "win-rate-too-low"
-    wrong = _wrong_runs(lab, problem.name)
-    for turn, prompt in enumerate(cycle(_IMPROVE if too_weak else _FIND)):
-        text = f"{code(problem.name)}, at line {span.start}, lost points."
-        if wrong:
-            run = wrong[turn % len(wrong)]
-            run = lab.run(run.call, steps=True) or run
-            lab.asked.add(run.call)
-            text += f" What should {run.call} do, and what does yours do?"
-            key = [
-                (RULES, f"It should return {by_the_rules(run.call)}"),
-                (RAN, f"It {account(lab, run)}"),
-            ]
-            lines = [run.error_line, failure.line, *last_line(run)]
-        else:
-            text += " It wins too few games." if too_weak else _grader_case(failure)
-            key = _grader_key(failure, too_weak, _may_vary(lab, problem.name))
-            lines = [failure.line]
-        key += _cause(problem, failure)
-        yield Question(kind, f"{text} {prompt}", key, [span.start], lines)
+    opening = f"{code(problem.name)}, at line {span.start}, lost points."
+    cause = _cause(problem, failure)
+    named = [failure.line, *(line for p in failure.places for line in (p.first, p.last))]
+    runs = runner.run_all(list(runner.unasked(problem.name)))
+    wrong = [run for run in runs if not run.obeys_rules]
+    for run in sorted(wrong, key=lambda run: (run.chance, run.length)):  # The easiest to follow.
+        run = runner.run(run.call, steps=True) or run
+        runner.asked.add(run.call)
+        key = [
+            (RAN, f"It {account(runner, run)}"),
+            (RULES, f"It should return {by_the_rules(run.call)}"),
+        ]
+        text = f"{opening} How does your {run.call} differ from what the rules ask?"
+        yield OralQuestion(kind, text, key + cause, [span.start], [run.error_line, *named])
+    # A strategy that only wins too few games breaks no rule, and has questions of its own.
+    if not wrong and failure.diagnosis != "win-rate-too-low":
+        text = f"{opening}{_grader_case(failure)} How does yours differ from what the rules ask?"
+        key = _grader_key(failure, _may_vary(runner, problem.name))
+        yield OralQuestion(kind, text, key + cause, [span.start], named)
 
 
-def refusals(failure: Failure) -> Iterator[Question]:
-    """Yield questions on why the file could not be run at all."""
+def on_refusal(failure: Failure) -> OralQuestion:
     place = f" It stops at line {failure.line}." if failure.line else ""
     key = [(GRADER, plain(f"{failure.what} {failure.cause}"))]
-    for prompt in cycle(
-        (
-            "What is wrong there, and what did you mean to write?",
-            "How would you have found that out before handing in, and how do you read the error?",
-            "Why does one such mistake stop every function, when a wrong sum would not?",
-        )
-    ):
-        yield Question(
-            "The file", f"Python can't run your file.{place} {prompt}", key, [failure.line]
-        )
-
-
-def _wrong_runs(lab: Lab, function: str) -> list[Run]:
-    """Return calls that show FUNCTION breaking the rules, the easiest to follow first."""
-    runs = lab.run_all(list(lab.unasked(function)))
-    wrong = [run for run in runs if not run.obeys_rules]
-    return sorted(wrong, key=lambda run: (run.chance, run.length))
+    text = f"Python can't run your file.{place} What is wrong with it?"
+    return OralQuestion("The file", text, key, [failure.line])
 
 
 def _grader_case(failure: Failure) -> str:
@@ -96,25 +63,31 @@ def _grader_case(failure: Failure) -> str:
     return f" The grader ran {code(case)}." if case and "replay(" not in case else ""
 
 
-def _may_vary(lab: Lab, function: str) -> bool:
+def _may_vary(runner: Runner, function: str) -> bool:
     """Whether FUNCTION may draw on chance even when it is given a test die."""
-    calls = [BEST_DICE] if function == BEST_DICE.function else lab.calls.get(function, [])[:3]
-    return not lab.is_settled(function) or any(run.chance for run in lab.run_all(calls))
+    calls = [BEST_DICE] if function == BEST_DICE.function else runner.calls.get(function, [])[:3]
+    return not runner.is_settled(function) or any(run.chance for run in runner.run_all(calls))
 
 
-def _grader_key(failure: Failure, too_weak: bool, may_vary: bool) -> list[tuple[str, str]]:
-    seen = [] if too_weak or not failure.what else [plain(failure.what)]
+def _grader_key(failure: Failure, may_vary: bool) -> list[tuple[str, str]]:
+    seen = [plain(failure.what)] if failure.what else []
     if failure.expected:
         seen.append(f"Wanted {plain(failure.expected)}; saw {plain(failure.actual)}.")
     if may_vary or _FAIR_DICE.search(" ".join(failure.lines)):
         seen.append("That was one run. It may rest on chance, so theirs can differ.")
-    rule = [(RULES, plain(failure.rule))] if failure.rule and not too_weak else []
+    rule = [(RULES, plain(failure.rule))] if failure.rule else []
     return [*rule, (GRADER, " ".join(seen))]
 
 
 def _cause(problem: ProblemResult, failure: Failure) -> list[tuple[str, str]]:
     said = [plain(failure.cause)] if failure.cause else []
-    said += [f"See line {failure.line}."] if failure.cause and failure.line else []
+    if failure.line:
+        said.append(f"See line {failure.line}.")
+    elif failure.places:
+        places = (
+            f"{code(p.function)}, {spanning(range(p.first, p.last + 1))}" for p in failure.places
+        )
+        said.append(f"See {listed(places)}.")
     if problem.status == BLOCKED:
         said.append(f"It uses Problem {problem.blocked_by[0]}, which fails too.")
     return [(GRADER, " ".join(said))] if said else []

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator
 from itertools import islice
 
-from hogstaff.oral.lab import Lab, Run, is_showable
 from hogstaff.oral.moments import Moment, moments
-from hogstaff.oral.question import RAN, Question, code, listed, nth_time
+from hogstaff.oral.question import RAN, OralQuestion, code, listed, nth_time
+from hogstaff.oral.runner import Runner, Trial, is_showable
 
 KIND = "Variable"
 _TURN = 3  # Every partner follows a game this far.
@@ -15,39 +15,41 @@ _LATEST_TIME = 3
 _MOST_BESIDES = 4
 
 
-def variables(lab: Lab, functions: Sequence[str]) -> Iterator[Question]:
-    """Yield questions on the first of FUNCTIONS while it has any, each about another call."""
+def variables(
+    runner: Runner, functions: Iterable[str], lines: Container[int]
+) -> Iterator[OralQuestion]:
+    """Yield questions on LINES, each about another call of the first of FUNCTIONS that has one."""
     used: set[int] = set()
-    for function in filter(lab.program.is_written, functions):
-        for call in list(islice(lab.unasked(function), 8)):
-            run = lab.run(call, steps=True)
+    for function in filter(runner.program.is_written, functions):
+        for call in list(islice(runner.unasked(function), 8)):
+            run = runner.run(call, steps=True)
             if run is None or run.chance:
                 continue
-            found = moments(lab.program, run)
-            if usable := [m for m in found if m.time <= _LATEST_TIME and _asked_about(lab, m)]:
-                moment = min(usable, key=lambda m: _drawbacks(lab, run, m, used))
+            found = [moment for moment in moments(runner.program, run) if moment.line in lines]
+            if usable := [m for m in found if m.time <= _LATEST_TIME and _asked_about(runner, m)]:
+                moment = min(usable, key=lambda m: _drawbacks(runner, run, m, used))
                 used.add(moment.line)
-                lab.asked.add(call)
-                yield _question(lab, run, moment)
+                runner.asked.add(call)
+                yield _question(runner, run, moment)
 
 
-def _asked_about(lab: Lab, moment: Moment) -> list[str]:
+def _asked_about(runner: Runner, moment: Moment) -> list[str]:
     """Return the variables that the line sets or, if it sets none, those that it reads."""
     if moment.targets:
         return moment.targets[:2]
-    read = lab.program.names_read(moment.line)
+    read = runner.program.names_read(moment.line)
     return [name for name in read if name in moment.before and is_showable(moment.before[name])][:2]
 
 
-def _drawbacks(lab: Lab, run: Run, moment: Moment, used: set[int]) -> tuple[object, ...]:
+def _drawbacks(runner: Runner, run: Trial, moment: Moment, used: set[int]) -> tuple[object, ...]:
     """Rank a moment: the best can't be guessed or read off the line, and is as far in as others."""
     values = moment.after if moment.targets else moment.before
-    guessable = all(values[name] in (0, 1, None, []) for name in _asked_about(lab, moment))
-    read = lab.program.names_read(moment.line)
+    guessable = all(values[name] in (0, 1, None, []) for name in _asked_about(runner, moment))
+    read = runner.program.names_read(moment.line)
     written_out = bool(moment.targets) and not read
     counter = len(read) == 1 and read == moment.targets and type(values[read[0]]) is int
     unchanged = all(moment.before.get(name) == moment.after[name] for name in moment.targets)
-    elsewhere = lab.program.owners[moment.line] != run.call.function
+    elsewhere = runner.program.owners[moment.line] != run.call.function
     distance = abs(moment.turn - _TURN) if run.call.faces else 0
     return (
         guessable or written_out or counter,
@@ -56,12 +58,12 @@ def _drawbacks(lab: Lab, run: Run, moment: Moment, used: set[int]) -> tuple[obje
         unchanged,
         moment.line in used,
         -moment.time,
-        lab.chance.random(),
+        runner.chance.random(),
     )
 
 
-def _question(lab: Lab, run: Run, moment: Moment) -> Question:
-    names = _asked_about(lab, moment)
+def _question(runner: Runner, run: Trial, moment: Moment) -> OralQuestion:
+    names = _asked_about(runner, moment)
     values = moment.after if moment.targets else moment.before
     when = (
         f"after line {moment.line} has run" if moment.targets else f"before line {moment.line} runs"
@@ -86,4 +88,4 @@ def _question(lab: Lab, run: Run, moment: Moment) -> Question:
     if run.call.faces and moment.turn and moment.targets:
         context.append(f"Strategy calls so far: {moment.turn}.")
     key += [(RAN, " ".join(context))] if context else []
-    return Question(KIND, text, key, [moment.line])
+    return OralQuestion(KIND, text, key, [moment.line])

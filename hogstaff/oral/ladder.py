@@ -1,95 +1,115 @@
-"""One pair's questions: rounds from easy to deep, in each of which every partner gets their own.
+"""One pair's questions: three rounds from easy to deep, with one for each partner in each.
 
-Partners' questions in a round are of one kind and, as far as their code allows, on one function.
+1. A mistake of theirs or, with none, what a variable holds in a game.
+2. Higher-order functions.
+3. A passage of their code.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from itertools import chain, cycle, islice
+from itertools import chain, islice, zip_longest
 
-from hogkit.grading.results import Result
+from hogkit.grading.results import FAILED, Result
 from hogkit.grading.source import Source
+from hogstaff.course import Course
 from hogstaff.official import Official
-from hogstaff.oral.ask_branch import branches
+from hogstaff.oral.ask_branch import branches, on_positions
+from hogstaff.oral.ask_call import higher_order, traces
 from hogstaff.oral.ask_change import changes
-from hogstaff.oral.ask_failure import failed, failures, refusals
-from hogstaff.oral.ask_open import by_rules_alone, on_design
-from hogstaff.oral.ask_trace import traces
+from hogstaff.oral.ask_failure import failed, failures, on_refusal
+from hogstaff.oral.ask_passage import choose_passage, on_passage
 from hogstaff.oral.ask_variable import variables
 from hogstaff.oral.excerpt import lines_to_show
-from hogstaff.oral.lab import PROBES, Lab
-from hogstaff.oral.program import Program
-from hogstaff.oral.question import Question, spanning
+from hogstaff.oral.program import HogFile
+from hogstaff.oral.question import OralQuestion, spanning
+from hogstaff.oral.runner import PROBES, Runner
 
-_FOR_VARIABLES = ("play", "make_averaged", "roll_dice", "swap_strategy", "take_turn")
-_FOR_CHANGES = ("swap_strategy", "bacon_strategy", "play", "take_turn", "select_dice", "roll_dice")
-_MOST_SPARE = 2
+MOST_SPARE = 4
 
 
 @dataclass
-class Paper:
-    rounds: list[list[Question]]  # Each has a question for every student, in their order.
-    spare: list[Question]  # For the TA alone: the other failed problems, then design.
+class OralPaper:
+    rounds: list[list[OralQuestion]]  # Each has a question for every student, in their order.
+    spare: list[OralQuestion]  # For the TA alone.
     shown: list[int]  # The lines worth printing.
     note: str = ""
 
 
 def set_paper(
-    official: Official | None, source: str, result: Result | None, students: int, seed: str
-) -> Paper:
-    """Return the questions on SOURCE, running it only if there is an OFFICIAL worker for it."""
-    program = Program(source)
+    official: Official | None,
+    source: str,
+    result: Result | None,
+    students: int,
+    seed: str,
+    course: Course | None = None,
+    shared: Sequence[range] = (),
+) -> OralPaper:
+    """Return the questions on SOURCE, running it only if there is an OFFICIAL worker for it.
+
+    SHARED has the passages that it has in common with other work, the most notable first.
+    """
+    program = HogFile(source, course or (official.course if official else None))
     with ExitStack() as stack:
         student = None
         if official and program.text.strip():
             readable = Source("hog.py", program.text.encode())
             student = stack.enter_context(official.student("hog", readable, PROBES))
-        rounds, spare = _ask(Lab(program, student, seed), result, students)
+        rounds, spare = _ask(Runner(program, student, seed), result, students, shared)
     named = [line for q in chain(*rounds, spare) for line in (*q.lines, *q.key_lines)]
     note = ""
     if program.broken and student:
         places = ", ".join(map(spanning, sorted(program.broken, key=min)))
         note = f"Python can't read {places}. The key comes from running the rest of the file."
-    return Paper(rounds, spare, lines_to_show(program, result, named), note)
+    return OralPaper(rounds, spare, lines_to_show(program, result, named), note)
 
 
 def _ask(
-    lab: Lab, result: Result | None, students: int
-) -> tuple[list[list[Question]], list[Question]]:
-    def take(questions: Iterator[Question], *otherwise: str) -> list[Question]:
-        return list(islice(chain(questions, by_rules_alone(lab, otherwise)), students))
+    runner: Runner, result: Result | None, students: int, shared: Sequence[range]
+) -> tuple[list[list[OralQuestion]], list[OralQuestion]]:
+    asked: set[str] = set()
 
-    # Failures choose their calls first, since few calls may show them.
-    mistakes, spare = _visit_failures(lab, result, students)
+    def take(most: int, *sources: Iterable[OralQuestion]) -> list[OralQuestion]:
+        taken: list[OralQuestion] = []
+        new = (question for question in chain(*sources) if question.text not in asked)
+        for question in islice(new, most):
+            asked.add(question.text)
+            taken.append(question)
+        return taken
+
+    def round_of(*sources: Iterable[OralQuestion]) -> list[OralQuestion]:
+        row = take(students, *sources, traces(runner), on_positions(runner))
+        runner.chance.shuffle(row)  # The first found is the best, and either partner may get it.
+        return row
+
+    program, marked = runner.program, runner.syllabus.marked
+    game_first = sorted(marked, key=lambda name: name != "play")
+    mistakes, other_mistakes = _on_mistakes(runner, result, students)
     rounds = [
-        take(traces(lab), "roll_dice", "take_turn"),
-        take(variables(lab, _FOR_VARIABLES), "play"),
-        take(changes(lab, _FOR_CHANGES), "swap_strategy"),
+        round_of(mistakes, variables(runner, game_first, program.owners)),
+        round_of(higher_order(runner)),
+        round_of(on_passage(runner, choose_passage(runner, shared))),
     ]
-    # Five rounds fill a pair's time. One student has time for a sixth, and three have less.
-    if students == 1 or (students == 2 and not mistakes):
-        averaging = ["make_averaged"]
-        rounds.append(take(chain(changes(lab, averaging), variables(lab, averaging)), *averaging))
-    rounds.append(take(branches(lab), "final_strategy"))
-    # The first question found is the best of its round, so the partners take turns to get it.
-    rounds = [row[-n % students :] + row[: -n % students] for n, row in enumerate(rounds)]
-    rounds[-1:-1] = [mistakes] if mistakes else []
-    return rounds, spare + list(islice(on_design(lab), _MOST_SPARE))
+    spare = [
+        *take(MOST_SPARE - 1, other_mistakes),
+        *take(1, branches(runner, marked, program.owners), on_positions(runner)),
+    ]
+    for source in (traces(runner), changes(runner, game_first, program.owners)):
+        spare += take(min(1, MOST_SPARE - len(spare)), source)
+    return rounds, spare
 
 
-def _visit_failures(
-    lab: Lab, result: Result | None, students: int
-) -> tuple[list[Question], list[Question]]:
-    """Return a round on what failed, and a question on each failure that it has no room for."""
+def _on_mistakes(
+    runner: Runner, result: Result | None, students: int
+) -> tuple[list[OralQuestion], Iterable[OralQuestion]]:
+    """Return questions on what failed, up to one a student, and one on each further failure."""
     if result and result.refusal:
-        return list(islice(refusals(result.refusal), students)) if lab.program.broken else [], []
-    problems = failed(result)
-    visits = [failures(lab, problem) for problem in problems]
-    # The strategy has a round of its own. Partners get a bug each, or else unwritten work each.
-    statuses = [problem.status for problem in problems if problem.name != "final_strategy"]
-    first = visits[: min(statuses.count(statuses[0]), students)] if statuses else []
-    asked = [next(visit) for visit in islice(cycle(first), students)]
-    return asked, [next(visit) for visit in visits[len(first) :]]
+        return [on_refusal(result.refusal)] if runner.program.broken else [], []
+    problems = [problem for problem in failed(result) if runner.program.is_written(problem.name)]
+    # Partners get a bug each, or else a call each on the same bug.
+    bugs = [problem for problem in problems if problem.status == FAILED][:students]
+    by_turns = chain.from_iterable(zip_longest(*(failures(runner, bug) for bug in bugs)))
+    others = (q for p in problems if p not in bugs for q in islice(failures(runner, p), 1))
+    return list(islice(filter(None, by_turns), students)), others

@@ -6,8 +6,8 @@ import ast
 from collections import Counter
 from typing import Any, NamedTuple
 
-from hogstaff.oral.lab import Run, Step, is_showable
-from hogstaff.oral.program import Program
+from hogstaff.oral.program import HogFile
+from hogstaff.oral.runner import TracedStep, Trial, is_showable
 
 
 class Moment(NamedTuple):
@@ -21,10 +21,10 @@ class Moment(NamedTuple):
     targets: list[str]  # The variables that the statement sets or alters.
 
 
-def moments(program: Program, run: Run) -> list[Moment]:
+def moments(program: HogFile, run: Trial) -> list[Moment]:
     """Return RUN's moments in order. A line that starts again before it has ended has none."""
     found: list[Moment] = []
-    under_way: dict[int, Step] = {}
+    under_way: dict[int, TracedStep] = {}
     times: Counter[int] = Counter()
     unclear, turn = set(), 0
     for step in run.steps:

@@ -6,7 +6,7 @@ import ast
 import copy
 from collections.abc import Iterator
 
-from hogstaff.oral.program import Program
+from hogstaff.oral.program import HogFile
 
 _LONGEST_LINE = 120
 _OTHER_COMPARISONS: dict[type, list[type[ast.cmpop]]] = {
@@ -30,7 +30,7 @@ _OTHER_OPERATORS: dict[type, type[ast.operator]] = {
 _OTHER_FUNCTIONS = {"max": "min", "min": "max", "sum": "max", "any": "all", "all": "any"}
 
 
-def changed_lines(program: Program, lines: set[int]) -> list[tuple[int, str]]:
+def changed_lines(program: HogFile, lines: set[int]) -> list[tuple[int, str]]:
     """Return other versions of LINES, each with its number, and indented as it is."""
     found = []
     for node in (node for node in program.own_nodes if node.lineno in lines):

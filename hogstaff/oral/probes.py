@@ -15,7 +15,7 @@ from typing import Any
 
 from hogkit.grading.harness import Facts, Harness, StopCase
 from hogkit.grading.outline import first_line, last_line
-from hogkit.hog.probes import loaded, make_test_dice, prepare
+from hogkit.hog.probes import load_dice, make_test_dice, prepare
 
 __all__ = ["prepare"]
 
@@ -25,16 +25,14 @@ _GENERATOR = 0x20
 _DRAWS = {"random", "getrandbits", "urandom"}
 _CLOCKS = ("time", "perf_counter", "monotonic", "process_time", "now", "today", "getpid", "id")
 
-_lines: list[str] = []
-_statements: list[Statement] = []
-
 
 class Statement:
     """One top-level statement. One that fails, or takes long or draws on chance, is left out."""
 
-    def __init__(self, node: ast.stmt, filename: str, flags: int) -> None:
+    def __init__(self, node: ast.stmt, lines: list[str], filename: str, flags: int) -> None:
         self.node, self.filename, self.flags = node, filename, flags
         self.first, self.last = first_line(node), last_line(node)
+        self.lines = lines[self.first - 1 : self.last]
         self.code = self.compile([node])
         self.fails = self.heavy = False
 
@@ -45,7 +43,7 @@ class Statement:
 
     def parse(self, changes: dict[int, str]) -> ast.Module:
         """Return a new tree of the statement, with CHANGES in place of those lines."""
-        lines = [changes.get(n, _lines[n - 1]) for n in range(self.first, self.last + 1)]
+        lines = [changes.get(n, line) for n, line in enumerate(self.lines, self.first)]
         text: str = "\n" * (self.first - 1) + "\n".join(lines)
         return ast.parse(text)
 
@@ -102,10 +100,10 @@ def load(harness: Harness, facts: Facts, module: str, text: str, stand_ins: str)
     tree = ast.parse(text)
     lazy = any(getattr(node, "module", "") == "__future__" for node in tree.body)
     flags = __future__.annotations.compiler_flag if lazy else 0
-    _lines[:] = text.split("\n")
-    _statements[:] = [Statement(node, harness.filename, flags) for node in tree.body]
+    lines = text.split("\n")
+    harness.kept["statements"] = [Statement(n, lines, harness.filename, flags) for n in tree.body]
     names = _new_module(harness)
-    for statement in _statements:
+    for statement in harness.kept["statements"]:
         watch = Watch(harness)
         try:
             if isinstance(statement.node, (ast.Import, ast.ImportFrom)):
@@ -118,7 +116,7 @@ def load(harness: Harness, facts: Facts, module: str, text: str, stand_ins: str)
 
 
 def left_out(harness: Harness, facts: Facts) -> None:
-    facts["lines"] = [each.first for each in _statements if each.fails or each.heavy]
+    facts["lines"] = [each.first for each in harness.kept["statements"] if each.fails or each.heavy]
 
 
 def _new_module(harness: Harness) -> dict[str, Any]:
@@ -130,7 +128,7 @@ def _new_module(harness: Harness) -> dict[str, Any]:
 def _import(harness: Harness, other: dict[Statement, CodeType], heavy: list[int]) -> dict[str, Any]:
     """Import the file afresh, with OTHER code for some statements, and the HEAVY ones by line."""
     names = _new_module(harness)
-    for statement in _statements:
+    for statement in harness.kept["statements"]:
         if not statement.fails and (not statement.heavy or statement.first in heavy):
             harness.invoke(exec, other.get(statement, statement.code), names)
     return names
@@ -160,14 +158,14 @@ def evaluate(
 
     changed = {
         statement: statement.compile(statement.parse(changes).body)
-        for statement in _statements
+        for statement in harness.kept["statements"]
         if any(statement.first <= line <= statement.last for line in changes)
     }
     try:
         names = _import(harness, changed, [])
         names.update(constants)
         if faces:
-            harness.replace("roll", faces.__getitem__, loaded)
+            load_dice(harness, faces.__getitem__)
         return watch.run(eval, expression, {**names, "make_test_dice": counted_dice})
     except MemoryError:
         raise
@@ -218,7 +216,7 @@ def choose(
         facts["choices"].append([*position, dice, sorted(outcomes[True]), sorted(outcomes[False])])
 
     facts["choices"] = []
-    noting = _noting(tests)
+    noting = _noting(harness, tests)
     watch = Watch(harness)
     harness.replace("<note>", note, vars(sys.modules["builtins"]))
     strategy = watch.run(_import, harness, noting, heavy, count=False).get(name)
@@ -231,11 +229,11 @@ def choose(
     facts["chance"] = watch.chance
 
 
-def _noting(tests: list[tuple[int, int]]) -> dict[Statement, CodeType]:
+def _noting(harness: Harness, tests: list[tuple[int, int]]) -> dict[Statement, CodeType]:
     """Return code in which each of TESTS passes through <note>, with its number."""
     numbers = {place: number for number, place in enumerate(tests)}
     noting = {}
-    for statement in _statements:
+    for statement in harness.kept["statements"]:
         if any(statement.first <= line <= statement.last for line, _ in tests):
             tree = statement.parse({})
             for node in list(ast.walk(tree)):

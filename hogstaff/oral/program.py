@@ -5,23 +5,24 @@ from __future__ import annotations
 import ast
 import re
 import warnings
-from collections.abc import Iterable
 from functools import cached_property
 
-from hogkit.grading.outline import Outline, first_line, last_line
-from hogkit.style.program import bare_string
-from hogkit.style.starters import HOG
+from hogkit.grading.outline import Outline, bare_string, first_line, last_line, names_in
+from hogstaff.course import Course
+from hogstaff.oral.syllabus import syllabus_of
 
+LONGEST_LINE = 400  # A longer one is neither asked about nor printed whole.
 _MOST_BROKEN = 6  # Top-level blocks with a syntax error that we will set aside.
 _BLOCK_START = re.compile(r"(def|class|import|from) |@\w|[A-Za-z_]\w* *=")
 _DEFINED = re.compile(r"(?:def|class) +(\w+)|(\w+) *=")
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return)
 
 
-class Program:
+class HogFile:
     """A hog.py. Blocks that Python can't read are blanked, so that the rest can be asked about."""
 
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, course: Course | None = None) -> None:
+        self.syllabus = syllabus_of(course or Course())
         self.lines = source.split("\n")
         self.broken: list[range] = []  # The numbers of the blanked lines.
         self.text = self._readable_part()
@@ -45,7 +46,7 @@ class Program:
         return name in self.functions and not self.outline.is_unstarted(name)
 
     def defines(self, name: str) -> bool:
-        return name in self._uses
+        return name in self.outline.definers
 
     def is_attempted(self, name: str) -> bool:
         return self.is_written(name) or name in self._unreadable
@@ -68,7 +69,7 @@ class Program:
         """The function that holds each line which the pair wrote, as opposed to the starter."""
         owners = {}
         for name, function in self.functions.items():
-            if name not in HOG.given and self.is_written(name):
+            if name not in self.syllabus.given and self.is_written(name):
                 for statement in function.body:
                     if not isinstance(statement, ast.Assert) and not is_text(statement):
                         owners.update(dict.fromkeys(lines_of(statement), name))
@@ -97,6 +98,7 @@ class Program:
             if isinstance(node, (ast.stmt, ast.expr))
             and node.lineno in self.owners
             and node not in quoted
+            and len(self.lines[node.lineno - 1]) <= LONGEST_LINE
         ]
 
     def names_read(self, line: int) -> list[str]:
@@ -106,7 +108,7 @@ class Program:
     @cached_property
     def _names_read(self) -> dict[int, list[str]]:
         loops = (loop for node in self.own_nodes for loop in getattr(node, "generators", ()))
-        inner = {(loop.target.lineno, name) for loop in loops for name in _bound(loop.target)}
+        inner = {(loop.target.lineno, name) for loop in loops for name in names_in(loop.target)}
         updated = {node.target for node in self.own_nodes if isinstance(node, ast.AugAssign)}
         found: dict[int, dict[str, None]] = {}
         for node in sorted(self.own_nodes, key=lambda node: node.col_offset):
@@ -124,45 +126,36 @@ class Program:
         # The columns count bytes.
         return self.lines[node.lineno - 1].encode()[node.col_offset : node.end_col_offset].decode()
 
-    def reach(self, names: Iterable[str]) -> set[str]:
-        """Return NAMES, and the top-level names that they use, however indirectly."""
-        found, waiting = set(names), list(names)
-        while waiting:
-            used = self._uses.get(waiting.pop(), set()) - found
-            found |= used
-            waiting += used
-        return found
-
-    @cached_property
-    def _uses(self) -> dict[str, set[str]]:
-        uses: dict[str, set[str]] = {}
-        for statement in self.outline.tree.body:
-            used = _used(statement)
-            for name in _bound(statement):
-                uses.setdefault(name, set()).update(used)
-        return uses
-
     def needs_broken(self, name: str) -> bool:
-        return not self.reach([name]).isdisjoint(self._unreadable)
+        return not self.outline.reach([name]).isdisjoint(self._unreadable)
 
     def rests_on(self, name: str, line: int) -> bool:
         """Whether NAME may behave differently without the top-level statement at LINE."""
-        statement = self.outline.statement_at(line)
-        if statement is None:
-            return False
-        altered = _bound(statement) | (self.reach(_used(statement)) & self._changeable)
-        return not self.reach([name]).isdisjoint(altered)
+        part, reach = self.outline.part_at(line), self.outline.reach
+        altered = part.defines | (reach(part.uses) & self._changeable) if part else ()
+        return not reach([name]).isdisjoint(altered)
 
     @cached_property
     def _changeable(self) -> set[str]:
         """The top-level names whose values a call could alter."""
-        tree = self.outline.tree
-        names = {name for n in ast.walk(tree) if isinstance(n, ast.Global) for name in n.names}
-        for statement in tree.body:
-            fixed = isinstance(getattr(statement, "value", None), (ast.Constant, ast.Lambda))
-            if not fixed and not isinstance(statement, (ast.FunctionDef, ast.ImportFrom)):
-                names |= _bound(statement)
+        names = set()
+        for part in self.outline.parts:
+            names |= part.globals
+            fixed = isinstance(getattr(part.node, "value", None), (ast.Constant, ast.Lambda))
+            if not fixed and not isinstance(part.node, (ast.FunctionDef, ast.ImportFrom)):
+                names |= part.defines
         return names
+
+    def users(self, name: str) -> list[str]:
+        """Return the marked problems that are NAME, or that use it, in their order."""
+        return [problem for problem, used in self._used_by.items() if name in used]
+
+    @cached_property
+    def _used_by(self) -> dict[str, set[str]]:
+        return {name: self.outline.reach([name]) for name in self.syllabus.marked}
+
+
+Program = HogFile  # Its earlier name.
 
 
 def lines_of(statement: ast.stmt) -> range:
@@ -175,7 +168,7 @@ def is_text(statement: ast.stmt) -> bool:
 
 
 def without_comment(line: str) -> str:
-    tokens = re.finditer(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|#""", line[:1000])
+    tokens = re.finditer(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|#""", line[:LONGEST_LINE])
     return line[: next((token.start() for token in tokens if token[0] == "#"), None)].strip()
 
 
@@ -192,27 +185,3 @@ def _error_line(text: str) -> int | None:
     except (ValueError, RecursionError, MemoryError, OverflowError):
         return 0
     return None
-
-
-def _bound(statement: ast.AST) -> set[str]:
-    """Return the names to which STATEMENT gives a value, in its own scope."""
-    if isinstance(statement, (ast.FunctionDef, ast.ClassDef)):
-        return {statement.name}
-    if isinstance(statement, ast.alias):
-        return {statement.asname or statement.name.partition(".")[0]}
-    if isinstance(statement, ast.Name) and isinstance(statement.ctx, ast.Store):
-        return {statement.id}
-    return {name for child in ast.iter_child_nodes(statement) for name in _bound(child)}
-
-
-def _used(statement: ast.stmt) -> set[str]:
-    """Return the top-level names that STATEMENT mentions."""
-    nodes = list(ast.walk(statement))
-    names = {node.id for node in nodes if isinstance(node, ast.Name)}
-    if not isinstance(statement, ast.FunctionDef):
-        return names
-    local = {node.arg for node in nodes if isinstance(node, ast.arg)}
-    local.update(*map(_bound, statement.body))
-    declared = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
-    defaults = {node.id for node in ast.walk(statement.args) if isinstance(node, ast.Name)}
-    return names - local | declared | defaults

@@ -1,4 +1,4 @@
-"""A question with its key, and the phrases that they are made of."""
+"""A question, which asks one thing, with its key, and the phrases that they are made of."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ LISTEN = "Listen for"
 
 
 @dataclass
-class Question:
+class OralQuestion:
     kind: str  # A heading of a word or two.
     text: str  # What the students see.
     key: list[tuple[str, str]]  # For the TA alone: each line's basis, then its text.

@@ -1,100 +1,163 @@
-"""The pages in DIR/oral: a sheet for each pair, one file of them for each TA, and an index."""
+"""The files in DIR/oral. What students see and what only their TA sees never share one."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from hogkit.grading import report
-from hogstaff.bands import BANDS, ORAL_POINTS
-from hogstaff.grade.outputs import Outputs
-from hogstaff.grade.store import GRADED, Entry
+from hogstaff.bands import bands
+from hogstaff.grade.store import GRADED, Entry, GradedClass, Outcome
+from hogstaff.oral import timetable
 from hogstaff.oral.ask_failure import failed
-from hogstaff.oral.question import TICK, listed
-from hogstaff.oral.record import load_paper
-from hogstaff.oral.tas import ta_key
+from hogstaff.oral.ladder import OralPaper
+from hogstaff.oral.program import LONGEST_LINE
+from hogstaff.oral.question import TICK, listed, spanning
+from hogstaff.oral.record import load_paper, sitting
+from hogstaff.oral.schedule import Booking
+from hogstaff.outputs import Outputs
 from hogstaff.pages import render
+from hogstaff.people import typed_key
 from hogstaff.progress import progress_bar
-from hogstaff.sources import Student
+from hogstaff.similar import SOLUTION, Passage
 from hogstaff.sources.records import key_for
 
 FOLDER = "oral"
 INDEX = f"{FOLDER}/index.html"
-_LONGEST_LINE = 400
+TIMES = f"{FOLDER}/times.csv"
+_OURS = ("ta-*.html", "keys-*.html", "calendar-*.ics", "pairs/*.html", "keys/*.html", "times.csv")
+_MOST_PASSAGES = 3
 
 
-class Row(NamedTuple):
-    """A pair's line in the index."""
+class TaFiles(NamedTuple):
+    sheets: str
+    keys: str
+    calendar: str
 
+
+class IndexLine(NamedTuple):
+    key: str
     names: str
-    page: str
+    when: str
     late: bool
     remark: str
 
 
-def ta_page(name: str) -> str:
-    return f"ta-{key_for(ta_key(name).replace(' ', '-'))}.html"
+def ta_files(name: str) -> TaFiles:
+    stem = key_for(typed_key(name).replace(" ", "-"))
+    return TaFiles(f"ta-{stem}.html", f"keys-{stem}.html", f"calendar-{stem}.ics")
 
 
-def write_sheets(outputs: Outputs, groups: Mapping[str, Sequence[Entry]]) -> None:
-    """Bring every page up to date, holding one TA's sheets in memory at a time."""
-    index: dict[str, list[Row]] = {}
+@dataclass
+class SheetWriter:
+    outputs: Outputs
+    graded: GradedClass
+    bookings: Mapping[str, Booking]
+    shared: Mapping[str, Sequence[Passage]]
 
-    def write(name: str, template: str, **values: object) -> None:
-        page = render(f"hogstaff.oral/{template}.html", **values)
-        outputs.write_page(f"{FOLDER}/{name}", page, lambda: page)
+    def write_all(self, groups: Mapping[str, Sequence[Entry]]) -> None:
+        """Bring every file up to date, holding one TA's sheets in memory at a time."""
+        index: dict[str, list[IndexLine]] = {}
+        with progress_bar("Writing sheets", len(self.graded.submissions)) as advance:
+            for ta, entries in groups.items():
+                index[ta] = self._write_for(ta, entries)
+                advance(len(entries))
+        if booked := self._in_order_of_time(self.graded.submissions):
+            self.outputs.write(TIMES, timetable.table(self.graded.course, booked, self.bookings))
+        self._write_page("index.html", "index", index=index, ta_files=ta_files, timed=bool(booked))
+        # So that nobody prints a sheet for a pair or a TA who has gone.
+        for pattern in _OURS:
+            self.outputs.remove_stale(f"{FOLDER}/{pattern}")
 
-    with progress_bar("Writing sheets", sum(map(len, groups.values()))) as advance:
-        for ta, entries in groups.items():
-            sheets = []
-            for entry in entries:
-                row, sheet = _sheet(entry, ta)
-                write(row.page, "print", title=row.names, sheets=[sheet], rows=[])
-                index.setdefault(ta, []).append(row)
-                sheets.append(sheet)
-                advance(1)
-            write(ta_page(ta), "print", title=ta, sheets=sheets, rows=index[ta])
-    write("index.html", "index", index=index, ta_page=ta_page)
-    # So that nobody prints a sheet for a pair or a TA who has gone.
-    for pattern in ("ta-*.html", "pairs/*.html"):
-        outputs.remove_stale(f"{FOLDER}/{pattern}")
+    def _in_order_of_time(self, entries: Sequence[Entry]) -> list[Entry]:
+        booked = [entry for entry in entries if entry.key in self.bookings]
+        return sorted(booked, key=lambda entry: self.bookings[entry.key].slot.start)
+
+    def _write_page(self, name: str, template: str, **values: object) -> None:
+        self.outputs.write(f"{FOLDER}/{name}", render(f"hogstaff.oral/{template}.html", **values))
+
+    def _write_for(self, ta: str, entries: Sequence[Entry]) -> list[IndexLine]:
+        files, booked = ta_files(ta), self._in_order_of_time(entries)
+        lines, sheets, keys = [], [], []
+        for entry in booked + [entry for entry in entries if entry.key not in self.bookings]:
+            line, sheet, key = self._pair(entry, ta)
+            self._write_page(f"pairs/{entry.key}.html", "print", title=line.names, parts=[sheet])
+            title = f"key for {line.names}"
+            self._write_page(f"keys/{entry.key}.html", "print", title=title, parts=[key])
+            lines.append(line)
+            sheets.append(sheet)
+            keys.append(key)
+        self._write_page(files.sheets, "print", title=f"{ta}'s students", parts=sheets)
+        self._write_page(files.keys, "print", title=f"{ta}'s keys", parts=keys, lines=lines)
+        if booked:
+            events = timetable.calendar(self.graded.course, booked, self.bookings)
+            self.outputs.write(f"{FOLDER}/{files.calendar}", events)
+        return lines
+
+    def _pair(self, entry: Entry, ta: str) -> tuple[IndexLine, Markup, Markup]:
+        outcome, students = entry.outcome(), sitting(entry)
+        paper = load_paper(entry, outcome, self.graded.course)
+        assert paper, "Questions are set before sheets are written."
+        lost = sorted(failed(outcome.result), key=lambda problem: problem.number)
+        status = "" if outcome.state == GRADED else outcome.status
+        numbers = ", ".join(str(problem.number) for problem in lost)
+        line = IndexLine(
+            entry.key,
+            listed(student.name for student in students),
+            str(self.bookings[entry.key].slot) if entry.key in self.bookings else "",
+            entry.late,
+            status or (numbers and f"Lost points on {numbers}"),
+        )
+        both = {"names": line.names, "students": students, "tick": TICK}
+        # The students' template is given nothing that it must not show.
+        sheet = render(
+            "hogstaff.oral/sheet.html",
+            **both,
+            filename=entry.filename,
+            rounds=[[question.text for question in row] for row in paper.rounds],
+            source=_printable(outcome),
+            shown=paper.shown,
+            marked={n: () for row in paper.rounds for question in row for n in question.lines},
+        )
+        key = render(
+            "hogstaff.oral/key.html",
+            **both,
+            line=line,
+            ta=ta,
+            status=status,
+            result=outcome.result,
+            lost=lost,
+            paper=paper,
+            shared=self._why(entry, paper),
+            bands=bands(self.graded.assignment.oral_points),
+            report=report,
+        )
+        return line, Markup(sheet), Markup(key)
+
+    def _why(self, entry: Entry, paper: OralPaper) -> str:
+        """Tell the TA of the passages that ENTRY shares, and which questions are on them."""
+        passages = self.shared.get(entry.key, ())[:_MOST_PASSAGES]
+        if not passages:
+            return ""
+        names = {other.key: f"the work of {other.name}" for other in self.graded.submissions}
+        names[SOLUTION] = "our solution"  # Any other name is that of an earlier term's file.
+        spans = [range(passage.first, passage.last + 1) for passage in passages]
+        alike = "; ".join(
+            f"{spanning(span)} with {names.get(passage.other, passage.other)}"
+            for span, passage in zip(spans, passages)
+        )
+        last_round = [line for question in paper.rounds[-1] for line in question.lines]
+        if any(line in span for line in last_round for span in spans):
+            return f"This file shares {alike}. That is why question {len(paper.rounds)} is there."
+        return (
+            f"This file shares {alike}. In place of the last question, have each of them explain "
+            f"a part of {spanning(spans[0])}."
+        )
 
 
-def _sheet(entry: Entry, ta: str) -> tuple[Row, Markup]:
-    outcome = entry.outcome()
-    paper = load_paper(entry, outcome)
-    assert paper, "Questions are set before sheets are written."
-    students = [
-        student if student.name else Student(student.id, student.id or student.email)
-        for student in entry.students or [Student("", entry.name)]
-    ]
-    lost = sorted(failed(outcome.result), key=lambda problem: problem.number)
-    remark = "Lost points on " + ", ".join(str(problem.number) for problem in lost) if lost else ""
-    names = listed(student.name for student in students)
-    row = Row(
-        names,
-        f"pairs/{entry.key}.html",
-        entry.late,
-        remark if outcome.state == GRADED else outcome.status,
-    )
+def _printable(outcome: Outcome) -> str:
     lines = outcome.source.split("\n")
-    sheet = render(
-        "hogstaff.oral/sheet.html",
-        names=names,
-        students=students,
-        ta=ta,
-        entry=entry,
-        status="" if outcome.state == GRADED else outcome.status,
-        result=outcome.result,
-        lost=lost,
-        paper=paper,
-        source="\n".join(s if len(s) <= _LONGEST_LINE else s[:_LONGEST_LINE] + "…" for s in lines),
-        marked={line: () for row in paper.rounds for question in row for line in question.lines},
-        bands=BANDS,
-        oral_points=ORAL_POINTS,
-        report=report,
-        tick=TICK,
-    )
-    return row, Markup(sheet)
+    return "\n".join(s if len(s) <= LONGEST_LINE else s[:LONGEST_LINE] + "…" for s in lines)

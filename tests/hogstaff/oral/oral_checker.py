@@ -16,7 +16,7 @@ import dice
 
 TIMES = {"first": 1, "second": 2, "third": 3}
 CALL = r"`(\w+\([^`]*\))`(?: \(with ([^)]*)\))?"
-RESULT = r"returns `([^`]*)`(?: after (\d+) rolls?)?(?:, from line (\d+))?"
+RESULT = r"returns `([^`]*)`(?: after (\d+) rolls?)?"
 
 
 class Stop(BaseException):
@@ -90,6 +90,15 @@ def outcomes(lines, call, line, test):
     return seen
 
 
+def reached(lines, name):
+    """Return the names that the function NAME mentions, or that those functions do, and so on."""
+    bodies = {getattr(node, "name", ""): node for node in ast.parse("\n".join(lines)).body}
+    found = [name]
+    for user in (user for user in found if user in bodies):
+        found += {n.id for n in ast.walk(bodies[user]) if isinstance(n, ast.Name)} - set(found)
+    return found
+
+
 class Checker:
     def __init__(self, source):
         self.lines = source.split("\n")
@@ -100,9 +109,8 @@ class Checker:
         text = words(question.text)
         key = " ".join(words(line) for basis, line in question.key if basis == "Their code")
         calls = re.findall(CALL, text)
-        if question.kind == "Trace":
-            for call, account in zip(calls, key.split("Then it")):
-                self.result(self.lines, call, account, "trace")
+        if "step through" in text:
+            self.result(self.lines, calls[0], key, "trace")
         elif question.kind == "Variable":
             self.variable(text, key, calls[0])
         elif question.kind == "Change":
@@ -113,18 +121,18 @@ class Checker:
             self.result(self.lines, calls[-1], key, "failure")
         elif error := re.search(r"raises (\w+) at line (\d+)", key):
             self.error(calls[-1], error[1], int(error[2]))
+        elif helper := re.search(r"in `(\w+)`\?", text) if key else None:
+            for user in re.findall(r"`(\w+)`", key):
+                assert helper[1] in reached(self.lines, user), (text, key)
         else:
             assert "`" not in key, f"an answer that nobody checked: {key}"
 
     def result(self, lines, call, account, kind):
-        value, rolls, line = re.search(RESULT, account).groups()
+        value, rolls = re.search(RESULT, account).groups()
         for _ in range(3):  # An answer that rests on chance would not keep coming out the same.
             got, rolled = run(lines, *call)
             assert got == value, (call, account)
             assert rolls is None or int(rolls) == rolled, (call, account)
-        if line:
-            returns = [n for n in ast.walk(ast.parse("\n".join(lines))) if type(n) is ast.Return]
-            assert any(n.lineno <= int(line) <= n.end_lineno for n in returns), (call, account)
         self.checked[kind] += 1
 
     def error(self, call, name, line):
@@ -164,10 +172,10 @@ class Checker:
 
     def branch(self, text, key, call):
         self.result(self.lines, call, key, "choice")
-        if found := re.search(r"the test `([^`]*)` on line (\d+) is (\w+)", text):
+        if found := re.search(r"the test `([^`]*)` on line (\d+)", text):
             test, line = found[1], int(found[2])
-            assert outcomes(self.lines, call[0], line, test) == {found[3] == "true"}, text
-            if other := re.search(rf"The test is (\w+) in {CALL}(.*)", key):
+            assert outcomes(self.lines, call[0], line, test) == {"test is true" in key}, text
+            if other := re.search(rf"It is (\w+) in {CALL}(.*)", key):
                 assert outcomes(self.lines, other[2], line, test) == {other[1] == "true"}, key
                 self.result(self.lines, (other[2], ""), other[4], "choice")
             self.checked["branch"] += 1

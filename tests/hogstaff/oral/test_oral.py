@@ -1,68 +1,25 @@
 """`hogstaff oral`: sharing the pairs, the pages, and running it again."""
 
-import csv
 import json
 import re
 from collections import Counter
-from html import unescape
 
 import pytest
-from gradebook_class import Course
-from helpers import HOST_FLAGS, classic, edited, rows_of
+from helpers import classic, edited, rows_of, solution
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from oral_class import pages, pairs, set_course, tas, text_of, type_in
 
 from hogkit.grading.results import Result
 from hogstaff.bands import BANDS
-from hogstaff.cli import main
 from hogstaff.grade.store import load_class
 from hogstaff.official import Official
 from hogstaff.oral import command, ladder
 from hogstaff.oral.tas import share
 from hogstaff.sandbox import probe
+from hogstaff.similar import Passage
 
 HOSTILE = "</td><script>alert(1)</script>"
-
-
-@pytest.fixture
-def course(tmp_path, capsys, monkeypatch):
-    """A Course with an `oral` method. Its jobs run in this process, which is quicker."""
-    course = Course(tmp_path)
-    monkeypatch.setattr(
-        command, "map_on_all_cores", lambda work, jobs, *_: ((job, work(job)) for job in jobs)
-    )
-
-    def oral(*arguments, flags=HOST_FLAGS):
-        status = main(["oral", str(course.out), *map(str, arguments), *flags])
-        course.said = " ".join("".join(capsys.readouterr()).split())
-        return status
-
-    course.oral = oral
-    return course
-
-
-def pairs(course, number):
-    teams = [("17 3", (f"{n}1", f"Ann {n}"), (f"{n}2", f"Ben {n}")) for n in range(1, number + 1)]
-    return course.gradescope(*teams)
-
-
-def pages(course):
-    folder = course.out / "oral"
-    return {p.relative_to(folder).as_posix(): p.read_text("utf-8") for p in folder.rglob("*.html")}
-
-
-def tas(course):
-    return {row["submission"]: row["ta"] for row in rows_of(course.scores)}
-
-
-def type_in(course, id_, **cells):
-    rows = [{**row, **cells} if row["id"] in id_ else row for row in rows_of(course.scores)]
-    with open(course.scores, "w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows([list(rows[0]), *(row.values() for row in rows)])
-
-
-def text_of(html):
-    return " ".join(unescape(re.sub(r"<[^>]*>", "", html)).split())
 
 
 def test_pairs_are_shared_evenly_and_each_ta_gets_one_file(course):
@@ -70,8 +27,8 @@ def test_pairs_are_shared_evenly_and_each_ta_gets_one_file(course):
     assert course.oral("--tas", "Kim, Lee", "Zoë Ng", "kim") == 0
     assert Counter(tas(course).values()) == {"Kim": 3, "Lee": 2, "Zoë Ng": 2}
     written = pages(course)
-    assert len(written) == 7 + 3 + 1
-    assert written["ta-kim.html"].count("<article>") == 3
+    assert len(written) == 2 * (7 + 3) + 1
+    assert written["ta-kim.html"].count("<article ") == 3
     links = re.findall(r'href="([^"]*)"', written["index.html"])
     assert set(links) == {*written, "../scores.csv"} - {"index.html"}
     assert [row["oral"] for row in rows_of(course.scores)] == [""] * 14
@@ -113,7 +70,7 @@ def test_a_pair_moves_when_its_ta_cells_change_and_no_stale_page_stays(course):
     type_in(course, ["21", "22"], ta="Kim")
     assert course.oral("--tas", "Kim", "Lee") == 0
     assert "not shared evenly" in course.said
-    assert pages(course)["ta-kim.html"].count("<article>") == 2
+    assert pages(course)["ta-kim.html"].count("<article ") == 2
     assert "ta-lee.html" not in pages(course)
 
 
@@ -144,14 +101,17 @@ def test_the_key_and_the_bands_are_not_on_the_students_pages(course):
     load_class(course.out).submissions[0].save(source, Result("hog", "hog.py"))
     assert course.oral("--tas", f"../{HOSTILE}") == 0
     written = pages(course)
-    assert len(written) == 3
+    assert len(written) == 5
     assert not any("<script" in page or "\u202e" in page for page in written.values())
-    theirs, key = map(text_of, written["pairs/submission_1.html"].split('<section class="key">'))
+    theirs, key = (text_of(written[f"{kind}/submission_1.html"]) for kind in ("pairs", "keys"))
+    [all_theirs] = [text_of(page) for name, page in written.items() if name.startswith("ta-")]
     line = source.split("\n").index("    pig_out = False") + 1
     assert f"{line} pig_out = False" in theirs
     assert theirs.count(HOSTILE) >= 2
     assert "Their code:" in key
-    assert not re.search("Their code:|The rules:|Correctness|The student can", theirs)
+    assert not re.search(
+        "Their code:|The rules:|Correctness|The student can|Spare", theirs + all_theirs
+    )
     assert all(band.marks + band.can in key for band in BANDS)
 
 
@@ -171,6 +131,9 @@ def test_pig_has_a_score_sheet_and_no_oral_sheets(course):
         (None, ["--tas", "Kim"], "holds no graded class"),
         ("waiting", ["--tas", "Kim"], "1 submission not graded yet"),
         ("17 3", [], "no TA yet for 1 pair"),
+        ("17 3", ["--tas", "Kim", "--minutes", "10"], "need --slots"),
+        ("17 3", ["--slots", "absent.csv", "--minutes", "0"], "5 to 120"),
+        ("17 3", ["--slots", "absent.csv"], "absent.csv"),
         ("17 3", ["--tas", " , "], "no TA yet for 1 pair"),
         ("17 3", ["--tas", "Kim", "--roster", "absent.csv"], "absent.csv"),
     ],
@@ -208,14 +171,53 @@ def test_a_file_that_cannot_be_followed_does_not_hold_up_the_class(course, monke
     pairs(course, 1)
     load_class(course.out).submissions[0].save(classic("hog"), Result("hog", "hog.py"))
 
-    def traces(lab):
-        if lab.program.functions:
+    def traces(runner):
+        if runner.program.functions:
             raise RecursionError
         return iter(())
 
     monkeypatch.setattr(ladder, "traces", traces)
     assert course.oral("--tas", "Kim") == 0
     sheet = text_of(pages(course)["pairs/submission_1.html"])
-    assert "could not follow this file" in sheet
+    assert "could not follow this file" in pages(course)["keys/submission_1.html"]
     assert "could not follow" in course.said
     assert "pig_out = False" in sheet
+
+
+def test_the_bands_scale_and_a_course_with_no_oral_gets_no_sheets(course):
+    pairs(course, 1)
+    set_course(course, points={"oral": 0})
+    assert course.oral() == 0
+    assert "`oral: 0`, so there are no sheets" in course.said
+    assert not (course.out / "oral").exists()
+    set_course(course, points={"oral": 10})
+    course.oral("--tas", "Kim")
+    key = text_of(pages(course)["keys/submission_1.html"])
+    assert "9–10explain every" in key
+    assert "_____ / 10" in key
+
+
+def test_only_the_key_says_that_a_passage_is_shared(course):
+    pairs(course, 2)
+    honest, copied = load_class(course.out).submissions
+    honest.save(classic("hog"), Result("hog", "hog.py"))
+    copied.save(solution("hog").replace("chances", "odds"), Result("hog", "hog.py"))
+    assert course.oral("--tas", "Kim") == 0
+    written = {name: text_of(page) for name, page in pages(course).items()}
+    told = {name for name, page in written.items() if "with our solution" in page}
+    assert told >= {"keys/submission_2.html", "keys-kim.html"}
+    assert all(name.startswith("keys") for name in told)
+    assert "That is why question 3 is there" in written["keys/submission_2.html"]
+    assert not re.search("Shared|shares|our solution", written["ta-kim.html"])
+
+
+def test_a_passage_found_after_printing_changes_the_key_and_not_the_sheet(course, monkeypatch):
+    pairs(course, 2)
+    course.oral("--tas", "Kim")
+    before = pages(course)
+    found = {"submission_1": [Passage(40, 52, "submission_2")]}
+    monkeypatch.setattr(command, "shared_passages", lambda *_: found)
+    course.oral()
+    assert pages(course)["ta-kim.html"] == before["ta-kim.html"]
+    key = text_of(pages(course)["keys/submission_1.html"])
+    assert "lines 40–52 with the work of Ann 2 and Ben 2. In place of the last question" in key

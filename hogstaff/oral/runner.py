@@ -4,28 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import cycle
 from random import Random
 from typing import Any, NamedTuple
 
 from hogkit.grading import wire
 from hogkit.grading.results import Failure
-from hogkit.grading.student import Observation, Student
+from hogkit.grading.student import MOST_SKIPPED, Observation, Student
 from hogkit.terminal import count
-from hogstaff.oral.calls import Call, draw_calls
+from hogstaff.oral.calls import Call
 from hogstaff.oral.probes import MOST_LINES
-from hogstaff.oral.program import Program
+from hogstaff.oral.program import HogFile
 from hogstaff.oral.question import code, plain
 
 PROBES = "hogstaff.oral.probes"
 QUICK = (0.5, 5.0)  # CPU seconds for one call, then for one request.
 SLOW = (5.0, 8.0)  # For a strategy, which may build a table.
-# Scores at which some rule makes one move much better than another.
-_TELLING = ((23, 60), (27, 18), (29, 60), (93, 70), (16, 34), (12, 71), (48, 29), (35, 72))
 _MOST_STOPS = 3  # For each function. Every stop costs a new worker.
 
 
-class Step(NamedTuple):
+class TracedStep(NamedTuple):
     call: int  # Tells apart the calls that are under way.
     function: str
     event: str  # As sys.settrace names them.
@@ -33,7 +30,7 @@ class Step(NamedTuple):
     variables: dict[str, Any]
 
 
-class Run:
+class Trial:
     """What one call did."""
 
     def __init__(self, call: Call, seen: Observation) -> None:
@@ -48,9 +45,9 @@ class Run:
         self._steps = facts.get("steps", ())
 
     @cached_property
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[TracedStep]:
         return [
-            Step._make([*place, {name: wire.unpack(value) for name, value in held.items()}])
+            TracedStep._make([*place, {name: wire.unpack(value) for name, value in held.items()}])
             for *place, held in self._steps
         ]
 
@@ -91,19 +88,20 @@ def is_showable(value: object) -> bool:
     return len(repr(value)) < 30
 
 
-class Lab:
+class Runner:
     """One pair's program in its worker. STUDENT is None if none of it can be run."""
 
-    def __init__(self, program: Program, student: Student | None, seed: str) -> None:
+    def __init__(self, program: HogFile, student: Student | None, seed: str) -> None:
         self.program, self._student = program, student
+        self.syllabus, self.rules = program.syllabus, program.syllabus.rules
         self.chance = Random(seed)
-        self.calls = draw_calls(self.chance)
-        self.positions = cycle(self.chance.sample(_TELLING, len(_TELLING)))
+        self.calls = self.syllabus.draw_calls(self.chance)
         self.asked: set[Call] = set()  # So that no question gives away another's answer.
         self._stops: dict[str, int] = {}
-        left_out = [line for seen in self._observe("left_out", [()]) for line in _lines(seen)]
-        left_out += [lines.start for lines, _ in student.skipped] if student else []
-        self._left_out = left_out
+        self._left_out = [line for seen in self._observe("left_out", [()]) for line in _lines(seen)]
+        self._left_out += [lines.start for lines, _ in student.skipped] if student else []
+        if len(self._left_out) > MOST_SKIPPED:  # Too little of such a file can be relied on.
+            self._student, self._left_out = None, []
         self._missed: dict[str, list[int]] = {}
 
     def is_settled(self, function: str) -> bool:
@@ -120,12 +118,18 @@ class Lab:
     def unasked(self, function: str) -> Iterator[Call]:
         return (call for call in self.calls.get(function, ()) if call not in self.asked)
 
-    def run(self, call: Call, steps: bool = False) -> Run | None:
+    def next_call(self, function: str) -> Call | None:
+        """Return a call of FUNCTION that no question has used, and count it as used."""
+        call = next(self.unasked(function), None)
+        self.asked.update([call] if call else [])
+        return call
+
+    def run(self, call: Call, steps: bool = False) -> Trial | None:
         return next(iter(self.run_all([call], steps=steps)), None)
 
     def run_all(
         self, calls: Sequence[Call], changes: dict[int, str] | None = None, steps: bool = False
-    ) -> list[Run]:
+    ) -> list[Trial]:
         """Return a run for each of CALLS, all of one function, until one has to be stopped."""
         if not calls or self._stops.get(calls[0].function, 0) >= _MOST_STOPS:
             return []
@@ -133,14 +137,14 @@ class Lab:
         cases = [
             (c.expression, dict(c.constants), dict(c.faces), changes or {}, steps) for c in calls
         ]
-        runs = list(map(Run, calls, self._observe("evaluate", cases)))
+        runs = list(map(Trial, calls, self._observe("evaluate", cases)))
         if runs and runs[-1].stopped:
             function = runs.pop().call.function
             self._stops[function] = self._stops.get(function, 0) + (1 if changes else _MOST_STOPS)
         return runs
 
     def _can_run(self, call: Call) -> bool:
-        helpers = [name for name in ("always_roll", "roll_dice") if name in call.arguments]
+        helpers = [name for name in self.syllabus.solution.functions if name in call.arguments]
         needed = [call.function, *helpers]
         return all(self.is_settled(name) and self.program.defines(name) for name in needed)
 

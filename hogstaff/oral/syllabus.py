@@ -1,0 +1,57 @@
+"""What a course has set: its rules, its problems, and what each of them asks for."""
+
+from __future__ import annotations
+
+import ast
+import doctest
+import functools
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from random import Random
+
+from hogkit.grading.outline import Outline
+from hogstaff.course import Course
+from hogstaff.oral.calls import Call, draw_calls
+
+STRATEGY = "final_strategy"  # The one problem that has no one right answer.
+
+
+class Syllabus:
+    def __init__(self, course: Course) -> None:
+        assignment = course.assignment("hog")
+        self.rules = course.rules
+        self.given = assignment.project.given
+        self.problems = [problem.name for problem in assignment.problems]
+        self.marked = [problem.name for problem in assignment.marked]
+        self.solution = Outline(course.solution("hog"))
+
+    def task(self, name: str) -> str:
+        """Return what the starter says that the function NAME must do."""
+        prose = self._docstring(name).partition(">>>")[0]
+        return " ".join(re.sub(r"^Problem \d+\.", "", prose).split())
+
+    def has_asserts(self, name: str) -> bool:
+        function = self.solution.functions.get(name)
+        return any(isinstance(line, ast.Assert) for line in (function.body if function else ()))
+
+    def draw_calls(self, chance: Random) -> dict[str, list[Call]]:
+        """Return calls of each function. One that has none of its own uses its examples."""
+        drawn = draw_calls(chance, self.rules)
+        return {name: list(self._examples(name)) for name in self.marked} | drawn
+
+    def _examples(self, name: str) -> Iterator[Call]:
+        for example in doctest.DocTestParser().get_examples(self._docstring(name)):
+            with suppress(ValueError, SyntaxError):  # It prints, or is no lone call.
+                value = ast.literal_eval(example.want)
+                if call := re.fullmatch(rf"{name}\((.*)\)", ast.unparse(ast.parse(example.source))):
+                    yield Call(name, call[1], value, "as in the docstring")
+
+    def _docstring(self, name: str) -> str:
+        function = self.solution.functions.get(name)
+        return (ast.get_docstring(function) if function else None) or ""
+
+
+@functools.cache
+def syllabus_of(course: Course) -> Syllabus:
+    return Syllabus(course)
