@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from hogkit.grading.assignment import Assignment, Project
 from hogkit.grading.results import StyleResult
-from hogkit.hog import lab, prompts, questions
+from hogkit.hog import prompts, questions
+from hogkit.hog.lab import flags
 from hogkit.hog.rules import read_rules
 
 
@@ -23,8 +24,8 @@ PROJECT = Project(
     review_style=_review_style,
     questions=questions.questions,
     prompts=prompts.callers,
-    add_lab_arguments=lab.add_arguments,
-    plan_lab=lab.plan,
+    add_lab_arguments=flags.add_arguments,
+    plan_lab=flags.plan,
     given=(
         *("GOAL_SCORE", "BASELINE_NUM_ROLLS", "BACON_MARGIN", "Dice", "Strategy"),
         *("other", "always_roll", "winner", "average_win_rate"),

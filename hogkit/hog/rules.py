@@ -188,9 +188,3 @@ SIDES = [CLASSIC.sides(total // 2, total - total // 2) for total in range(350)] 
 SWAPS = {(a, b): (b, a) for a, b in sorted(CLASSIC.swine_swap.pairs, key=sorted) if a != b}
 FREE_BACON, HOG_WILD, SWINE_SWAP = (rule.sentence for rule in CLASSIC.special.values())
 settle, worth = CLASSIC.settle, CLASSIC.worth
-
-
-def is_nearly_double(score: int, other: int) -> bool:
-    """Whether a test that rounds, or an exact one, would take either score for double."""
-    low, high = sorted((score, other))
-    return high // 2 == low or (low > 0 and high // low == 2)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from hogkit.course import DEFAULT_THRESHOLDS
 from hogkit.hog.odds import Odds, always
-from hogkit.hog.rules import BASELINE, CLASSIC, GOAL, Rules
+from hogkit.hog.rules import BASELINE, CLASSIC, GOAL, SLOTS, Rules
 from hogstaff import StaffError
 from hogstaff.rules.catalogue import CLASSIC_CHOICE
 from hogstaff.rules.compiler import compile_rule, read_rule
@@ -27,7 +28,7 @@ def compile_rules(choice: Mapping[str, str], thresholds: Sequence[float] | None 
     names = {
         slot: read_rule(slot, text).name for slot, text in {**CLASSIC_CHOICE, **choice}.items()
     }
-    rules = CLASSIC if names == CLASSIC_CHOICE else from_catalogue(names)
+    rules = CLASSIC if names == CLASSIC_CHOICE else from_catalogue(**names)
     if thresholds is None:
         if rules.is_classic:
             return rules
@@ -39,10 +40,11 @@ def compile_rules(choice: Mapping[str, str], thresholds: Sequence[float] | None 
     return replace(rules, thresholds=tuple(sorted(thresholds)))
 
 
-def from_catalogue(choice: Mapping[str, str]) -> Rules:
+@cache
+def from_catalogue(bacon: str, wild: str, swap: str) -> Rules:
     """Compile the three rules, and rate the solution's own strategies. Thresholds stay classic."""
-    bacon, wild, swap = (compile_rule(read_rule(slot, choice[slot])) for slot in CLASSIC_CHOICE)
-    rules = Rules(bacon, wild, swap, DEFAULT_THRESHOLDS)
+    special = map(compile_rule, map(read_rule, SLOTS, (bacon, wild, swap)))
+    rules = replace(Rules(*special), thresholds=DEFAULT_THRESHOLDS)
     hog: dict[str, Any] = {"__name__": "hog"}
     exec(solution(rules), hog)
 

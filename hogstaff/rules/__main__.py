@@ -14,5 +14,5 @@ DATA: dict[str, object] = {!r}
 '''
 
 if __name__ == "__main__":
-    text = _MODULE.format(from_catalogue(CLASSIC_CHOICE).to_data())
+    text = _MODULE.format(from_catalogue(**CLASSIC_CHOICE).to_data())
     Path(classic.__file__).write_bytes(text.encode())

@@ -40,7 +40,7 @@ class Recipe:
 CLASSIC_CHOICE = {"bacon": "largest-digit 1", "wild": "sum-multiple 7", "swap": "ratio 2"}
 
 _DIGITS = ["tens, ones = opponent_score // 10, opponent_score % 10"]
-_ONE_WAY = "The scores are compared only one way round, but either of them can be the larger."
+_ONE_WAY = "The swap takes effect only one way round, but either score can be the larger."
 _ONE_DIVIDED = "% is worked out before + and -, so only one score is being divided."
 _ONES_OF_SUM = "The rule never applies. Note that the ones digit of a sum is never more than 9."
 

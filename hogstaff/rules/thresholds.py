@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import hashlib
 import math
+from functools import cache
 
 import numpy as np
 
@@ -19,6 +20,7 @@ MODELS = 100
 PERCENTILES = (37, 56, 64)
 
 
+@cache
 def fair_thresholds(rules: Rules) -> tuple[float, ...]:
     """Return three rates in whole thousandths, which rise, and start above swap_strategy's."""
     models = np.array([_model(rules, number) for number in range(MODELS)], np.uint8)

@@ -1,7 +1,7 @@
 """The catalogue of special rules, and what is compiled from it."""
 
 import doctest
-import functools
+import itertools
 import json
 import math
 import pickle
@@ -45,7 +45,6 @@ THRESHOLDS = [
 ]
 
 
-@functools.cache
 def compiled(names):
     return compile_rules(dict(zip(SLOTS, names.split(", "))))
 
@@ -69,7 +68,7 @@ def wrong_examples(hog, *names):
 
 
 def test_the_classic_data_and_solution_are_what_the_records_compile_to():
-    assert from_catalogue(CLASSIC_CHOICE) == CLASSIC, "Run: python -m hogstaff.rules"
+    assert from_catalogue(**CLASSIC_CHOICE) == CLASSIC, "Run: python -m hogstaff.rules"
     text = (ROOT / "hog.py").read_text(encoding="utf-8")
     assert solution(CLASSIC) == text
     assert [passage for passage in passages.passages(CLASSIC, 3) if text.count(passage) != 1] == []
@@ -137,6 +136,13 @@ def test_every_rule_has_a_solution_that_passes_its_own_examples(number):
         assert rule.clause in flat(getattr(hog, name).__doc__)
         assert rule.clause[1:] in flat(hog.__doc__)
     assert "0.62 earns 3 points, 0.61 earns 2 and 0.6 earns 1." in hog.final_strategy.__doc__
+
+
+def test_every_set_has_swaps_that_problem_8_must_seek_and_avoid():
+    for bacon, swap in itertools.product(every("bacon"), every("swap")):
+        rules = Rules(bacon, CLASSIC.hog_wild, swap)
+        kinds = {(way, rules.bacon(at[1]) >= 8) for at, way in rules.bacon_swaps.items()}
+        assert kinds >= {(1, False), (-1, True)}, rules.choice
 
 
 def test_level_scores_follow_problem_7():

@@ -1,6 +1,6 @@
 """hogstaff rules, as staff run it."""
 
-from helpers import flat, run
+from helpers import flat
 
 from hogstaff.cli import main
 from hogstaff.rules.catalogue import CATALOGUE
@@ -15,14 +15,15 @@ def test_the_catalogue_is_listed(capsys):
 
 
 def test_a_draw_is_a_course_file_whose_solution_can_be_read(tmp_path, capsys):
-    drawn = run("-m", "hogstaff", "rules", "--draw", "autumn 2027")
-    lines = [line.strip() for line in drawn.output.splitlines() if "#" not in line]
+    assert main(["rules", "--draw", "autumn 2027"]) == 0
+    drawn = capsys.readouterr().out
+    lines = [line.strip() for line in drawn.splitlines() if "#" not in line]
     assert lines == ["rules:", "bacon: weighted 2", "wild: gap-multiple 7", "swap: gap 12"]
-    assert "# Problem 9's thresholds: 0.609, 0.62, 0.623" in drawn.output
+    assert "# Problem 9's thresholds: 0.609, 0.62, 0.623" in drawn
     course, answer = tmp_path / "course.yml", tmp_path / "answer.py"
-    course.write_text(drawn.output, encoding="utf-8")
+    course.write_text(drawn, encoding="utf-8")
     assert main(["rules", "--course", str(course), "--solution", str(answer)]) == 0
-    assert capsys.readouterr().out.endswith(drawn.output)
+    assert capsys.readouterr().out.endswith(drawn)
     text = answer.read_text(encoding="utf-8")
     assert "return abs(score - other_score) == 12" in text
     assert "SOLUTION" not in text
@@ -37,6 +38,7 @@ def test_the_solution_replaces_nothing(tmp_path, capsys):
 
 def test_a_poor_set_gets_a_warning_with_its_reason(tmp_path, capsys):
     course = tmp_path / "course.yml"
-    course.write_text("rules:\n  swap: gap 15\nthresholds: [0.5, 0.51, 0.52]\n")
+    rules = "bacon: digit-gap 3, wild: sum-multiple 5, swap: gap 15"
+    course.write_text(f"rules: {{{rules}}}\nthresholds: [0.5, 0.51, 0.52]\n")
     assert main(["rules", "--course", str(course)]) == 0
     assert "the top threshold, 0.52, is not 0.005 above" in flat(capsys.readouterr().err)
