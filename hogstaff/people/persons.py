@@ -10,6 +10,8 @@ from hogstaff.people.matching import Identity, Register
 from hogstaff.people.names import agree
 from hogstaff.people.records import AnySubmission, Student
 
+_MOST_WITH_ONE_ID = 20  # Past that it is a filler, such as 0, and the search would be quadratic.
+
 
 @dataclass(frozen=True)
 class RosterStudent(Student):
@@ -45,8 +47,8 @@ def people_in(submissions: Iterable[AnySubmission]) -> list[Person[AnySubmission
         for student in entry.students or (Student("", entry.name),):
             who = identity_of(student, entry.kind)
             keys = [key for key in (who.shown_id, who.email.casefold()) if key]
-            earlier = (p for key in keys for p in seen.get(key, ()) if _same(p.identity, who))
-            person = next(earlier, None)
+            earlier = (p for key in keys for p in seen.get(key, [])[:_MOST_WITH_ONE_ID])
+            person = next((p for p in earlier if _same(p.identity, who)), None)
             if person is None:
                 people.append(person := Person(who, []))
             if not person.entries or person.entries[-1] is not entry:
