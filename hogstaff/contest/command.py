@@ -16,7 +16,7 @@ from hogstaff import StaffError, notices
 from hogstaff.contest import entries as tabling
 from hogstaff.contest import names, outputs
 from hogstaff.contest.entries import StrategyFile, Tabled
-from hogstaff.contest.field import read_field, remember
+from hogstaff.contest.lineup import read_lineup, remember
 from hogstaff.contest.matches import Floats, perfect_player, round_robin
 from hogstaff.contest.outputs import Entrant
 from hogstaff.contest.standings import Standing, standings
@@ -48,17 +48,17 @@ def run(args: argparse.Namespace) -> int:
     directory = args.out
     if directory.resolve() == args.source.resolve():
         raise StaffError("Give --out a folder of its own, not the one with the submissions.")
-    field = read_field(args)
+    lineup = read_lineup(args)
     secret = outputs.claim(directory)
     with claim(directory, outputs.PRIVATE):
         private = [args.source, *filter(None, [args.roster])]
-        official = Official.contained(directory, args.uncontained, field.course, private)
-        remember(field, args)
-        submissions, rules = field.submissions, field.course.rules
+        official = Official.contained(directory, args.uncontained, lineup.course, private)
+        remember(lineup, args)
+        submissions, rules = lineup.submissions, lineup.course.rules
         say(f"{args.source}: {count(len(submissions), 'submission')}.")
         if not rules.is_classic:
             say(f"The course's rules: {', '.join(rules.choice.values())}.")
-        notices.show(field.notices, _MOST_LISTED)
+        notices.show(lineup.notices, _MOST_LISTED)
         if args.pseudonyms:
             shown = names.pseudonyms(submissions, secret)
         else:

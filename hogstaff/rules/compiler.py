@@ -130,7 +130,9 @@ def _reasons(chosen: Pick) -> tuple[str, ...]:
     return tuple(reason(chosen.number, score) for score in range(GOAL))
 
 
-def nearest(usual: Case, fits: Callable[..., bool], cases: Iterable[Case] = ()) -> Case:
+def nearest(
+    usual: Case, fits: Callable[..., bool] = lambda *_: True, cases: Iterable[Case] = ()
+) -> Case:
     """Return the case most like USUAL that FITS, of CASES or else of all below the goal."""
     fitting = (case for case in cases or product(range(GOAL), repeat=len(usual)) if fits(*case))
     best = min(fitting, key=lambda case: sum(map(abs, map(sub, case, usual))), default=None)

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from hogkit import ROOT
-from hogkit.hog.rules import BASELINE, CLASSIC, GOAL, Rules
+from hogkit.hog.rules import BASELINE, CLASSIC, GOAL, Rules, every_position
 from hogstaff import StaffError
 from hogstaff.rules.compiler import nearest, read_rule
 
@@ -132,18 +132,14 @@ def _bacon_strategy(rules: Rules) -> str:
 
 def _swap_strategy(rules: Rules) -> str:
     def example(usual: tuple[int, int], swap: int, tempting: bool) -> tuple[str, int]:
-        """Find where Free Bacon helps (1), harms (-1) or swaps nothing, and is TEMPTING or not."""
-        score, other = nearest(
-            usual,
-            lambda score, other: (
-                rules.bacon_swaps.get((score, other), 0) == swap
-                and (rules.bacon(other) >= MARGIN) == tempting
-            ),
-        )
+        """Find where Free Bacon helps (1), harms (-1) or swaps nothing: TEMPTING, if it can be."""
+        fitting = [at for at in every_position() if rules.bacon_swaps.get(at, 0) == swap]
+        telling = [at for at in fitting if (rules.bacon(at[1]) >= MARGIN) == tempting]
+        score, other = nearest(usual, cases=sorted(telling or fitting))
         bacon = rules.bacon(other)
         why = rules.swine_swap.explain(score + bacon, other)
         comment = f"{score} + {bacon} is {score + bacon}, and {why}."
-        choice = 0 if swap > 0 or (tempting and not swap) else BASELINE
+        choice = 0 if swap > 0 or (bacon >= MARGIN and not swap) else BASELINE
         return f"swap_strategy({score}, {other})  # {comment}", choice
 
     return _docstring(

@@ -141,8 +141,14 @@ def test_every_rule_has_a_solution_that_passes_its_own_examples(number):
 def test_every_set_has_swaps_that_problem_8_must_seek_and_avoid():
     for bacon, swap in itertools.product(every("bacon"), every("swap")):
         rules = Rules(bacon, CLASSIC.hog_wild, swap)
-        kinds = {(way, rules.bacon(at[1]) >= 8) for at, way in rules.bacon_swaps.items()}
-        assert kinds >= {(1, False), (-1, True)}, rules.choice
+        assert set(rules.bacon_swaps.values()) == {1, -1}, rules.choice
+
+
+def test_a_set_in_which_only_large_bacon_swaps_still_has_its_examples():
+    bacon, swap = read_rule("bacon", "largest-digit 3"), read_rule("swap", "ones-total 15")
+    rules = replace(CLASSIC, free_bacon=compile_rule(bacon), swine_swap=compile_rule(swap))
+    assert min(rules.bacon(other) for _, other in rules.bacon_swaps) >= 8
+    assert wrong_examples(solved(rules), "swap_strategy") == 0
 
 
 def test_level_scores_follow_problem_7():

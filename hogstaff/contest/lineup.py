@@ -22,14 +22,14 @@ from hogstaff.sources import read_submissions
 COURSE = f"{PRIVATE}/course.json"
 
 
-class Field(NamedTuple):
+class Lineup(NamedTuple):
     submissions: Sequence[Submission]  # One for each pair.
     notices: Sequence[Notice]
     course: Course
     marks: Path | None  # The class's marks folder: SOURCE itself, or one that DIR lies in.
 
 
-def read_field(args: argparse.Namespace) -> Field:
+def read_lineup(args: argparse.Namespace) -> Lineup:
     """Read everything, and change nothing."""
     places = (args.source, args.out, *args.out.resolve().parents)
     marks = next(filter(store.has_class, places), None)
@@ -43,18 +43,18 @@ def read_field(args: argparse.Namespace) -> Field:
     if graded and marks == args.source:
         if any(entry.state == store.WAITING for entry in graded.submissions):
             raise StaffError(f"{marks} is only partly marked. Run hogstaff grade again first.")
-        return Field(graded.submissions, graded.notices, course, marks)
+        return Lineup(graded.submissions, graded.notices, course, marks)
     roster = args.roster or store.kept_roster(marks or args.out / PRIVATE)
     pairs = pair_up(read_submissions(args.source, "hog", skip=marks or args.out), roster)
-    return Field(pairs.submissions, pairs.notices, course, marks)
+    return Lineup(pairs.submissions, pairs.notices, course, marks)
 
 
-def remember(field: Field, args: argparse.Namespace) -> None:
+def remember(lineup: Lineup, args: argparse.Namespace) -> None:
     """Keep the course and the roster, so that a run without their flags holds the same contest."""
-    write_atomically(args.out / COURSE, json.dumps(field.course.to_data()))
-    if args.roster and field.marks:
-        with claim(field.marks):
-            open_class(field.marks, args.roster)
+    write_atomically(args.out / COURSE, json.dumps(lineup.course.to_data()))
+    if args.roster and lineup.marks:
+        with claim(lineup.marks):
+            open_class(lineup.marks, args.roster)
     elif args.roster:
         store.keep_roster(args.out / PRIVATE, args.roster)
 
