@@ -68,7 +68,7 @@ def _samples(model: Callable[[int], int]) -> Callable[[Averaging, Observation], 
 def _carries_over(case: Averaging, seen: Observation) -> bool:
     means = _means(case)
     counted = seen.facts["counts"] == [0, *case[1] * len(means)]
-    return counted and seen.value[:1] == means[:1] and seen.value != means
+    return bool(counted and seen.value[:1] == means[:1] and seen.value != means)
 
 
 MISCOUNTS = [

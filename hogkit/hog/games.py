@@ -118,8 +118,11 @@ def swapping(rules: Rules) -> list[Game]:
     swaps = rules.swaps
     games = through(rules, _EARLY, lambda total, other: total > other and swaps(total, other))
     games += through(rules, _EARLY, lambda total, other: total < other and swaps(total, other))
-    lookalikes = [miss.rules.swaps for miss in rules.near_misses("swap")]
-    lookalikes += [lambda a, b: swaps(a + 1, b), lambda a, b: swaps(a - 1, b)]
+    lookalikes: list[Callable[[int, int], bool]] = [
+        *(miss.rules.swaps for miss in rules.near_misses("swap")),
+        lambda total, other: swaps(total + 1, other),
+        lambda total, other: swaps(total - 1, other),
+    ]
     for seems in lookalikes:
         games += through(rules, (p for p in _EARLY if seems(*p)), lambda *p: not swaps(*p), [1])
     for turn in (1, 0):  # A Pig Out swaps, and so does Free Bacon.

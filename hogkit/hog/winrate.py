@@ -127,7 +127,12 @@ def win_rate(student: Student, name: str, rules: Rules = CLASSIC) -> Rate:
     if not choices.steady:
         return estimate(choices)
     choices.insist_legal(always(BASELINE))
-    return Rate(Odds(choices.table, always(BASELINE), rules).mean)
+    return Rate(_exact(tuple(map(bytes, choices.table)), rules))
+
+
+@lru_cache(maxsize=64)  # In a class, many files have the same strategy.
+def _exact(rows: tuple[bytes, ...], rules: Rules) -> float:
+    return Odds(list(map(list, rows)), always(BASELINE), rules).mean
 
 
 def estimate(choices: Choices) -> Rate:
