@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,6 +32,7 @@ class Outcome:
     status: str  # The state, then any reasons: the `status` column. For staff only.
     result: Result | None = None  # None means no mark, which is never a 0.
     source: str = ""  # The file as text with LF line ends. Empty if there is none.
+    concerns: tuple[str, ...] = ()  # The reasons that are left once a TA has settled the checks.
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class Entry(Submission):
     parts: tuple[Entry, ...] = ()
     stamp: str = ""  # Names the result. Empty if there is no file to grade.
     directory: Path = Path()
+    earlier_digest: str | None = None  # The text_digest before a new file arrived, if one has.
     decisions: tuple[Regrade, ...] = ()  # All that were made for it and not undone, oldest first.
     regrade: Regrade | None = None  # The mended file in force.
     replaced: Entry | None = None  # What counted before that.
@@ -87,16 +90,21 @@ class Entry(Submission):
             return self._outcome(FAULT, [fault], None, source)
         if result.refusal:
             return self._outcome(REFUSED, [str(result.refusal)], result, source)
-        looks = _to_look_at(result)
-        return self._outcome(
-            NEEDS_REVIEW if looks or self.doubts else GRADED, looks, result, source
-        )
+        looks, reasons = _left_for_a_ta(result), _suspicions(result)
+        state = NEEDS_REVIEW if looks or reasons or self.doubts else GRADED
+        return self._outcome(state, reasons, result, source, looks)
 
     def _outcome(
-        self, state: str, reasons: list[str], result: Result | None = None, source: str = ""
+        self,
+        state: str,
+        reasons: list[str],
+        result: Result | None = None,
+        source: str = "",
+        looks: Sequence[str] = (),
     ) -> Outcome:
-        why = " ".join(" ".join([*reasons, *self.doubts]).split())
-        return Outcome(state, f"{state}: {why}" if why else state, result, source)
+        concerns = tuple(" ".join(reason.split()) for reason in (*reasons, *self.doubts) if reason)
+        why = " ".join([*looks, *concerns])
+        return Outcome(state, f"{state}: {why}" if why else state, result, source, concerns)
 
     def save(self, source: str, result: Result | None, fault: str = "") -> None:
         """Keep the result, or the FAULT of ours that prevented one."""
@@ -111,18 +119,19 @@ def stamp_of(fingerprint: str, filename: str, digest: str) -> str:
     return hashlib.sha256(json.dumps([fingerprint, filename, digest]).encode()).hexdigest()[:32]
 
 
-def _to_look_at(result: Result) -> list[str]:
-    looks = [
+def _left_for_a_ta(result: Result) -> list[str]:
+    return [
         f"Problem {problem.number} ({problem.name}) needs a TA's look."
         for problem in result.problems
         if problem.status == REVIEW or problem.undecided
     ]
+
+
+def _suspicions(result: Result) -> list[str]:
     classic = [
         problem.name
         for problem in result.problems
         if any(c.failure and c.failure.diagnosis == "classic-rules" for c in problem.checks)
     ]
-    if classic:
-        names = ", ".join(classic)
-        looks.append(f"It follows the classic rules in {names}, so it may have been copied.")
-    return looks
+    text = f"It follows the classic rules in {', '.join(classic)}, so it may have been copied."
+    return [text] if classic else []

@@ -11,7 +11,7 @@ out of date, only present or absent, and a run can be killed between any two wri
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -34,7 +34,7 @@ from hogstaff.grade.entry import (
     Outcome,
     stamp_of,
 )
-from hogstaff.grade.regrades import load_regrades
+from hogstaff.grade.regrades import ids_of, load_regrades
 from hogstaff.grade.saved import built, reading, unsealed, write_sealed
 from hogstaff.grade.times import with_time
 from hogstaff.notices import Notice
@@ -120,13 +120,17 @@ def save_class(
     source: str = "",
 ) -> GradedClass:
     """Record SUBMISSIONS, to be graded under FINGERPRINT. Return them as they are, not joined."""
+    earlier = _read_index(directory).submissions if has_class(directory) else ()
+    # Gradescope gives a new file a new key, so students are followed by their ids too.
+    before = {mark: entry for entry in earlier for mark in (*ids_of(entry), entry.key)}
+    rows = [{**_fields(one, fingerprint), **_history(one, before)} for one in submissions]
     index = {
         "game": game,
         "kind": submissions[0].kind,
         "fingerprint": fingerprint,
         "source": source,
         "course": (course or Course()).to_data(),
-        "submissions": [_fields(submission, fingerprint) for submission in submissions],
+        "submissions": rows,
     }
     write_sealed(_index(directory), index)
     return _read_index(directory)
@@ -170,6 +174,14 @@ def _fields(submission: Submission, fingerprint: str) -> dict[str, Any]:
     fields = {name: value for name, value in asdict(submission).items() if name not in _NOT_SAVED}
     stamp = stamp_of(fingerprint, submission.filename, submission.digest)
     return {**fields, "stamp": "" if submission.reason else stamp}
+
+
+def _history(submission: Submission, before: Mapping[str, Entry]) -> dict[str, str]:
+    found = filter(None, map(before.get, (submission.key, *ids_of(submission))))
+    if not (old := next(found, None)):
+        return {}
+    digest = old.earlier_digest if old.text_digest == submission.text_digest else old.text_digest
+    return {} if digest is None else {"earlier_digest": digest}
 
 
 def _entry(fields: dict[str, Any], kind: str, directory: Path) -> Entry:

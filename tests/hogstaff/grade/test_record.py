@@ -181,6 +181,14 @@ def test_a_new_file_is_marked_and_the_regrade_is_listed_even_under_a_new_key(sta
     assert (staff.column()["11"], staff.column("status")["11"]) == ("22", "graded")
 
 
+def test_the_record_remembers_that_a_file_was_replaced(staff):
+    staff.grade(gradescope((1, 11, "", "20"), (2, 12, "", "21")))
+    first = load_class(staff.out).submissions[0].text_digest
+    for _ in range(2):
+        staff.grade(gradescope((3, 11, "", "22"), (2, 12, "", "21")))
+        assert [e.earlier_digest for e in load_class(staff.out).submissions] == [first, None]
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [

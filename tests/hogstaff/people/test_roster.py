@@ -177,6 +177,15 @@ def test_a_class_list_without_partners_gives_names_and_the_absent(course, roster
     assert [student.id for student in graded.absent] == ["12"]
 
 
+@pytest.mark.parametrize("word", ["Participant", "Teilnehmer"])
+def test_blind_marking_is_matched_by_number(course, word):
+    course.moodle({f"{word}_701": "30 5", f"{word}_703": "20 5"}, "pig")
+    rows = ("701,Nora Quill,1", "702,Omar Tarn,1", "703,Pia Vale,2")
+    roster = "Identifier,Full name,Group\n" + "".join(f"Participant {row}\n" for row in rows)
+    assert course.gradebook(roster=roster) == 0, course.said
+    assert course.totals("name") == {"Nora Quill": "35", "Omar Tarn": "35", "Pia Vale": "25"}
+
+
 def test_a_lab_that_all_hand_in_one_answer_is_no_pair(course):
     course.canvas({f"s_{n}": "30 5" for n in range(11, 16)}, "pig")
     roster = course.file("r.csv", "id,group\n" + "".join(f"{n},Lab\n" for n in range(11, 16)))
