@@ -23,13 +23,18 @@ only the standard library, and don't call exit(). A call may take 2 seconds.
 The wording of what you print is up to you, as long as the facts are there.
 
 Style is marked too (python3 pig_grader.py --style): the header above filled in,
-docstrings, comments, consistent style, the calls that each problem asks for,
-the given functions untouched, and no stray prints or pauses.
+docstrings, comments, clear names, consistent style, nothing pasted over and over,
+the calls that each problem asks for, the given functions untouched, and no dead
+code, stray prints or pauses on input(). A sleep of up to 3 seconds is fine.
 """
 
 import random
+import sys
 from collections.abc import Callable
 from types import SimpleNamespace
+
+if sys.version_info < (3, 9):  # noqa: UP036
+    sys.exit("This project needs Python 3.9 or later. Install a newer one from python.org.")
 
 # A strategy takes newScore (this turn's points so far), oldScore (the player's score before
 # this turn), opponentScore and goalScore. It returns True to roll again, or False to hold.
@@ -174,10 +179,11 @@ def play(
     Call turn for each player in alternation, Player 1 first. The game ends when
     a turn leaves a player on goalScore or more, or after globalMaxTurns turns,
     counting both players' together. The higher score wins; equal scores tie.
-    You may return three other values, if each always means the same thing.
+    You may return something else, such as a word, a sentence or a tuple that
+    also holds the scores, as long as the result can always be told from it.
 
     For each turn, print its number (1, 2, 3 and so on) and both scores.
-    At the end, print both final scores.
+    At the end, print both final scores. Keep each score with its own player.
     """
     # BEGIN SOLUTION 6
     score1, score2 = 0, 0
@@ -206,10 +212,12 @@ settings = SimpleNamespace(goal=50, turns=50, rolls=5, player1=holdIfWinning, pl
 
 
 def main() -> None:
-    """Problem 7. Call play, then print who won, or that it is a tie.
+    """Problem 7. Call play once, then print who won, or that it is a tie.
 
     Pass play the five values in settings (settings.goal, settings.turns,
     settings.rolls, settings.player1, settings.player2), or choose your own.
+    You may ask for them, or for names: say in each prompt what can be typed.
+    Call the winner by their number, or by a name that was typed or shown.
     main must run when this file is the script, and not when it is imported.
     The last lines of the file see to that.
     """

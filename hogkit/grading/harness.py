@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import builtins
 import importlib
 import os
@@ -16,7 +15,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from hogkit.grading import wire
-from hogkit.grading.streams import Keyboard, Output, connect
+from hogkit.grading.streams import Console, Output
 from hogkit.grading.watchdog import places, student_frames
 
 Facts = dict[str, Any]
@@ -44,20 +43,16 @@ class Harness:
         self.output = Output()
         self.answer: Callable[[], str] | None = None  # A probe that expects input() sets this.
         self._replaced: list[tuple[dict[str, Any], str, Any]] = []
-        self._keyboard = Keyboard(self._input)
+        self._console = Console(self._input, self.output)
         self._shut_doors()
         self._generators = _make_random_repeatable()
 
     def compile(self, text: str) -> CodeType:
         """Compile the student's TEXT so that none of its except clauses can catch StopCase."""
-        source: str | ast.Module = text
-        if re.search(r"except\s*:|BaseException", text):
-            source = ast.parse(text, self.filename)
-            for node in [node for node in ast.walk(source) if isinstance(node, ast.Try)]:
-                if node.handlers:
-                    through = ast.ExceptHandler(ast.Name(_STOP, ast.Load()), None, [ast.Raise()])
-                    node.handlers.insert(0, ast.copy_location(through, node.handlers[0]))
-            ast.fix_missing_locations(source)
+        # Most files have no such clause, and are spared the import of ast.
+        source = (
+            _letting_stop_through(text) if re.search(r"except\s*:|BaseException", text) else text
+        )
         return compile(source, self.filename, "exec", dont_inherit=True)
 
     def function(self, name: str) -> Any:
@@ -122,7 +117,7 @@ class Harness:
         self.clear_screen()
 
     def clear_screen(self) -> None:
-        connect(self._keyboard, self.output)
+        self._console.connect()
         self.output.clear()
 
     def chance_used(self) -> object:
@@ -182,6 +177,17 @@ class Harness:
 
         trap = self.trap("debugger", "pdb.set_trace")
         stand_in = self.module("pdb", set_trace=trap, __getattr__=look_up)
+
+
+def _letting_stop_through(text: str) -> Any:
+    """Return TEXT's syntax tree, with `except StopCase: raise` first in each try statement."""
+    import ast
+
+    tree = ast.parse(text)
+    for node in [node for node in ast.walk(tree) if isinstance(node, ast.Try) and node.handlers]:
+        through = ast.ExceptHandler(ast.Name(_STOP, ast.Load()), None, [ast.Raise()])
+        node.handlers.insert(0, ast.copy_location(through, node.handlers[0]))
+    return ast.fix_missing_locations(tree)
 
 
 def _make_random_repeatable() -> list[random.Random]:

@@ -10,6 +10,7 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from operator import is_
 from typing import Any
 
 from hogkit.grading import limits
@@ -61,8 +62,6 @@ class Output(io.BufferedIOBase):
         self._parts = ["".join(self._parts)]
         return self._parts[0]
 
-    parts = property(text)
-
     def take(self) -> str:
         """Return that text, and forget it."""
         text, self._parts, self._size = self.text(), [], 0
@@ -95,8 +94,10 @@ class Keyboard(io.RawIOBase):
 
     def __init__(self, ask: Callable[[], str]) -> None:
         self.ask = ask
+        self.used = True
 
     def readinto(self, buffer: Any) -> int:
+        self.used = True
         line = f"{self.ask()}\n".encode()
         buffer[: len(line)] = line
         return len(line)
@@ -111,12 +112,23 @@ class Keyboard(io.RawIOBase):
         """Stay open for the next case."""
 
 
-def connect(keyboard: Keyboard, output: Output) -> None:
-    """Give sys new standard streams, whatever has been done to the last."""
-    layers: list[Any] = [io.BufferedReader(keyboard), output]
-    stdin, stdout = (
-        io.TextIOWrapper(layer, "utf-8", "backslashreplace", "\n", write_through=True)
-        for layer in layers
-    )
-    for name, stream in (("stdin", stdin), ("stdout", stdout), ("stderr", stdout)):
-        vars(sys).update({name: stream, f"__{name}__": stream})
+class Console:
+    """The standard streams."""
+
+    def __init__(self, ask: Callable[[], str], output: Output) -> None:
+        self.keyboard, self.output = Keyboard(ask), output
+        self._streams: list[Any] = []
+
+    def connect(self) -> None:
+        """Give sys new streams, unless the last are as good as new."""
+        same = all(map(is_, self._streams, (sys.stdin, sys.stdout, sys.stderr)))
+        if same and not self.keyboard.used and sys.stdin.buffer and sys.stdout.buffer:
+            return
+        layers: list[Any] = [io.BufferedReader(self.keyboard), self.output]
+        stdin, stdout = (
+            io.TextIOWrapper(layer, "utf-8", "backslashreplace", "\n", write_through=True)
+            for layer in layers
+        )
+        self._streams, self.keyboard.used = [stdin, stdout, stdout], False
+        for name, stream in zip(("stdin", "stdout", "stderr"), self._streams):
+            vars(sys).update({name: stream, f"__{name}__": stream})

@@ -11,11 +11,15 @@ from hogkit.grading.exam import Exam, Mistake, Trial, add_context, is_number, mi
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
 from hogkit.pig import rules
+from hogkit.pig.causes import name_a_fixed_condition
+from hogkit.pig.labels import plain
 
 TWO_DICE = "rollDice returns a tuple of two fair, independent dice, each from 1 to 6."
 TYPING = "human returns False (hold) for the answer h, and True (roll) for anything else."
 SHOWING = "Before it asks, human shows this turn's points, the player's score and the opponent's."
 AHEAD = "Hold (False) only if oldScore + newScore is above opponentScore. Level is not ahead."
+
+ENDS = "Look up whether that call includes each of its ends."
 
 ROLLS_TESTED = 7200
 # Chi-squared over 36 cells. Fair dice exceed this less than once in a billion seeds.
@@ -36,9 +40,18 @@ def _rolls(exam: Exam, number: int) -> list[tuple[int, int]]:
         seen.result()
     except Failure as failure:
         [once] = [seen] if seen.trouble else exam.observe("call", [("rollDice", ())])
+        if _are_pairs_of(rolls, range(8)) and not seen.trouble:
+            failure.because("die-out-of-range", ENDS)
         lines = ["import pig", "[pig.rollDice() for _ in range(20)]"]
         raise add_context(failure, once, lines, TWO_DICE) from None
     return [(int(first), int(second)) for first, second in rolls]
+
+
+def _are_pairs_of(rolls: Sequence[Any], faces: range) -> bool:
+    return all(
+        isinstance(roll, (tuple, list)) and len(roll) == 2 and all(die in faces for die in roll)
+        for roll in rolls
+    )
 
 
 def _judge_roll(exam: Exam, roll: Any) -> None:
@@ -48,8 +61,6 @@ def _judge_roll(exam: Exam, roll: Any) -> None:
         return
     failure = mismatch(roll, (3, 5))
     failure.expected = "two numbers from 1 to 6, such as (3, 5)"
-    if is_pair and {0, 7} & set(roll):
-        failure.because("die-out-of-range", "Look up whether that call includes each of its ends.")
     raise failure
 
 
@@ -74,9 +85,7 @@ def is_fair(exam: Exam) -> None:
         raise failure.because("same-roll", "The dice are rolled only once, or the seed is reset.")
     if missing := set(rules.FACES) - (faces[0] & faces[1]):
         failure.what = f"In {len(rolls)} rolls, a die never showed {max(missing)}."
-        raise failure.because(
-            "missing-face", "Look up whether that call includes each of its ends."
-        )
+        raise failure.because("missing-face", ENDS) if missing <= {1, 6} else failure
     if all(first == second for first, second in rolls):
         failure.what = f"All {len(rolls)} rolls were doubles."
         raise failure.because("one-die-twice", "One die is rolled, and then used twice.")
@@ -94,6 +103,20 @@ def is_fair(exam: Exam) -> None:
         if _unevenness(pairs) > MOST_UNEVEN:
             failure.what = "Each roll can be foretold, in part, from the one before it."
             raise failure
+
+
+def _verify(
+    exam: Exam, trial: Trial, cases: Sequence[Any], judge: Callable[..., None], rule: str
+) -> None:
+    """Verify CASES. If they all get one answer, look for a condition that can't vary."""
+    try:
+        exam.verify(trial, cases, judge, rule)
+    except Failure as failure:
+        if not failure.line and failure.diagnosis in ("", "wrong-type"):
+            answers = {bool(seen.value) for seen in exam.observe(trial.probe, cases)}
+            if answers == {False} or (trial.probe == "human" and len(answers) == 1):
+                name_a_fixed_condition(exam, failure)
+        raise
 
 
 def _typing(model: Callable[[str], bool]) -> Callable[[Any, Observation], bool]:
@@ -139,7 +162,7 @@ def obeys_the_answer(exam: Exam) -> None:
     # The answer counts even when the player is behind, ahead or past the goal.
     positions = [(9, 12, 30, 50), (9, 0, 0, 50), (20, 40, 10, 50), *exam.draw(2, _scores)]
     typed = ["h", "r", "", "x", "roll", "y", "n", "1", "oh"]
-    exam.verify(HUMAN, [(scores, t) for scores in positions for t in typed], judge, TYPING)
+    _verify(exam, HUMAN, [(scores, t) for scores in positions for t in typed], judge, TYPING)
 
 
 def shows_the_scores(exam: Exam) -> None:
@@ -148,7 +171,7 @@ def shows_the_scores(exam: Exam) -> None:
     def judge(case: Any, seen: Observation) -> None:
         seen.result()
         new, old, other, _ = case[0]
-        shown = set(numbers_in(str(seen.facts.get("shown", ""))))
+        shown = set(numbers_in(plain(str(seen.facts.get("shown", "")))))
         # Any two of these give the third.
         if other not in shown or len(shown & {new, old, new + old}) < 2:
             missing = ", ".join(str(n) for n in (new, old, other) if n not in shown)
@@ -192,7 +215,14 @@ def holds_when_ahead(exam: Exam) -> None:
 
 def rolls_when_level(exam: Exam) -> None:
     """Rolls when level."""
-    _sweep_leads(exam, [0, 1])
+    try:
+        _sweep_leads(exam, [0, 1])
+    except Failure as failure:
+        # On leads of 0 and 1 alone, a function that always holds looks like a slip over level.
+        [behind] = exam.observe("call", [("holdIfWinning", (5, 10, 30, 50))])
+        if failure.diagnosis == "level-holds" and behind.value is not True:
+            failure.because("", "")
+        raise
 
 
 def _scoring(model: Callable[[tuple[int, int]], int]) -> Callable[[Any, Observation], bool]:
@@ -230,8 +260,8 @@ SCORING = Trial(
 
 def _score(exam: Exam, rolls: list[tuple[int, int]], rule: str) -> None:
     cases = [("getScore", (roll,)) for roll in rolls]
-    exam.verify(
-        SCORING, cases, lambda case, seen: exam.expect(seen, rules.POINTS[case[1][0]]), rule
+    _verify(
+        exam, SCORING, cases, lambda case, seen: exam.expect(seen, rules.POINTS[case[1][0]]), rule
     )
 
 

@@ -3,184 +3,354 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from itertools import permutations
 from typing import Any
 
-from hogkit.grading.exam import Exam, add_context
+from hogkit.grading import limits
+from hogkit.grading.exam import Exam, add_context, is_number
 from hogkit.grading.outline import TOP_LEVEL
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
 from hogkit.grading.wire import unpack
-from hogkit.pig import announcements
-from hogkit.pig.check_play import turn_worth
+from hogkit.pig import announcements, labels
+from hogkit.pig.announcements import CONFIRMED, UNREAD
+from hogkit.pig.causes import name_a_fixed_condition
+from hogkit.pig.play_referee import meanings, totals
+from hogkit.pig.replay import ENDINGS, STRATEGIES
+from hogkit.pig.rules import CAPS
 
-Game = list[Any]  # A script for each turn.
-Judge = Callable[[list[Observation]], None]
+Runs = Sequence[Observation]  # Of main: Player 1 wins, Player 2 wins, and perhaps a tie.
+Judge = Callable[[Exam, Runs], tuple[str, Observation]]  # The verdict, and the run that it is on.
 
 CALLING = "main calls play(goalScore, globalMaxTurns, maxRollsPerTurn, strategy1, strategy2)."
 ANNOUNCING = "After play returns, main prints who won, or that it is a tie."
 GUARD = "main runs when pig.py is the script, and not when it is imported."
-SHOW = ["import pig", "pig.main()"]
 
-FIRST_WINS, SECOND_WINS, TIE = [turn_worth(11)], [turn_worth(0), turn_worth(11)], [turn_worth(0)]
-# Ways to answer main's prompts. The last answer of each is repeated.
-ANSWERS = [["5"], ["2"], ["1"], ["1", "2"], ["Ann", "Bo", "Cy"], ["5", "6", "7", "8", "9", "4"]]
-ANSWERS += [["50", "50", "5", "1"], ["h"], ["y"], ["a"], ["human"], [""]]
-ANSWERS += [["50", "50", "5", word] for word in ("human", "h", "alwaysHold", "a", "y")]
-YESES = ["", "y", "yes", "Y", "1"]  # To a question that comes before main.
-MOST_RESULTS, MOST_ANNOUNCEMENTS = 80, 8
-PARAMETERS = [("int", "float")] * 3 + [("function",)] * 2
-
-
-def _has_right_arguments(seen: Observation) -> bool:
-    given = seen.facts.get("arguments")
-    return given is not None and all(kind in kinds for kind, kinds in zip(given, PARAMETERS))
-
-
-def _check(exam: Exam, games: list[Game], rule: str, judge: Judge) -> None:
-    """Run main on each of GAMES, and JUDGE the runs. If our answers may be to blame, ask a TA."""
-    failures = []
-    for typed in ANSWERS:
-        runs = [exam.observe("main", [(game, typed)])[0] for game in games]
-        asked = any(seen.facts.get("prompts") for seen in runs)
-        if asked and not all(map(_has_right_arguments, runs)):
-            continue
-        try:
-            for seen in runs:
-                _insist_on_a_game(exam, seen, rule)
-            return judge(runs)
-        except Failure as failure:
-            if _right_for_a_right_play(exam, runs, typed, judge):
-                return None
-            if not asked or any(seen.trouble for seen in runs):
-                raise
-            failures.append(failure)
-    if len({failure.what for failure in failures}) == 1:
-        raise failures[0]  # It is the same whatever is typed.
-    _leave_to_a_ta(exam)
+WHEN = {
+    "first": "Player 1 wins",
+    "second": "Player 2 wins",
+    "tie": "the game is a tie",
+    "first at the limit": "the turns run out with Player 1 ahead",
+    "second at the limit": "the turns run out with Player 2 ahead",
+}
+CAUSES = {
+    "no-announcement": "Even if play says who won, main must too.",
+    "two-announcements": "More than one result is announced.",
+    "wrong-winner": "That is not the result of the game.",
+    "same-announcement": "The words are the same whichever player wins.",
+    "tie-not-announced": "A tie is not told apart from a win.",
+}
+WINNING_SCORES = [totals(ENDINGS[ending])[0] for ending in ("first", "first at the limit")]
+FROM_OUR_ANSWERS = ("ValueError", "KeyError", "IndexError", "AssertionError", "SystemExit")
+MOST_RESULTS, MOST_ANNOUNCEMENTS, MOST_PROMPTS_SHOWN = 80, 8, 12
 
 
-def _leave_to_a_ta(exam: Exam) -> None:
-    exam.refer_to_staff()
-    exam.note("main asks questions that the grader can't answer, so a TA will run it by hand.")
+def _observe(exam: Exam, *endings: str) -> list[Observation]:
+    """Run main for each of ENDINGS, even if one of them meets trouble."""
+    runs: list[Observation] = []
+    while len(runs) < len(endings):
+        runs += exam.observe("main", [(ending,) for ending in endings[len(runs) :]])
+        if (trouble := runs[-1].trouble) and trouble.fatal:  # Each of the rest would be as slow.
+            return runs + runs[-1:] * (len(endings) - len(runs))
+    return runs
 
 
-def _right_for_a_right_play(
-    exam: Exam, runs: list[Observation], typed: list[str], judge: Judge
-) -> bool:
-    """If play gets RUNS wrong, see whether main would pass with results that it knows.
+def _ending(seen: Observation) -> str:
+    return str(seen.asked[1][0])
 
-    Our own play can't stand in for that, because a student's results may be any three values.
-    """
-    results = {repr(seen.facts["result"]) for seen in runs if "result" in seen.facts}
-    starts_rightly = runs[0].facts.get("asked") != [2]
-    if len(runs) == 1 or (len(results) == len(runs) and starts_rightly):
+
+def _show(seen: Observation) -> list[str]:
+    if "arguments" not in seen.facts or not _ending(seen):
+        return ["import runpy", 'runpy.run_path("pig.py", run_name="__main__")']
+    replay = f'replay_main(pig, "{_ending(seen)}")'
+    return ["import pig; from hogkit.pig.replay import replay_main", replay]
+
+
+def _may_be_our_answers(seen: Observation) -> bool:
+    """Whether main was held up by a question that we could not answer to its liking."""
+    asked = len(seen.facts.get("prompts", ())) > seen.facts.get("prompts_so_far", 0)
+    in_a_game = "arguments" in seen.facts and "result" not in seen.facts
+    return asked and not in_a_game and (not seen.trouble or seen.trouble.type in FROM_OUR_ANSWERS)
+
+
+def _crash(seen: Observation, rule: str) -> Failure:
+    assert seen.trouble
+    failure = seen.student.explain(seen.trouble)
+    if seen.facts.get("prompts"):
+        failure.what += " The grader tried many answers to its questions, and none got past this."
+    return add_context(failure, seen, _show(seen), rule)
+
+
+def _starts_a_game(exam: Exam, seen: Observation) -> bool:
+    """Whether main called play. If not, raise a Failure or leave the check to a TA."""
+    if "arguments" in seen.facts:
+        return True
+    if _may_be_our_answers(seen) and "play" in exam.student.outline.reaches("main"):
+        _refer(exam, "asks questions that the grader can't answer", [seen])
         return False
-    nodes = ast.walk(exam.student.outline.tree)
-    written = [node.value for node in nodes if isinstance(node, ast.Constant)]
-    words = [value for value in written if isinstance(value, str) and len(value) <= 20]
-    by_words: dict[str, Observation] = {}
-    for value in [*range(-1, 4), None, *dict.fromkeys(words)][:MOST_RESULTS]:
-        [seen] = exam.observe("main", [([], typed, value)])
-        if seen.trouble and seen.trouble.fatal:
-            return False
-        if "played" in seen.facts and not seen.trouble:
-            by_words.setdefault(_said(seen), seen)
-    for chosen in permutations([*by_words.values()][:MOST_ANNOUNCEMENTS], len(runs)):
-        with suppress(Failure):
-            judge([*chosen])
-            return True
-    return False
+    if seen.trouble:
+        raise _crash(seen, CALLING)
+    raise add_context(Failure("main never called play."), seen, _show(seen), CALLING)
 
 
-def _insist_on_a_game(exam: Exam, seen: Observation, rule: str) -> None:
-    if seen.trouble and (rule != CALLING or "arguments" not in seen.facts):
-        raise add_context(exam.student.explain(seen.trouble), seen, SHOW, rule)
-    if "arguments" not in seen.facts:
-        raise add_context(Failure("main never called play."), seen, SHOW, CALLING)
-    if "played" not in seen.facts and rule != CALLING:
-        raise add_context(
-            Failure("The game did not end, so there was no result."), seen, SHOW, rule
-        )
+def _refer(exam: Exam, why: str, runs: Runs) -> None:
+    prompts = runs[0].facts.get("prompts", [])[:MOST_PROMPTS_SHOWN]
+    evidence = {"Prompts, and what was typed": "\n".join(f"{p} [{a}]" for p, a in prompts)}
+    for seen in runs:
+        if "result" in seen.facts:
+            evidence[f"When {WHEN[_ending(seen)]}"] = _said([seen])[0].strip()[:500]
+        elif seen.trouble:
+            evidence["How it ended"] = "\n".join(exam.student.explain(seen.trouble).traceback)
+    exam.refer_to_staff({heading: text for heading, text in evidence.items() if text})
+    exam.note(f"pig.py {why}, so a TA will look at it.")
 
 
-def _judge_arguments(runs: list[Observation]) -> None:
-    [seen] = runs
-    if not _has_right_arguments(seen):
-        expected = "int, int, int, function, function"
-        failure = Failure(expected=expected, actual=", ".join(seen.facts["arguments"]))
-        raise add_context(failure, seen, SHOW, CALLING)
+def _kinds(arguments: Sequence[Any], functions: Sequence[str | None] = ()) -> list[str]:
+    kinds = ["int" if is_number(value) else type(value).__name__ for value in arguments]
+    kinds[3:] = [k if name is None else "function" for k, name in zip(kinds[3:], functions)]
+    return [kind.replace("Other", "object") for kind in kinds]
 
 
 def calls_play(exam: Exam) -> None:
     """Calls play with three numbers and two strategies."""
-    _check(exam, [FIRST_WINS], CALLING, _judge_arguments)
+    [seen] = _observe(exam, "first")
+    if not _starts_a_game(exam, seen):
+        return
+    arguments, strategies = unpack(seen.facts["arguments"]), seen.facts["strategies"]
+    kinds, due = _kinds(arguments, strategies), ["int"] * 3 + ["function"] * 2
+    if kinds != due or not set(strategies) <= set(STRATEGIES):
+        [tryout] = _observe(exam, "")
+        handed_on = [unpack(call)[2:4] for call in tryout.facts.get("handed_on", ())]
+        converted = kinds[0] == "str" and [_kinds(pair) for pair in handed_on] == [due[:2]]
+        if tryout.trouble or (kinds != due and not converted):
+            failure = _crash(tryout, CALLING) if tryout.trouble else Failure()
+            if kinds != due:
+                failure.expected, failure.actual = (f"play({', '.join(k)})" for k in (due, kinds))
+                failure.function = "main"
+            if "str" in kinds[:3] and seen.facts["prompts"]:
+                failure.because("number-as-text", "input() gives text, even for digits: use int().")
+            raise add_context(failure, tryout, _show(tryout), CALLING)
+    typed = {answer for _, answer in seen.facts["prompts"]}
+    if is_number(cap := arguments[2]) and cap not in CAPS and str(cap) not in typed:
+        exam.note(
+            f"main passes {cap} as maxRollsPerTurn, but the cap is {CAPS[0]} to {CAPS[-1]}. "
+            "Check the order of play's arguments."
+        )
 
 
-def _said(seen: Observation) -> str:
-    return " ".join(seen.printed.split())[:200]
+def _said(runs: Runs) -> list[str]:
+    """Return what main printed after each game. In a series, the first is enough if it tells."""
+    stages = [[*seen.facts.get("said", ()), seen.printed] for seen in runs]
+    first_tells = len({each[0] for each in stages}) > 1
+    return [labels.plain(each[0] if first_tells else "".join(each)) for each in stages]
 
 
-def _wrong_announcement(when: str, seen: Observation) -> Failure:
-    words = repr(_said(seen)) if _said(seen) else "nothing"
-    what = f"When {when}, play returns {unpack(seen.facts['result'])!r} and main prints {words}."
-    return Failure(what, lines=SHOW, rule=ANNOUNCING)
+def _people(seen: Observation) -> list[int]:
+    return [seat for seat, name in enumerate(seen.facts["strategies"], 1) if name == "human"]
 
 
-def _judge_wins(runs: list[Observation]) -> None:
-    for player, (seen, other) in enumerate(zip(runs, runs[::-1]), 1):
-        failure = _wrong_announcement(f"Player {player} wins", seen)
-        if not _said(seen) or announcements.only_leaves_out(seen.printed, other.printed):
-            raise failure.because("no-announcement", "Even if play says who won, main must too.")
-        either = announcements.calls_either_you(seen.printed, other.printed)
-        credited = announcements.credited(seen.printed, [] if either else seen.facts["people"])
-        if player in credited and len(credited) > 1:
-            raise failure.because("two-announcements", "More than one result is announced.")
-        if credited - {player}:
-            raise failure.because(
-                "wrong-winner", "main and play disagree about what a result means."
-            )
-    if runs[0].printed.split() == runs[1].printed.split():
-        what = f"Whichever player wins, main prints {_said(runs[0])!r}."
-        raise Failure(what, lines=SHOW, rule=ANNOUNCING)
+def _labellings(exam: Exam, runs: Runs) -> Iterator[tuple[labels.Labels, bool]]:
+    """Yield each way of telling who is who, and whether it is sure enough to fail main by."""
+    facts, wins, people = runs[0].facts, _said(runs)[:2], _people(runs[0])
+    games = [labels.plain(seen.facts["game"]) for seen in runs[:2]]
+    functions = [str(name).lower() for name in facts["strategies"]]
+    known = dict(zip(functions, (1, 2))) if len(set(functions)) == 2 else {}
+    known = {name: seat for name, seat in known.items() if name not in ("human", "none", "")}
+    names = labels.typed_names(facts["prompts"], " ".join([*wins, *games]))
+    seats = people if len(names) == len(people) == 1 else (1, 2)
+    # The order in which names are typed says nothing if chance, or an answer, picks who starts.
+    in_order = not facts["by_chance"] and not labels.asks_who_starts(facts["prompts"], names)
+    words = _telling_words(wins, people)
+    scored = labels.by_their_scores({*words[0], *words[1]}, games, WINNING_SCORES)
+    typed = {**known, **dict(zip(names, seats))}
+    if in_order or not names:
+        yield typed, len(names) < 3
+    if scored:
+        yield {**known, **scored}, True
+    if names:
+        yield typed, False
+    elif all(words):  # Of two names of the program's own, Player 1's tends to come first.
+        for text in (labels.plain(facts["intro"]) + games[0], _assigned_texts(exam)):
+            order = list(dict.fromkeys(labels.words_in(text)))
+            firsts = [next((word for word in order if word in own), "") for own in words]
+            if all(firsts):
+                yield {**known, **dict(zip(sorted(firsts, key=order.index), (1, 2)))}, False
+                break
+
+
+def _telling_words(wins: Sequence[str], people: Sequence[int]) -> list[list[str]]:
+    """Return the words of each announcement that may be a name, because they change with it."""
+    first, second = map(labels.words_in, wins)
+    if sorted(first) == sorted(second):
+        changed = [pair for pair in zip(first, second) if pair[0] != pair[1]][:1]
+        first, second = [one for one, _ in changed], [two for _, two in changed]
+    else:
+        first, second = (
+            [w for w in a if w not in b] for a, b in ((first, second), (second, first))
+        )
+    return [[w for w in own if announcements.may_be_a_name(w, people)] for own in (first, second)]
+
+
+def _assigned_texts(exam: Exam) -> str:
+    """Return the short texts that the file gives to variables, as it would to players' names."""
+    lines = [line for part in exam.student.outline.parts for line in part.all(ast.Assign)]
+    values = [each for line in lines for each in getattr(line.value, "elts", [line.value])]
+    texts = [each.value for each in values if isinstance(each, ast.Constant)]
+    return " ".join(text for text in texts if isinstance(text, str) and len(text.split()) == 1)
+
+
+def _judge_wins(exam: Exam, runs: Runs) -> tuple[str, Observation]:
+    said, found = _said(runs)[:2], (UNREAD, runs[0])
+    for names, sure in _labellings(exam, runs):
+        if not sure and found[0] != UNREAD:
+            break
+        wins = [announcements.with_numbers(text, names) for text in said]
+        verdict, player = announcements.judge_wins(wins, _people(runs[0]))
+        if verdict == CONFIRMED:
+            return verdict, runs[0]
+        if sure and found[0] == UNREAD:
+            found = verdict, runs[player - 1]
+    if found[0] == UNREAD:  # Whoever is who, each winner needs words of their own.
+        verdict, player = announcements.judge_wins([text.lower() for text in said], [])
+        found = (verdict, runs[player - 1]) if verdict.endswith("announcement") else found
+    return found
+
+
+def _judge_tie(exam: Exam, runs: Runs) -> tuple[str, Observation]:
+    names = labels.typed_names(runs[2].facts["prompts"], " ".join(_said(runs)))
+    *wins, tie = (announcements.with_numbers(t, dict(zip(names, (1, 2)))) for t in _said(runs))
+    return announcements.judge_tie(tie, wins, _people(runs[2])), runs[2]
+
+
+def _is_whole(seen: Observation) -> bool:
+    """Whether main got play's result, and nothing stopped it but perhaps our later answers."""
+    return "result" in seen.facts and (not seen.trouble or _may_be_our_answers(seen))
+
+
+def _check(exam: Exam, runs: Runs, needed: Runs, judge: Judge) -> None:
+    """JUDGE what is announced in RUNS, of which the NEEDED must be whole."""
+    if not all(_starts_a_game(exam, seen) for seen in needed):
+        return
+    broken = [seen for seen in needed if not _is_whole(seen)]
+    verdict, seen = ("", broken[0]) if broken else judge(exam, runs)
+    if verdict != CONFIRMED and _play_is_wrong(runs):
+        verdict = _with_results_that_it_knows(exam, len(runs), judge) or verdict
+    if verdict == UNREAD:
+        everything = runs if len(runs) == 3 else [*runs, *_observe(exam, "tie")]
+        _refer(exam, "announces the result in a way that the grader can't read", everything)
+    elif verdict != CONFIRMED:
+        raise _failure(exam, verdict, seen, runs)
+
+
+def _play_is_wrong(runs: Runs) -> bool:
+    """Whether play gives no result in one of RUNS, the same in two, or starts with Player 2."""
+    whole = [seen for seen in runs if "result" in seen.facts]
+    finals = [totals(ENDINGS[_ending(seen)]) for seen in whole]
+    results = meanings([unpack(seen.facts["result"]) for seen in whole], finals)
+    return len(set(map(repr, results))) < len(runs) or bool(runs[0].facts.get("second_starts"))
+
+
+def _with_results_that_it_knows(exam: Exam, outcomes: int, judge: Judge) -> str:
+    """Return CONFIRMED or UNREAD, if main would get that from a play that worked.
+
+    Our own play can't stand in for that, because a student's results may be any values.
+    """
+    by_words: dict[str, Observation] = {}
+    for value in _possible_results(exam)[:MOST_RESULTS]:
+        [seen] = exam.observe("main", [("first", value)])
+        if seen.trouble and seen.trouble.fatal:
+            return ""
+        if _is_whole(seen) and "second_game" not in seen.facts:
+            by_words.setdefault(seen.printed, seen)
+    found = ""
+    for chosen in permutations([*by_words.values()][:MOST_ANNOUNCEMENTS], outcomes):
+        wins, verdict = _judge_wins(exam, chosen)[0], judge(exam, chosen)[0]
+        if verdict == CONFIRMED and wins in (CONFIRMED, UNREAD):
+            return CONFIRMED
+        found = UNREAD if verdict == UNREAD and judge is _judge_wins else found
+    return found
+
+
+def _possible_results(exam: Exam) -> list[Any]:
+    outline = exam.student.outline
+    parts = [part for name in ("main", "play") for part in outline.definers.get(name, [])[-1:]]
+    written = [node.value for part in [*parts, *outline.parts] for node in part.all(ast.Constant)]
+    words = [value for value in written if isinstance(value, str) and len(value) <= 20]
+    returned = [line.value for part in parts for line in part.all(ast.Return)]
+    sizes = {len(value.elts) for value in returned if isinstance(value, (ast.Tuple, ast.List))}
+    simple = [*range(-1, 4), None, *dict.fromkeys(words)]
+    scores = [(WINNING_SCORES[0], 0), (0, WINNING_SCORES[0])] * (2 in sizes)
+    return [*scores, *((value,) * max(sizes) if sizes else value for value in simple)]
+
+
+def _failure(exam: Exam, verdict: str, seen: Observation, runs: Runs) -> Failure:
+    if not verdict and seen.trouble:
+        return _crash(seen, ANNOUNCING)
+    if not verdict:
+        failure = Failure("The game did not end, so there was no result.")
+        return add_context(failure, seen, _show(seen), ANNOUNCING)
+    said = " ".join(_said([seen])[0].split())[:200]
+    failure = Failure(
+        f"When {WHEN[_ending(seen)]}, play returns {unpack(seen.facts['result'])!r} and main "
+        f"prints {repr(said) if said else 'nothing'}.",
+        lines=_show(seen),
+        rule=ANNOUNCING,
+    ).because(verdict, CAUSES[verdict])
+    if lines := seen.facts.get("second_game"):
+        what = f"When {WHEN[_ending(seen)]}, main starts a second game, on line {lines[1]}."
+        failure.what, failure.line = what, lines[1]
+        failure.because(
+            "plays-twice",
+            "Each call of play is a whole new game. Call it once, and keep the result.",
+        )
+    elif len(set(_said(runs)[:2])) == 1:
+        name_a_fixed_condition(exam, failure)
+    return failure
 
 
 def announces_the_winner(exam: Exam) -> None:
     """Prints who won."""
-    _check(exam, [FIRST_WINS, SECOND_WINS], ANNOUNCING, _judge_wins)
-
-
-def _judge_tie(runs: list[Observation]) -> None:
-    *wins, tie = runs
-    if not announcements.tells_a_tie(tie.printed, [w.printed for w in wins], tie.facts["people"]):
-        raise _wrong_announcement("the game is a tie", tie).because(
-            "tie-not-announced", "A tie is not told apart from a win."
-        )
+    runs = _observe(exam, "first", "second")
+    _check(exam, runs, runs, _judge_wins)
+    if exam.for_review or _play_is_wrong(runs):
+        return
+    if runs[0].facts.get("exits"):
+        exam.allow("main ends with exit(). That passes, but a return would be better.")
+    # A result may be in another form when the turns run out, which main must know as well.
+    late = _observe(exam, "first at the limit", "second at the limit")
+    if not _play_is_wrong(late) and all(map(_is_whole, late)):
+        verdict, seen = _judge_wins(exam, late)
+        if verdict not in (CONFIRMED, UNREAD):
+            others = [runs[seen is late[0]], *_observe(exam, "tie")]
+            if not _play_is_wrong([seen, *others]):
+                raise _failure(exam, verdict, seen, late)
 
 
 def announces_a_tie(exam: Exam) -> None:
     """Prints that a tie is a tie."""
-    _check(exam, [FIRST_WINS, SECOND_WINS, TIE], ANNOUNCING, _judge_tie)
+    runs = _observe(exam, "first", "second", "tie")
+    _check(exam, runs, runs[2:], _judge_tie)
 
 
 def runs_only_as_script(exam: Exam) -> None:
     """Runs only when the file is the script."""
     student = exam.student
-    [imported] = exam.observe("starts_main", [(student.text, "pig", "")])
+    [imported] = student.observe("starts_main", [("pig",)], limits.IMPORT)
     # A call that waited for input has been left out of the text already.
     lines = [t.frames[0][0] for _, t in student.skipped if "main" in dict(t.frames).values()]
     if line := imported.facts.get("called_from") or next(iter(lines), 0):
         what = f"Importing pig.py starts a game, from line {line}."
-        raise Failure(what, lines=SHOW[:1], rule=GUARD, line=line).because(
+        raise Failure(what, lines=["import pig"], rule=GUARD, line=line).because(
             "no-main-guard", "That line runs whatever __name__ is."
         )
-    for typed in YESES:
-        [script] = exam.observe("starts_main", [(student.text, "__main__", typed)])
-        if "called_from" in script.facts:
-            return
-        if "prompts" not in script.facts or "main" not in student.outline.reaches(TOP_LEVEL):
-            script.result()
-            raise Failure("Running pig.py as a script never calls main.", rule=GUARD)
-    _leave_to_a_ta(exam)
+    if imported.facts.get("prompts"):
+        exam.allow("pig.py asks questions even when it is imported. That passes, but ask in main.")
+    [script] = student.observe("starts_main", [("__main__",)], limits.IMPORT)
+    if "called_from" in script.facts:
+        return
+    if _may_be_our_answers(script) and "main" in student.outline.reaches(TOP_LEVEL):
+        return _refer(exam, "asks questions that the grader can't answer", [script])
+    if script.trouble:
+        raise _crash(script, GUARD)
+    raise Failure("Running pig.py as a script never calls main.", rule=GUARD)

@@ -1,44 +1,56 @@
-"""The checks for problem 6: a whole game."""
+"""The checks for problem 6: a whole game.
+
+Only the first judges how the scores are kept. The others go by play's own, so a slip costs once.
+"""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import combinations
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from hogkit.grading.exam import Exam, Trial, excerpt
+from hogkit.grading.exam import Exam, Trial, add_context, excerpt
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
 from hogkit.grading.wire import unpack
-from hogkit.pig import referee
+from hogkit.pig import labels
+from hogkit.pig import play_referee as referee
 from hogkit.pig.check_basics import numbers_in
 from hogkit.pig.check_turn import script_for, show_replay
+from hogkit.pig.play_referee import Case, Evidence, Scores, standing
+from hogkit.pig.replay import Script
 from hogkit.pig.rules import PLAIN
+from hogkit.pig.turn_referee import note_pauses
+from hogkit.terminal import count
 
-if TYPE_CHECKING:
-    from hogkit.pig.replay import Script
+Histories = list[list[Scores]]  # For each game, the scores at the start and after each turn.
 
-    # play's first three arguments, each turn's script, and how many extra turns to put up with.
-    Case = tuple[tuple[int, int, int], list[Script], int]
-
-RESULTS = "play returns one value whenever Player 1 wins, another for Player 2, a third for a tie."
+RESULTS = "From what play returns, it can always be told who won, or that it is a tie."
 PRINTS = "play prints each turn's number and both scores, and both final scores."
 OUTCOMES = {1: "Player 1 wins", -1: "Player 2 wins", 0: "it is a tie"}
-SPARE_TURNS = 40
+SPARE_TURNS = 60
+MOST_SHOWN = 20  # Turns, in the lines to paste.
 
 _BY_SUM = {sum(roll): roll for roll in PLAIN}
 
-PLAYING = Trial(
-    "play",
-    lambda arguments, scripts, _: show_replay(
-        "replay_play", arguments, [step for script in scripts for step in script]
-    ),
-)
-ALONE = Trial(
-    "play_alone",
-    lambda arguments, *_: ["import pig", f"pig.play(*{arguments}, pig.human, pig.human)"],
-)
+
+def _show(arguments: Sequence[int], scripts: Sequence[Script], _: int = 0, more: str = "") -> Any:
+    return show_replay("replay_play", arguments, [step for s in scripts for step in s], more)
+
+
+PLAYING = Trial("play", _show)
+ALONE = Trial("play_alone", partial(_show, more=", alone=True"))
+
+
+def _as_played(case: Case, seen: Observation) -> list[str]:
+    """Return the lines that replay this game, with any spare turns that it took."""
+    lines: list[str] = _show(
+        case[0], max(case[1], referee.played(case, seen)[:MOST_SHOWN], key=len)
+    )
+    return lines
 
 
 def turn_worth(points: int) -> Script:
@@ -59,27 +71,33 @@ def _random_game(rng: Random, goal: int, limit: int, spare: int = 0) -> Case:
     return _game(goal, limit, points, spare, rng.randint(5, 10))
 
 
-def _referee(exam: Exam, cases: Sequence[Case]) -> None:
-    def judge(case: Case, seen: Observation) -> None:
-        referee.note_pauses(exam, seen)
-        referee.judge_play(case[0], case[1], seen)
-
-    exam.verify(PLAYING, cases, judge, "")
+def _survey(exam: Exam, cases: Sequence[Case]) -> Evidence:
+    return list(zip(cases, exam.observe("play", cases)))
 
 
 def alternates_to_the_goal(exam: Exam) -> None:
     """Alternates turns until a player reaches the goal."""
     points: list[Any] = [(9, 6, 5, 25), (25,), (20,), (9, 20), (19, 19, 5), (19, 19, 0, 5)]
     points += [(0, 0, 9, 9, 0, 0, 11)]
-    drawn = exam.draw(10, lambda rng: _random_game(rng, rng.randint(20, 120), 999))
-    _referee(exam, [_game(20, 50, turns) for turns in points] + [_game(1, 50, (0, 5)), *drawn])
-    exam.verify(ALONE, [_game(20, 50, (9, 6, 5, 25))], _judge_alone, referee.ALTERNATING)
+    cases = [_game(20, 50, turns) for turns in points] + [_game(1, 50, (0, 5))]
+    cases += exam.draw(10, lambda rng: _random_game(rng, rng.randint(20, 120), 999))
+    survey = partial(_survey, exam, cases)
+
+    def judge(case: Case, seen: Observation) -> None:
+        note_pauses(exam, seen)
+        referee.judge_calls(case, seen, survey)
+        if case in cases:  # Where the others end is the next check's business.
+            referee.judge_ending(exam, case, seen, survey)
+
+    short = [_game(50, limit, (9, 6, 0, 7, 5)[:limit]) for limit in (2, 3, 5)]
+    exam.verify(PLAYING, cases + short, judge, "")
+    exam.verify(ALONE, cases[:1], _judge_alone, referee.ALTERNATING)
 
 
 def _judge_alone(case: Case, seen: Observation) -> None:
     seen.result()
     movers = [unpack(turn["arguments"])[:2] for turn in seen.facts["turns"]]
-    due = [referee.totals(case[1][:number]) for number in range(len(case[1]))]
+    due = referee.history(case, seen)[: len(case[1])]
     if movers != [[*(scores[::-1] if n % 2 else scores)] for n, scores in enumerate(due)]:
         what = "When both players have the same strategy, they no longer take turns."
         raise Failure(what).because(
@@ -87,48 +105,47 @@ def _judge_alone(case: Case, seen: Observation) -> None:
         )
 
 
+# How many turns a slip makes of the limit.
+_MISCOUNTS: list[tuple[Callable[[int], int], str, str]] = [
+    (lambda n: 2 * n, "limit-too-high", "Each player gets that many turns, not both together."),
+    (lambda n: n + 1, "limit-too-high", "Every game that runs out of turns has one too many."),
+    (lambda n: n + n % 2, "limit-too-high", "The limit is only checked after Player 2's turns."),
+    (lambda n: n - 1, "ends-early", "Every game that runs out of turns has one too few."),
+    (lambda n: n - n % 2, "ends-early", "With an odd limit, Player 1's last turn is left out."),
+]
+
+
 def stops_at_the_limit(exam: Exam) -> None:
     """Stops when the turns run out."""
-    cases = [_game(50, limit, (9, 6, 0, 7, 5)[:limit]) for limit in (2, 3, 1, 4, 5)]
-    cases += [_game(50, 60, [0] * 60)]
-    _referee(exam, cases + exam.draw(6, lambda rng: _random_game(rng, 500, rng.randint(2, 20))))
-
-
-def _outcome(case: Case) -> int:
-    first, second = referee.totals(case[1])
-    return (first > second) - (first < second)
-
-
-def _compare_results(exam: Exam, cases: Sequence[Case]) -> None:
-    """Insist on one value for each outcome, and another for each other one."""
-    earlier: list[tuple[Case, Any]] = []
 
     def judge(case: Case, seen: Observation) -> None:
-        value = seen.result()
-        if seen.cut_short:
-            raise Failure("The game did not end.")
-        for other, theirs in earlier:
-            if (_outcome(case) == _outcome(other)) != (value == theirs):
-                raise _clash(case, value, other, theirs)
-        earlier.append((case, value))
+        limit, made = case[0][1], len(seen.facts.get("turns", ()))
+        endless = made > len(case[1]) + case[2]
+        if not endless and (made or limit > 1):
+            referee.judge_finishing(seen)
+        if made == limit or (seen.trouble and not endless):
+            return
+        did = "was still going after" if endless else "played"
+        failure = Failure(
+            f"Nobody is near the goal, and the limit is {count(limit, 'turn')}; yours {did} "
+            f"{made - endless}.",
+            lines=_as_played(case, seen),
+            rule=referee.LIMIT_RULE,
+        )
+        counts = [(c[0][1], len(s.facts.get("turns", ()))) for c, s in _survey(exam, cases)]
+        for model, diagnosis, cause in _MISCOUNTS:
+            if all(model(due) == got for due, got in counts):
+                failure.because(diagnosis, cause)
+        if all(got > 2 * due + 2 for due, got in counts):
+            failure.because("limit-too-high", "The game goes on when its turns have run out.")
+        raise failure
 
-    for case, seen in zip(cases, exam.observe("play", cases)):
-        exam.judge_one(PLAYING, case, seen, judge, RESULTS)
-
-
-def _clash(case: Case, value: Any, other: Case, theirs: Any) -> Failure:
-    def told(game: Case, result: Any) -> str:
-        first, second = referee.totals(game[1])
-        return f"At {first}–{second} {OUTCOMES[_outcome(game)]}, and yours returned {result!r}."
-
-    failure = Failure(f"{told(case, value)} {told(other, theirs)}")
-    if value is None and theirs is None:
-        return failure.because("returns-none", "Printing who won is not returning it.")
-    if value is None:
-        return failure.because("returns-none", "This way of ending reaches no return with a value.")
-    if value == theirs and _outcome(case) == 0:
-        return failure.because("no-tie", "Equal scores are counted as a win for one player.")
-    return failure
+    games = [_game(5000, limit, (9, 6, 0, 7, 5)[:limit]) for limit in (2, 3, 1, 4, 5)]
+    games += [_game(50, 60, [0] * 60)]
+    games += exam.draw(6, lambda rng: _random_game(rng, 5000, rng.randint(2, 20)))
+    # Each has turns to spare, which score nothing, for a play that takes twice as many.
+    cases = [(game, [*turns, *[turn_worth(0)] * game[1]], 2) for game, turns, _ in games]
+    exam.verify(PLAYING, cases, judge, "")
 
 
 def _ending(goal: int, points: Sequence[int]) -> Case:
@@ -138,60 +155,126 @@ def _ending(goal: int, points: Sequence[int]) -> Case:
     return _game(goal, len(turns) if runs_out else 50, turns, SPARE_TURNS)
 
 
+def _judge_by_its_own_scores(
+    exam: Exam, cases: Sequence[Case], judge: Callable[[Evidence, Histories], None], rule: str
+) -> None:
+    """Play CASES to their end. They pass if JUDGE takes the right scores, or else play's own."""
+    evidence = _survey(exam, cases)
+    for case, seen in evidence:
+        exam.judge_one(PLAYING, case, seen, lambda _, seen: referee.judge_finishing(seen), rule)
+    try:
+        judge(evidence, [referee.history(*pair) for pair in evidence])
+    except Failure:
+        for history in referee.own_histories(evidence):
+            try:
+                return judge(evidence, [history(seen) for _, seen in evidence])
+            except Failure:
+                continue
+        raise
+
+
+def _outcome(scores: Scores) -> int:
+    return (scores[0] > scores[1]) - (scores[0] < scores[1])
+
+
+def _compare_results(exam: Exam, evidence: Evidence, histories: Histories, tie: bool) -> None:
+    """Insist that no result could mean either of two outcomes: two wins, or a win and a TIE."""
+    finals = [scores[-1] for scores in histories]
+    values = [seen.value for _, seen in evidence]
+    meanings = referee.meanings(values, finals)
+    outcomes = list(map(_outcome, finals))
+    for that, this in sorted(combinations(range(len(values)), 2), key=max):
+        if (0 in (outcomes[this], outcomes[that])) != tie:
+            continue
+        if outcomes[this] != outcomes[that]:
+            clash = meanings[this] == meanings[that]
+        else:  # A None among other values is a missing return.
+            clash = (values[this] is None) != (values[that] is None)
+        if clash:
+            failure = _clash([evidence[this], evidence[that]], [finals[this], finals[that]])
+            alike = [other == meanings[this] for other in meanings]
+            wanted = {outcomes[this], outcomes[that]}
+            if tie and not failure.diagnosis and alike == [each in wanted for each in outcomes]:
+                failure.because("no-tie", "Equal scores are counted as a win for one player.")
+            raise failure
+    if not ({0} if tie else {1, -1}) <= set(outcomes) or len(set(outcomes)) < 2:
+        what = "a tie" if tie else "a win for each player"
+        raise Failure(f"The games didn't end where they should, so {what} could not be tried.")
+    if not tie and any(isinstance(value, (tuple, list)) for value in values):
+        exam.allow(
+            f"play returns {values[0]!r}. That passes, but who won is all that is asked for."
+        )
+
+
+def _clash(games: Evidence, finals: list[Scores]) -> Failure:
+    told = [
+        f"When {standing(scores)}, {OUTCOMES[_outcome(scores)]}; yours returned {seen.value!r}."
+        for (_, seen), scores in zip(games, finals)
+    ]
+    lines = _as_played(*games[0]) + _as_played(*games[1])[1:]
+    failure, values = Failure(" ".join(told)), [seen.value for _, seen in games]
+    if None in values:
+        failure.because("returns-none", "This way of ending reaches no return with a value.")
+    _, seen = games[values[1] is None]
+    return add_context(failure, seen, lines, RESULTS)
+
+
 def names_the_winner(exam: Exam) -> None:
     """Returns who won."""
-    points: list[Any] = [
-        (25,),
-        (9, 25),
-        (9, 6),
-        (6, 9),
-        (9, 8, 0),
-        (8, 9, 0),
-        (9, 19, 11),
-        (19, 20),
-    ]
-    points += [(5, 0), (0, 5), (9, 6, 0, 5), (5, 9, 6, 0)]
+    points: list[Any] = [(25,), (9, 25), (9, 6), (6, 9), (9, 8, 0), (8, 9, 0), (9, 19, 11)]
+    points += [(19, 20), (5, 0), (0, 5), (9, 6, 0, 5), (5, 9, 6, 0), (0, 0, 25)]
     cases = [_ending(20, turns) for turns in points]
     # The goal is reached on the very last turn.
     cases += [_game(20, 3, (9, 19, 15), SPARE_TURNS), _game(20, 2, (19, 22), SPARE_TURNS)]
-    _compare_results(exam, cases)
+    _judge_by_its_own_scores(exam, cases, partial(_compare_results, exam, tie=False), RESULTS)
 
 
 def allows_a_tie(exam: Exam) -> None:
     """Returns a third value for a tie."""
-    points: list[Any] = [(9, 6), (6, 9), (9, 9), (0, 0), (5, 11, 6), (19, 19)]
-    _compare_results(exam, [_ending(20, turns) for turns in points])
+    points: list[Any] = [(25,), (9, 25), (9, 6), (6, 9), (9, 9), (0, 0), (5, 11, 6), (19, 19)]
+    cases = [_ending(20, turns) for turns in points]
+    _judge_by_its_own_scores(exam, cases, partial(_compare_results, exam, tie=True), RESULTS)
 
 
-def _judge_prints(case: Case, seen: Observation) -> None:
-    seen.result()
+def _judge_prints(seen: Observation, scores: list[Scores]) -> None:
     turns, text = seen.facts["turns"], seen.printed
-    if seen.cut_short or not turns:
-        raise Failure("The game could not be followed, so neither could its prints.")
     # A turn's facts may come before it, in it or after it, so neighbours share the gap between.
-    cuts = [0, *(turn[edge] for turn in turns for edge in ("from", "to")), len(text)]
-    pieces = [text[start:end] for start, end in zip(cuts, cuts[1:])]
+    cuts = [0, *(turn.get(edge, turn["from"]) for turn in turns for edge in ("from", "to"))]
+    cuts.append(len(text))
+    pieces = [labels.plain(text[start:end]) for start, end in zip(cuts, cuts[1:])]
     windows = ["\n".join(pieces[2 * n : 2 * n + 3]) for n in range(len(turns))]
     from_zero = all(number in numbers_in(window) for number, window in enumerate(windows))
     unused = numbers_in(pieces[0])
     for number, window in enumerate(windows, 1):
-        before, after = (referee.totals(case[1][:upto]) for upto in (number - 1, number))
-        printed = excerpt(text[cuts[2 * number - 2] : cuts[2 * number + 1]])
         if number not in numbers_in(window) and not from_zero:
             what = f"Nothing printed around turn {number} shows that number."
-            raise Failure(what, printed=printed)
+            raise Failure(what, printed=excerpt(window))
         # Each printed number counts for one turn only, or the mover's score alone would pass.
         at_hand = unused + numbers_in(pieces[2 * number - 1])
         unused = numbers_in(pieces[2 * number])
-        needs = [set(scores) - at_hand.keys() for scores in (before, after)]
+        needs = [set(pair) - at_hand.keys() for pair in scores[number - 1 : number + 1]]
         met = [need for need in needs if need <= unused.keys()]
         if not met:
-            what = f"Nothing printed for turn {number} shows both scores"
-            raise Failure(f"{what}, {after[0]} and {after[1]}.", printed=printed)
+            what = f"Nothing printed for turn {number} shows both scores."
+            raise Failure(f"{what} After it, {standing(scores[number])}.", printed=excerpt(window))
         unused -= Counter(sorted(met, key=len)[0])
-    final = referee.totals(case[1][: len(turns)])
-    if not set(final) <= numbers_in(pieces[-1]).keys():
-        raise Failure(f"The final scores, {final[0]} and {final[1]}, are not printed at the end.")
+    if not set(scores[-1]) <= numbers_in(pieces[-1]).keys():
+        raise Failure(f"The final scores are not printed at the end: {standing(scores[-1])}.")
+    typed = seen.facts.get("typed", [])
+    names = labels.typed_names(typed, text)
+    names *= not labels.asks_who_starts(typed, names)
+    if crossed := labels.crossed_scores(pieces, scores, names):
+        raise Failure(
+            f"{standing(crossed[0])}, but that is not what is printed.", printed=excerpt(crossed[1])
+        ).because("scores-crossed", "Each score is printed under the other player's name.")
+
+
+def _judge_all_prints(evidence: Evidence, histories: Histories) -> None:
+    for (case, seen), scores in zip(evidence, histories):
+        try:
+            _judge_prints(seen, scores)
+        except Failure as failure:
+            raise add_context(failure, seen, _as_played(case, seen), PRINTS) from None
 
 
 def reports_the_game(exam: Exam) -> None:
@@ -200,4 +283,4 @@ def reports_the_game(exam: Exam) -> None:
     long = [33, 41, *[0, 22, 19, 0] * 4]
     cases = [_ending(60, (33, 41, 29)), _ending(60, (33, 41, 0, 29))]
     cases += [_game(500, 3, (33, 41, 29), SPARE_TURNS), _ending(500, long)]
-    exam.verify(PLAYING, cases, _judge_prints, PRINTS)
+    _judge_by_its_own_scores(exam, cases, _judge_all_prints, PRINTS)

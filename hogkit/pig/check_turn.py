@@ -5,24 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import product
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from hogkit.grading.exam import Exam, Trial
-from hogkit.pig import referee
+from hogkit.grading.student import Observation
+from hogkit.pig import turn_referee as referee
+from hogkit.pig.replay import Script
 from hogkit.pig.rules import BUSTS, CAPS, DOUBLES, PLAIN, ROLLS
+from hogkit.pig.turn_referee import Case
 from hogkit.terminal import wrap
-
-if TYPE_CHECKING:
-    from hogkit.pig.replay import Script
-
-    Case = tuple[tuple[int, ...], Script]
 
 ROOMY = (0, 7, 500, 10)  # turn's first four arguments, where neither goal nor cap matters.
 
 
-def show_replay(name: str, arguments: Sequence[int], script: Script) -> list[str]:
+def show_replay(name: str, arguments: Sequence[int], script: Script, more: str = "") -> list[str]:
     steps = ", ".join(str(step).replace(" ", "") for step in script)
-    call = wrap(f"{tuple(arguments)}, [{steps}])", f"{name}(pig, ", 74)
+    call = wrap(f"{tuple(arguments)}, [{steps}]{more})", f"{name}(pig, ", 74)
     return [f"import pig; from hogkit.pig.replay import {name}", *call]
 
 
@@ -42,14 +40,31 @@ def script_for(rolls: Sequence[tuple[int, int]], cap: int = 10) -> Script:
     return script_for([*rolls, PLAIN[0]], cap) if stranded else script
 
 
-def _referee(exam: Exam, cases: Sequence[Case], strict: bool = False) -> None:
-    ordered = sorted(cases, key=lambda case: len(case[1]))
-    exam.verify(
-        TURNING,
-        ordered,
-        lambda case, seen: referee.judge_turn(exam, case[0], case[1], seen, strict),
-        "",
-    )
+def _every_kind(scores: Sequence[int], caps: Sequence[int]) -> list[Case]:
+    """Return every order of the kinds of roll. A score of 45 passes the goal in mid-turn."""
+    return [
+        ((score, 30, 50, cap), script_for(rolls, cap))
+        for score, cap in product(scores, caps)
+        for length in range(1, cap + 1)
+        for rolls in product([(6, 3), (4, 4), (1, 1), (5, 1)], repeat=length)
+        if (5, 1) not in rolls[:-1]
+    ]
+
+
+def _referee(exam: Exam, cases: Sequence[Case], whom: bool = False, how: bool = False) -> None:
+    """Judge each turn's rolls and points, and if wanted WHOM it asks and HOW."""
+
+    def survey() -> list[tuple[Case, Observation]]:
+        others = _every_kind([3], [3, 2]) + _every_kind([45], [2])
+        others += [(ROOMY, script_for(PLAIN[:length])) for length in (4, 10)]
+        return list(zip(others, exam.observe("turn", others)))
+
+    def judge(case: Case, seen: Observation) -> None:
+        if whom:
+            referee.judge_whom_it_asks(seen)
+        referee.judge_turn(exam, case, seen, survey, how)
+
+    exam.verify(TURNING, sorted(cases, key=lambda case: len(case[1])), judge, "")
 
 
 def _plain_rolls(rng: Random) -> list[tuple[int, int]]:
@@ -59,7 +74,7 @@ def _plain_rolls(rng: Random) -> list[tuple[int, int]]:
 def rolls_until_held(exam: Exam) -> None:
     """Adds up rolls until the strategy holds."""
     turns = [[roll] for roll in PLAIN] + [[(6, 3), (2, 5)], *exam.draw(10, _plain_rolls)]
-    _referee(exam, [((20, 7, 500, 10), script_for(rolls)) for rolls in turns])
+    _referee(exam, [((20, 7, 500, 10), script_for(rolls)) for rolls in turns], whom=True)
 
 
 def loses_all_on_a_one(exam: Exam) -> None:
@@ -92,14 +107,6 @@ def _random_turn(rng: Random) -> Case:
 
 def asks_the_strategy(exam: Exam) -> None:
     """Gives the strategy the right scores, in turns that mix every rule."""
-    kinds = [(6, 3), (4, 4), (1, 1), (5, 1)]
-    cases: list[Case] = [
-        ((score, 30, 50, cap), script_for(rolls, cap))
-        for score in (12, 45)  # The second passes the goal in mid-turn.
-        for cap in (4, 3, 2)
-        for length in range(1, cap + 1)
-        for rolls in product(kinds, repeat=length)
-        if (5, 1) not in rolls[:-1]
-    ]
+    cases = _every_kind([12, 45], [4, 3, 2])
     cases.append(((0, 0, 1, 10), script_for(PLAIN[:9])))  # Far past the smallest goal.
-    _referee(exam, cases + exam.draw(30, _random_turn), strict=True)
+    _referee(exam, cases + exam.draw(30, _random_turn), whom=True, how=True)

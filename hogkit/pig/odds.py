@@ -30,7 +30,7 @@ _POSITION_BITS, _TURN_BITS, _LANE = 60, 48, 112
 _CERTAIN = 1 << _POSITION_BITS
 
 
-class Game(NamedTuple):
+class GameSettings(NamedTuple):
     """The first three arguments of play."""
 
     goal: int
@@ -52,6 +52,9 @@ class Game(NamedTuple):
         return range(_PLAIN_POINTS[0], _DOUBLES_POINTS * (self.rolls - 2) + _PLAIN_POINTS[-1] + 1)
 
 
+Game = GameSettings  # Its earlier name.
+
+
 class Chances(NamedTuple):
     win: float
     loss: float
@@ -71,7 +74,7 @@ class _Turn(NamedTuple):
     stuck: int  # A total that the turn can ask about, and the plan has no answer for. Or 0.
 
 
-def _turn(plan: str, game: Game) -> _Turn:
+def _turn(plan: str, game: GameSettings) -> _Turn:
     holds, gaps = _mask(plan, HOLD, game), _mask(plan, NEITHER, game) if NEITHER in plan else 0
     rolling, ended, stuck = 1, 0, 0
     for _ in range(game.rolls - 1):
@@ -83,7 +86,7 @@ def _turn(plan: str, game: Game) -> _Turn:
     return _Turn(_as_chances(ended, game), max(0, stuck.bit_length() - 1) // _WAYS_LANE)
 
 
-def _as_chances(ended: int, game: Game) -> int:
+def _as_chances(ended: int, game: GameSettings) -> int:
     """Turn the ways to keep each total into a turn's chances. All the other ways score 0."""
     narrow, wide, kept = _layouts(game.best_turn + 1)
     every_way = len(ROLLS) ** game.rolls
@@ -106,7 +109,7 @@ def _roll(ways: int) -> tuple[int, int]:
     return plain, ways * len(DOUBLES) << _WAYS_LANE * _DOUBLES_POINTS
 
 
-def _mask(plan: str, letter: str, game: Game) -> int:
+def _mask(plan: str, letter: str, game: GameSettings) -> int:
     """Return what keeps the ways to those totals at which PLAN has LETTER."""
     spread = bytearray(len(plan) * _WAYS_LANE // 8)
     spread[:: _WAYS_LANE // 8] = plan.encode().translate(_FLAGS[letter])
@@ -117,7 +120,7 @@ def _mask(plan: str, letter: str, game: Game) -> int:
 class Player:
     """A strategy in one GAME. PLANS(opponent's score) gives its plan for each score of its own."""
 
-    def __init__(self, game: Game, plans: Callable[[int], Sequence[str]]) -> None:
+    def __init__(self, game: GameSettings, plans: Callable[[int], Sequence[str]]) -> None:
         self.game = game
         self._plans = plans
         self._turns: dict[str, _Turn] = {}  # Most strategies have few different plans.

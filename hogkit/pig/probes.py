@@ -2,64 +2,100 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Callable
-from types import FrameType
+import builtins
+import dis
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+from hogkit.grading import probes
 from hogkit.grading.harness import Facts, Harness, StopCase
-from hogkit.pig.replay import Script, answer
+from hogkit.pig.replay import Script, spare_turns
+from hogkit.pig.rigging import Rigging
+from hogkit.pig.staging import Staging, copied, perform, rehearsed
+from hogkit.pig.typist import Coverage, Plan, Tried, Typist, search
 
-BUST: Script = [(1, 2)]
-MOST_PROMPTS = 200
+_GAME = {"main", "play", "turn", "human"}
+MOST_REPORTED = 20  # Prompts.
 
 
 def prepare(harness: Harness) -> None:
     """Pig imports nothing of ours, so there is nothing to supply."""
 
 
-class Table:
-    """Scripted dice and strategies. ASKED has [rolls so far, strategy, arguments] for each call."""
+def load(harness: Harness, facts: Facts, module: str, text: str, stand_ins: str) -> None:
+    """Import TEXT, answering what its top level asks. A game that it starts gets no answers."""
 
-    def __init__(self, harness: Harness, facts: Facts) -> None:
-        self.harness = harness
-        self.facts = facts
-        self.start([], {})
-        self.prompts = 0
-        harness.replace("rollDice", self.roll)
-        harness.answer = self.pause
+    def import_with(typist: Typist) -> None:
+        def answer() -> str:
+            if _GAME.isdisjoint(name for _, name in harness.here()):
+                try:
+                    return typist.answer()
+                except StopCase:
+                    pass
+            harness.trap("input", "input")()
+            return ""
 
-    def start(self, script: Script, record: Facts) -> None:
-        self.script, self.record = script, record
-        record.update(rolled=0, asked=[])
+        harness.answer = answer
+        probes.load(harness, facts, module, text, stand_ins)
 
-    def roll(self) -> tuple[int, ...]:
-        self.record["rolled"] += 1
-        if self.record["rolled"] > len(self.script):
-            raise StopCase
-        return tuple(self.script[self.record["rolled"] - 1][:2])
+    def attempt(plan: Plan, coverage: Coverage) -> Tried:
+        typist, imported = Typist(harness, plan), False
+        with coverage.trial():
+            import_with(typist)
+            imported = True
+        return Tried(typist, [imported])
 
-    def strategy(self, player: int) -> Callable[..., bool]:
-        def strategy(newScore: Any, oldScore: Any, opponentScore: Any, goalScore: Any) -> bool:
-            scores = self.harness.pack([newScore, oldScore, opponentScore, goalScore])
-            self.record["asked"].append([self.record["rolled"], player, scores])
-            if len(self.record["asked"]) > 50:
-                raise StopCase
-            return answer(self.script, self.record["rolled"])
+    typist = Typist(harness, {})
+    try:
+        import_with(typist)
+    except (Exception, SystemExit):
+        if not typist.typed:
+            raise
+        import_with(Typist(harness, search(harness, attempt).typist.plan))
+    harness.kept.update({"stand-ins": stand_ins, "imported": copied(harness.names)})
 
-        self.harness.label(strategy, f"strategy{player}")
-        return strategy
 
-    def pause(self) -> str:
-        """Press Enter. A pause is a matter of style, unless it goes on for ever."""
-        self.facts["pause"] = [line for line, _ in self.harness.here()[-1:]]
-        self.prompts += 1
-        if self.prompts > MOST_PROMPTS:
-            self.harness.trap("input", "input")()
-        return ""
+def _set_up(harness: Harness, name: str) -> Typist:
+    """Give the function NAME the variables that the script has set by the time it is called."""
+    if (key := f"{name} stands alone") not in harness.kept:
+        harness.kept[key] = _stands_alone(harness, name)
+    if harness.kept[key]:
+        return Typist(harness, {})
+    rehearsal = rehearsed(harness)
+    variables = (
+        rehearsal.variables if name == "play" else {**rehearsal.later, **rehearsal.variables}
+    )
+    for variable, value in copied(variables).items():
+        harness.replace(variable, value)
+    return Typist(harness, rehearsal.plan, rehearsal.typed)
+
+
+def _stands_alone(harness: Harness, name: str) -> bool:
+    """Whether NAME uses only functions and modules, as most do. Then the script needn't be run."""
+    built_in = vars(builtins).keys() - ({"input"} if name == "play" else set())
+    seen: set[str] = set()
+    waiting: list[Any] = [name]
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, CodeType):
+            waiting += (const for const in item.co_consts if isinstance(const, CodeType))
+            waiting += (
+                op.argval for op in dis.get_instructions(item) if op.opname == "LOAD_GLOBAL"
+            )
+        elif item not in seen:
+            seen.add(item)
+            value = harness.names.get(item)
+            if isinstance(value, FunctionType):
+                waiting += [value.__code__] * (value.__globals__ is harness.names)
+            elif not isinstance(value, ModuleType) and (
+                item in harness.names or item not in built_in
+            ):
+                return False
+    return True
 
 
 def human(harness: Harness, facts: Facts, scores: tuple[int, ...], typed: str) -> Any:
+    _set_up(harness, "human")
     facts["prompts"] = 0
 
     def type_it() -> str:
@@ -74,117 +110,47 @@ def human(harness: Harness, facts: Facts, scores: tuple[int, ...], typed: str) -
 
 
 def turn(harness: Harness, facts: Facts, arguments: tuple[int, ...], script: Script) -> Any:
-    table = Table(harness, facts)
-    table.start(script, facts)
-    return harness.call("turn", *arguments, table.strategy(1))
+    typist = _set_up(harness, "turn")
+    typist.in_a_game = True
+    rigging = Rigging(harness, facts, typist)
+    rigging.start(script, facts)
+    return harness.call("turn", *arguments, rigging.strategy("strategy"))
 
 
-def _in_order(function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[Any]:
-    """Return a call's arguments by position, raising TypeError as the call itself would."""
-    import inspect
-
-    return list(inspect.signature(function).bind(*args, **kwargs).arguments.values())
-
-
-def _script_turns(harness: Harness, facts: Facts, scripts: list[Script], spare: int) -> Table:
-    """Have each call of turn follow the next of SCRIPTS, and then up to SPARE more go bust."""
-    table, real = Table(harness, facts), harness.function("turn")
-    turns = facts["turns"] = []
-
-    def scripted_turn(*args: Any, **kwargs: Any) -> Any:
-        given = _in_order(real, args, kwargs) if kwargs else list(args)
-        record = {"arguments": harness.pack(given), "from": len(harness.output.text())}
-        turns.append(record)
-        table.start([*scripts, BUST][min(len(turns) - 1, len(scripts))], record)
-        if len(turns) > len(scripts) + spare:
-            raise StopCase
-        points = harness.call_real("turn", *args, **kwargs)
-        record.update(points=harness.pack(points), to=len(harness.output.text()))
-        return points
-
-    harness.replace("turn", scripted_turn)
-    return table
-
-
-def play(harness: Harness, facts: Facts, arguments: Any, scripts: list[Script], spare: int) -> Any:
-    table = _script_turns(harness, facts, scripts, spare)
-    return harness.call("play", *arguments, table.strategy(1), table.strategy(2))
-
-
-def play_alone(
-    harness: Harness, facts: Facts, arguments: Any, scripts: list[Script], spare: int
+def play(
+    harness: Harness,
+    facts: Facts,
+    arguments: Any,
+    scripts: list[Script],
+    spare: int,
+    alone: bool = False,
 ) -> Any:
+    """Have each call of turn follow the next of SCRIPTS, and then put up with SPARE more."""
+    typist = _set_up(harness, "play")
+    rigging = Rigging(harness, facts, typist)
+    rigging.follow([*scripts, *spare_turns(spare)])
+    first = rigging.strategy("strategy1")
+    second = first if alone else rigging.strategy("strategy2")
+    chance = None if harness.kept["play stands alone"] else harness.chance_used()
+    result = harness.call("play", *arguments, first, second)
+    if (typed := typist.earlier + typist.typed) and chance == harness.chance_used():
+        facts["typed"] = typed[:MOST_REPORTED]
+    # A record of the student's own class is told by its fields.
+    is_record = type(result).__module__ == "pig" and type(type(result)) is type
+    return tuple(vars(result).values()) if is_record and hasattr(result, "__dict__") else result
+
+
+def play_alone(harness: Harness, facts: Facts, *case: Any) -> Any:
     """Play with one and the same strategy in both seats."""
-    table = _script_turns(harness, facts, scripts, spare)
-    return harness.call("play", *arguments, *[table.strategy(1)] * 2)
+    return play(harness, facts, *case, alone=True)  # type: ignore[misc]
 
 
-def main(
-    harness: Harness, facts: Facts, scripts: list[Script], typed: list[str], *forced: Any
-) -> None:
-    """Call main, answering its prompts from TYPED. Whatever game it asks for, it gets SCRIPTS.
-
-    If there is a FORCED value, play returns that at once.
-    """
-    real = harness.function("play")
-    game_facts: Facts = {}
-    table = _script_turns(harness, game_facts, scripts, spare=20)
-    facts["prompts"] = 0
-
-    def type_next() -> str:
-        facts["prompts"] += 1
-        if facts["prompts"] > 30:
-            raise StopCase
-        if "played" in facts:
-            facts["declined"] = True
-            return "n"  # To "Play again?"
-        number: int = facts["prompts"]
-        return typed[min(number, len(typed)) - 1]
-
-    def rigged_play(*args: Any, **kwargs: Any) -> Any:
-        if "played" in facts:
-            raise StopCase
-        given = _in_order(real, args, kwargs)
-        facts["arguments"] = ["function" if callable(v) else type(v).__name__ for v in given]
-        person = harness.names.get("human")
-        facts["people"] = [seat for seat, player in enumerate(given[3:], 1) if player is person]
-        harness.answer = table.pause
-        game = (10, 4, 5, table.strategy(1), table.strategy(2))
-        winner = forced[0] if forced else harness.call_real("play", *game)
-        facts["result"] = harness.pack(winner)
-        facts["asked"] = [ask[1] for turn in game_facts["turns"] for ask in turn["asked"]][:1]
-        harness.answer, facts["played"] = type_next, True
-        harness.output.take()  # What is printed from here on is main's own.
-        return winner
-
-    harness.answer = type_next
-    harness.replace("play", rigged_play)
-    try:
-        harness.call("main")
-    except (ValueError, LookupError):
-        if "declined" not in facts:  # Otherwise it is our "n" that main could make nothing of.
-            raise
+def main(harness: Harness, facts: Facts, ending: str, *forced: Any) -> None:
+    """Run the script, and so main. See Staging for the game that it gets."""
+    rehearsal = rehearsed(harness)
+    perform(Staging(harness, facts, rehearsal.plan, ending, forced), rehearsal)
 
 
-def starts_main(harness: Harness, facts: Facts, text: str, name: str, typed: str) -> None:
-    """Run TEXT with this __name__, and note the line from which main is called, if it is."""
-
-    def type_it() -> str:
-        facts["prompts"] = facts.get("prompts", 0) + 1
-        if facts["prompts"] > MOST_PROMPTS:
-            raise StopCase
-        return typed
-
-    def watch(frame: FrameType, event: str, _: object) -> None:
-        code = frame.f_code
-        if event == "call" and (code.co_filename, code.co_name) == (harness.filename, "main"):
-            facts["called_from"] = harness.here()[0][0]
-            raise StopCase
-
-    harness.answer = type_it
-    code = compile(text, harness.filename, "exec", dont_inherit=True)
-    sys.setprofile(watch)
-    try:
-        harness.invoke(exec, code, {"__name__": name, "__file__": harness.filename})
-    finally:
-        sys.setprofile(None)
+def starts_main(harness: Harness, facts: Facts, name: str) -> None:
+    """Run the file with this __name__, and note the line from which main is called, if it is."""
+    Staging(harness, facts, rehearsed(harness).plan, "").as_script(name, until_main=True)

@@ -10,7 +10,7 @@ from hogkit.pig import lab, prompts, questions
 def _review_style(assignment: Assignment, text: str) -> StyleResult:
     from hogkit.style import review  # Only now: most runs check one problem, and never need it.
 
-    return review(assignment.game, text)
+    return review(assignment, text)
 
 
 PROJECT = Project(

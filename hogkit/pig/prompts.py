@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable
 from typing import Any
 
+from hogkit.pig.replay import STRATEGIES
 from hogkit.prompts import Names, ask_choice, ask_int, replaced
-
-STRATEGY = ["newScore", "oldScore", "opponentScore", "goalScore"]
 
 
 def _strategies(names: Names) -> list[str]:
-    return [
-        name
-        for name, value in names.items()
-        if inspect.isfunction(value) and list(inspect.signature(value).parameters) == STRATEGY
-    ]
+    """Return what the file's own findStrategies does, so that -i and --player1 offer the same."""
+    find = names.get("findStrategies")
+    return list(find()) if find else [name for name in STRATEGIES if name in names]
 
 
 def _ask_roll() -> tuple[int, int]:

@@ -1,4 +1,4 @@
-"""Putting a student's turn or play through rolls and answers that are fixed in advance.
+"""Putting a student's turn, play or main through rolls and answers that are fixed in advance.
 
 A turn's script is a list of steps. Each is two dice, then "roll" or "hold" if there is a choice.
 """
@@ -6,10 +6,37 @@ A turn's script is a list of steps. Each is two dice, then "roll" or "hold" if t
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from hogkit.pig.script import run_script
+from hogkit.prompts import Names, replaced
+
 Script = Sequence[tuple[Any, ...]]
+
+STRATEGIES = ("human", "holdIfWinning", "alwaysHold", "alwaysRoll")  # The assignment's own.
+BUST: Script = [(1, 2)]
+BIG_TURN: Script = [(6, 5, "roll")] * 4 + [(6, 5, "hold")]
+
+# The games that main is given. The loser stays on 0, which is short of any goal that main may have.
+STAGED_GAME = (100, 6, 10)
+ENDINGS = {
+    ending: [*turns, *[BUST] * 20]
+    for ending, turns in {
+        "first": [BIG_TURN, BUST, BIG_TURN],
+        "second": [BUST, BIG_TURN, BUST, BIG_TURN],
+        "first at the limit": [BIG_TURN],
+        "second at the limit": [BUST, BIG_TURN],
+        "tie": [],
+    }.items()
+}
+
+
+def spare_turns(number: int) -> list[Script]:
+    """Return turns for a play that goes on too long. At first they leave the scores alone."""
+    return [BUST if turn < 12 else BIG_TURN for turn in range(number)]
 
 
 def answer(script: Script, rolled: int) -> bool:
@@ -22,29 +49,85 @@ def answer(script: Script, rolled: int) -> bool:
 
 
 class _Finished(BaseException):
-    """The scripted rolls have run out."""
+    """The replay has gone as far as it should."""
 
 
 def replay_turn(pig: ModuleType, arguments: Sequence[int], script: Script) -> None:
     """Run pig.turn, with these first four ARGUMENTS, and print what it does."""
-    _replay(pig, "turn", arguments, ["strategy"], script)
+    _replay_call(pig, "turn", arguments, ["strategy"], script)
 
 
-def replay_play(pig: ModuleType, arguments: Sequence[int], script: Script) -> None:
-    """Run pig.play, with these first three ARGUMENTS, and print what it does."""
-    _replay(pig, "play", arguments, ["strategy1", "strategy2"], script)
+def replay_play(
+    pig: ModuleType, arguments: Sequence[int], script: Script, alone: bool = False
+) -> None:
+    """Run pig.play, with these first three ARGUMENTS. If ALONE, one strategy has both seats."""
+    _replay_call(
+        pig, "play", arguments, ["strategy1", "strategy1" if alone else "strategy2"], script
+    )
+
+
+def replay_main(pig: ModuleType, ending: str) -> None:
+    """Run the script, with dice that bring its first game to one of the ENDINGS."""
+    names = vars(pig)
+
+    def at_main(main: Callable[[], Any]) -> None:
+        def play(*args: Any, **kwargs: Any) -> Any:
+            names["play"] = real
+            script = [step for turn in ENDINGS[ending] for step in turn]
+            return _replay(names, "play", STAGED_GAME, ["strategy1", "strategy2"], script, args[5:])
+
+        real = names["play"]
+        with replaced(names, play=play):
+            main()
+        raise _Finished
+
+    if not _as_script(pig, at_main):
+        with suppress(_Finished):
+            at_main(pig.main)
+
+
+def _as_script(pig: ModuleType, at_main: Callable[[Callable[[], Any]], None]) -> bool:
+    """Run the file in PIG's own globals. Return whether AT_MAIN has finished it."""
+    path = str(pig.__file__)
+    try:
+        with replaced(vars(pig), __name__="__main__"):
+            run_script(compile(Path(path).read_bytes(), path, "exec"), vars(pig), at_main)
+    except _Finished:
+        return True
+    return False
+
+
+def _replay_call(pig: ModuleType, name: str, *case: Any) -> None:
+    def finish(*_: Any, **__: Any) -> None:
+        raise _Finished
+
+    def until_play(main: Callable[[], Any]) -> None:
+        with replaced(vars(pig), play=finish):
+            main()
+
+    with suppress(_Finished):
+        try:
+            _replay(vars(pig), name, *case)
+        except NameError as error:
+            print(f"[{error}. The script may set it, so that is run as far as its game.]")
+            _as_script(pig, until_play)
+            _replay(vars(pig), name, *case)
 
 
 def _replay(
-    pig: ModuleType, name: str, arguments: Sequence[int], strategies: list[str], script: Script
-) -> None:
-    from hogkit.prompts import replaced  # Only now, since the graders import this module.
-
+    names: Names,
+    name: str,
+    arguments: Sequence[int],
+    labels: list[str],
+    script: Script,
+    extras: Sequence[Any] = (),
+) -> Any:
     rolled = 0
 
     def roll_dice() -> tuple[int, ...]:
         nonlocal rolled
         if rolled == len(script):
+            print("[rollDice() is called again. The replay stops here.]")
             raise _Finished
         rolled += 1
         print(f"[rollDice() returns {script[rolled - 1][:2]}]")
@@ -57,9 +140,8 @@ def _replay(
 
         return strategy
 
-    names = vars(pig)
-    try:
-        with replaced(names, rollDice=roll_dice):
-            print(f"[{name} returns {names[name](*arguments, *map(make_strategy, strategies))!r}]")
-    except _Finished:
-        print("[rollDice() is called again. The replay stops here.]")
+    strategies = {label: make_strategy(label) for label in labels}
+    with replaced(names, rollDice=roll_dice):
+        result = names[name](*arguments, *(strategies[label] for label in labels), *extras)
+    print(f"[{name} returns {result!r}]")
+    return result

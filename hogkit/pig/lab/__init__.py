@@ -6,9 +6,7 @@ import argparse
 from collections.abc import Callable
 
 from hogkit.grading.cli import Session
-
-RIVAL = "alwaysHold"
-SETTINGS = {"goal": 50, "turns": 50, "rolls": 5}
+from hogkit.pig.lab.defaults import RIVAL, SETTINGS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -11,8 +11,8 @@ from hogkit.grading.results import Failure
 from hogkit.grading.source import read_source
 from hogkit.grading.student import Student
 from hogkit.lab import Strategies, WrongUsage, say_wrapped
-from hogkit.pig.lab import RIVAL, SETTINGS
-from hogkit.pig.odds import Chances, Game, NoAnswer, Player, odds
+from hogkit.pig.lab.defaults import RIVAL, SETTINGS
+from hogkit.pig.odds import Chances, GameSettings, NoAnswer, Player, odds
 from hogkit.pig.rules import CAPS
 from hogkit.terminal import count, say
 
@@ -43,9 +43,9 @@ def run(args: argparse.Namespace, session: Session) -> None:
     _say_odds(name, rival, game, first, Chances(second.loss, second.win, second.tie))
 
 
-def _game(args: argparse.Namespace) -> Game:
+def _game(args: argparse.Namespace) -> GameSettings:
     given = {name: value for name in SETTINGS if (value := getattr(args, name)) is not None}
-    game = Game(**{**SETTINGS, **given})
+    game = GameSettings(**{**SETTINGS, **given})
     if game.goal < 1 or game.turns < 1:
         raise WrongUsage("--goal and --turns must be 1 or more.")
     if game.rolls not in CAPS:
@@ -58,7 +58,7 @@ def _game(args: argparse.Namespace) -> Game:
     return game
 
 
-def _plans(student: Student, name: str, game: Game, opponent_score: int) -> list[str]:
+def _plans(student: Student, name: str, game: GameSettings, opponent_score: int) -> list[str]:
     case = (name, list(game.asked_totals), game.scores, opponent_score, game.goal)
     [seen] = student.observe("plans", [case])
     if seen.trouble and seen.trouble.kind == "input":
@@ -92,7 +92,7 @@ def _no_answer(student: Student, name: str, arguments: tuple[int, ...]) -> Failu
     return add_context(failure, seen, ["import pig", f"pig.{name}{arguments}"], LEGAL)
 
 
-def _say_odds(name: str, rival: str, game: Game, first: Chances, second: Chances) -> None:
+def _say_odds(name: str, rival: str, game: GameSettings, first: Chances, second: Chances) -> None:
     say(f"{name} against {rival}: exact odds", "bold")
     say_wrapped(
         f"The goal is {game.goal}, with at most {count(game.turns, 'turn')} in a game and "

@@ -9,13 +9,12 @@ from typing import Any
 
 from hogkit.grading.harness import Facts, Harness
 from hogkit.pig.odds import HOLD, NEITHER, ROLL
+from hogkit.pig.probes import load, prepare
+
+__all__ = ["load", "plans", "prepare"]
 
 RECHECK_EVERY = 7  # Asking everything twice would double the wait.
 _LETTERS = (HOLD + ROLL).ljust(256, NEITHER).encode()
-
-
-def prepare(harness: Harness) -> None:
-    """Pig imports nothing of ours, so there is nothing to supply."""
 
 
 def plans(

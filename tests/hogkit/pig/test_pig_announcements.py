@@ -1,9 +1,10 @@
 """Whatever surrounds it, an announcement is read as the result that it gives."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hogkit.pig.announcements import credited
+from hogkit.pig.announcements import CONFIRMED, UNREAD, credited, judge_tie, judge_wins
 
 PLAIN = [
     "Player {won} wins!",
@@ -52,3 +53,56 @@ def test_a_plain_announcement_credits_its_winner_alone(line, after, won, person)
 @given(chatter, seats, seats)
 def test_chatter_credits_nobody(lines, won, person):
     assert credited(said(lines, won), [person]) == set()
+
+
+ANY_LANGUAGE = [
+    "player number {won} wins!",
+    "le joueur {won} gagne !",
+    "le joueur {lost} a perdu",
+    "spieler {won} hat gewonnen",
+    "玩家{won}获胜",
+    "pelaaja {won} voitti",
+    "pelaaja {won} voitti pelaajan {lost}",
+    "j1 contre j2. vainqueur : j{won}",
+    "p{won} takes it in 2 rounds",
+]
+asides = st.lists(st.sampled_from(["merci !", "1: encore, 2: fin", "=" * 9]), max_size=2)
+
+
+@settings(derandomize=True, max_examples=150, deadline=None, database=None)
+@given(st.sampled_from(ANY_LANGUAGE), asides, st.sampled_from([[], [1], [2], [1, 2]]))
+def test_a_right_pair_is_confirmed_and_its_mirror_image_never_is(line, after, people):
+    wins = [said([line, *after], won) for won in (1, 2)]
+    assert judge_wins(wins, people)[0] == CONFIRMED
+    assert judge_wins(wins[::-1], people)[0] in ("wrong-winner", UNREAD)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "verdict"),
+    [
+        ("l'ordinateur gagne", "vous avez gagné", CONFIRMED),
+        ("better luck next time", "congratulations", CONFIRMED),
+        ("i win!", "you win!", CONFIRMED),
+        ("joueur 0 gagne", "joueur 1 gagne", "wrong-winner"),
+        ("second player wins", "first player wins", "wrong-winner"),
+        ("result: 110 to 0", "result: 0 to 110", "same-announcement"),
+        ("alice wins", "bob wins", UNREAD),
+        ("player 1 wins", "invalid result", UNREAD),
+    ],
+)
+def test_wins_against_a_person_in_the_second_seat(first, second, verdict):
+    assert judge_wins([first, second], [2])[0] == verdict
+
+
+@pytest.mark.parametrize(
+    ("win", "tie", "verdict"),
+    [
+        ("pelaaja {} voitti", "tasapeli", CONFIRMED),
+        ("gana el jugador {}", "gana el jugador 0", "tie-not-announced"),
+        ("player {} wins", "none wins", "tie-not-announced"),
+        ("player {} wins", "player tie wins", "tie-not-announced"),
+        ("player {} wins", "error!", UNREAD),
+    ],
+)
+def test_ties(win, tie, verdict):
+    assert judge_tie(tie, [win.format(1), win.format(2)], []) == verdict

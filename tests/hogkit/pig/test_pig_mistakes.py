@@ -31,6 +31,13 @@ WRONG = [
     (2, "returns-the-answer", ('choice != "h"', "choice")),
     (2, "", ('choice != "h"', 'choice not in "h"')),
     (2, "", (', "Theirs:", opponentScore', "")),
+    (2, "or-without-comparison", ('choice != "h"', 'not (choice == "h" or "H")')),
+    (2, "or-for-and", ('choice != "h"', 'choice != "h" or choice != "H"')),
+    (2, "method-not-called", ('choice != "h"', 'choice.lower != "h"')),
+    (4, "or-without-comparison", ("if 1 in roll:", "if roll[0] or roll[1] == 1:")),
+    (6, "or-without-comparison", ("first < goalScore and second < goalScore", "(first or second < goalScore)")),
+    (6, "scores-crossed", (FINAL, 'print("Joueur 1 :", second); print("Joueur 2 :", first)')),
+    (7, "or-without-comparison", ('result == "one"', 'result == "one" or "1"')),
     (3, "level-holds", ("> opponentScore", ">= opponentScore")),
     (3, "answers-reversed", ("> opponentScore", "<= opponentScore")),
     (3, "ignores-old-score", ("oldScore + newScore >", "newScore >")),
@@ -45,7 +52,15 @@ WRONG = [
     (5, "one-keeps-points", ("            return 0\n        total", "            return total\n        total")),
     (5, "rolls-after-one", ("            return 0\n        total", "            total = 0; continue\n        total")),
     (5, "cap-too-high", (CAP, "if rolls > maxRollsPerTurn:")),
-    (5, "", (CAP, "if rolls == maxRollsPerTurn - 1:")),
+    (5, "cap-too-low", (CAP, "if rolls == maxRollsPerTurn - 1:")),
+    (5, "", (CAP, "if rolls == 3:")),
+    (5, "doubles-not-counted", ("        rolls += 1\n", "        rolls += roll[0] != roll[1]\n")),
+    (5, "rolls-once", (f"not {ASK}", f"{ASK} in (True, False)"), (CHOICE, "if True:")),
+    (5, "answers-reversed", (f"not {ASK}", ASK)),
+    (5, "ignores-hold", (f"not {ASK}", f"{ASK} == 'h'")),
+    (5, "ignores-strategy", (ASK, "strategy")),
+    (5, "ignores-strategy", (ASK, ASK.replace("strategy", "human"))),
+    (5, "or-without-comparison", ("if points == 0:", "if roll[0] or roll[1] == 1:")),
     (5, "cap-ignored-on-doubles", (CAP, "if rolls >= maxRollsPerTurn and points != 15:")),
     (5, "returns-total-score", ("                return total", "                return total + playerScore")),
     (5, "last-roll-only", ("total += points", "total = points")),
@@ -62,6 +77,9 @@ WRONG = [
     (6, "scores-reversed", ("turn(second, first,", "turn(first, second,")),
     (6, "wrong-strategy", ("maxRollsPerTurn, strategy2)\n    print", "maxRollsPerTurn, strategy1)\n    print")),
     (6, "tells-players-by-strategy", ("if turns % 2 == 1:", "if (strategy2, strategy1)[turns % 2] == strategy1:")),
+    (6, "wrong-player-scores", ("second += turn", "first += turn")),
+    (6, "no-tie", ("if first == second:", "if False:"), *((f'return "{who}"', f'return "{who}", first, second') for who in ("one", "two"))),
+    (6, "", *((f'return "{who}"', "return max(first, second)") for who in ("tie", "one", "two"))),
     (6, "score-replaced", ("first += turn", "first = turn")),
     (6, "returns-none", ('return "one"', 'print("one")'), ('return "two"', 'print("two")')),
     (6, "", ("if first > second:", "if first >= goalScore:")),
@@ -93,9 +111,9 @@ WRONG = [
     (7, "wrong-winner", ("The computer wins.", "Player 2 wins 11 to 0")),
     (7, "no-announcement", ("The computer wins.", "Game over. Player 1 wins."), ("You win!", "Game over.")),
     (7, "", (GUARD, GUARD.replace("main()", "input('Ready? ')"))),
-    (7, "", ('result == "one"', "result == 1"), (GAME, "result = play(int(input()), 50, 5, human, human)")),
+    (7, "same-announcement", ('result == "one"', "result == 1"), (GAME, "result = play(int(input()), 50, 5, human, human)")),
     (7, "", (GAME, 'result = play(50, 50, 5, "holdIfWinning", human)')),
-    (7, "", (GAME, "result = play(50, 5, holdIfWinning, human)")),
+    (7, "wrong-arguments", (GAME, "result = play(50, 5, holdIfWinning, human)")),
 ]  # fmt: skip
 
 
@@ -118,6 +136,12 @@ RIGHT = [
     (5, ("points = getScore(roll)", "points = getScore(roll=roll); getScore(roll)")),
     (6, ('return "tie"', "return None"), ('return "one"', "return True"), ('return "two"', "return False")),
     (6, ('return "one"', "return strategy1"), ('return "two"', "return strategy2")),
+    (6, (EACH_TURN, 'print(f"Turn {turns}, Player {2 - turns % 2} to move: {first} for Player 1, {second} for Player 2")')),
+    (6, (EACH_TURN, 'print(f"Turn {turns}: Player 2 has {second} and Player 1 has {first}")')),
+    (6, (EACH_TURN, 'print(f"[{turns}] P1 {first} - {second} P2")')),
+    (6, *((f'return "{who}"', f'return "{who}", first, second') for who in ("tie", "one", "two"))),
+    (6, *((f'return "{who}"', "return first, second") for who in ("tie", "one", "two"))),
+    (6, *((f'return "{who}"', f'return f"{who} at {{first}}-{{second}}"') for who in ("tie", "one", "two"))),
     (6, (EACH_TURN, "print(f'#{turns - 1} [{first}-{second}]')")),
     (6, (EACH_TURN, "print('Turn', turns)"), ('print("You rolled", roll)', "print(playerScore, opponentScore)")),
     (6, ("maxRollsPerTurn, strategy2)\n    print", "strategy=lambda *s: strategy2(*s), maxRollsPerTurn=maxRollsPerTurn)\n    print")),
@@ -133,10 +157,10 @@ RIGHT = [
     (7, ("The computer wins.", "Sorry Player 2, the computer won."), ("You win!", "You beat Player 1!")),
     (7, ("The computer wins.", "You did not win. Will you win next time?"), THANKS),
     (7, ("The computer wins.", "Player 1 wins: 1\\nPlayer 2 wins: 0"), ("You win!", "Player 1 wins: 0\\nPlayer 2 wins: 1")),
-    (7, ("The computer wins.", "Winner:\\nAnn\\nLoser:\\nBo"), ("You win!", "Winner:\\nBo\\nLoser:\\nAnn")),
+    (7, ("The computer wins.", "Winner:\\nAnn\\nLoser:\\nBo"), ("You win!", "Winner:\\nBo\\nLoser:\\nAnn"), (FINAL, 'print("Ann", first, "Bo", second)')),
     (7, ("The computer wins.", "Player 1, you won!"), ("You win!", "Player 2, you won!"), ("Nobody wins.", "Neither of you won.")),
     (7, ("The computer wins.", "Winner: 1"), ("You win!", "Winner: 2"), ("Nobody wins.", "Winner: None")),
-    (7, ("The computer wins.", "Hal, you win!"), ("You win!", "Ann, you win!")),
+    (7, ("The computer wins.", "Hal, you win!"), ("You win!", "Ann, you win!"), (GAME, f"print('Hal against Ann'); {GAME}")),
     (7, ("Nobody wins.", "Player 1 wins, and Player 2 wins too!")),
     (7, ("Nobody wins.", "Game over, with no winner."), ("You win!", "Game over, and you win.")),
     (7, (GUARD, GUARD.replace("main()", "if input('Play? (y/n) ') == 'y': main()"))),
@@ -201,15 +225,25 @@ def test_asking_when_there_is_no_choice_passes_with_a_note():
 
 
 @pytest.mark.parametrize(
-    "change",
+    ("change", "points"),
     [
-        (GAME, f"while input('Password? ') != 'oink': pass\n    {GAME}"),
-        (GUARD, GUARD.replace("main()", "if input('Password? ') == 'oink': main()")),
+        (("second += turn", "second = turn"), 4),
+        (("turn(second, first,", "turn(first, second,"), 4),
+        (("turns % 2 == 1", "turns % 2 == 0"), 4),
+        (("maxRollsPerTurn, strategy1)", "globalMaxTurns, strategy1)"), 4),
+        ((" and turns < globalMaxTurns", ""), 4),
+        (("turns < globalMaxTurns", "turns < 2 * globalMaxTurns"), 5),
+        ((LOOP, LOOP.replace("and", "or")), 3),
+        (("first += turn", "turn(first, second, goalScore, maxRollsPerTurn, strategy1); first += turn"), 2),
     ],
-)
-def test_a_main_that_cannot_be_answered_goes_to_a_ta_with_its_points(change):
-    result = verdict("pig", edited(PIG, change), 7, stop_at_failure=False)
-    assert (result.status, result.points) == ("review", 4)
+)  # fmt: skip
+def test_one_slip_in_play_leaves_the_rules_that_it_gets_right(change, points):
+    assert verdict("pig", edited(PIG, change), 6, stop_at_failure=False).points == points
+
+
+def test_a_function_that_always_holds_is_not_said_to_take_level_for_ahead():
+    result = verdict("pig", edited(PIG, ("> opponentScore", "> 0")), 3, stop_at_failure=False)
+    assert [check.failure.diagnosis for check in result.checks] == ["", ""]
 
 
 def test_an_unguarded_main_hides_no_other_problem():
@@ -228,8 +262,11 @@ def test_a_main_that_prints_the_bare_result_does_not_announce_a_tie():
     [
         (5, (CHOICE, "if True:"), "[strategy(15, 0, 7, 500) returns False] [turn returns 15]"),
         (6, ("second < goalScore", "second <= goalScore"), "The replay stops here."),
+        (6, ("if first == second:", "if False:"), "Final scores: 9 9 [play returns 'two']"),
+        (6, ("turns % 2 == 1", "(strategy2, strategy1)[turns % 2] == strategy1"), "[strategy1(6, 9, 0, 20)"),
+        (7, ('if result == "tie":', "if False:"), "[play returns 'tie'] You win!"),
     ],
-)
+)  # fmt: skip
 def test_the_failing_case_can_be_pasted(number, change, shown, tmp_path):
     text = edited(PIG, change)
     assert shown in flat(paste("pig", text, verdict("pig", text, number).failure.lines, tmp_path))

@@ -1,0 +1,98 @@
+"""Inside the worker: scripted dice and strategies, in place of the student's own."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from hogkit.grading.harness import Facts, Harness, StopCase
+from hogkit.pig.replay import STRATEGIES, Script, answer
+from hogkit.pig.typist import Typist
+
+MOST_ASKS = 50
+
+
+class Rigging:
+    """Rolls by a script, and answers by it for any strategy that the assignment names.
+
+    A turn's record has "asked": [rolls so far, the strategy's name, its arguments] for each call.
+    """
+
+    def __init__(self, harness: Harness, facts: Facts, typist: Typist) -> None:
+        self.harness = harness
+        self.facts = facts
+        self.typist = typist
+        self.start([], {})
+        harness.replace("rollDice", self._roll)
+        harness.replace("answer", self._pause, vars(harness))
+        for name in STRATEGIES:
+            if name in harness.names:
+                harness.replace(name, self.strategy(name))
+
+    def start(self, script: Script, record: Facts) -> None:
+        self.script, self.record = script, record
+        record.update(rolled=0, asked=[])
+
+    def strategy(self, name: str) -> Callable[..., bool]:
+        def strategy(newScore: Any, oldScore: Any, opponentScore: Any, goalScore: Any) -> bool:
+            scores = self.harness.pack([newScore, oldScore, opponentScore, goalScore])
+            self.record["asked"].append([self.record["rolled"], name, scores])
+            if len(self.record["asked"]) > MOST_ASKS:
+                raise StopCase
+            return answer(self.script, self.record["rolled"])
+
+        strategy.__name__ = strategy.__qualname__ = name
+        self.harness.label(strategy, name)
+        return strategy
+
+    def follow(
+        self, scripts: Sequence[Script], chooser: Callable[[Any], Any] = lambda given: given
+    ) -> None:
+        """Have each call of turn follow the next of SCRIPTS. CHOOSER may change its strategy."""
+        harness, real = self.harness, self.harness.function("turn")
+        turns = self.facts["turns"] = []
+
+        def turn(*args: Any, **kwargs: Any) -> Any:
+            given, named = in_order(real, args, kwargs) if kwargs else (list(args), {})
+            record = {"arguments": harness.pack(given), "from": len(harness.output.text())}
+            turns.append(record)
+            if len(turns) > len(scripts):
+                self.start([], record)
+                raise StopCase
+            self.start(scripts[len(turns) - 1], record)
+            given[4:5] = map(chooser, given[4:5])
+            points = harness.call_real("turn", *given, **named)
+            record.update(points=harness.pack(points), to=len(harness.output.text()))
+            return points
+
+        harness.replace("turn", turn)
+
+    def _roll(self) -> tuple[int, ...]:
+        self.typist.accepted()
+        self.record["rolled"] += 1
+        if self.record["rolled"] > len(self.script):
+            raise StopCase
+        return tuple(self.script[self.record["rolled"] - 1][:2])
+
+    def _pause(self) -> str:
+        """Answer a prompt. That is a matter of style, unless it goes on for ever."""
+        self.facts["pause"] = [line for line, _ in self.harness.here()[-1:]]
+        try:
+            return self.typist.answer()
+        except StopCase:
+            self.harness.trap("input", "input")()
+            raise
+
+
+def in_order(
+    function: Any, args: Sequence[Any], kwargs: dict[str, Any]
+) -> tuple[list[Any], dict[str, Any]]:
+    """Return the same call with all that can be given by position, defaults included."""
+    try:
+        call = inspect.signature(function).bind(*args, **kwargs)
+    except TypeError:
+        function(*args, **kwargs)  # For Python's own message.
+        raise
+    call.apply_defaults()
+    return list(call.args), call.kwargs
