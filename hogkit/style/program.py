@@ -12,7 +12,6 @@ from itertools import accumulate
 
 from hogkit.grading.assignment import Assignment
 from hogkit.grading.outline import Outline, Part, children_of, names_in
-from hogkit.grading.outline import bare_string as bare_string
 from hogkit.style.starters import STARTERS
 
 MOST_CODE = 10_000  # Nodes, in all that is judged. Our Hog has about 1,000.

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import datetime, timedelta
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import timedelta
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
 from hogkit.grading.results import from_data, to_data
-from hogkit.terminal import count, say, wrap
+from hogkit.terminal import count, say
 from hogstaff import StaffError, notices
 from hogstaff.course import Course
 from hogstaff.grade.publish import open_class
@@ -21,8 +20,9 @@ from hogstaff.official import Official, add_uncontained
 from hogstaff.oral import record, sheets
 from hogstaff.oral.excerpt import MOST_LINES
 from hogstaff.oral.ladder import OralPaper, set_paper
-from hogstaff.oral.schedule import Booking, Schedule
-from hogstaff.oral.slots import read_slots
+from hogstaff.oral.messages import MOST_LISTED, report_shares, report_times, some, warn
+from hogstaff.oral.schedule import Schedule
+from hogstaff.oral.slots import read_slots, wall_clock
 from hogstaff.oral.tas import by_ta, share, ta_names
 from hogstaff.outputs import Outputs, claim
 from hogstaff.people import add_roster_argument, typed_key
@@ -30,7 +30,6 @@ from hogstaff.progress import map_on_all_cores
 from hogstaff.similar import Passage, kept_earlier, shared_passages
 
 SECONDS_FOR_A_PAIR = 60
-_MOST_LISTED = 20
 _MINUTES = range(5, 121)
 _LOST = "hogstaff could not follow this file"
 
@@ -90,7 +89,7 @@ def run(args: argparse.Namespace) -> int:
         raise StaffError(f"{directory} has {left} not graded yet. Run hogstaff grade again first.")
     with claim(directory) as outputs:
         graded = open_class(directory, args.roster)
-        notices.show(graded.notices, _MOST_LISTED)
+        notices.show(graded.notices, MOST_LISTED)
         if graded.game == "hog" and graded.assignment.oral_points:
             _prepare(args, outputs, graded, names)
         else:
@@ -104,7 +103,7 @@ def _do_without(directory: Path, graded: GradedClass, names: list[str]) -> None:
     keys = [entry.key for entry in graded.submissions]
     scoresheet.write_score_sheet(directory, graded, share(keys, names, kept) if names else kept)
     why = "This course has `oral: 0`" if graded.game == "hog" else "Pig has no oral part"
-    _warn(f"{why}, so there are no sheets and no times. TAs can still override marks.")
+    warn(f"{why}, so there are no sheets and no times. TAs can still override marks.")
 
 
 def _prepare(
@@ -128,9 +127,9 @@ def _prepare(
     }
     bookings = schedule.in_force(tas)
     sheets.SheetWriter(outputs, graded, bookings, shared).write_all(groups)
-    _report_shares(directory, graded, groups, [] if schedule.bookings else names)
+    report_shares(directory, graded, groups, [] if schedule.bookings else names)
     if schedule.bookings:
-        _report_times(directory, graded, before, bookings)
+        report_times(directory, graded, before, bookings)
     say(f"Index:       {directory / sheets.INDEX}")
 
 
@@ -148,24 +147,20 @@ def _assign(
             raise StaffError(f"There is no TA yet for {left}. Name them, as in: --tas Kim Lee")
         return share(keys, names, kept)
     course = graded.course
-    now = _now(course)
+    now = wall_clock(course.timezone)
     free = read_slots(args.slots, (course.due or now).date())
     offering = ta_names(slot.ta for slot in free)
     length = timedelta(minutes=args.minutes) if args.minutes else None
     tas = schedule.fill(free, length, names or offering, kept, again, now)
     busy = set(map(typed_key, tas.values()))
     if idle := [name for name in offering if typed_key(name) not in busy]:
-        _warn(f"In {args.slots}, but with no pairs: {_some(idle)}")
+        warn(f"In {args.slots}, but with no pairs: {some(idle)}")
     if outside := schedule.follow_places(free, tas):
-        _warn(
+        warn(
             f"These keep times that {args.slots} doesn't have. To move one, add --rebook STUDENT: "
-            + _some(entry.name for entry in graded.submissions if entry.key in outside)
+            + some(entry.name for entry in graded.submissions if entry.key in outside)
         )
     return tas
-
-
-def _now(course: Course) -> datetime:
-    return datetime.now(ZoneInfo(course.timezone) if course.timezone else None).replace(tzinfo=None)
 
 
 def _set_questions(
@@ -183,12 +178,12 @@ def _set_questions(
         ):
             record.save_paper(due[order.key], paper, course)
             if paper.note.startswith(_LOST):
-                _warn(f"{due[order.key].name}: {paper.note}")
+                warn(f"{due[order.key].name}: {paper.note}")
     kept = len(graded.submissions) - len(due)
     say(f"Set questions for {count(len(due), 'pair')}" + f"; {kept} keep theirs" * bool(kept) + ".")
     if renewed:
         why = "their code, verdicts, partners or course have changed"
-        _warn(f"Print these again, since {why}: {_some(renewed)}")
+        warn(f"Print these again, since {why}: {some(renewed)}")
 
 
 def _orders(
@@ -221,65 +216,3 @@ def _on_rules_alone(
         f"answer in their code. To try again, delete record/oral/{order.key}.json."
     )
     return paper
-
-
-def _report_shares(
-    directory: Path, graded: GradedClass, groups: Mapping[str, Sequence[Entry]], names: list[str]
-) -> None:
-    for ta, entries in groups.items():
-        files = sheets.ta_files(ta)
-        place = directory / sheets.FOLDER / files.sheets
-        say(f"  {ta}: {count(len(entries), 'pair')}, in {place}, with {files.keys}")
-    loads = [len(groups.get(name, ())) for name in names]
-    if names and (set(groups) - set(names) or max(loads) - min(loads) > 1):
-        _warn(
-            f"Pairs keep the TA that {scoresheet.NAME} gives them, so they are not shared evenly "
-            "among those you named. To share some out again, empty their ta cells and rerun this."
-        )
-    if graded.kind != "gradescope" and all(len(e.students) < 2 for e in graded.submissions):
-        _warn("Every sheet is for one student. If they worked in pairs, give --roster FILE.")
-
-
-def _report_times(
-    directory: Path, graded: GradedClass, before: Mapping[str, Booking], now: Mapping[str, Booking]
-) -> None:
-    entries, zone = graded.submissions, graded.course.timezone
-    given = sorted(
-        (b.slot for key, b in now.items() if b != before.get(key)), key=lambda s: s.start
-    )
-    if given:
-        span = given[0].when + f" to {given[-1].when}" * (len(given) > 1)
-        say(f"Gave times to {count(len(given), 'pair')}: {span}" + f" ({zone})" * bool(zone) + ".")
-        if given[0].start < _now(graded.course):
-            _warn("Some of those times have passed. Check the dates before you send them out.")
-        if not zone:
-            _warn(
-                "The course has no timezone, so a calendar takes these for its own local times. To "
-                "name one, add `timezone` to the course file, and run hogstaff grade again."
-            )
-    changed = {key for key in now.keys() & before.keys() if now[key] != before[key]}
-    unreachable = (s.name for e in entries for s in record.sitting(e) if not s.email)
-    for text, who in (
-        (
-            "Tell these of their new time, place or TA",
-            (e.name for e in entries if e.key in changed),
-        ),
-        (
-            "These have no time yet, so give --slots FILE",
-            (e.name for e in entries if e.key not in now),
-        ),
-        ("No email is known for these, so give --roster FILE with an email column", unreachable),
-    ):
-        if some := _some(who):
-            _warn(f"{text}: {some}")
-    if now:
-        say(f"Times:       {directory / sheets.TIMES}, and a calendar-*.ics for each TA")
-
-
-def _some(names: Iterable[str]) -> str:
-    every = list(names)
-    return "; ".join(every[:_MOST_LISTED]) + "; ..." * (len(every) > _MOST_LISTED)
-
-
-def _warn(text: str) -> None:
-    say("\n".join(wrap(text)), "yellow")

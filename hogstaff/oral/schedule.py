@@ -159,9 +159,9 @@ def _openings(
     free: Sequence[Slot], taken: Sequence[Slot], length: timedelta
 ) -> dict[str, list[Slot]]:
     """Cut the FREE times into orals of LENGTH, in order for each TA, around those TAKEN."""
-    openings: dict[str, list[Slot]] = defaultdict(list)
+    openings: dict[str, list[Slot]] = {}
     for stretch in sorted(free, key=lambda slot: slot.start):
-        theirs = openings[typed_key(stretch.ta)]
+        theirs = openings.setdefault(typed_key(stretch.ta), [])
         busy = [slot for slot in taken if _clash(slot, stretch)]
         start = max([stretch.start, *(slot.end for slot in theirs[-1:])])  # Rows may overlap.
         while start + length <= stretch.end:
@@ -180,9 +180,9 @@ def _refuse_if_short(
 ) -> None:
     short = [
         f"  {tas[keys[0]]}: {count(len(keys), 'pair')} to fit in, and "
-        f"{count(len(openings[ta]), 'free slot')}"
+        + (count(len(openings[ta]), "free slot") if ta in openings else "no row under that name")
         for ta, keys in waiting.items()
-        if len(keys) > len(openings[ta])
+        if len(keys) > len(openings.get(ta, ()))
     ]
     if short:
         needed, offered = (sum(map(len, each.values())) for each in (waiting, openings))

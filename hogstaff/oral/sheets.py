@@ -142,16 +142,16 @@ class SheetWriter:
         passages = self.shared.get(entry.key, ())[:_MOST_PASSAGES]
         if not passages:
             return ""
+        spans = [range(passage.first, passage.last + 1) for passage in passages]
+        by_other: dict[str, list[str]] = {}
+        for span, passage in zip(spans, passages):
+            by_other.setdefault(passage.other, []).append(spanning(span))
         names = {other.key: f"the work of {other.name}" for other in self.graded.submissions}
         names[SOLUTION] = "our solution"  # Any other name is that of an earlier term's file.
-        spans = [range(passage.first, passage.last + 1) for passage in passages]
-        alike = "; ".join(
-            f"{spanning(span)} with {names.get(passage.other, passage.other)}"
-            for span, passage in zip(spans, passages)
-        )
+        alike = "; ".join(f"{listed(s)} with {names.get(o, o)}" for o, s in by_other.items())
         last_round = [line for question in paper.rounds[-1] for line in question.lines]
         if any(line in span for line in last_round for span in spans):
-            return f"This file shares {alike}. That is why question {len(paper.rounds)} is there."
+            return f"This file shares {alike}. Question {len(paper.rounds)} is on that code."
         return (
             f"This file shares {alike}. In place of the last question, have each of them explain "
             f"a part of {spanning(spans[0])}."

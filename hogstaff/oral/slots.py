@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from dateutil import parser
 
@@ -48,6 +49,11 @@ class Slot(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.when}, {self.place}" if self.place else self.when
+
+
+def wall_clock(timezone: str) -> datetime:
+    """Return the time now, as a Slot has it. With no TIMEZONE, that is by this machine's clock."""
+    return datetime.now(ZoneInfo(timezone) if timezone else None).replace(tzinfo=None)
 
 
 def read_slots(path: Path, near: date) -> list[Slot]:

@@ -42,10 +42,13 @@ class Syllabus:
 
     def _examples(self, name: str) -> Iterator[Call]:
         for example in doctest.DocTestParser().get_examples(self._docstring(name)):
-            with suppress(ValueError, SyntaxError):  # It prints, or is no lone call.
+            with suppress(ValueError, SyntaxError):  # It prints, or is no expression.
                 value = ast.literal_eval(example.want)
-                if call := re.fullmatch(rf"{name}\((.*)\)", ast.unparse(ast.parse(example.source))):
-                    yield Call(name, call[1], value, "as in the docstring")
+                call = ast.parse(example.source, mode="eval").body
+                if isinstance(call, ast.Call) and (text := ast.unparse(call)).startswith(
+                    f"{name}("
+                ):
+                    yield Call(name, text[len(name) + 1 : -1], value, "as in the docstring")
 
     def _docstring(self, name: str) -> str:
         function = self.solution.functions.get(name)

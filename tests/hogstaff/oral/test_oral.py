@@ -28,7 +28,10 @@ def test_pairs_are_shared_evenly_and_each_ta_gets_one_file(course):
     assert Counter(tas(course).values()) == {"Kim": 3, "Lee": 2, "Zoë Ng": 2}
     written = pages(course)
     assert len(written) == 2 * (7 + 3) + 1
-    assert written["ta-kim.html"].count("<article ") == 3
+    for page in (written["ta-kim.html"], written["keys-kim.html"]):
+        # A table's head is what a browser prints again on every page.
+        heads = re.findall(r"<article [^>]*>\s*<table[^>]*>\s*<thead>(.*?)</thead>", page)
+        assert [text_of(head)[:15] for head in heads] == [f"Ann {n} and Ben {n}" for n in (1, 4, 7)]
     links = re.findall(r'href="([^"]*)"', written["index.html"])
     assert set(links) == {*written, "../scores.csv"} - {"index.html"}
     assert [row["oral"] for row in rows_of(course.scores)] == [""] * 14
@@ -207,7 +210,7 @@ def test_only_the_key_says_that_a_passage_is_shared(course):
     told = {name for name, page in written.items() if "with our solution" in page}
     assert told >= {"keys/submission_2.html", "keys-kim.html"}
     assert all(name.startswith("keys") for name in told)
-    assert "That is why question 3 is there" in written["keys/submission_2.html"]
+    assert "Question 3 is on that code" in written["keys/submission_2.html"]
     assert not re.search("Shared|shares|our solution", written["ta-kim.html"])
 
 

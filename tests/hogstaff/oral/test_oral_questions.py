@@ -8,7 +8,7 @@ from itertools import chain
 from random import Random
 
 import pytest
-from helpers import classic, edited, solution
+from helpers import classic, edited, redefined, solution
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from oral_checker import Checker, run, words
@@ -287,6 +287,14 @@ def test_a_classic_answer_is_held_against_the_courses_own_rules(official):
         "multiple of 7|largest digit|double", " ".join(map(said, everything(made)))
     )
     assert check(PLAIN, made)["failure"] >= 2
+
+
+def test_a_strategy_that_is_only_weak_is_not_said_to_break_a_rule(official):
+    source = redefined(PLAIN, "def final_strategy(score, opponent_score):\n    return 6 + 0\n")
+    result = official.grade("hog", "hog.py", source.encode())
+    assert result.problems[-1].failure.diagnosis == "win-rate-too-low"
+    made = set_paper(official, source, result, 2, "a")
+    assert not re.search("lost points|in range", " ".join(map(said, everything(made))))
 
 
 def test_an_optional_problem_is_never_asked_about(official):

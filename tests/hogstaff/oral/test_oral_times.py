@@ -114,6 +114,8 @@ def test_too_few_slots_is_an_error_that_says_who_is_short(course):
     assert book(course, KIM, LEE) == 2
     assert "Kim: 3 pairs to fit in, and 2 free slots" in course.said
     assert "empty their ta cells" in course.said
+    assert book(course, LEE) == 2
+    assert "Kim: 3 pairs to fit in, and no row under that name" in course.said
     assert not (course.out / "oral" / "times.csv").exists()
 
 
