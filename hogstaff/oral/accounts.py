@@ -6,7 +6,7 @@ from hogstaff.oral.calls import Call
 from hogstaff.oral.moments import moments
 from hogstaff.oral.probes import MOST_STEPS
 from hogstaff.oral.question import code
-from hogstaff.oral.runner import Runner, Trial, after_rolls, is_showable
+from hogstaff.oral.runner import CallRun, CodeRunner, after_rolls, is_showable
 
 _MOST_VARIABLES = 3
 _MOST_VALUES = 6
@@ -16,7 +16,7 @@ def by_the_rules(call: Call) -> str:
     return f"{code(call.value)}{after_rolls(call, call.rolls)}: {call.reason}."
 
 
-def account(runner: Runner, run: Trial) -> str:
+def account(runner: CodeRunner, run: CallRun) -> str:
     """Say what RUN returned, and what its variables were set to on the way."""
     history: dict[tuple[str, str], list[str]] = {}
     whole = run.returned and len(run.steps) < MOST_STEPS
@@ -33,7 +33,7 @@ def account(runner: Runner, run: Trial) -> str:
     return str(run) + (f" ({'; '.join(shown[:_MOST_VARIABLES])})." if shown else ".")
 
 
-def on_reaching(runner: Runner, run: Trial, line: int) -> str:
+def on_reaching(runner: CodeRunner, run: CallRun, line: int) -> str:
     """Say what the variables on LINE held when RUN first came to it, or return ""."""
     step = next((s for s in run.steps if s.event == "line" and s.line == line), None)
     held = step.variables if step else {}

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from hogkit.hog.rules import GOAL, Rules, every_position
 from hogstaff.oral.question import LISTEN, RAN, RULES, OralQuestion, code
-from hogstaff.oral.runner import Runner
+from hogstaff.oral.runner import CodeRunner
 from hogstaff.oral.syllabus import STRATEGY
 
 KIND = "Strategy"
@@ -35,14 +35,14 @@ class StrategyChoice(NamedTuple):
 
 
 def branches(
-    runner: Runner, functions: Iterable[str], lines: Container[int]
+    runner: CodeRunner, functions: Iterable[str], lines: Container[int]
 ) -> Iterator[OralQuestion]:
     """Yield questions on the tests in LINES, if their own strategy is among FUNCTIONS."""
     if STRATEGY in functions and runner.program.is_written(STRATEGY):
         yield from _OwnStrategy(runner, lines).questions()
 
 
-def on_positions(runner: Runner) -> Iterator[OralQuestion]:
+def on_positions(runner: CodeRunner) -> Iterator[OralQuestion]:
     """Yield more questions than any group can need on how to play. They need no code."""
     swapping = list(runner.rules.bacon_swaps)
     for score, opponent in runner.chance.sample(swapping, len(swapping)) + every_position():
@@ -51,7 +51,7 @@ def on_positions(runner: Runner) -> Iterator[OralQuestion]:
 
 
 class _OwnStrategy:
-    def __init__(self, runner: Runner, lines: Container[int]) -> None:
+    def __init__(self, runner: CodeRunner, lines: Container[int]) -> None:
         self.runner, self.lines = runner, lines
         self.tests = _tests(runner, lines)
         self.places = [(test.lineno, test.col_offset) for test in self.tests]
@@ -127,14 +127,14 @@ def _call(choice: StrategyChoice) -> str:
     return code(f"{STRATEGY}({choice.score}, {choice.opponent})")
 
 
-def _helpers(runner: Runner) -> set[str]:
+def _helpers(runner: CodeRunner) -> set[str]:
     """Return their functions that only the strategy needs."""
     program = runner.program
     functions = set(program.owners.values()) - {STRATEGY}
     return {name for name in functions if program.users(name) == [STRATEGY]}
 
 
-def _tests(runner: Runner, lines: Container[int]) -> list[ast.expr]:
+def _tests(runner: CodeRunner, lines: Container[int]) -> list[ast.expr]:
     """Return the first few tests of the ifs on LINES, in the strategy and in its helpers."""
     program, functions = runner.program, {STRATEGY, *_helpers(runner)}
     return [
@@ -146,7 +146,7 @@ def _tests(runner: Runner, lines: Container[int]) -> list[ast.expr]:
     ][:_MOST_TESTS]
 
 
-def _positions(runner: Runner) -> list[tuple[int, int]]:
+def _positions(runner: CodeRunner) -> list[tuple[int, int]]:
     """Return a sample of the scores, with those near a swap, which a sample would often miss."""
     chance, scores = runner.chance, range(_LOWEST, GOAL)
     positions = [(chance.choice(scores), chance.choice(scores)) for _ in range(_SAMPLE)]

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from hogstaff.oral.accounts import account, by_the_rules
 from hogstaff.oral.calls import Call
 from hogstaff.oral.question import LISTEN, RAN, RULES, OralQuestion, code
-from hogstaff.oral.runner import Runner, is_showable
+from hogstaff.oral.runner import CodeRunner, is_showable
 
 HIGHER_ORDER = "Higher-order functions"
 _AVERAGER = "make_averaged"
@@ -18,14 +18,14 @@ _CLOSURE = (
 )
 
 
-def traces(runner: Runner, functions: Sequence[str] = ()) -> Iterator[OralQuestion]:
+def traces(runner: CodeRunner, functions: Sequence[str] = ()) -> Iterator[OralQuestion]:
     """Yield questions on each of FUNCTIONS, or of the marked problems, in turn."""
     functions = functions or runner.syllabus.marked
     while calls := list(filter(None, (next(runner.unasked(name), None) for name in functions))):
         yield from (on_call(runner, call) for call in calls if call not in runner.asked)
 
 
-def on_call(runner: Runner, call: Call) -> OralQuestion:
+def on_call(runner: CodeRunner, call: Call) -> OralQuestion:
     runner.asked.add(call)
     rules = (RULES, f"It should return {by_the_rules(call)}")
     if not runner.program.is_attempted(call.function):
@@ -41,7 +41,7 @@ def on_call(runner: Runner, call: Call) -> OralQuestion:
     return OralQuestion("Explain", text, key, [line], [run.error_line] if run else [])
 
 
-def higher_order(runner: Runner) -> Iterator[OralQuestion]:
+def higher_order(runner: CodeRunner) -> Iterator[OralQuestion]:
     """Yield questions on functions that make functions: theirs if marked, then a given one."""
     for function in [_AVERAGER] * (_AVERAGER in runner.syllabus.marked) + ["always_roll"]:
         for question in traces(runner, [function]):

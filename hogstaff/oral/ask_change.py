@@ -9,7 +9,7 @@ from hogstaff.oral.accounts import on_reaching
 from hogstaff.oral.mutations import changed_lines
 from hogstaff.oral.program import without_comment
 from hogstaff.oral.question import RAN, OralQuestion, code
-from hogstaff.oral.runner import Runner, Trial, is_showable
+from hogstaff.oral.runner import CallRun, CodeRunner, is_showable
 
 KIND = "Change"
 _MOST_CALLS = 8
@@ -18,7 +18,7 @@ _LONGEST_RUN = 150  # Lines.
 
 
 def changes(
-    runner: Runner, functions: Iterable[str], lines: Container[int]
+    runner: CodeRunner, functions: Iterable[str], lines: Container[int]
 ) -> Iterator[OralQuestion]:
     """Yield changes to LINES that alter a call of the first of FUNCTIONS, while it has any."""
     for function in filter(runner.program.is_written, functions):
@@ -36,11 +36,11 @@ def changes(
                 yield question
 
 
-def _is_followable(run: Trial) -> bool:
+def _is_followable(run: CallRun) -> bool:
     return run.returned and run.length <= _LONGEST_RUN and is_showable(run.value)
 
 
-def _try(runner: Runner, runs: list[Trial], line: int, version: str) -> OralQuestion | None:
+def _try(runner: CodeRunner, runs: list[CallRun], line: int, version: str) -> OralQuestion | None:
     runs = [run for run in runs if line in run.lines and run.call not in runner.asked]
     for before, after in zip(runs, runner.run_all([run.call for run in runs], {line: version})):
         if _is_followable(after) and after.value != before.value:

@@ -9,7 +9,7 @@ from hogkit.grading.results import BLOCKED, FAILED, NOT_STARTED, Failure, Proble
 from hogstaff.oral.accounts import account, by_the_rules
 from hogstaff.oral.calls import BEST_DICE
 from hogstaff.oral.question import GRADER, RAN, RULES, OralQuestion, code, listed, plain, spanning
-from hogstaff.oral.runner import Runner
+from hogstaff.oral.runner import CodeRunner
 from hogstaff.oral.syllabus import STRATEGY
 
 _ORDER = (FAILED, NOT_STARTED, BLOCKED)
@@ -23,7 +23,7 @@ def failed(result: Result | None) -> list[ProblemResult]:
     return sorted(lost, key=lambda p: (p.name == STRATEGY, _ORDER.index(p.status)))
 
 
-def failures(runner: Runner, problem: ProblemResult) -> Iterator[OralQuestion]:
+def failures(runner: CodeRunner, problem: ProblemResult) -> Iterator[OralQuestion]:
     """Yield questions on what is wrong with PROBLEM, each with another call that shows it."""
     failure, span = problem.failure, runner.program.span(problem.name)
     assert failure
@@ -63,7 +63,7 @@ def _grader_case(failure: Failure) -> str:
     return f" The grader ran {code(case)}." if case and "replay(" not in case else ""
 
 
-def _may_vary(runner: Runner, function: str) -> bool:
+def _may_vary(runner: CodeRunner, function: str) -> bool:
     """Whether FUNCTION may draw on chance even when it is given a test die."""
     calls = [BEST_DICE] if function == BEST_DICE.function else runner.calls.get(function, [])[:3]
     return not runner.is_settled(function) or any(run.chance for run in runner.run_all(calls))

@@ -10,7 +10,7 @@ from hogstaff.oral.ask_change import changes
 from hogstaff.oral.ask_variable import variables
 from hogstaff.oral.program import HogFile
 from hogstaff.oral.question import LISTEN, RAN, RULES, OralQuestion, code, listed, plain, spanning
-from hogstaff.oral.runner import Runner
+from hogstaff.oral.runner import CodeRunner
 
 _MOST_LINES = 8  # To explain in one answer.
 _MOST_CALLERS = 2
@@ -18,7 +18,7 @@ _LONGEST_TASK = 450
 _PURPOSE = "what each line is for, and what would go wrong without it; not the lines read aloud."
 
 
-def choose_passage(runner: Runner, shared: Sequence[range]) -> list[int]:
+def choose_passage(runner: CodeRunner, shared: Sequence[range]) -> list[int]:
     """Return the lines of the first SHARED passage that is marked work, or else of any function."""
     program = runner.program
     lines = [
@@ -32,7 +32,7 @@ def choose_passage(runner: Runner, shared: Sequence[range]) -> list[int]:
     return [line for line in lines if program.owners[line] == function]
 
 
-def on_passage(runner: Runner, lines: Sequence[int]) -> Iterator[OralQuestion]:
+def on_passage(runner: CodeRunner, lines: Sequence[int]) -> Iterator[OralQuestion]:
     """Yield questions on LINES: first those that a run can answer."""
     program, within = runner.program, set(lines)
     owners = dict.fromkeys(program.owners[line] for line in lines)

@@ -7,7 +7,7 @@ from itertools import islice
 
 from hogstaff.oral.moments import Moment, moments
 from hogstaff.oral.question import RAN, OralQuestion, code, listed, nth_time
-from hogstaff.oral.runner import Runner, Trial, is_showable
+from hogstaff.oral.runner import CallRun, CodeRunner, is_showable
 
 KIND = "Variable"
 _TURN = 3  # Every partner follows a game this far.
@@ -16,7 +16,7 @@ _MOST_BESIDES = 4
 
 
 def variables(
-    runner: Runner, functions: Iterable[str], lines: Container[int]
+    runner: CodeRunner, functions: Iterable[str], lines: Container[int]
 ) -> Iterator[OralQuestion]:
     """Yield questions on LINES, each about another call of the first of FUNCTIONS that has one."""
     used: set[int] = set()
@@ -33,7 +33,7 @@ def variables(
                 yield _question(runner, run, moment)
 
 
-def _asked_about(runner: Runner, moment: Moment) -> list[str]:
+def _asked_about(runner: CodeRunner, moment: Moment) -> list[str]:
     """Return the variables that the line sets or, if it sets none, those that it reads."""
     if moment.targets:
         return moment.targets[:2]
@@ -41,7 +41,9 @@ def _asked_about(runner: Runner, moment: Moment) -> list[str]:
     return [name for name in read if name in moment.before and is_showable(moment.before[name])][:2]
 
 
-def _drawbacks(runner: Runner, run: Trial, moment: Moment, used: set[int]) -> tuple[object, ...]:
+def _drawbacks(
+    runner: CodeRunner, run: CallRun, moment: Moment, used: set[int]
+) -> tuple[object, ...]:
     """Rank a moment: the best can't be guessed or read off the line, and is as far in as others."""
     values = moment.after if moment.targets else moment.before
     guessable = all(values[name] in (0, 1, None, []) for name in _asked_about(runner, moment))
@@ -62,7 +64,7 @@ def _drawbacks(runner: Runner, run: Trial, moment: Moment, used: set[int]) -> tu
     )
 
 
-def _question(runner: Runner, run: Trial, moment: Moment) -> OralQuestion:
+def _question(runner: CodeRunner, run: CallRun, moment: Moment) -> OralQuestion:
     names = _asked_about(runner, moment)
     values = moment.after if moment.targets else moment.before
     when = (

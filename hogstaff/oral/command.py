@@ -21,6 +21,7 @@ from hogstaff.oral import record, sheets
 from hogstaff.oral.excerpt import MOST_LINES
 from hogstaff.oral.ladder import OralPaper, set_paper
 from hogstaff.oral.messages import MOST_LISTED, report_shares, report_times, some, warn
+from hogstaff.oral.program import HogFile
 from hogstaff.oral.schedule import Schedule
 from hogstaff.oral.slots import read_slots, wall_clock
 from hogstaff.oral.tas import by_ta, share, ta_names
@@ -113,8 +114,7 @@ def _prepare(
     schedule = Schedule(directory, graded.submissions)
     before = dict(schedule.bookings)
     tas = _assign(args, graded, schedule, names)
-    texts = {entry.key: entry.source for entry in graded.submissions}
-    shared = shared_passages(texts, graded.course, graded.game, kept_earlier(directory))
+    shared = _shared(directory, graded)
     _set_questions(directory, graded, shared, args.uncontained)
     if args.slots:
         schedule.save()  # Before any file that could be sent out shows a time.
@@ -161,6 +161,16 @@ def _assign(
             + some(entry.name for entry in graded.submissions if entry.key in outside)
         )
     return tas
+
+
+def _shared(directory: Path, graded: GradedClass) -> dict[str, list[Passage]]:
+    """Return the passages that each pair shares, but for those that only optional problems use."""
+    texts = {entry.key: entry.source for entry in graded.submissions}
+    found = shared_passages(texts, graded.course, graded.game, kept_earlier(directory))
+    for key in filter(found.get, list(found)):
+        program = HogFile(texts[key], graded.course)
+        found[key] = [p for p in found[key] if not program.is_optional(range(p.first, p.last + 1))]
+    return found
 
 
 def _set_questions(

@@ -25,7 +25,7 @@ from hogstaff.oral.ask_variable import variables
 from hogstaff.oral.excerpt import lines_to_show
 from hogstaff.oral.program import HogFile
 from hogstaff.oral.question import OralQuestion, spanning
-from hogstaff.oral.runner import PROBES, Runner
+from hogstaff.oral.runner import PROBES, CodeRunner
 
 MOST_SPARE = 4
 
@@ -57,7 +57,7 @@ def set_paper(
         if official and program.text.strip():
             readable = Source("hog.py", program.text.encode())
             student = stack.enter_context(official.student("hog", readable, PROBES))
-        rounds, spare = _ask(Runner(program, student, seed), result, students, shared)
+        rounds, spare = _ask(CodeRunner(program, student, seed), result, students, shared)
     named = [line for q in chain(*rounds, spare) for line in (*q.lines, *q.key_lines)]
     note = ""
     if program.broken and student:
@@ -67,7 +67,7 @@ def set_paper(
 
 
 def _ask(
-    runner: Runner, result: Result | None, students: int, shared: Sequence[range]
+    runner: CodeRunner, result: Result | None, students: int, shared: Sequence[range]
 ) -> tuple[list[list[OralQuestion]], list[OralQuestion]]:
     asked: set[str] = set()
 
@@ -102,7 +102,7 @@ def _ask(
 
 
 def _on_mistakes(
-    runner: Runner, result: Result | None, students: int
+    runner: CodeRunner, result: Result | None, students: int
 ) -> tuple[list[OralQuestion], Iterable[OralQuestion]]:
     """Return questions on what failed, up to one a student, and one on each further failure."""
     if result and result.refusal:

@@ -7,7 +7,7 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from hogstaff.oral.program import HogFile
-from hogstaff.oral.runner import TracedStep, Trial, is_showable
+from hogstaff.oral.runner import CallRun, TracedStep, is_showable
 
 
 class Moment(NamedTuple):
@@ -21,7 +21,7 @@ class Moment(NamedTuple):
     targets: list[str]  # The variables that the statement sets or alters.
 
 
-def moments(program: HogFile, run: Trial) -> list[Moment]:
+def moments(program: HogFile, run: CallRun) -> list[Moment]:
     """Return RUN's moments in order. A line that starts again before it has ended has none."""
     found: list[Moment] = []
     under_way: dict[int, TracedStep] = {}

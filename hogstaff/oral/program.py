@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 import warnings
+from collections.abc import Iterable
 from functools import cached_property
 
 from hogkit.grading.outline import Outline, bare_string, first_line, last_line, names_in
@@ -149,6 +150,11 @@ class HogFile:
     def users(self, name: str) -> list[str]:
         """Return the marked problems that are NAME, or that use it, in their order."""
         return [problem for problem, used in self._used_by.items() if name in used]
+
+    def is_optional(self, lines: Iterable[int]) -> bool:
+        """Whether LINES hold work of theirs, and no marked problem uses any of it."""
+        owners = {self.owners[line] for line in lines if line in self.owners}
+        return bool(owners) and not any(map(self.users, owners))
 
     @cached_property
     def _used_by(self) -> dict[str, set[str]]:

@@ -30,7 +30,7 @@ class TracedStep(NamedTuple):
     variables: dict[str, Any]
 
 
-class Trial:
+class CallRun:
     """What one call did."""
 
     def __init__(self, call: Call, seen: Observation) -> None:
@@ -88,7 +88,7 @@ def is_showable(value: object) -> bool:
     return len(repr(value)) < 30
 
 
-class Runner:
+class CodeRunner:
     """One pair's program in its worker. STUDENT is None if none of it can be run."""
 
     def __init__(self, program: HogFile, student: Student | None, seed: str) -> None:
@@ -118,18 +118,12 @@ class Runner:
     def unasked(self, function: str) -> Iterator[Call]:
         return (call for call in self.calls.get(function, ()) if call not in self.asked)
 
-    def next_call(self, function: str) -> Call | None:
-        """Return a call of FUNCTION that no question has used, and count it as used."""
-        call = next(self.unasked(function), None)
-        self.asked.update([call] if call else [])
-        return call
-
-    def run(self, call: Call, steps: bool = False) -> Trial | None:
+    def run(self, call: Call, steps: bool = False) -> CallRun | None:
         return next(iter(self.run_all([call], steps=steps)), None)
 
     def run_all(
         self, calls: Sequence[Call], changes: dict[int, str] | None = None, steps: bool = False
-    ) -> list[Trial]:
+    ) -> list[CallRun]:
         """Return a run for each of CALLS, all of one function, until one has to be stopped."""
         if not calls or self._stops.get(calls[0].function, 0) >= _MOST_STOPS:
             return []
@@ -137,7 +131,7 @@ class Runner:
         cases = [
             (c.expression, dict(c.constants), dict(c.faces), changes or {}, steps) for c in calls
         ]
-        runs = list(map(Trial, calls, self._observe("evaluate", cases)))
+        runs = list(map(CallRun, calls, self._observe("evaluate", cases)))
         if runs and runs[-1].stopped:
             function = runs.pop().call.function
             self._stops[function] = self._stops.get(function, 0) + (1 if changes else _MOST_STOPS)

@@ -126,7 +126,7 @@ class Schedule:
             key: {**booking._asdict(), "slot": booking.slot._asdict()}
             for key, booking in {**self._absent, **self.bookings}.items()
         }
-        saved = {"format": FORMAT, "times": times}
+        saved = {"format": FORMAT, "times": dict(sorted(times.items()))}
         write_atomically(self._path, json.dumps(saved, indent=1, default=datetime.isoformat))
 
 

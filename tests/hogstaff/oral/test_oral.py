@@ -212,6 +212,11 @@ def test_only_the_key_says_that_a_passage_is_shared(course):
     assert all(name.startswith("keys") for name in told)
     assert "Question 3 is on that code" in written["keys/submission_2.html"]
     assert not re.search("Shared|shares|our solution", written["ta-kim.html"])
+    set_course(course, points={"final_strategy": 0})
+    course.oral()
+    key = text_of(pages(course)["keys/submission_2.html"])
+    assert "In place of" not in key
+    assert "final_strategy" not in key
 
 
 def test_a_passage_found_after_printing_changes_the_key_and_not_the_sheet(course, monkeypatch):
