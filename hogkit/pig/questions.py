@@ -5,7 +5,7 @@ from hogkit.pig import rules
 
 _TURN = "turn(20, 30, 50, 3, alwaysRoll)"
 
-BY_FUNCTION = {
+_BY_FUNCTION = {
     "rollDice": [
         Question(">>> len(rollDice())", "2", "One roll is a tuple of two dice."),
         Question(
@@ -82,5 +82,10 @@ BY_FUNCTION = {
     ],
 }
 
-QUESTIONS = dict(enumerate(BY_FUNCTION.values(), 1))
-"""The same, by the numbers that the problems have in the table as it is given."""
+QUESTIONS = dict(enumerate(_BY_FUNCTION.values(), 1))
+"""By the numbers that the problems have in the table as it is given."""
+
+
+def questions(rules: None) -> dict[str, list[Question]]:
+    """Return the questions by function name. Pig has no rules for a course to choose."""
+    return _BY_FUNCTION
