@@ -30,7 +30,7 @@ def test_pairs_are_shared_evenly_and_each_ta_gets_one_file(course):
     assert len(written) == 2 * (7 + 3) + 1
     for page in (written["ta-kim.html"], written["keys-kim.html"]):
         # A table's head is what a browser prints again on every page.
-        heads = re.findall(r"<article [^>]*>\s*<table[^>]*>\s*<thead>(.*?)</thead>", page)
+        heads = re.findall(r"<article>\s*<table[^>]*>\s*<thead>(.*?)</thead>", page)
         assert [text_of(head)[:15] for head in heads] == [f"Ann {n} and Ben {n}" for n in (1, 4, 7)]
     links = re.findall(r'href="([^"]*)"', written["index.html"])
     assert set(links) == {*written, "../scores.csv"} - {"index.html"}
@@ -73,7 +73,7 @@ def test_a_pair_moves_when_its_ta_cells_change_and_no_stale_page_stays(course):
     type_in(course, ["21", "22"], ta="Kim")
     assert course.oral("--tas", "Kim", "Lee") == 0
     assert "not shared evenly" in course.said
-    assert pages(course)["ta-kim.html"].count("<article ") == 2
+    assert pages(course)["ta-kim.html"].count("<article>") == 2
     assert "ta-lee.html" not in pages(course)
 
 

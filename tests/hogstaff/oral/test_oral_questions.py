@@ -31,7 +31,7 @@ from hogstaff.rules import compile_rules
 DICTATED = {"endless": "play", "stubborn": "roll_dice", "forgetful": "", "chancy": "roll_dice"}
 FRESH = [
     {"bacon": "digit-gap 3", "wild": "sum-multiple 5", "swap": "gap 25"},
-    {"bacon": "weighted 3", "wild": "either-ends 7", "swap": "ones-total 14"},
+    {"bacon": "largest-digit 3", "wild": "either-ends 7", "swap": "ones-total 15"},
 ]
 
 
