@@ -6,19 +6,24 @@ every other byte needs that.
 
 from __future__ import annotations
 
-import codecs
+import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
+from charset_normalizer import from_bytes
+
 DELIMITERS = ",;\t|"
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+# Each with its rank among the readings that are text at all.
+_ENCODINGS = {
+    "utf_8": 0,
+    "utf_16": 0,
+    "utf_32": 0,
+    "cp1252": 1,
+    "latin_1": 2,
+    "utf_16_le": 3,
+    "utf_16_be": 3,
+}
 _LINE_END = re.compile(r"\r*\n|\r")
 
 
@@ -29,20 +34,22 @@ class Field(NamedTuple):
 
 
 def decode(data: bytes) -> tuple[str, str]:
-    """Return the text, byte order mark and all, and the encoding that gives DATA back."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding), encoding
-    start = data[:400]
-    if start.count(0) > len(start) // 4:
-        encoding = "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
-        return data.decode(encoding), encoding
-    for encoding in ("utf-8", "cp1252"):
-        try:
-            return data.decode(encoding), encoding
-        except UnicodeDecodeError:
-            pass
-    return data.decode("latin-1"), "latin-1"
+    """Return the text, and the encoding that writes it in the same way."""
+    found = from_bytes(
+        data, threshold=math.inf, cp_isolation=[*_ENCODINGS], preemptive_behaviour=False
+    )
+    # Its own ranking is for prose: one minus sign in a short table can turn it against UTF-8.
+    best = min(found, key=lambda reading: (_is_binary(str(reading)), _ENCODINGS[reading.encoding]))
+    return str(best), "utf_8_sig" if best.bom and best.encoding == "utf_8" else best.encoding
+
+
+def _is_binary(text: str) -> bool:
+    return text.count("\0") > len(text) // 8
+
+
+def encoding_of(data: bytes) -> str:
+    """Return the encoding of DATA, which must end with a whole character. ASCII gives UTF-8."""
+    return decode(data)[1]
 
 
 def split(text: str, delimiter: str) -> Iterator[list[Field]]:
@@ -84,4 +91,14 @@ def replace(text: str, delimiter: str, column: int, values: Mapping[int, str]) -
             value = f'"{value}"'
         pieces += [text[done:start], padding, value]
         done = end
+    return "".join(pieces) + text[done:]
+
+
+def keep_columns(text: str, delimiter: str, columns: Collection[int]) -> str:
+    """Return TEXT with only these COLUMNS, each cell and line end as it was."""
+    pieces, done = [], 0
+    for row in split(text, delimiter):
+        cells = (text[start:end] for n, (_, start, end) in enumerate(row) if n in columns)
+        pieces += [text[done : row[0].start], delimiter.join(cells)]
+        done = row[-1].end
     return "".join(pieces) + text[done:]

@@ -84,13 +84,22 @@ class Table:
             )
         return columns[0] if columns else None
 
-    def with_numbers(self, column: int, numbers: Mapping[int, Decimal], point: str = ".") -> bytes:
-        """Return the file with NUMBERS, by row number, in COLUMN and all else as it was."""
+    def with_numbers(
+        self,
+        column: int,
+        numbers: Mapping[int, Decimal],
+        point: str = ".",
+        only: Collection[int] | None = None,
+    ) -> bytes:
+        """Return the file, or ONLY those columns, with NUMBERS, by row number, in COLUMN."""
         if not self.delimiter:
-            return workbook.replace(self.data, self.tab, column, numbers)
+            return workbook.replace(self.data, self.tab, column, numbers, only)
         text, encoding = delimited.decode(self.data)
         values = {row: cell_text(number).replace(".", point) for row, number in numbers.items()}
-        return delimited.replace(text, self.delimiter, column, values).encode(encoding)
+        text = delimited.replace(text, self.delimiter, column, values)
+        if only is not None:
+            text = delimited.keep_columns(text, self.delimiter, only)
+        return text.encode(encoding)
 
 
 def _find_header(grid: Iterable[Sequence[str]], known: Recogniser) -> tuple[int, int]:
@@ -118,10 +127,7 @@ def _from_workbook(path: Path, data: bytes, known: Recogniser) -> list[Table]:
 
 
 def _from_text(path: Path, data: bytes, known: Recogniser) -> list[Table]:
-    try:
-        text, _ = delimited.decode(data)
-    except UnicodeDecodeError:
-        text = "\0"
+    text, _ = delimited.decode(data)
     if "\0" in text:
         raise StaffError(f"{path} is damaged, or is not a CSV or .xlsx file. {_SAVE_AGAIN}")
 

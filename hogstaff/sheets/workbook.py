@@ -7,7 +7,7 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from decimal import Decimal
 from typing import Any
 
@@ -47,21 +47,29 @@ def _shown(cell: Any) -> str:
     return cell_text(number)
 
 
+def _stored(tab: Any) -> dict[tuple[int, int], Any]:
+    """Return the cells that the file has. openpyxl's public ways make every cell between them."""
+    cells: dict[tuple[int, int], Any] = tab._cells
+    return cells
+
+
 def _grid(values: Any, formulas: Any) -> list[list[str]]:
-    if values.max_row * values.max_column > MAX_CELLS:
+    texts = {place: _shown(cell) for place, cell in _stored(values).items()}
+    for place, cell in _stored(formulas).items():
+        stored = values.cell(*place)
+        # A formula that was never worked out is not an empty cell.
+        if cell.data_type == "f" and stored.value is None and stored.data_type == "n":
+            texts[place] = str(cell.value)
+    filled = [place for place, text in texts.items() if text.strip()]
+    height, width = (max((place[n] for place in filled), default=0) for n in (0, 1))
+    if height * width > MAX_CELLS:
         raise ValueError(f"its tab {values.title} is too large")
-    grid = [[_shown(cell) for cell in row] for row in values.iter_rows()]
-    for row in formulas.iter_rows():
-        for cell in row:
-            stored = values.cell(cell.row, cell.column)
-            # A formula that was never worked out is not an empty cell.
-            if cell.data_type == "f" and stored.value is None and stored.data_type == "n":
-                grid[cell.row - 1][cell.column - 1] = str(cell.value)
     for merged in values.merged_cells.ranges:
-        column = merged.min_col - 1
-        for cells in grid[merged.min_row : merged.max_row]:
-            cells[column] = grid[merged.min_row - 1][column]
-    return grid
+        top = texts.get((merged.min_row, merged.min_col), "")
+        for row in range(merged.min_row, min(merged.max_row, height) + 1):
+            texts[row, merged.min_col] = top
+    columns = range(1, width + 1)
+    return [[texts.get((row, column), "") for column in columns] for row in range(1, height + 1)]
 
 
 def tabs(data: bytes) -> dict[str, list[list[str]]]:
@@ -74,11 +82,23 @@ def tabs(data: bytes) -> dict[str, list[list[str]]]:
     }
 
 
-def replace(data: bytes, tab: str, column: int, values: Mapping[int, Decimal]) -> bytes:
-    """Put VALUES, by row number from 1, in COLUMN of TAB."""
+def replace(
+    data: bytes,
+    tab: str,
+    column: int,
+    values: Mapping[int, Decimal],
+    only: Collection[int] | None = None,
+) -> bytes:
+    """Put VALUES, by row number from 1, in COLUMN of TAB, and keep ONLY those columns if given."""
     book = _open(data, rich_text=True)
+    sheet = book[tab]
     for number, value in values.items():
-        book[tab].cell(number, column + 1, value)
+        sheet.cell(number, column + 1, value)
+    if only is not None:
+        for place in [place for place, cell in _stored(sheet).items() if cell.value is None]:
+            del _stored(sheet)[place]
+        for unwanted in sorted(set(range(sheet.max_column)) - set(only), reverse=True):
+            sheet.delete_cols(unwanted + 1)
     saved = io.BytesIO()
     book.save(saved)
     return saved.getvalue()

@@ -20,16 +20,20 @@ _FORMULA = r"""(?=['" ]*[=+\-@\uff1d\uff0b\uff0d\uff20])"""
 _GUARD = re.compile(rf"{_CELL_START}{_FORMULA}|^(?='*[\t\r])")
 _UNGUARD = re.compile(rf"{_CELL_START}'{_FORMULA}|^'(?='*[\t\r])")
 _PLAIN_NUMBER = re.compile(r"[+-]?[0-9]+(?:[.,][0-9]+)?|-")
+# Not terminal.harmless, which would also spell out a name's joiners and no-break spaces.
+_CONTROLS = {n: f"\\x{n:02x}" for n in (*range(32), *range(127, 160)) if chr(n) not in "\t\r\n"}
+_SPELT = re.compile("|".join(map(re.escape, _CONTROLS.values())))
 
 
 def guard(text: str) -> str:
-    """Put an apostrophe before anything that a spreadsheet would run as a formula."""
+    """Put an apostrophe before a formula, and spell out what would drive a terminal."""
+    text = text.translate(_CONTROLS)
     return text if _PLAIN_NUMBER.fullmatch(text) else _GUARD.sub("'", text)
 
 
 def unguard(text: str) -> str:
     """Undo guard."""
-    return _UNGUARD.sub("", text)
+    return _SPELT.sub(lambda spelt: chr(int(spelt[0][2:], 16)), _UNGUARD.sub("", text))
 
 
 def cell_text(cell: Cell) -> str:
@@ -46,8 +50,7 @@ def csv_bytes(rows: Iterable[Sequence[Cell]], delimiter: str = ",") -> bytes:
     buffer = io.StringIO()
     writer = csv.writer(buffer, delimiter=delimiter)
     for row in rows:
-        # Before Python 3.11 the csv module refuses NUL.
-        writer.writerow(guard(cell_text(cell).replace("\0", "\ufffd")) for cell in row)
+        writer.writerow(guard(cell_text(cell)) for cell in row)
     text = buffer.getvalue()
     # Excel needs the byte order mark for anything but ASCII, and takes "ID..." for another
     # format. Scripts trip over the mark, so it is left out where it can be.

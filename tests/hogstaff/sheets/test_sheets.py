@@ -46,6 +46,13 @@ def test_numbers_stay_numbers_and_formulas_become_text(tmp_path):
     ]
 
 
+def test_terminal_escapes_are_spelt_out_and_read_back(tmp_path):
+    name = "a\x1b[2J\x9b\x07\0\u200d\xa0b"
+    write_csv(path := tmp_path / "out.csv", ["name"], [[name]])
+    assert path.read_text("utf-8-sig") == "name\na\\x1b[2J\\x9b\\x07\\x00\u200d\xa0b\n"
+    assert read_tables(path, known)[0].rows[0].cells == [name]
+
+
 def test_excel_is_told_about_utf8(tmp_path):
     write_csv(tmp_path / "out.csv", ["name"], [["Zoë"]])
     assert (tmp_path / "out.csv").read_bytes() == b"\xef\xbb\xbfname\r\nZo\xc3\xab\r\n"
@@ -76,6 +83,16 @@ def test_cells_are_read_and_replaced_as_the_csv_module_would(rows, delimiter, qu
     assert [[cell.text for cell in row] for row in delimited.split(before, delimiter)] == rows
     rows[-1][1] = "3,5"
     assert delimited.replace(before, delimiter, 1, {len(rows): "3,5"}) == saved()
+
+
+@QUICK
+@given(
+    st.text("ÉÈé½\u2212’李😀Ж, \n1", max_size=12),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]),
+)
+def test_unicode_is_read_rightly_however_little_like_prose_it_is(cell, encoding):
+    text = f"id,name,oral,comment\n1,Ada,17,{cell}\n"
+    assert delimited.decode(text.encode(encoding))[0] == text
 
 
 @QUICK
