@@ -1,21 +1,27 @@
-"""`hogstaff gradebook`: totals out of 40, and the instructor's export with one column filled."""
+"""`hogstaff gradebook`: the totals, and the instructor's export with one column filled."""
 
 from __future__ import annotations
 
 import argparse
+from decimal import Decimal
 from pathlib import Path
 
-from hogkit.terminal import count, say
-from hogstaff import StaffError
-from hogstaff.grade.store import FOLDER, GradedClass, load_class
-from hogstaff.gradebook import notices, scoresheet
+from hogkit.terminal import count, say, wrap
+from hogstaff import StaffError, notices
+from hogstaff.grade.outputs import GRADES
+from hogstaff.grade.publish import open_class
+from hogstaff.grade.store import GradedClass, load_class
+from hogstaff.gradebook import scoresheet
+from hogstaff.gradebook.adding import add_up
 from hogstaff.gradebook.export import Export
 from hogstaff.gradebook.ledger import Ledger
-from hogstaff.gradebook.notices import Notice
-from hogstaff.gradebook.roster import with_roster
-from hogstaff.gradebook.rubric import OUT_OF
-from hogstaff.gradebook.totals import add_up, totals_csv
-from hogstaff.sheets import csv_bytes
+from hogstaff.gradebook.marks import number
+from hogstaff.gradebook.rubric import Rubric
+from hogstaff.gradebook.totals import totals_csv
+from hogstaff.gradebook.unread import same_file, unread_marks
+from hogstaff.outputs import RECORD, Outputs, claim
+from hogstaff.people import add_roster_argument
+from hogstaff.sheets import cell_text, csv_bytes
 
 TOTALS = "totals.csv"
 TO_CHECK = "to-check.csv"
@@ -23,11 +29,7 @@ MOST_SHOWN = 20  # Under each heading. The file has them all.
 STUDENT_COLUMNS = ("id", "email", "name")
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = (
-        "Exit status: 0 if every student has a total and nothing needs fixing, 1 if the files "
-        "were written but something listed needs fixing, 2 if the command could not run."
-    )
+def add_class_arguments(parser: argparse.ArgumentParser, usual_sheets: str) -> None:
     add = parser.add_argument
     add("directory", metavar="DIR", type=Path, help="the --out folder of `hogstaff grade`")
     add(
@@ -36,13 +38,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         nargs="+",
         action="extend",
-        help="the TAs' score sheets, CSV or .xlsx (default: DIR/scores.csv and DIR/scores.xlsx)",
+        help=f"the TAs' score sheets, CSV or .xlsx (default: {usual_sheets})",
     )
-    add("--roster", metavar="FILE", type=Path, help="partners whom the download doesn't name")
+    add_roster_argument(parser)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = (
+        "Exit status: 0 if every student has a total and nothing needs fixing, 1 if the files "
+        "were written but something listed needs fixing, 2 if the command could not run."
+    )
+    add_class_arguments(parser, f"DIR/{scoresheet.NAME} and DIR/{scoresheet.WORKBOOK}")
+    add = parser.add_argument
     add(
         "--update-scores",
         action="store_true",
-        help="add new students and proposed marks to DIR/scores.csv, keeping all that was typed",
+        help="add new students, columns and proposed marks to DIR/scores.csv, keeping all that "
+        "was typed",
+    )
+    add(
+        "--keep-overrides",
+        action="store_true",
+        help="the overrides that were listed as made for an earlier file hold for the new one",
     )
     add(
         "--out",
@@ -51,38 +68,53 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"where the totals go (default: DIR/{TOTALS}); with --export, where its filled copy "
         "goes (default: DIR/upload.csv or .xlsx)",
     )
-    add = parser.add_argument_group("filling a Canvas or Moodle export").add_argument
+    add = parser.add_argument_group("filling a course system's export").add_argument
     add("--export", metavar="FILE", type=Path, help="your export, which is never changed")
     add("--column", metavar="NAME", help="the heading of the column to fill")
     add("--replace", action="store_true", help="replace, and list, marks that are already there")
+    add("--out-of", metavar="N", type=_maximum, help="the column's maximum, if it can't be read")
+    add("--only-column", action="store_true", help="leave other assignments out of the upload")
     for field in STUDENT_COLUMNS:
         add(f"--{field}-column", metavar="NAME", help=f"the {field} column, if it isn't recognised")
 
 
-def run(args: argparse.Namespace) -> int:
-    directory: Path = args.directory
-    graded = load_class(directory)
-    export = _open_export(args, graded.kind)
-    totals_path, upload_path = _outputs(args, export)
-    graded, found = with_roster(directory, graded, args.roster)
-    sheets = _score_sheets(args, graded, found)
-    ledger = Ledger(directory)
-    totals, more = add_up(graded, sheets, ledger)
-    found += more
+def _maximum(text: str) -> Decimal:
+    if (most := number(text)) is None or not 0 < most <= 1_000_000:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number of points, such as 100")
+    return most
 
-    ledger.write(totals_path, totals_csv(graded.game, totals))
-    complete = sum(total.points is not None for total in totals)
-    students = count(len(totals), "student")
-    summary = [f"Totals out of {OUT_OF} for {complete} of {students}: {totals_path}"]
+
+def run(args: argparse.Namespace) -> int:
+    export = _open_export(args, load_class(args.directory, args.roster))
+    paths = _output_names(args, export)
+    with claim(args.directory) as outputs:
+        return _write(args, outputs, export, *paths)
+
+
+def _write(
+    args: argparse.Namespace, outputs: Outputs, export: Export | None, totals_in: Path, upload: Path
+) -> int:
+    directory: Path = args.directory
+    graded = open_class(directory, args.roster)
+    rubric, sheets, ledger = Rubric.of(graded.assignment), _sheets(args, graded), Ledger(directory)
+    totals, found = add_up(graded, sheets, ledger, args.keep_overrides)
+    found = [*graded.notices, *unread_marks(graded, outputs, sheets), *found]
+    ledger.sheets = [str(path.absolute()) for path in args.scores or ()]
+    ledger.save()
+
+    outputs.write(totals_in, totals_csv(rubric, totals))
+    complete = f"{sum(t.points is not None for t in totals)} of {count(len(totals), 'student')}"
+    summary = [f"Totals out of {cell_text(rubric.total)} for {complete}: {directory / totals_in}"]
     if export:
         export.fill(totals, args.replace)
-        ledger.write(upload_path, export.content())
+        outputs.write(upload, export.content(args.only_column))
         found += export.notices
-        filled = count(len(export.marks), "mark")
-        summary.append(f'Your export, with {filled} put in "{export.heading}": {upload_path}')
+        filled = f'{count(len(export.marks), "mark")} put in "{export.heading}"'
+        summary.append(f"Your export, with {filled}: {directory / upload}")
+        summary += [line for text in export.advice(args.only_column) for line in wrap(text, "  ")]
 
     found = notices.in_order(found)
-    ledger.write(directory / TO_CHECK, csv_bytes([("kind", "where", "what"), *found]))
+    outputs.write(TO_CHECK, csv_bytes([("kind", "where", "what"), *found]))
     notices.show(found, MOST_SHOWN)
     to_fix = sum(notice.kind in notices.TO_FIX for notice in found)
     if found:
@@ -91,33 +123,36 @@ def run(args: argparse.Namespace) -> int:
     return 1 if to_fix else 0
 
 
-def _open_export(args: argparse.Namespace, kind: str) -> Export | None:
+def _open_export(args: argparse.Namespace, graded: GradedClass) -> Export | None:
     flags = {field: getattr(args, f"{field}_column") for field in STUDENT_COLUMNS}
     named = {field: heading for field, heading in flags.items() if heading}
     if args.export and args.column:
-        return Export(args.export, args.column, kind, named)
+        return Export(args.export, args.column, graded, named, args.out_of)
     if args.export:
         raise StaffError("--export needs --column, with the heading of the column to fill.")
-    if args.column or args.replace or named:
-        raise StaffError("--replace and the column options need --export, with the file to fill.")
+    if args.column or args.replace or args.out_of or args.only_column or named:
+        raise StaffError(
+            "--replace, --out-of and the column options need --export, with the file to fill."
+        )
     return None
 
 
-def _outputs(args: argparse.Namespace, export: Export | None) -> tuple[Path, Path]:
-    """Return where the totals and the filled export go, neither being a file that we read."""
+def _output_names(args: argparse.Namespace, export: Export | None) -> tuple[Path, Path]:
+    """Return where in DIR the totals and the filled export go, neither being a file we need."""
     directory: Path = args.directory
     suffix = ".xlsx" if export and not export.table.delimiter else ".csv"
-    totals = directory / TOTALS if export else args.out or directory / TOTALS
-    upload = args.out or directory / f"upload{suffix}"
     if args.out and (args.out.suffix.lower() == ".xlsx") != (suffix == ".xlsx"):
         raise StaffError(f"{args.out} would be a {suffix} file. Give --out a name that ends so.")
+    out = args.out and args.out.absolute()
+    totals = Path(TOTALS) if export else out or Path(TOTALS)
+    upload = out or Path(f"upload{suffix}")
     taken = [args.export, args.roster, *(args.scores or ())]
-    taken += [directory / name for name in (scoresheet.NAME, "scores.xlsx", "grades.csv")]
-    for path in (directory / TO_CHECK, totals, *([upload] if export else [])):
+    taken += [directory / name for name in (scoresheet.NAME, scoresheet.WORKBOOK, GRADES)]
+    for path in (directory / name for name in (TO_CHECK, totals, *([upload] if export else []))):
         if path.exists() and not path.is_file():
             raise StaffError(f"{path} is not a file. Give --out the name of a file.")
-        in_record = (directory / FOLDER).resolve() in path.resolve().parents
-        if in_record or any(other and _same_file(path, other) for other in taken):
+        in_record = (directory / RECORD).resolve() in path.resolve().parents
+        if in_record or any(other and same_file(path, other) for other in taken):
             raise StaffError(
                 f"{path} would be overwritten, and it is needed. Rename it, or give another --out."
             )
@@ -125,22 +160,11 @@ def _outputs(args: argparse.Namespace, export: Export | None) -> tuple[Path, Pat
     return totals, upload
 
 
-def _same_file(one: Path, other: Path) -> bool:
-    if one.exists() and other.exists():
-        return one.samefile(other)
-    return one.resolve() == other.resolve()
-
-
-def _score_sheets(args: argparse.Namespace, graded: GradedClass, found: list[Notice]) -> list[Path]:
-    """Return the sheets to read, having written DIR's own if it is wanted."""
+def _sheets(args: argparse.Namespace, graded: GradedClass) -> list[Path]:
+    """Return the score sheets to read, having written DIR's own if it is wanted."""
     directory: Path = args.directory
     if args.update_scores or not (args.scores or scoresheet.default_sheets(directory)):
         path = scoresheet.write_score_sheet(directory, graded)
         say(f"Wrote the score sheet {path}. Run this again once the TAs have typed in it.")
-    own = scoresheet.default_sheets(directory)
-    for path in own if args.scores else ():
-        given = any(_same_file(path, other) for other in args.scores)
-        if not given and scoresheet.has_marks(path, graded.game):
-            text = "This sheet has marks too, but was not read. Add it to --scores if they count."
-            found.append(Notice(notices.REVIEW, str(path), text))
-    return list(dict.fromkeys(args.scores or own))
+        say(f"What to type, and what the grader did not judge: {directory / scoresheet.GUIDE}")
+    return list(dict.fromkeys(args.scores or scoresheet.default_sheets(directory)))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from hogstaff import StaffError
-from hogstaff.gradebook import columns
+from hogstaff.people import columns
 from hogstaff.sheets import Table, heading_key, read_tables, tidy
 
 # What Canvas and Moodle put around an assignment's title.
@@ -64,6 +64,8 @@ def find_column(table: Table, name: str, flag: str) -> int:
 def student_columns(table: Table, kind: str, named: Mapping[str, str]) -> dict[int, str]:
     """Return the columns that say who each row is. NAMED gives headings by their meaning."""
     found = columns.identity_columns(table)
+    if kind == "moodle" and columns.holds_participants(table, 0, kind):
+        found.setdefault(0, columns.ID)  # A worksheet starts with them, whatever it calls them.
     usual = dict(found)
     for field, name in named.items():
         column = find_column(table, name, f"--{field}-column")
@@ -71,7 +73,7 @@ def student_columns(table: Table, kind: str, named: Mapping[str, str]) -> dict[i
         keeps_meaning = field == columns.ID and usual.get(column) in _REPLACED[field]
         found[column] = usual[column] if keeps_meaning else field
     for column, field in found.items():
-        if field == columns.ID and columns.holds_participants(table, column):
+        if field == columns.ID and columns.holds_participants(table, column, kind):
             found[column] = columns.PARTICIPANT
         elif field == columns.ID and kind == "moodle":
             found[column] = columns.NUMBER  # A bare 12 is a user's id, never "Participant 12".

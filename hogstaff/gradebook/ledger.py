@@ -1,62 +1,96 @@
-"""What these commands wrote before, which is how they can tell what a person has typed since."""
+"""What earlier runs wrote and saw, which is how a later one knows what was typed, and when."""
 
 from __future__ import annotations
 
-import hashlib
 import json
 from collections.abc import Iterable
-from itertools import count
 from pathlib import Path
 
 from hogkit.grading.files import write_atomically
 from hogkit.terminal import say
 from hogstaff import StaffError
-from hogstaff.grade.store import FOLDER
+from hogstaff.grade.saved import DAMAGE
+from hogstaff.gradebook.marks import looks_like_date, number
+from hogstaff.outputs import RECORD
+from hogstaff.people import Identity, id_key
+from hogstaff.sheets import tidy
 
 FORMAT = 1
 
 
 class Ledger:
     def __init__(self, directory: Path) -> None:
-        self._path = directory / FOLDER / "gradebook.json"
-        self.cells: set[tuple[str, str, str]] = set()  # Of the score sheet: id, field, text.
-        self._files: set[str] = set()  # Digests.
+        self._path = directory / RECORD / "gradebook.json"
+        self.sheets: list[str] = []  # The last run's --scores.
+        self._cells: dict[tuple[str, str], set[str]] = {}  # That we wrote, by id and field.
+        self._last_file: dict[str, str] = {}  # By student: the digest at the last look.
+        self._made_for: dict[str, str] = {}  # By student and mark: the digest when it was typed.
+        self._format_1_files: list[str] = []  # For hogstaff.outputs.
         try:
-            saved = json.loads(self._path.read_bytes())
-            if saved["format"] != FORMAT:
-                raise StaffError(f"{directory} was written by a later hogstaff. Upgrade this one.")
-            self.cells = {(str(id_), str(field), str(text)) for id_, field, text in saved["cells"]}
-            self._files = set(map(str, saved["files"]))
-        except (FileNotFoundError, ValueError, KeyError, TypeError):
-            pass  # Then everything counts as typed, which loses nothing.
+            self._read()
+        except FileNotFoundError:
+            pass
+        except DAMAGE:
+            warning = (
+                f"{self._path} is damaged, and is started again. No mark is lost, but it no longer "
+                "knows which file each override was made for."
+            )
+            say(warning, "yellow")
 
-    def note_cells(self, cells: Iterable[tuple[str, str, str]]) -> None:
-        self.cells.update(cells)
-        self._save()
+    def _read(self) -> None:
+        saved = json.loads(self._path.read_bytes())
+        if saved["format"] > FORMAT:
+            raise StaffError(f"{self._path} was written by a later hogstaff. Upgrade this one.")
+        self.note_cells((str(id_), str(field), str(text)) for id_, field, text in saved["cells"])
+        self._format_1_files = list(saved["files"])
+        self.sheets = list(map(str, saved.get("sheets", ())))
+        self._last_file = {**saved.get("last_file", {})}
+        self._made_for = {**saved.get("made_for", {})}
 
-    def write(self, path: Path, content: bytes) -> None:
-        """Write PATH. If it holds anything that we didn't write, keep that under another name."""
-        old = path.read_bytes() if path.exists() else b""
-        if old and old != content and _digest(old) not in self._files:
-            names = (path.with_name(f"{path.stem}.edited-{n}{path.suffix}") for n in count(1))
-            kept = next(name for name in names if not name.exists())
-            write_atomically(kept, old)
-            say(f"{path} held changes that were not made by hogstaff. They are kept in {kept}.")
-        self._files.add(_digest(content))
-        self._save()
-        write_sheet(path, content)
-
-    def _save(self) -> None:
-        saved = {"format": FORMAT, "cells": sorted(self.cells), "files": sorted(self._files)}
+    def save(self) -> None:
+        saved = {
+            "format": FORMAT,
+            "cells": sorted([*key, text] for key, texts in self._cells.items() for text in texts),
+            "files": self._format_1_files,
+            "sheets": self.sheets,
+            "last_file": self._last_file,
+            "made_for": self._made_for,
+        }
         write_atomically(self._path, json.dumps(saved))
 
+    def note_cells(self, cells: Iterable[tuple[str, str, str]]) -> None:
+        """Remember that we put these in the score sheet. Each is an id, a field and the text."""
+        for id_, field, text in cells:
+            self._cells.setdefault((id_key(id_), field), set()).add(tidy(text))
 
-def write_sheet(path: Path, content: bytes) -> None:
-    try:
-        write_atomically(path, content)
-    except PermissionError:
-        raise StaffError(f"{path} can't be written. If it is open in Excel, close it.") from None
+    def wrote(self, who: Identity, field: str, text: str) -> bool:
+        """Whether TEXT is empty, or can be what a spreadsheet made of something we wrote."""
+        ours = self._cells.get((id_key(who.shown_id), field), set())
+        if not text or text in ours:
+            return True
+        if field == "proposed":
+            # Where commas are decimal, 2.5 becomes the second of May.
+            return looks_like_date(text) or number(text) in [number(mark) for mark in ours if mark]
+        return any(
+            id_key(text) == id_key(our) or text == our.encode("cp1252", "replace").decode("cp1252")
+            for our in ours
+        )
+
+    def note_first_file(self, who: Identity, digest: str) -> None:
+        self._last_file.setdefault(_key(who), digest)
+
+    def made_before(self, who: Identity, digest: str, marks: list[str], keep: bool) -> list[str]:
+        """Return those of WHO's MARKS that may be older than their file. KEEP says they hold.
+
+        A mark that we have not seen was typed since the last look, and so perhaps before a file
+        that arrived since then.
+        """
+        last, self._last_file[_key(who)] = self._last_file.get(_key(who), digest), digest
+        keys = {mark: f"{_key(who)}: {mark}" for mark in marks}
+        for key in keys.values():
+            self._made_for[key] = digest if keep else self._made_for.get(key, last)
+        return [mark for mark, key in keys.items() if self._made_for[key] != digest]
 
 
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:32]
+def _key(who: Identity) -> str:
+    return who.shown_id or " ".join([who.name, *who.submissions])

@@ -2,35 +2,20 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from hogstaff import StaffError
-from hogstaff.gradebook import columns
-from hogstaff.gradebook.matching import Identity, Match, Register
-from hogstaff.gradebook.rubric import RUBRICS, Rubric
+from hogstaff.gradebook.fields import NOTE, STYLE, plain_style_keys, sheet_fields
+from hogstaff.gradebook.rubric import Rubric
+from hogstaff.people import Identity, Match, Register, columns
 from hogstaff.sheets import Row, Table, heading_key, read_tables
 
 _KEY = re.compile(r"[a-z0-9_-]+")
-
-
-def _patterns(rubric: Rubric) -> dict[str, str]:
-    """Return the keys of the headings for each field, such as that of "Oral mark (0-20)"."""
-    mark = "(marks?|score|grade|points|pts)?"
-    oral = f"oral(eval|evaluation|exam)?{mark}((0|outof|of|max)?{rubric.oral_points})?{mark}"
-    style_limit = f"((0|outof|of|max)?{rubric.style_points})?"
-    style = "(composition|comp|style)"
-    return {
-        "submission": "submission",
-        "ta": "ta",
-        "proposed": f"proposed{style}?{mark}",
-        **({"oral": oral} if rubric.oral_points else {}),
-        "override": f"({style}?override|override{style}){mark}{style_limit}",
-        "style": f"{style}{mark}{style_limit}",
-        "comment": "comments?",
-    }
+_NUMERIC = re.compile(r"(?i)[-+\u2212\u2013]? ?[\d.,/½¼¾]*[\d½¼¾] ?(%|pts?|points?|marks?|days?)?")
 
 
 class ScoreTable:
@@ -40,37 +25,55 @@ class ScoreTable:
         self.table = table
         self.rows = table.rows
         self.identity = columns.identity_columns(table)
-        self.fields: dict[str, int] = {}
-        keys = [heading_key(heading) for heading in table.header]
-        for field, pattern in _patterns(rubric).items():
-            found = [n for n, key in enumerate(keys) if re.fullmatch(pattern, key)]
-            if field == "comment":
-                found = found[-1:]
-            if (column := table.only(found, f"the {field} column")) is not None:
-                self.fields[field] = column
+        self.fields: dict[str, int] = {}  # Where each field that it has stands.
+        self._known = sheet_fields(rubric)
+        self._keys = [heading_key(heading) for heading in table.header]
+        for name, field in self._known.items():
+            self._find(name, field.keys)
         # A plain "composition" is an override, except in a copy of grades.csv.
-        if "style" in self.fields:
-            copied = "correctness" in keys or "override" in self.fields
-            self.fields.setdefault("proposed" if copied else "override", self.fields["style"])
-        for field, kinds in (("id", [columns.ID]), ("name", [columns.NAME])):
-            found = [n for n, kind in self.identity.items() if kind in kinds]
-            if found:
-                self.fields[field] = found[0]
+        plain = "proposed" if "correctness" in self._keys or STYLE in self.fields else STYLE
+        if plain in self._known and plain not in self.fields:
+            self._find(plain, plain_style_keys(rubric))
+        for name, meaning in (("id", columns.ID), ("name", columns.NAME)):
+            if found := [n for n, kind in self.identity.items() if kind == meaning]:
+                self.fields[name] = found[0]
+        # What TAs type that reaches a student.
+        self.inputs = [name for name in self.fields if self._known[name].read or name == NOTE]
         # Some programs end every row but the headings with a delimiter.
         shortest = min((len(row.cells) for row in self.rows), default=0)
-        self._width = max(len(keys), shortest if len(self.rows) > 1 else 0)
+        self._width = max(len(self._keys), shortest if len(self.rows) > 1 else 0)
+
+    def _find(self, name: str, keys: str) -> None:
+        found = [n for n, key in enumerate(self._keys) if key and re.fullmatch(keys, key)]
+        column = self.table.only(found[-1:] if name == "comment" else found, f"the {name} column")
+        if column is not None:
+            self.fields[name] = column
 
     def cell(self, row: Row, field: str) -> str:
         return row.get(self.fields.get(field))
+
+    def has_input(self, row: Row) -> bool:
+        return any(self.cell(row, name) for name in self.inputs)
+
+    def note(self, row: Row) -> str:
+        """Return the note to the student with its line breaks, and whole if it had a comma."""
+        if not self.cell(row, NOTE):
+            return ""
+        column = self.fields[NOTE]
+        cells = row.cells[column:] if column == len(self._keys) - 1 else [row.cells[column]]
+        text = self.table.delimiter.join(cell for cell in cells if cell)
+        return "\n".join(text.strip().splitlines())
 
     def is_shifted(self, row: Row) -> bool:
         """Whether a comma without quotes, as in 17,5, may have pushed cells along."""
         if self.table.delimiter != ",":
             return False
-        beyond = [row.get(n) for n in range(len(self.table.grid[self.table.top]), len(row.cells))]
+        beyond = [row.get(n) for n in range(len(self._keys), len(row.cells))]
         too_long = len(row.cells) > self._width or any(cell.isdigit() for cell in beyond)
-        # If the comment is where it should be, the comma is in the comment.
-        return too_long and not re.search(r"[^\W\d]", self.cell(row, "comment"))
+        # If the words after the last mark are where they should be, the comma is among them.
+        last_input = max((self.fields[name] for name in self.inputs), default=-1)
+        texts = [name for name in ("comment", NOTE) if self.fields.get(name, -2) >= last_input]
+        return too_long and not any(re.search(r"[^\W\d]", self.cell(row, name)) for name in texts)
 
     def matched(self, register: Register) -> Iterator[tuple[Row, Identity, Match]]:
         own = self.fields.get("id", columns.own_id_column(self.identity, register.kind))
@@ -83,22 +86,33 @@ class ScoreTable:
             students.append(replace(who, submissions=known, zeros_kept=zeros))
         return zip(self.rows, students, register.find_all(students))
 
+    def unread_columns(self) -> Iterator[str]:
+        """Describe each column that is not read, though it has numbers or nearly a known name."""
+        headings = {heading_key(f.heading): f.heading for f in self._known.values() if f.guide}
+        rows = [row for row in self.rows if not self.is_shifted(row)]
+        header, used = self.table.header, {*self.fields.values(), *self.identity}
+        width = max((len(row.cells) for row in rows), default=0)
+        for column in (column for column in range(width) if column not in used):
+            heading = header[column] if column < len(header) else ""
+            near = difflib.get_close_matches(heading_key(heading), headings, 1, 0.75)
+            hint = "".join(f" (is it {headings[key]}?)" for key in near if key != "comment")
+            cells = [cell for row in rows if (cell := row.get(column))]
+            if (hint and cells) or any(map(_NUMERIC.fullmatch, cells)):
+                yield f'"{heading}"{hint}' if heading else f"column {column + 1}, with no heading"
 
-def read_score_tables(path: Path, game: str, *, marks_needed: bool = True) -> list[ScoreTable]:
-    """Return the score sheet in PATH, or one for each tab that has one, or raise StaffError."""
-    rubric = RUBRICS[game]
-    known = re.compile("|".join(_patterns(rubric).values()))
+
+def read_score_tables(path: Path, rubric: Rubric, *, inputs_needed: bool) -> list[ScoreTable]:
+    """Return each table of students in PATH, or raise StaffError if it is no score sheet."""
+    fields = sheet_fields(rubric).values()
+    known = re.compile("|".join([*(field.keys for field in fields), plain_style_keys(rubric)]))
     tables = read_tables(path, lambda key: known.fullmatch(key) or columns.meaning(key))
-    sheets = [
-        sheet
-        for sheet in (ScoreTable(table, rubric) for table in tables)
-        if sheet.identity and (not marks_needed or {"oral", "override"} & set(sheet.fields))
-    ]
-    if not sheets and (marks_needed or path.read_bytes().strip()):
-        marks = f"{'oral or ' if rubric.oral_points else ''}{rubric.style_name}_override"
+    sheets = [sheet for sheet in (ScoreTable(table, rubric) for table in tables) if sheet.identity]
+    is_blank = not sheets and not path.read_bytes().strip()
+    if not (any(sheet.inputs for sheet in sheets) if inputs_needed else sheets or is_blank):
+        marks = ", ".join(field.heading for field in fields if field.read)
         found = f" Its headings are: {', '.join(tables[0].header)}." if tables else ""
         raise StaffError(
             f"{path} is not a score sheet, which has a row of headings with id or name, "
-            f"and with {marks}.{found}"
+            f"and with one of {marks}.{found}"
         )
     return sheets

@@ -1,7 +1,7 @@
-"""DIR/scores.csv, in which TAs type oral marks and overrides.
+"""DIR/scores.csv, in which TAs type oral marks, overrides, lateness and notes.
 
 tas = assigned_tas(directory, graded)      # Keep these, and share out the rest.
-write_score_sheet(directory, graded, tas)  # GRADED is from roster.with_roster.
+write_score_sheet(directory, graded, tas)
 """
 
 from __future__ import annotations
@@ -9,43 +9,44 @@ from __future__ import annotations
 from collections.abc import Mapping
 from pathlib import Path
 
+from hogkit.style import not_judged
+from hogkit.terminal import wrap
 from hogstaff import StaffError
-from hogstaff.grade.store import GradedClass
-from hogstaff.gradebook.ledger import Ledger, write_sheet
-from hogstaff.gradebook.marks import looks_like_date, number
-from hogstaff.gradebook.matching import Identity, Register
-from hogstaff.gradebook.names import id_key, is_rounded_id
-from hogstaff.gradebook.people import Person, people_of, register_of
-from hogstaff.gradebook.rubric import RUBRICS, Rubric, proposed_mark
+from hogstaff.grade.store import Entry, GradedClass
+from hogstaff.gradebook.fields import OURS, sheet_fields
+from hogstaff.gradebook.ledger import Ledger
+from hogstaff.gradebook.rubric import Rubric, proposed_mark
 from hogstaff.gradebook.score_columns import ScoreTable, read_score_tables
-from hogstaff.sheets import Row, cell_text, csv_bytes, tidy
+from hogstaff.outputs import Outputs, replace_file
+from hogstaff.people import (
+    Identity,
+    Person,
+    Register,
+    id_key,
+    is_rounded_id,
+    people_in,
+    register_of,
+)
+from hogstaff.sheets import Row, cell_text, csv_bytes
 
 NAME = "scores.csv"
-OURS = ("id", "name", "submission", "ta", "proposed")  # The columns that we fill in.
+WORKBOOK = "scores.xlsx"  # What "Save as" makes of it.
+GUIDE = "scores-guide.txt"
 _REFRESHED = ("name", "submission", "proposed")
 
 
 def default_sheets(directory: Path) -> list[Path]:
-    """Return the score sheet, and the workbook that "Save as" makes of it, where they exist."""
-    return [path for path in (directory / NAME, directory / "scores.xlsx") if path.exists()]
-
-
-def has_marks(path: Path, game: str) -> bool:
-    try:
-        sheets = read_score_tables(path, game)
-    except StaffError:
-        return False
-    return any(s.cell(row, "oral") or s.cell(row, "override") for s in sheets for row in s.rows)
+    return [path for path in (directory / NAME, directory / WORKBOOK) if path.exists()]
 
 
 def assigned_tas(directory: Path, graded: GradedClass) -> dict[str, str]:
     """Return the TA of each submission, by key, that already has one in the score sheet."""
-    people = people_of(graded)
+    people = people_in(graded.submissions)
     register = register_of(people, graded.kind)
     keys = {entry.key for entry in graded.submissions}
     tas: dict[str, str] = {}
     for path in default_sheets(directory):
-        for sheet in read_score_tables(path, graded.game, marks_needed=False):
+        for sheet in read_score_tables(path, Rubric.of(graded.assignment), inputs_needed=False):
             for row, who, match in sheet.matched(register):
                 theirs = who if match.found is None else people[match.found].identity
                 if ta := sheet.cell(row, "ta"):
@@ -62,14 +63,15 @@ def write_score_sheet(
     TAS, by submission key, fill only the `ta` cells that are empty. Whatever a person typed is
     kept, in any cell. A sheet that can't be read raises StaffError and is left alone.
     """
-    path, ledger, people = directory / NAME, Ledger(directory), people_of(graded)
+    path, ledger, people = directory / NAME, Ledger(directory), people_in(graded.submissions)
+    rubric = Rubric.of(graded.assignment)
     tas = {**(tas or {}), **assigned_tas(directory, graded)}
     fresh = [_our_cells(person, tas) for person in people]
-    headings = _headings(RUBRICS[graded.game])
+    headings = {name: field.heading for name, field in sheet_fields(rubric).items()}
     if path.exists() and path.read_bytes().strip():
-        sheet, *more = read_score_tables(path, graded.game, marks_needed=False)
+        sheet, *more = read_score_tables(path, rubric, inputs_needed=False)
         if more or not sheet.table.delimiter:
-            raise StaffError(f"{path} is a workbook. Rename it to scores.xlsx and run this again.")
+            raise StaffError(f"{path} is a workbook. Rename it to {WORKBOOK} and run this again.")
         grid = _updated(sheet, headings, fresh, register_of(people, graded.kind), ledger)
         # Excel wrote semicolons because it splits at nothing else on that computer.
         content = csv_bytes(grid, ";" if sheet.table.delimiter == ";" else ",")
@@ -77,17 +79,28 @@ def write_score_sheet(
         rows = ([cells.get(field, "") for field in headings] for cells in fresh)
         content = csv_bytes([list(headings.values()), *rows])
     ledger.note_cells((cells["id"], field, cells[field]) for cells in fresh for field in _REFRESHED)
-    write_sheet(path, content)
+    for person in people:
+        ledger.note_first_file(person.identity, person.entries[0].text_digest)
+    ledger.save()
+    replace_file(path, content)
+    Outputs(directory).write(GUIDE, _guide(graded, rubric))
     return path
 
 
-def _headings(rubric: Rubric) -> dict[str, str]:
-    oral = {"oral": "oral"} if rubric.oral_points else {}
-    override = f"{rubric.style_name}_override"
-    return {**{field: field for field in OURS}, **oral, "override": override, "comment": "comment"}
+def _guide(graded: GradedClass, rubric: Rubric) -> str:
+    """Return what a TA needs to know, since a CSV file has no room for it."""
+    lines = [
+        f"What to type in {NAME}. Each cell counts for its own row, so fill in both partners.",
+        "",
+    ]
+    for field in sheet_fields(rubric).values():
+        lines += wrap(field.guide, field.heading.ljust(22)) if field.guide else []
+    for remark in (not_judged(graded.game) * bool(rubric.style_points), graded.course.late_policy):
+        lines += ["", *wrap(remark)] if remark else []
+    return "\n".join(lines) + "\n"
 
 
-def _our_cells(person: Person, tas: Mapping[str, str]) -> dict[str, str]:
+def _our_cells(person: Person[Entry], tas: Mapping[str, str]) -> dict[str, str]:
     who = person.identity
     return {
         "id": who.shown_id,
@@ -98,28 +111,6 @@ def _our_cells(person: Person, tas: Mapping[str, str]) -> dict[str, str]:
     }
 
 
-class Written:
-    """The cells that we have put in the score sheet, now or before a regrade."""
-
-    def __init__(self, ledger: Ledger) -> None:
-        self._texts: dict[tuple[str, str], list[str]] = {}
-        for id_, field, text in ledger.cells:
-            self._texts.setdefault((id_key(id_), field), []).append(tidy(text))
-
-    def has(self, who: Identity, field: str, text: str) -> bool:
-        """Whether TEXT is empty, or can be what a spreadsheet made of something we wrote."""
-        ours = self._texts.get((id_key(who.shown_id), field), ())
-        if not text or text in ours:
-            return True
-        if field == "proposed":
-            # Where commas are decimal, 2.5 becomes the second of May.
-            return looks_like_date(text) or number(text) in [number(mark) for mark in ours if mark]
-        return any(
-            id_key(text) == id_key(our) or text == our.encode("cp1252", "replace").decode("cp1252")
-            for our in ours
-        )
-
-
 def _updated(
     sheet: ScoreTable,
     headings: Mapping[str, str],
@@ -128,7 +119,7 @@ def _updated(
     ledger: Ledger,
 ) -> list[list[str]]:
     """Return the whole sheet: its rows in their order, then the students who are new."""
-    table, written = sheet.table, Written(ledger)
+    table = sheet.table
     width = max(map(len, table.grid[table.top :]))
     missing = [field for field in headings if field not in sheet.fields]
     places = {**sheet.fields, **{field: width + n for n, field in enumerate(missing)}}
@@ -145,14 +136,16 @@ def _updated(
             raise StaffError(f"{table.where(row)} has more cells than headings. {sheet.SHIFTED}")
         if match.found is not None:
             ours = new.pop(match.found, fresh[match.found])
-            for field in _to_refresh(sheet, row, who, register.students[match.found], written):
+            for field in _to_refresh(sheet, row, who, register.students[match.found], ledger):
                 # A mark typed beside a team's name stays beside it, and so stays listed.
-                if not (field == "name" and match.doubt and sheet.cell(row, "oral")):
+                if field in places and not (
+                    field == "name" and match.doubt and sheet.has_input(row)
+                ):
                     grid[row.number][places[field]] = ours[field]
-        elif _is_untouched(sheet, row, who, written):
+        elif _is_untouched(sheet, row, who, ledger):
             del grid[row.number]
     for position, ours in enumerate(new.values(), len(table.grid) + 1):
-        by_place = {places[field]: text for field, text in ours.items()}
+        by_place = {places[field]: text for field, text in ours.items() if field in places}
         grid[position] = [by_place.get(n, "") for n in range(width + len(missing))]
     # We may be changing the delimiter that such a line declares.
     kept = (cells for cells in grid.values() if not cells[0].lower().startswith("sep="))
@@ -160,7 +153,7 @@ def _updated(
 
 
 def _to_refresh(
-    sheet: ScoreTable, row: Row, who: Identity, student: Identity, written: Written
+    sheet: ScoreTable, row: Row, who: Identity, student: Identity, ledger: Ledger
 ) -> list[str]:
     """Return the fields of ROW that hold nothing but what we put there, or a spreadsheet spoilt."""
     id_ = sheet.cell(row, "id")
@@ -169,13 +162,15 @@ def _to_refresh(
         "ta": not sheet.cell(row, "ta"),
     }
     for field in _REFRESHED:
-        ours[field] = any(written.has(one, field, sheet.cell(row, field)) for one in (who, student))
+        ours[field] = any(
+            ledger.wrote(one, field, sheet.cell(row, field)) for one in (who, student)
+        )
     return [field for field in OURS if ours[field]]
 
 
-def _is_untouched(sheet: ScoreTable, row: Row, who: Identity, written: Written) -> bool:
+def _is_untouched(sheet: ScoreTable, row: Row, who: Identity, ledger: Ledger) -> bool:
     """Whether we wrote ROW, for a student or team that has since gone, and nobody typed in it."""
     ours = {sheet.fields.get(field) for field in OURS}
     typed = any(cell.strip() for column, cell in enumerate(row.cells) if column not in ours)
-    unchanged = all(written.has(who, field, sheet.cell(row, field)) for field in _REFRESHED)
+    unchanged = all(ledger.wrote(who, field, sheet.cell(row, field)) for field in _REFRESHED)
     return bool(who.name and who.submissions) and unchanged and not typed

@@ -1,41 +1,67 @@
-"""Adding up each student's marks. A total is exact, or it is blank and says why."""
+"""One student's total, with each step that leads to it. It is exact, or blank and says why."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from pathlib import Path
 
-from hogstaff.grade import store
-from hogstaff.gradebook.ledger import Ledger
-from hogstaff.gradebook.matching import Identity
-from hogstaff.gradebook.notices import CONFLICT, MISSING, REVIEW, Notice
-from hogstaff.gradebook.people import Person, people_of, register_of
-from hogstaff.gradebook.rubric import LOWEST_ORAL_BAND, RUBRICS, Rubric, proposed_mark
-from hogstaff.gradebook.scoresheet import Written
-from hogstaff.gradebook.typed import Collector, Typed
-from hogstaff.sheets import Cell, cell_text, csv_bytes
+from hogstaff.grade.store import Entry
+from hogstaff.gradebook.fields import (
+    ADJUSTMENT,
+    CORRECTNESS,
+    DAYS_LATE,
+    EXTENSION,
+    NOTE,
+    ORAL,
+    STYLE,
+)
+from hogstaff.gradebook.lateness import Lateness
+from hogstaff.gradebook.rubric import Rubric
+from hogstaff.people import Identity
+from hogstaff.sheets import Cell, csv_bytes
 
 
 @dataclass
 class Total:
-    """One student's marks."""
+    """None is a mark that is not known yet. `gaps` and `remarks` are for staff only."""
 
     who: Identity
-    late: bool
+    entry: Entry | None = None  # None for a student who is in several.
+    before_regrade: Decimal | None = None  # For the code that was handed in.
+    from_grader: Decimal | None = None  # For correctness, without what is undecided.
+    undecided: Decimal = Decimal(0)
+    proposed: Decimal | None = None  # For style.
+    typed: dict[str, Decimal] = field(default_factory=dict)  # By field.
     correctness: Decimal | None = None
     style: Decimal | None = None
-    oral: Decimal | None = None
-    overridden: bool = False
+    absent: bool = False
+    lateness: Lateness | None = None
+    late_penalty: Decimal | None = None
+    note: str = ""
     gaps: list[str] = field(default_factory=list)  # Why there is no total.
     remarks: list[str] = field(default_factory=list)
 
     @property
-    def points(self) -> Decimal | None:
-        if self.gaps or self.correctness is None or self.style is None:
+    def late(self) -> bool:
+        return bool(self.lateness.days if self.lateness else self.entry and self.entry.late)
+
+    @property
+    def code(self) -> Decimal | None:
+        if self.correctness is None or self.style is None:
             return None
-        return self.correctness + self.style + (self.oral or 0)
+        return self.correctness + self.style
+
+    @property
+    def unbounded(self) -> Decimal | None:
+        if self.gaps or self.code is None or self.late_penalty is None:
+            return None
+        extra = self.typed.get(ORAL, 0) + self.typed.get(ADJUSTMENT, 0)
+        return self.code - self.late_penalty + extra
+
+    @property
+    def points(self) -> Decimal | None:
+        return None if self.unbounded is None else max(Decimal(0), self.unbounded)
 
     @property
     def status(self) -> str:
@@ -44,105 +70,42 @@ class Total:
         return f"{state}: {reasons}" if reasons else state
 
 
-def add_up(
-    graded: store.GradedClass, sheets: Sequence[Path], ledger: Ledger
-) -> tuple[list[Total], list[Notice]]:
-    people, rubric = people_of(graded), RUBRICS[graded.game]
-    notices: list[Notice] = []
-    totals = [_code_marks(person, notices) for person in people]
-    proposed = [total.style for total in totals]
-    collector = Collector(graded.game, register_of(people, graded.kind), proposed, Written(ledger))
-    for path in sheets:
-        collector.read(path)
-    for total, typed in zip(totals, collector.typed):
-        _add_override(total, typed, rubric, notices)
-        if rubric.oral_points:
-            _add_oral(total, typed, notices)
-    return totals, [*collector.notices, *notices, *_lone_overrides(totals, rubric)]
+def totals_csv(rubric: Rubric, totals: Sequence[Total]) -> bytes:
+    header = _row(rubric, Total(Identity()))
+    return csv_bytes([list(header), *(list(_row(rubric, total).values()) for total in totals)])
 
 
-def _submission(who: Identity) -> str:
-    return "submission " + " and ".join(who.submissions)
-
-
-def _code_marks(person: Person, notices: list[Notice]) -> Total:
-    who, entries = person.identity, person.entries
-    total = Total(who, all(entry.late for entry in entries))
-    if len({entry.stamp or entry.key for entry in entries}) > 1:
-        text = f"{who} is in each. Remove all but one from the download and grade it again."
-        notices.append(Notice(CONFLICT, _submission(who), text))
-        total.gaps.append("in more than one submission")
-        return total
-    outcome = entries[0].outcome()
-    if outcome.result is None or outcome.result.faulty:
-        why = outcome.status if outcome.result is None else store.FAULT
-        notices.append(Notice(MISSING, _submission(who), f"{who} has no code marks: {why}"))
-        total.gaps.append(why)
-        return total
-    total.correctness = Decimal(str(outcome.result.correctness))
-    total.style = proposed_mark(outcome.result)
-    if outcome.state != store.GRADED:
-        remark = outcome.status.removeprefix(f"{store.NEEDS_REVIEW}: ")
-        notices.append(Notice(REVIEW, _submission(who), f"{entries[0].name}: {remark}"))
-        total.remarks.append(remark)
-    return total
-
-
-def _add_override(total: Total, typed: Typed, rubric: Rubric, notices: list[Notice]) -> None:
-    if typed.override.in_doubt:
-        total.style = None
-        total.gaps.append(f"the {rubric.style_name} override is in doubt")
-    elif typed.override.value is not None:
-        total.style, total.overridden = typed.override.value, True
-    elif total.style is None and total.correctness is not None:
-        text = f"{total.who} has no {rubric.style_name} mark. Type one as an override."
-        notices.append(Notice(MISSING, typed.where or _submission(total.who), text))
-        total.gaps.append(f"no {rubric.style_name} mark")
-
-
-def _add_oral(total: Total, typed: Typed, notices: list[Notice]) -> None:
-    total.oral = typed.oral.value
-    if typed.oral.in_doubt:
-        total.gaps.append("the oral mark is in doubt")
-    elif total.oral is None:
-        text = f"{total.who} has no oral mark" + ("." if typed.where else " in any score sheet.")
-        notices.append(Notice(MISSING, typed.where or _submission(total.who), text))
-        total.gaps.append("no oral mark")
-    elif total.oral < LOWEST_ORAL_BAND:
-        text = f"{total.who} has an oral mark of {cell_text(total.oral)}, in the lowest band."
-        notices.append(Notice(REVIEW, typed.oral.places[total.oral], text))
-        total.remarks.append("oral mark in the lowest band")
-
-
-def _lone_overrides(totals: Sequence[Total], rubric: Rubric) -> Iterator[Notice]:
-    """An override counts for its own row, so the TA may have forgotten the partner's."""
-    partners: dict[tuple[str, ...], list[Total]] = {}
-    for total in totals:
-        if total.style is not None:
-            partners.setdefault(total.who.submissions, []).append(total)
-    for pair in partners.values():
-        if len({total.style for total in pair}) > 1:
-            marks = ", ".join(f"{total.who} has {cell_text(total.style)}" for total in pair)
-            text = f"The partners' {rubric.style_name} marks differ: {marks}."
-            yield Notice(REVIEW, _submission(pair[0].who), text)
-
-
-def totals_csv(game: str, totals: Sequence[Total]) -> bytes:
-    rubric = RUBRICS[game]
-    rows: list[dict[str, Cell]] = [
-        {
-            "id": total.who.shown_id,
-            "name": total.who.name,
-            "email": total.who.email,
-            "submission": " ".join(total.who.submissions),
-            "correctness": total.correctness,
-            rubric.style_name: total.style,
-            **({"oral": total.oral} if rubric.oral_points else {}),
-            "total": total.points,
-            "overridden": "yes" if total.overridden else "",
-            "late": "late" if total.late else "",
-            "status": total.status,
-        }
-        for total in totals
-    ]
-    return csv_bytes([list(rows[0]), *(list(row.values()) for row in rows)])
+def _row(rubric: Rubric, total: Total) -> dict[str, Cell]:
+    style, typed = rubric.style_name, total.typed
+    cells: dict[str, Cell] = {
+        "id": total.who.shown_id,
+        "name": total.who.name,
+        "email": total.who.email,
+        "submission": " ".join(total.who.submissions),
+        "correctness": total.correctness,
+        style: total.style,
+        ORAL: typed.get(ORAL),
+        "total": total.points,
+        "overridden": "yes" if typed.keys() & {STYLE, CORRECTNESS} else "",
+        "late": "late" if total.late else "",
+        "status": total.status,
+        # The steps, in order.
+        "before_regrade": total.before_regrade,
+        "regrade": str((total.entry and total.entry.regrade) or ""),
+        "grader_correctness": total.from_grader,
+        "undecided": total.undecided or None,
+        CORRECTNESS: typed.get(CORRECTNESS),
+        "proposed": total.proposed,
+        f"{style}_override": typed.get(STYLE),
+        "code": total.code,
+        DAYS_LATE: total.lateness.days if total.lateness else None,
+        EXTENSION: typed.get(EXTENSION),
+        "days_charged": total.lateness.charged if total.lateness else None,
+        "late_penalty": total.late_penalty,
+        ADJUSTMENT: typed.get(ADJUSTMENT),
+        "out_of": rubric.total,
+        NOTE: total.note,
+    }
+    unmarked = [ORAL] * (not rubric.oral_points)
+    unmarked += [style, "proposed", f"{style}_override"] * (not rubric.style_points)
+    return {heading: cell for heading, cell in cells.items() if heading not in unmarked}

@@ -43,7 +43,8 @@ _OWN_IDS = {
     "moodle": (PARTICIPANT, ID, ANY),
 }
 # "Participant 12", in any language.
-_PARTICIPANT = re.compile(r"(?:[^\W\d][^\d@]{9,}|[^\W\d]+ |[^\x00-\x7f]+)([0-9]+)")
+_PARTICIPANT = re.compile(r"(?:[^\W\d][^\d@]{9,}|[^\W\d]+ |[^\x00-\x7f]+)[0-9]+")
+_NUMBERED = re.compile(r"([^\d@]+)([0-9]+)")
 
 Columns = Mapping[int, str]  # The meaning of each, by position.
 
@@ -64,8 +65,12 @@ def identity_columns(table: Table) -> dict[int, str]:
     return columns
 
 
-def holds_participants(table: Table, column: int) -> bool:
+def holds_participants(table: Table, column: int, kind: str = "") -> bool:
     cells = [cell for row in table.rows if (cell := row.get(column))]
+    # A short word and a number could be a login, unless it is one word all down a worksheet.
+    words = {found[1] if (found := _NUMBERED.fullmatch(cell)) else "" for cell in cells}
+    if kind == "moodle" and column == 0 and len(words) == 1 and len(*words) > 3:
+        return True
     return 2 * sum(bool(_PARTICIPANT.fullmatch(cell)) for cell in cells) > len(cells)
 
 
@@ -91,9 +96,9 @@ def identify(cells: Mapping[int, str], columns: Columns, own: int | None, kind: 
             said.setdefault(EMAIL, text)
         elif field in (NAME, FIRST, LAST):
             said[field] = said.get(field) or text
-        elif field == PARTICIPANT and (numbered := _PARTICIPANT.fullmatch(text)):
+        elif field == PARTICIPANT and _is_participant(text, kind):
             # It belongs to one assignment, so it says nothing about any other download.
-            said[ID] = numbered[1] if column == own else said.get(ID, "")
+            said[ID] = _NUMBERED.sub(r"\2", text) if column == own else said.get(ID, "")
         elif field == ANY and (" " in text or not re.search("[0-9]", text)):
             said.setdefault(ANY, text)
             other_ids += [] if " " in text or not text.isascii() else [text]
@@ -104,6 +109,10 @@ def identify(cells: Mapping[int, str], columns: Columns, own: int | None, kind: 
             if field not in (CANVAS_ID, PARTICIPANT) or kind not in _OWN_IDS:
                 other_ids.append(text)
     return Identity(said.get(ID, ""), _name(said), said.get(EMAIL, ""), tuple(other_ids))
+
+
+def _is_participant(text: str, kind: str) -> bool:
+    return bool((_NUMBERED if kind == "moodle" else _PARTICIPANT).fullmatch(text))
 
 
 def identify_row(row: Row, columns: Columns, own: int | None, kind: str) -> Identity:

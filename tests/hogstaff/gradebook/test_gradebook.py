@@ -72,9 +72,10 @@ def test_a_workbook_with_a_tab_for_each_ta(course):
         ("", "no oral mark"),
         *((cell, "out of range") for cell in ("20.01", "-1", "185")),
         *((cell, "into a date") for cell in ("20-Dec", "Dec-20", "17. Mai", "12/20/26", "46376")),
-        *((cell, "is not a mark") for cell in ("absent", "-", "90%", "14-17", "18?", "+2", "NaN")),
+        *((cell, "is not a mark") for cell in ("away", "-", "90%", "14-17", "18?", "+2", "NaN")),
         *((cell, "is not a mark") for cell in ("=9+9", "1_0", "1 8", "inf", "18²", "TRUE")),
         ("9/10", "not out of 20"),
+        *((cell, "was absent") for cell in ("absent", " Absent.")),
         ("1,000", "thousand"),
     ],
 )
@@ -171,15 +172,18 @@ def test_no_result_is_no_total_but_a_refused_file_is_a_real_zero(course):
     course.grade({**{f"{state}/hog.py": state for state in states}, "empty/notes.pdf": "x"})
     scores = "id,oral\n" + "".join(f"{name},10\n" for name in (*states, "empty"))
     assert course.gradebook(scores=scores) == 1
-    blank = dict.fromkeys(("fault", "waiting", "empty"), "")
-    assert course.totals() == {**blank, "review": "22", "refused": "10"}
-    assert "Problem 1 (play) needs a TA's look" in course.said
+    blank = dict.fromkeys(("fault", "waiting", "empty", "review"), "")
+    assert course.totals() == {**blank, "refused": "10"}
+    assert "The grader left 4 of the points of review undecided" in course.said
 
 
 def test_a_student_in_two_different_submissions_has_no_total(course):
     course.gradescope(("17 3", ADA, BO), ("5 1", BO))
     assert course.gradebook(scores="id,oral\n12,10\n34,10\n") == 1
-    assert course.totals() == {"0012": "30", "0034": ""}
+    assert course.totals() == {"0012": "", "0034": ""}
+    course.gradescope(("17 3", ADA, BO), ("5 1", BO, CY))
+    assert course.gradebook(scores="id,oral\n12,10\n34,10\n56,10\n") == 1
+    assert course.totals() == {"0012": "30", "0034": "", "56": "16"}
 
 
 def test_pig_has_no_oral_part_and_gets_a_sheet_for_style(tmp_path):

@@ -3,7 +3,7 @@
 import openpyxl
 import pytest
 from gradebook_class import Course
-from helpers import rows_of
+from helpers import flat, rows_of
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Pig (77),Pig lab (78),Current Score
@@ -118,9 +118,116 @@ def test_a_workbook_keeps_its_other_cells(course):
     assert list(filled.values)[1:] == [("11", 35.5, "=B2+1"), (12, 25, "007")]
 
 
-def test_a_column_that_is_not_out_of_40_is_pointed_out(course):
-    assert course.gradebook("--column", "Pig lab", export=BLANK) == 1
-    assert "is out of 10.00" in course.said
+def column(course, heading):
+    return [row[heading] for row in rows_of(course.out / "upload.csv")]
+
+
+def test_marks_are_scaled_to_the_column_and_staff_are_told(course):
+    assert course.gradebook("--column", "Pig lab", "--replace", export=BLANK) == 0
+    assert column(course, "Pig lab (78)")[2:4] == ["8.875", "6.25"]
+    assert "out of 10, so totals out of 40 were scaled" in flat(course.said)
+    # The next export shows what was uploaded to two places, which is no conflict.
+    assert course.gradebook("--column", "Pig lab", export=BLANK.replace("9.50", "8.88")) == 0
+
+
+@pytest.mark.parametrize(
+    ("export", "flags", "mark", "said"),
+    [
+        ("ID,Pig\n11,\n", (), "35.5", "add --out-of N"),
+        ("ID,Pig\n11,\n", ("--out-of", "7,5"), "6.65625", "scaled"),
+        ("ID,Pig,Max Points\n11,,100.0\n", (), "88.75", "scaled"),
+        ("ID,Pig,Max Points\n11,,100.0\n", ("--out-of", "80"), "71", "seems to be out of 100"),
+        ("ID,Lab - Max Points,Pig,Pig - Max Points\n11,5,,20\n", (), "17.75", "scaled"),
+        ("Student,ID,Section,Pig\n    Punkte möglich,,,80\n,11,A,\n", (), "71", "scaled"),
+        ("Student,ID,Section,Pig\nPoints Possible,,,0\n,11,A,\n", (), "35.5", "add --out-of N"),
+    ],
+)
+def test_the_maximum_is_read_or_given_and_never_guessed(course, export, flags, mark, said):
+    course.gradebook("--column", "Pig", *flags, export=export)
+    assert column(course, "Pig")[-1] == mark
+    assert said in flat(course.said)
+
+
+def test_only_column_leaves_other_assignments_out(course):
+    course.gradebook("--column", "Pig", export=BLANK)
+    assert "1 other assignment" in course.said and "--only-column" in course.said
+    assert course.gradebook("--column", "Pig", "--only-column", export=BLANK) == 0
+    assert "--only-column" not in course.said
+    assert course.upload().splitlines()[:6] == [
+        "Student,ID,SIS User ID,SIS Login ID,Section,Pig (77)",
+        ",,,,,Manual Posting",
+        "    Points Possible,,,,,40.00",
+        '"Lovelace, Ada",11,0013,ada@example.edu,"A",35.5',
+        "",
+        '"Núñez, Bo",12,0011,bo@example.edu,A ,"25"',
+    ]
+
+
+def test_only_column_in_a_workbook_with_an_empty_cell_formatted_far_down(course):
+    book = openpyxl.Workbook()
+    for row in (["ID", "Quiz (5)", "Pig (6)"], [11, 7, None], [12, 8, None]):
+        book.active.append(row)
+    book.active["Z1000000"].number_format = "0.00"
+    book.save(export := course.root / "export.xlsx")
+    assert course.gradebook("--export", export, "--column", "Pig", "--only-column") == 0
+    filled = openpyxl.load_workbook(course.out / "upload.xlsx").active
+    assert list(filled.values) == [("ID", "Pig (6)"), (11, 35.5), (12, 25)]
+
+
+def test_the_test_student_is_left_out_with_a_note(course):
+    course.canvas({"lovelaceada_11": "30.5 5", "studenttest_14": "1 1"}, "pig")
+    assert course.gradebook("--column", "Pig", export=BLANK) == 0
+    assert course.upload() == CANVAS.format("35.5", "", "")
+    assert list(course.totals()) == ["11"] and "Test Student, who is left out" in course.said
+
+
+def test_anonymous_grading_takes_no_upload(course):
+    course.canvas({"anon_aB3": "30 5", "LATE_anon_Zk9": "1 1"}, "pig")
+    assert course.gradebook("--column", "Pig", export=CANVAS.format(*["N/A"] * 3)) == 2
+    assert "no upload for it until its grades are posted" in course.said
+    assert course.gradebook() == 0
+
+
+@pytest.mark.parametrize(
+    ("header", "word", "most", "no", "mark"),
+    [
+        (
+            "Identifier,Full name,Grade,Maximum grade,Grade can be changed",
+            "Participant ",
+            "40.00",
+            "No",
+            "35",
+        ),
+        (
+            "ID,Vollständiger Name,Grade,Bestwertung,Änderbar",
+            "Teilnehmer/in",
+            '"100,00"',
+            "Nein",
+            "87,5",
+        ),
+        ("Id,Izena,Grade,Gehienez,Aldagarria", "Partaidea", "20.00", "Ez", "17.5"),
+        ("Tunniste,Nimi,Grade,Maksimi,Muutettavissa", "Osallistuja ", "10.00", "Ei", "8.75"),
+    ],
+)
+@pytest.mark.parametrize("blind", [False, True])
+def test_a_worksheets_maximum_and_locks_in_any_language(
+    course, header, word, most, no, mark, blind
+):
+    names = [word.strip().replace("/", "")] * 2 if blind else ["Ada King", "Bo Roy"]
+    course.moodle({f"{names[0]}_71": "30 5", f"{names[1]}_72": "20 5"}, "pig")
+    export = f"{header}\n{word}71,Ada King,,{most},Y\n{word}72,Bo Roy,,{most},{no}\n"
+    assert course.gradebook("--column", "Grade", export=export) == 1
+    assert column(course, "Grade") == [mark, ""]
+    (notice,) = rows_of(course.out / "to-check.csv")
+    assert notice["where"].endswith("row 3") and "can't be changed" in notice["what"]
+
+
+@pytest.mark.parametrize("heading", ["Scale", "Skala"])
+def test_a_worksheet_with_a_scale_is_refused(course, heading):
+    course.moodle({"Ada King_71": "30 5"}, "pig")
+    export = f'Identifier,Full name,Grade,{heading}\nParticipant 71,Ada King,,"Fail\nPass"\n'
+    assert course.gradebook("--column", "Grade", export=export) == 2
+    assert "scale of words" in course.said
 
 
 @pytest.mark.parametrize(

@@ -2,15 +2,18 @@
 
 import csv
 import io
+import sys
 
 import pytest
 from gradebook_class import Course
-from helpers import rows_of
+from helpers import flat, rows_of
 
+from hogkit.style import not_judged
 from hogstaff import StaffError
 from hogstaff.gradebook.scoresheet import assigned_tas, write_score_sheet
 
 ADA, LI, CY = ("0012", "Ada Lovelace"), ("0034", "李明"), ("56", "Cy Young")
+NEWER = "correctness_override,adjustment,days_late,extension_days,note_to_student"
 TAS = {"submission_1": "Tess", "submission_2": "Uma"}
 
 
@@ -31,10 +34,31 @@ def save(course, rows, encoding="utf-8", delimiter=",", above=""):
 
 def test_a_new_sheet_has_a_row_for_each_student(course):
     assert course.scores.read_text(encoding="utf-8-sig").splitlines() == [
-        "id,name,submission,ta,proposed,oral,composition_override,comment",
-        "0012,Ada Lovelace,submission_1,Tess,2.5,,,",
-        "0034,李明,submission_1,Tess,2.5,,,",
+        "id,name,submission,ta,proposed,oral,composition_override,comment," + NEWER,
+        "0012,Ada Lovelace,submission_1,Tess,2.5,,,,,,,,",
+        "0034,李明,submission_1,Tess,2.5,,,,,,,,",
     ]
+    assert not_judged("hog") in flat((course.out / "scores-guide.txt").read_text())
+
+
+def test_a_sheet_of_the_first_release_gains_the_newer_columns_and_loses_nothing(course):
+    header = "id,name,submission,ta,proposed,oral,composition_override,comment,room"
+    row = '0012,Ada Lovelace,submission_1,Tess,2.5,18,1,"slow,\xa0but right",B 12'
+    course.scores.write_text(f"{header}\n{row}\n", encoding="utf-8")
+    course.gradebook("--update-scores")
+    lines = course.scores.read_text(encoding="utf-8-sig").splitlines()
+    assert lines[:2] == [f"{header},{NEWER}", f"{row},,,,,"]
+    assert course.totals()["0012"] == "36"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links")
+def test_a_correction_in_a_shared_sheet_still_counts_after_an_update(course):
+    shared = course.scores.rename(course.root / "shared.csv")
+    course.scores.symlink_to(shared)
+    course.gradebook("--update-scores")
+    shared.write_bytes(shared.read_bytes().replace(b"2.5,,", b"2.5,11,"))
+    assert course.gradebook() == 0
+    assert set(course.totals().values()) == {"30.5"}
 
 
 @pytest.mark.parametrize(
@@ -56,7 +80,7 @@ def test_a_regrade_and_a_late_submission_keep_what_was_typed(course, encoding, d
         {**ada, "id": "0012", "proposed": "2"},
         stranger,
     ]
-    assert list(cy.values()) == ["56", "Cy Young", "submission_2", "Uma", "1", "", "", "", ""]
+    assert list(cy.values()) == ["56", "Cy Young", "submission_2", "Uma", "1", *[""] * 9]
     assert assigned_tas(course.out, graded) == TAS
     before = course.scores.read_bytes()
     write_score_sheet(course.out, graded)
@@ -69,8 +93,8 @@ def test_titles_are_kept_and_deleted_columns_come_back(course):
     assert course.scores.read_text(encoding="utf-8-sig").splitlines()[:4] == [
         "Hog orals",
         "",
-        "ID,Oral mark,name,submission,ta,proposed,composition_override,comment",
-        "0012,18,Ada Lovelace,submission_1,,2.5,,",
+        "ID,Oral mark,name,submission,ta,proposed,composition_override,comment," + NEWER,
+        "0012,18,Ada Lovelace,submission_1,,2.5,,,,,,,",
     ]
 
 

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from hogstaff.people.columns import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from hogstaff.people.matching import *  # noqa: F403

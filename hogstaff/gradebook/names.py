@@ -1,3 +1,0 @@
-"""Moved."""
-
-from hogstaff.people.names import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from hogstaff.notices import *  # noqa: F403
