@@ -4,16 +4,23 @@ from __future__ import annotations
 
 import csv
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from hogkit.grading.files import write_atomically
 from hogstaff.demo.files import student_file
 from hogstaff.sheets import write_csv
 
 TAS = ("Tess Tutor", "Theo Tutor")
 COLUMN = "Hog (9001)"
+COURSE = """\
+name: Fictional 101
+due: 2030-10-04 23:59
+timezone: Europe/London
+late_penalty: 10%
+"""
 
 
 class Team(NamedTuple):
@@ -22,39 +29,71 @@ class Team(NamedTuple):
     last: int = 9  # The last problem that they answered.
     late: bool = False
     filename: str = "hog.py"
-    override: float | None = None
+    typed: Mapping[str, float | str] = {}  # What the TAs type for each of them, by column.
 
 
+_TYPO = {"composition_override": 2, "comment": "Tidy code, apart from the typo."}
+_MENDED = {"adjustment": -1, "note_to_student": "We put the missing colon in, for 1 point."}
+BOTH_HANDED_IN = Team({"Cy Placeholder": 16, "Dee Madeup": 14}, ("stops-early",))
+REGRADED = Team({"Rae Phantom": 17, "Sol Mirage": 16}, ("no-colon", "timid"), typed=_MENDED)
 CLASS = (
     Team({"Ada Example": 19, "Bo Sample": 18}),
-    Team({"Cy Placeholder": 16, "Dee Madeup": 14}, ("stops-early",)),
-    Team({"Eli Fictional": 17, "Fay Pretend": 12}, ("ignores-goal", "timid"), late=True),
+    BOTH_HANDED_IN,
+    Team(
+        {"Eli Fictional": 17, "Fay Pretend": 12},
+        ("ignores-goal", "timid"),
+        late=True,
+        typed={"days_late": 2, "extension_days": 3},
+    ),
     Team({"Gus Notreal": 15, "Hana Invented": 16}, ("stops-early", "floor-division", "prints")),
     Team({"Ivo Imaginary": 20}, filename="hog-2.py"),
     Team({"Jun Specimen": 18, "Kai Mockup": 15, "Zoë Standin": 3}, ("rounds", "not-zero")),
-    Team({"Max Makebelieve": 11, "Nia Nobody": 13}, last=4),
-    Team({"Oli Unreal": 14, "Pia Storybook": 9}, ("syntax-error",), override=2),
+    Team({"Max Makebelieve": 11, "Nia Nobody": 13}, last=4, late=True, typed={"days_late": 2}),
+    Team({"Oli Unreal": 14, "Pia Storybook": 9}, ("syntax-error",), typed=_TYPO),
     Team({"Quin Figment": 10}, filename="reflection.pdf"),
+    REGRADED,
 )
 IDS = {name: 1001 + n for n, name in enumerate(name for team in CLASS for name in team.orals)}
 
 
+def sender(team: Team) -> str:
+    return next(iter(team.orals))
+
+
+def _file(team: Team, last: int | None = None) -> str:
+    if not team.filename.endswith(".py"):
+        return "%PDF-1.4\n% A fictional essay, handed in by mistake.\n"
+    return student_file(Random(CLASS.index(team)), team.mistakes, last or team.last)
+
+
 def write_download(path: Path) -> None:
+    handed_in = [(sender(team), team, _file(team)) for team in CLASS]
+    # The other partner hands in an earlier draft.
+    handed_in.append(([*BOTH_HANDED_IN.orals][1], BOTH_HANDED_IN, _file(BOTH_HANDED_IN, last=7)))
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for number, team in enumerate(CLASS):
-            name = next(iter(team.orals))
+        for attachment, (name, team, content) in enumerate(handed_in, 5001):
             who = "".join(reversed(name.lower().split())) + "_LATE" * team.late
-            content = "%PDF-1.4\n% A fictional essay, handed in by mistake.\n"
-            if team.filename.endswith(".py"):
-                content = student_file(Random(number), team.mistakes, team.last)
-            archive.writestr(f"{who}_{IDS[name]}_{5001 + number}_{team.filename}", content)
+            archive.writestr(f"{who}_{IDS[name]}_{attachment}_{team.filename}", content)
+
+
+def write_mended(path: Path) -> None:
+    """Write the file of REGRADED, with the colon that it lacks."""
+    write_atomically(path, _file(REGRADED).replace("% 7 == 0\n", "% 7 == 0:\n", 1))
+
+
+def _email(name: str) -> str:
+    return f"student{IDS[name]}@example.edu"
 
 
 def write_roster(path: Path) -> None:
-    rows = [
-        (IDS[name], name, f"Pair {n}") for n, team in enumerate(CLASS, 1) for name in team.orals
-    ]
-    write_csv(path, ("id", "name", "pair"), rows)
+    pairs = ((name, n) for n, team in enumerate(CLASS, 1) for name in team.orals)
+    rows = ((IDS[name], name, f"Pair {n}", _email(name)) for name, n in pairs)
+    write_csv(path, ("id", "name", "pair", "email"), rows)
+
+
+def write_slots(path: Path) -> None:
+    rows = ((ta, "2030-10-09", "14:00", "16:00", f"Room {n}") for n, ta in enumerate(TAS, 1))
+    write_csv(path, ("ta", "date", "from", "to", "place"), rows)
 
 
 def write_export(path: Path) -> None:
@@ -62,7 +101,7 @@ def write_export(path: Path) -> None:
         yield "Points Possible", "", "", "", 40
         for name, id_ in IDS.items():
             first, last = name.split()
-            yield f"{last}, {first}", id_, f"student{id_}@example.edu", "Fictional 101", ""
+            yield f"{last}, {first}", id_, _email(name), "Fictional 101", ""
 
     write_csv(path, ("Student", "ID", "SIS Login ID", "Section", COLUMN), rows())
 
@@ -74,8 +113,5 @@ def type_marks(path: Path) -> None:
     teams = {str(IDS[name]): (team, name) for team in CLASS for name in team.orals}
     for row in rows:
         team, name = teams[row["id"]]
-        row["oral"] = team.orals[name]
-        if team.override is not None:
-            row["composition_override"] = team.override
-            row["comment"] = "Tidy code, apart from the typo."
+        row.update(team.typed, oral=team.orals[name])
     write_csv(path, list(rows[0]), (list(row.values()) for row in rows))

@@ -1,4 +1,6 @@
-"""`hogstaff demo`: a fictional class, from the download to the gradebook."""
+"""`hogstaff demo`: a fictional class, from the download to feedback that is ready to return."""
+
+import zipfile
 
 import pytest
 from helpers import HOST_FLAGS, flat, rows_of, run
@@ -18,14 +20,14 @@ COSTS = {
 POINTS = dict(zip(COSTS.values(), (2, 1, 3, 2, 2, 2)))
 
 
-def test_the_class_goes_through_all_three_commands(tmp_path):
+def test_the_class_goes_through_every_command(tmp_path):
     folder = tmp_path / "a class"
     done = run("-m", "hogstaff", "demo", "--out", folder, *HOST_FLAGS)
     assert done.returncode == 0, done.output
     commands = [
         line.split()[2] for line in done.stdout.split("\n") if line.startswith("$ hogstaff")
     ]
-    assert commands == ["grade", "oral", "gradebook"]
+    assert commands == ["grade", "regrade", "regrade", "similar", "oral", "gradebook", "feedback"]
     assert "Zoë Standin (1012) has an oral mark of 3" in flat(done.stdout)
 
     marks = folder / "marks"
@@ -44,6 +46,19 @@ def test_the_class_goes_through_all_three_commands(tmp_path):
     assert totals["Ivo Imaginary"]["total"] == "40"
     assert totals["Oli Unreal"]["total"] == "16"  # A syntax error, an override of 2, and 14.
     assert totals["Quin Figment"]["total"] == upload[str(IDS["Quin Figment"])] == ""
+
+    assert [totals["Max Makebelieve"][step] for step in ("days_late", "late_penalty")] == ["2", "4"]
+    assert totals["Eli Fictional"]["days_charged"] == "0"
+    rae = totals["Rae Phantom"]
+    assert (rae["before_regrade"], rae["correctness"], rae["adjustment"]) == ("0", "15", "-1")
+
+    pages = {path.stem: path.read_text("utf-8") for path in (marks / "final").glob("*.html")}
+    assert len(pages) == len(IDS) == len(rows_of(marks / "final/mail-merge.csv"))
+    assert "Regraded with a mended file" in pages["rae-phantom-1018"]
+    assert not any("a colon was" in page or "the typo" in page for page in pages.values())
+    returned, download = marks / "final/canvas-feedback.zip", folder / "submissions.zip"
+    with zipfile.ZipFile(returned) as ours, zipfile.ZipFile(download) as theirs:
+        assert set(ours.namelist()) == {name for name in theirs.namelist() if ".py" in name}
 
     sheets = [path.read_text("utf-8") for path in (marks / "oral" / "pairs").iterdir()]
     assert len(sheets) == len(CLASS)
