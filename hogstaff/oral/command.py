@@ -95,7 +95,7 @@ def run(args: argparse.Namespace) -> int:
             _prepare(args, outputs, graded, names)
         else:
             _do_without(directory, graded, names)
-    say(f"Score sheet: {directory / scoresheet.NAME}")
+    say(f"Score sheet: {directory / scoresheet.NAME}, explained in {scoresheet.GUIDE}")
     return 0
 
 
