@@ -38,14 +38,13 @@ from hogstaff.grade.regrades import ids_of, load_regrades
 from hogstaff.grade.saved import built, reading, unsealed, write_sealed
 from hogstaff.grade.times import with_time
 from hogstaff.notices import Notice
-from hogstaff.outputs import RECORD as FOLDER
+from hogstaff.outputs import RECORD
 from hogstaff.people import Student, Submission, pair_up, whose
 from hogstaff.sources.choosing import text_digest
 
 __all__ = [
     "AMBIGUOUS",
     "FAULT",
-    "FOLDER",
     "GRADED",
     "NEEDS_REVIEW",
     "REFUSED",
@@ -137,16 +136,16 @@ def save_class(
 
 
 def kept_roster(directory: Path) -> Path | None:
-    path = directory / FOLDER / "roster"
+    path = directory / RECORD / "roster"
     return path if path.exists() else None
 
 
 def keep_roster(directory: Path, roster: Path) -> None:
-    write_atomically(directory / FOLDER / "roster", roster.read_bytes())
+    write_atomically(directory / RECORD / "roster", roster.read_bytes())
 
 
 def _index(directory: Path) -> Path:
-    return directory / FOLDER / "class.json"
+    return directory / RECORD / "class.json"
 
 
 def _read_index(directory: Path) -> GradedClass:

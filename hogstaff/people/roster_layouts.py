@@ -119,7 +119,11 @@ def _rows(table: Table, kind: str) -> Iterator[RosterRow]:
     seats, rows = _seats(table), table.rows
     labels = _labels(table, rows)
     for column, field in seats[0].items():
-        if kind == "moodle" and field == columns.ID and columns.holds_participants(table, column):
+        if (
+            kind == "moodle"
+            and field == columns.ID
+            and columns.holds_participants(table, column, kind)
+        ):
             seats[0][column] = columns.PARTICIPANT
     sure = bool({columns.CANVAS_ID, columns.PARTICIPANT} & set(seats[0].values()))
     zeros = any(columns.keeps_zeros(rows, seat) for seat in seats)

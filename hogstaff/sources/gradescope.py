@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import io
 import re
 from collections.abc import Iterable, Iterator
@@ -14,6 +13,7 @@ from hogkit.grading.folders import Item, Location, tidy
 from hogkit.grading.source import MAX_BYTES
 from hogstaff import StaffError
 from hogstaff.people import Student
+from hogstaff.sheets import encoding_of
 from hogstaff.sources.choosing import Bundle
 from hogstaff.sources.listing import Entries, holds_folder, inside
 
@@ -85,20 +85,11 @@ def _without_bulk(place: Location) -> str:
 
 
 def _lines(place: Location) -> Iterator[str]:
-    encoding = _encoding(place.read())
+    start = place.read()
+    encoding = encoding_of(start if len(start) <= MAX_BYTES else start.rpartition(b"\n")[0])
     with place.open() as file:
         text = io.TextIOWrapper(file, encoding, "replace")
         yield from iter(lambda: text.readline(MAX_BYTES), "")
-
-
-def _encoding(start: bytes) -> str:
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(start)
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8-sig"
 
 
 def _blank_bulk(lines: Iterable[str]) -> Iterator[str]:

@@ -104,6 +104,13 @@ def test_gradescope(read, encoding):
         assert "names nobody" in nameless.doubts[0]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_metadata_with_megabytes_of_past_output(tmp_path, encoding):
+    bulk = METADATA.replace("  :results:\n", "  :results:\n" + "    out: Zoë's café\n" * 70_000)
+    unpacked(tmp_path, {"submission_metadata.yml": bulk.encode(encoding)})
+    assert list(by_name(tmp_path)) == ["Lost Folder", "submission_2", "Zoë Example and No"]
+
+
 def test_a_student_in_two_submissions_is_flagged_in_both(tmp_path):
     person = "submission_{}:\n  :submitters:\n  - {{':name': {}, ':email': {}@example.edu}}\n"
     people = [(1, "Ada", "ada"), (2, "Ada E", "ADA"), (3, "Bo", "bo")]
