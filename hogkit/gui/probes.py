@@ -15,7 +15,7 @@ from typing import Any
 
 from hogkit.grading.harness import Facts, Harness
 from hogkit.grading.worker import Worker
-from hogkit.hog.probes import FAIR, load_dice, put_dice
+from hogkit.hog.probes import load_dice, put_dice
 from hogkit.hog.probes import prepare as prepare
 from hogkit.hog.script import MOST_ROLLS
 
@@ -86,6 +86,6 @@ def live_play(
     if args:
         computer = harness.invoke(computer, *args)
     game = _LiveGame(harness, facts, seed, computer)
-    put_dice(harness, FAIR)
+    put_dice(harness)
     load_dice(harness, game.roll)
     return harness.call("play", game.strategy(0), game.strategy(1))

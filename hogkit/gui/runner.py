@@ -23,20 +23,13 @@ from hogkit.grading.troubles import Trouble
 from hogkit.grading.wire import unpack
 from hogkit.gui.moves import Move, is_score
 from hogkit.gui.notices import CodeNotice, Notices
-from hogkit.hog.referee import UNFINISHED, Review, Topic
+from hogkit.hog.referee import UNFINISHED, Departure, Review, Topic
 from hogkit.hog.script import Totals, Turn
 from hogkit.hog.slips import Diagnosis, blame
 from hogkit.hog.winrate import is_legal
 from hogkit.terminal import say
 
 MOST_ECHOED = 2000  # Characters of the student's prints, for each turn.
-# The earlier problems that could be behind a wrong turn.
-SUSPECTS = {
-    Topic.ASKING: ("take_turn",),  # A Free Bacon of 0 looks like no turn at all.
-    Topic.ROLLING: ("roll_dice", "take_turn"),
-    Topic.SCORES: ("roll_dice", "take_turn"),
-    Topic.DICE: ("select_dice", "take_turn", "roll_dice"),
-}
 
 
 class Opponent(NamedTuple):
@@ -213,7 +206,7 @@ class Runner:
         if not review.departures:
             return None
         self._departed, first = True, review.departures[0]
-        culprit = self._first_failing(SUSPECTS.get(first.topic, ()))
+        culprit = self._first_failing(_suspects(first))
         return self._notices.departure(
             first.number, self._with_cause(review, culprit), culprit, fatal
         )
@@ -263,6 +256,16 @@ class Runner:
         if self._stopped and trouble.kind == "time" and trouble.line:
             notice.failure.what = notice.failure.what.replace("time ran out", "you stopped it")
         return notice
+
+
+def _suspects(departure: Departure) -> tuple[str, ...]:
+    """Return the earlier problems that could be behind a wrong turn."""
+    step, topic = departure.step, departure.topic
+    if topic is Topic.DICE:
+        return "roll_dice", "take_turn", "select_dice"
+    if step and (topic is Topic.ROLLING or (topic is Topic.SCORES and step.alternates)):
+        return ("roll_dice", "take_turn") if step.turn.choice else ("take_turn",)
+    return ("take_turn",) if topic is Topic.ASKING else ()  # A Free Bacon of 0 looks like no turn.
 
 
 def _is_result(value: Any) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from itertools import product, starmap
 from typing import Any
 
 from hogkit.course import reaches
@@ -91,20 +92,21 @@ class _Strategy:
 
     def classic_answers(self) -> Iterator[Mistake]:
         """Each rule may be classic alone, as when our own take_turn stands in for theirs."""
-        for slot in ("bacon", "swap") if self.key.swaps else ("bacon",):
+        for slot in ("swap", "bacon") if self.key.swaps else ("bacon",):
             for diagnosis, cause, rules in self.rules.near_misses(slot):
                 if diagnosis == "classic-rules":
                     yield self.mistake(diagnosis, cause, partial(self._classic_keys, rules))
 
     def _classic_keys(self, rules: Rules) -> list[AnswerKey]:
-        keys = [self.make_key(rules), self.make_key(CLASSIC)]
+        theirs, tables = self.make_key(rules), (self.key.bacon, CLASSIC.free_bacon.table)
+        swaps = (theirs.swaps, self.make_key(CLASSIC).swaps)
+        keys = [replace(self.key, bacon=theirs.bacon), *starmap(AnswerKey, product(tables, swaps))]
+        if not self.follows(replace(self.key, margin=MARGIN + 1)):
+            return keys
         # One point less of Free Bacon looks like > for >=, until the margin is no whole number.
-        between = [replace(key, margin=MARGIN - 3.5) for key in keys]
-        positions = [(GOAL - 1, other) for other in range(1, GOAL)]
-        if self.follows(replace(self.key, margin=MARGIN + 1)):
-            answers = self.ask(positions, between[0])
-            return [key for key, other in zip(keys, between) if other.at(positions) == answers]
-        return keys
+        positions, margin = [(GOAL - 1, other) for other in range(1, GOAL)], MARGIN - 3.5
+        answers = self.ask(positions, replace(self.key, margin=margin))
+        return [key for key in keys if replace(key, margin=margin).at(positions) == answers]
 
     def margin_mistakes(self) -> Iterator[Mistake]:
         yield self.mistake(

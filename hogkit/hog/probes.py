@@ -23,16 +23,7 @@ Dice = Callable[[], int]
 
 RAISED = object()  # In a table of choices, where the strategy raised an error.
 
-# While a case runs, "roll" here is called in place of chance whenever a fair die is rolled.
-loaded: dict[str, Any] = {"roll": None}
-
-
-def make_fair_dice(sides: int) -> Dice:
-    def dice() -> int:
-        roll = loaded["roll"]
-        return roll(sides) if roll else 1 + int(random.random() * sides)
-
-    return dice
+FAIR_DICE = {"four_sided": 4, "six_sided": 6}
 
 
 def make_test_dice(*outcomes: int) -> Dice:
@@ -43,10 +34,6 @@ def make_test_dice(*outcomes: int) -> Dice:
         return next(rolls)
 
     return dice
-
-
-FAIR = {"four_sided": make_fair_dice(4), "six_sided": make_fair_dice(6)}
-SPARE = {name: make_test_dice(2) for name in FAIR}
 
 
 def prepare(harness: Harness) -> None:
@@ -60,7 +47,15 @@ def prepare(harness: Harness) -> None:
 
         return complain
 
-    dice = {**FAIR, "make_fair_dice": make_fair_dice, "make_test_dice": make_test_dice}
+    def make_fair_dice(sides: int) -> Dice:
+        def dice() -> int:
+            roll = harness.kept.get("roll")
+            return roll(sides) if roll else 1 + int(random.random() * sides)
+
+        return dice
+
+    dice: dict[str, Any] = {name: make_fair_dice(sides) for name, sides in FAIR_DICE.items()}
+    dice.update(make_fair_dice=make_fair_dice, make_test_dice=make_test_dice)
     ucb = {
         "main": lambda fn: fn,
         "trace": lambda fn: fn,
@@ -71,19 +66,20 @@ def prepare(harness: Harness) -> None:
     harness.module("dice", **dice, Dice=object, __getattr__=not_given)
     harness.module("ucb", **ucb, __getattr__=not_given)
     harness.given = dice
-    for name in FAIR:
-        harness.label(FAIR[name], name)
-        harness.label(SPARE[name], f"the new {name}")
+    for name in FAIR_DICE:
+        harness.label(dice[name], name)
     harness.label(RAISED, "an error")
 
 
 def load_dice(harness: Harness, roll: Callable[[int], int] | None) -> None:
     """For this case, have every fair die show ROLL(its sides). With None, chance decides."""
-    harness.replace("roll", roll, loaded)
+    harness.replace("roll", roll, harness.kept)
 
 
-def put_dice(harness: Harness, dice: dict[str, Dice]) -> None:
-    for name, die in dice.items():
+def put_dice(harness: Harness, dice: dict[str, Dice] | None = None) -> None:
+    """For this case, have the two dice's names stand for DICE, or else for the fair ones."""
+    for name in FAIR_DICE:
+        die = (dice or harness.given)[name]
         harness.replace(name, die)
         harness.replace(name, die, vars(sys.modules["dice"]))
 
@@ -133,7 +129,10 @@ def bacon_with_helper(
 
 
 def select_replaced(harness: Harness, facts: Facts, score: int, opponent_score: int) -> Any:
-    put_dice(harness, SPARE)
+    spare = {name: make_test_dice(2) for name in FAIR_DICE}
+    for name, die in spare.items():
+        harness.label(die, f"the new {name}")
+    put_dice(harness, spare)
     return harness.call("select_dice", score, opponent_score)
 
 
@@ -152,7 +151,7 @@ def play(harness: Harness, facts: Facts, game: Game, goal: int, given: bool) -> 
 
         return strategy
 
-    put_dice(harness, FAIR)
+    put_dice(harness)
     load_dice(harness, script.roll)
     try:
         return harness.call("play", make_strategy(0), make_strategy(1), *[goal] * given)
@@ -164,7 +163,7 @@ def play(harness: Harness, facts: Facts, game: Game, goal: int, given: bool) -> 
 
 def play_alone(harness: Harness, facts: Facts, choice: int) -> Any:
     """Play with one and the same strategy in both seats."""
-    put_dice(harness, FAIR)
+    put_dice(harness)
     return harness.call("play", *[lambda score, opponent_score: choice] * 2)
 
 
@@ -196,9 +195,8 @@ def average(harness: Harness, facts: Facts, fn: Any, samples: Any, calls: Any, d
 
 def best_dice(harness: Harness, facts: Facts, outcomes: Any, scores: Any) -> Any:
     """Call max_scoring_num_rolls. If there are SCORES, they stand in for roll_dice's results."""
-    die = (
-        make_test_dice(*outcomes) if outcomes else harness.names.get("six_sided", FAIR["six_sided"])
-    )
+    fair = harness.given["six_sided"]
+    die = make_test_dice(*outcomes) if outcomes else harness.names.get("six_sided", fair)
     facts.update(rolled=False, other_dice=False)
     # Any number of samples is allowed, so take just enough for the die to go round evenly.
     enough = 2 * max(1, len(outcomes))
@@ -209,9 +207,9 @@ def best_dice(harness: Harness, facts: Facts, outcomes: Any, scores: Any) -> Any
         harness.output.muted = muted
         return result
 
-    def roll_dice(num_rolls: Any, dice: Any = FAIR["six_sided"]) -> Any:
+    def roll_dice(num_rolls: Any, dice: Any = fair) -> Any:
         facts["rolled"] = True
-        facts["other_dice"] |= dice is not die and (bool(outcomes) or dice is not FAIR["six_sided"])
+        facts["other_dice"] |= dice is not die and (bool(outcomes) or dice is not fair)
         if scores and type(num_rolls) is int and 1 <= num_rolls <= len(scores):
             return scores[num_rolls - 1]
         return quietly(harness.call_real, "roll_dice", num_rolls, dice)

@@ -100,6 +100,18 @@ def test_classic_free_bacon_in_a_strategy_alone_is_told_so(names):
     assert verdicts(names, text, [7], official=True)[7].failure.diagnosis == "classic-rules"
 
 
+def test_a_classic_swap_strategy_is_told_so_beside_a_right_bacon_strategy():
+    code = """
+        def swap_strategy(score, other):
+            total = score + 1 + int(max(str(other)))
+            if 2 * total == other or total == 2 * other:
+                return 0 if total < other else BASELINE_NUM_ROLLS
+            return bacon_strategy(score, other)
+    """
+    result = verdicts(SETS[1], redefined(solution(rules_for(SETS[1])), code), [8])[8]
+    assert result.failure.diagnosis == "classic-rules"
+
+
 def test_a_strict_comparison_is_not_taken_for_the_classic_rule_that_scores_1_less():
     text = edited(solution(rules_for(SETS[3])), (">= BACON_MARGIN", "> BACON_MARGIN"))
     assert verdicts(SETS[3], text, [7])[7].failure.diagnosis == "margin-off-by-one"
