@@ -283,7 +283,7 @@ def _wrong_totals(step: Step) -> Failure:
         failure = mismatch(step.result, step.due)
         failure.what, failure.rule = f"{_story(step)} That ends a game to {step.goal}.", RETURNING
         return failure
-    due = "the next turn starts" if following else "the result comes"
+    due = "the next turn should start" if following else "the result should come"
     if step.swaps:
         due = f"Swine Swap applies, as {rules.swine_swap.explain(*step.reached)}, so {due}"
     did = f"called {_call(following)}" if following else f"returned {step.result!r}"

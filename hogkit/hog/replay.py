@@ -19,13 +19,13 @@ def cues(game: Game, rules: Rules = CLASSIC) -> dict[tuple[int, int, int], list[
     return found
 
 
-class _Finished(BaseException):
+class _ScriptEnded(BaseException):
     """The scripted turns have run out."""
 
 
 def replay(hog: ModuleType, game: Game, goal: int = GOAL) -> None:
     """Run hog.play on GAME, and print what it does."""
-    script = Script(game, _Finished)
+    script = Script(game, _ScriptEnded)
 
     def make_strategy(player: int) -> Callable[[int, int], int]:
         def strategy(score: int, opponent_score: int) -> int:
@@ -46,7 +46,7 @@ def replay(hog: ModuleType, game: Game, goal: int = GOAL) -> None:
     vars(random).update(randint=randint)
     try:
         print(f"play returns {hog.play(make_strategy(0), make_strategy(1), *goals)!r}")
-    except _Finished:
+    except _ScriptEnded:
         print("The replay stops here.")
     finally:
         vars(random).update(randint=real)

@@ -444,7 +444,7 @@ DEPARTURES = {
     "no swap": (
         ("score0, score1 = score1, score0", "pass"),
         "Turn 2 broke the rules Turn 2: Player 1 took Free Bacon and went from 0 to 2, with "
-        "Player 0 on 1. Swine Swap applies, as 2 is double 1, so the next turn starts with "
+        "Player 0 on 1. Swine Swap applies, as 2 is double 1, so the next turn should start with "
         "Player 0 on 2 and Player 1 on 1; yours called strategy0(1, 2), which has Player 0 on 1",
         4,
     ),

@@ -220,8 +220,8 @@ def test_a_missed_swap_is_told_turn_by_turn():
     result = verdict("hog", edited(HOG, (SWAP, "if score0 == 2 * score1:")), 4)
     assert result.failure.what == (
         "Turn 2: Player 1 rolled 6 and went from 0 to 6, with Player 0 on 3. Swine Swap applies, "
-        "as 6 is double 3, so the next turn starts with Player 0 on 6 and Player 1 on 3; yours "
-        "called strategy0(3, 6), which has Player 0 on 3 and Player 1 on 6."
+        "as 6 is double 3, so the next turn should start with Player 0 on 6 and Player 1 on 3; "
+        "yours called strategy0(3, 6), which has Player 0 on 3 and Player 1 on 6."
     )
 
 
