@@ -8,8 +8,8 @@ from pathlib import Path
 
 from hogkit.terminal import count, say, wrap
 from hogstaff import StaffError, notices
-from hogstaff.feedback.page import Work
-from hogstaff.feedback.statement import own_statement
+from hogstaff.feedback.page import MarkedWork
+from hogstaff.feedback.summary import own_summary
 from hogstaff.feedback.upload import WHERE_IT_GOES, FeedbackZip
 from hogstaff.grade.publish import open_class
 from hogstaff.grade.store import GradedClass, load_class
@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
         )
         totals, found = add_up(graded, sheets, ledger)
         ledger.save()
-        found = [*graded.notices, *unread_marks(graded, outputs, sheets), *found]
+        found = [*graded.notices, *unread_marks(graded, directory, sheets), *found]
         found += _unlike_the_gradebook(directory / TOTALS, totals_csv(rubric, totals))
         upload = FeedbackZip(graded.kind, rubric) if graded.kind in WHERE_IT_GOES else None
         rows = list(_write_pages(graded, totals, outputs, upload))
@@ -62,7 +62,7 @@ def run(args: argparse.Namespace) -> int:
         outputs.remove_stale(f"{FINAL}/*")
     found += upload.notices if upload else []
     notices.show(found, MOST_SHOWN)
-    _say_summary(directory, graded, totals, upload)
+    _say_what_next(directory, graded, totals, upload)
     return int(any(notice.kind in notices.TO_FIX for notice in found))
 
 
@@ -95,10 +95,10 @@ def _write_pages(
         pairs.setdefault(total.entry.key if total.entry else "", []).append(total)
     with progress_bar("Writing pages", len(totals)) as advance:
         for pair in pairs.values():
-            work = Work(graded, pair[0].entry)
+            work = MarkedWork(graded, pair[0].entry)
             for total in pair:
                 who, name = total.who, _page_name(total, taken)
-                outputs.write(name, work.page(own_statement(total, rubric)))
+                outputs.write(name, work.page(own_summary(total, rubric)))
                 status = "no total yet" if total.points is None else "ready"
                 marks = (total.points, rubric.total, total.note, status)
                 yield (
@@ -127,7 +127,7 @@ def _zip_name(graded: GradedClass) -> str:
     return f"{FINAL}/{graded.kind}-feedback.zip"
 
 
-def _say_summary(
+def _say_what_next(
     directory: Path, graded: GradedClass, totals: Sequence[Total], upload: FeedbackZip | None
 ) -> None:
     def explain(text: str) -> None:

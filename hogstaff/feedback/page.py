@@ -1,4 +1,4 @@
-"""A statement with the grader's findings and the code: as a page, and as comments in the file."""
+"""A summary with the grader's findings and the code: as a page, and as comments in the file."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from hogkit.grading import report
 from hogkit.grading.results import BLOCKED, Result
 from hogkit.terminal import harmless, wrap
-from hogstaff.feedback.statement import LATENESS, Statement
+from hogstaff.feedback.summary import LATENESS, MarkSummary
 from hogstaff.grade.feedback import marked_code, remarks, verdicts
 from hogstaff.grade.store import Entry, GradedClass
 from hogstaff.pages import render
@@ -19,7 +19,7 @@ _SHARED = (
 _NO_TOTAL = "There is no total yet, which is not a 0. Ask the course staff what is missing."
 
 
-class Work:
+class MarkedWork:
     """One submission's code and findings, laid out once for all of its students."""
 
     def __init__(self, graded: GradedClass, entry: Entry | None) -> None:
@@ -32,35 +32,35 @@ class Work:
         self._verdicts = verdicts(self._result, self._source) if self._result else ""
         self._code = marked_code(self._result, self._source)
 
-    def page(self, statement: Statement) -> str:
+    def page(self, summary: MarkSummary) -> str:
         return render(
             "hogstaff.feedback/final.html",
             title=self._title,
             course=self._course.name,
-            statement=statement,
-            remarks=self._remarks(statement),
+            summary=summary,
+            remarks=self._remarks(summary),
             verdicts=self._verdicts,
             code=self._code,
         )
 
-    def annotated(self, statement: Statement) -> str:
+    def annotated(self, summary: MarkSummary) -> str:
         """Return the file, which still runs as it did, with the feedback in comments."""
-        lines = [f"{self._title}: {statement.name}", ""]
-        for label, points, why in statement.lines:
+        lines = [f"{self._title}: {summary.name}", ""]
+        for label, points, why in summary.lines:
             lines += wrap(why, f"{label:<13}{points:>13}  ")
-        lines += [f"{'Total':<13}{statement.total:>13}"] if statement.total else []
-        for text in self._remarks(statement):
+        lines += [f"{'Total':<13}{summary.total:>13}"] if summary.total else []
+        for text in self._remarks(summary):
             lines += ["", *wrap(text)]
-        if statement.note:
+        if summary.note:
             lines += ["", "A note from the course staff:"]
-            lines += [line for part in statement.note.split("\n") for line in wrap(part, "  ")]
+            lines += [line for part in summary.note.split("\n") for line in wrap(part, "  ")]
         lines += _findings(self._result) if self._result else []
         lines += ["", "Line numbers are those of the file without this feedback.", ""]
         return "\n".join([*_comments(lines), *self._remarked_code()])
 
-    def _remarks(self, statement: Statement) -> list[str]:
-        about_total = _SHARED if statement.is_shared else "" if statement.total else _NO_TOTAL
-        late = any(line.label == LATENESS for line in statement.lines)
+    def _remarks(self, summary: MarkSummary) -> list[str]:
+        about_total = _SHARED if summary.is_shared else "" if summary.total else _NO_TOTAL
+        late = any(line.label == LATENESS for line in summary.lines)
         return list(filter(None, [about_total, self._reason, self._course.late_policy * late]))
 
     def _remarked_code(self) -> Iterator[str]:

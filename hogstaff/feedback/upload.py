@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from hogkit.terminal import harmless
-from hogstaff.feedback.page import Work
-from hogstaff.feedback.statement import Statement, own_statement, shared_statement
+from hogstaff.feedback.page import MarkedWork
+from hogstaff.feedback.summary import MarkSummary, own_summary, shared_summary
 from hogstaff.grade.store import Entry
 from hogstaff.gradebook.rubric import Rubric
 from hogstaff.gradebook.totals import Total
@@ -33,7 +33,7 @@ class FeedbackZip:
         self.with_their_own = 0  # Students for whom it holds all that their page does.
         self.notices: list[Notice] = []
 
-    def add(self, work: Work, entry: Entry, totals: Sequence[Total]) -> None:
+    def add(self, work: MarkedWork, entry: Entry, totals: Sequence[Total]) -> None:
         """Add a file for each of the download's submissions that ENTRY joins."""
         for part in entry.parts:
             if why := self._obstacle(part):
@@ -41,12 +41,12 @@ class FeedbackZip:
                 self.notices.append(Notice(REVIEW, f"submission {part.key}", text))
                 continue
             if reader := self._only_reader(part, entry, totals):
-                statement = own_statement(reader, self._rubric)
+                summary = own_summary(reader, self._rubric)
                 self.with_their_own += 1
             else:
-                statement = shared_statement(entry.name, totals, self._rubric)
+                summary = shared_summary(entry.name, totals, self._rubric)
             make = _for_canvas if self._kind == "canvas" else _for_moodle
-            _put(self._archive, *make(part, work, statement))
+            _put(self._archive, *make(part, work, summary))
             self.files += 1
 
     def content(self) -> bytes:
@@ -70,19 +70,20 @@ class FeedbackZip:
         Canvas files a group's work under one member's id, and a group can be named after them.
         Only a pair with two submissions is sure to be no group there.
         """
-        if len(entry.students) == 1:
-            return totals[0]
-        if self._kind == "canvas" and len(entry.parts) == 1:
+        sender, alone = part.students[0], len(entry.students) == 1
+        if self._kind == "canvas" and not alone and len(entry.parts) == 1:
             return None
-        sender = part.students[0]
-        same_id = (total for total in totals if total.who.id == sender.id)
-        return next((t for t in same_id if rotations(t.who.name) & rotations(sender.name)), None)
+        for total in totals:
+            same_name = not sender.name or rotations(total.who.name) & rotations(sender.name)
+            if (alone or total.who.id == sender.id) and same_name and not total.under_another_name:
+                return total
+        return None
 
 
-def _for_canvas(part: Entry, work: Work, statement: Statement) -> tuple[str, bytes]:
+def _for_canvas(part: Entry, work: MarkedWork, summary: MarkSummary) -> tuple[str, bytes]:
     # Canvas takes a name that goes on with "link" for a submitted address.
     name = re.sub(r"(?<=[0-9]_)link", "feedback-link", part.upload)
-    content = work.annotated(statement).encode("utf-8", "backslashreplace")
+    content = work.annotated(summary).encode("utf-8", "backslashreplace")
     if _suffix(name) == ".zip":
         with zipfile.ZipFile(inner := io.BytesIO(), "w") as archive:
             _put(archive, part.filename, content)
@@ -90,11 +91,11 @@ def _for_canvas(part: Entry, work: Work, statement: Statement) -> tuple[str, byt
     return _one_name(name), content
 
 
-def _for_moodle(part: Entry, work: Work, statement: Statement) -> tuple[str, bytes]:
+def _for_moodle(part: Entry, work: MarkedWork, summary: MarkSummary) -> tuple[str, bytes]:
     # Moodle takes whatever follows the first underscore for the id.
     sender = part.students[0]
-    name = _one_name(sender.name.replace("_", " ")).lstrip(".~")
-    page = work.page(statement).encode("utf-8", "backslashreplace")
+    name = _one_name(sender.name.replace("_", " ")).lstrip(".~") or "Participant"
+    page = work.page(summary).encode("utf-8", "backslashreplace")
     return f"{name}_{sender.id}_assignsubmission_file/feedback.html", page
 
 

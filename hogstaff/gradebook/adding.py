@@ -29,8 +29,6 @@ from hogstaff.people import Identity, Person, people_in, register_of
 from hogstaff.people.names import rotations
 from hogstaff.sheets import cell_text
 
-_ABOUT_THE_FILE = (CORRECTNESS, STYLE, ADJUSTMENT, DAYS_LATE)
-
 
 def is_test_student(who: Identity) -> bool:
     """Whether this is the account that Canvas makes for an instructor's Student View."""
@@ -68,7 +66,8 @@ class _Adder:
     ) -> None:
         self.graded, self.rubric, self.entries, self.typed = graded, rubric, person.entries, typed
         self.who = person.identity
-        self.total = Total(self.who, note="\n\n".join(typed.notes))
+        note = "\n\n".join(typed.notes)
+        self.total = Total(self.who, note=note, under_another_name=typed.under_another_name)
         self.notices: list[Notice] = []
 
     def add_up(self, ledger: Ledger, keep_overrides: bool) -> Total:
@@ -192,22 +191,17 @@ class _Adder:
             total.late_penalty = min(cost, total.code or Decimal(0))
 
     def _check_age(self, entry: Entry, ledger: Ledger, keep: bool) -> None:
-        earlier = entry.replaced.text_digest if entry.replaced else entry.earlier_digest
-        if earlier is not None:
-            ledger.note_first_file(self.who, earlier)
+        # A mended file keeps the first one's time, and an adjustment is often its price.
+        names = (CORRECTNESS, STYLE, *(() if entry.regrade else (ADJUSTMENT, DAYS_LATE)))
         typed = {
-            name: self.total.typed[name] for name in _ABOUT_THE_FILE if name in self.total.typed
+            name: cell_text(self.total.typed[name]) for name in names if name in self.total.typed
         }
-        marks = {f"{name} {cell_text(value)}": name for name, value in typed.items()}
-        for mark in ledger.made_before(self.who, entry.text_digest, list(marks), keep):
-            name = marks[mark]
-            if name == DAYS_LATE and entry.regrade:  # A mended file keeps the first time.
-                continue
+        for name in ledger.made_for_earlier_file(self.who, entry, typed, keep):
             label = sheet_fields(self.rubric)[name].label
             self._remark(
                 f"the {label} may be for an earlier file",
                 f"A new file has arrived for {self.who}, and the {label} of "
-                f"{cell_text(typed[name])} may be for the earlier one. It still counts. Change "
+                f"{typed[name]} may be for the earlier one. It still counts. Change "
                 "it or, if it holds, run hogstaff gradebook once with --keep-overrides.",
                 self.typed.marks[name].where,
             )

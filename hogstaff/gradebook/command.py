@@ -98,7 +98,7 @@ def _write(
     graded = open_class(directory, args.roster)
     rubric, sheets, ledger = Rubric.of(graded.assignment), _sheets(args, graded), Ledger(directory)
     totals, found = add_up(graded, sheets, ledger, args.keep_overrides)
-    found = [*graded.notices, *unread_marks(graded, outputs, sheets), *found]
+    found = [*graded.notices, *unread_marks(graded, directory, sheets), *found]
     ledger.sheets = [str(path.absolute()) for path in args.scores or ()]
     ledger.save()
 
@@ -167,4 +167,6 @@ def _sheets(args: argparse.Namespace, graded: GradedClass) -> list[Path]:
         path = scoresheet.write_score_sheet(directory, graded)
         say(f"Wrote the score sheet {path}. Run this again once the TAs have typed in it.")
         say(f"What to type, and what the grader did not judge: {directory / scoresheet.GUIDE}")
+    elif not args.scores and (missing := scoresheet.missing_headings(directory, graded)):
+        say(f"{directory / scoresheet.NAME} lacks {', '.join(missing)}. --update-scores adds them.")
     return list(dict.fromkeys(args.scores or scoresheet.default_sheets(directory)))

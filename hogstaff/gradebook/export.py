@@ -131,7 +131,9 @@ class Export:
 
     def _place(self, total: Total, rows: list[Row], replace_marks: bool) -> None:
         if not rows:
-            text = f"{total.who} was matched to no row. If that is a group, give a --roster."
+            nameless = total.entry and not total.entry.students
+            why = "Its owner is unknown." if nameless else "If that is a group, give a --roster."
+            text = f"{total.who} was matched to no row. {why}"
             self.notices.append(Notice(UNMATCHED, self.table.where(), text))
         elif len(rows) > 1:
             numbers = " and ".join(str(row.number) for row in rows)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from hogkit.grading.files import write_atomically
 from hogkit.terminal import say
 from hogstaff import StaffError
+from hogstaff.grade.entry import Entry
 from hogstaff.grade.saved import DAMAGE
 from hogstaff.gradebook.marks import looks_like_date, number
 from hogstaff.outputs import RECORD
@@ -76,20 +77,27 @@ class Ledger:
             for our in ours
         )
 
-    def note_first_file(self, who: Identity, digest: str) -> None:
-        self._last_file.setdefault(_key(who), digest)
+    def note_file(self, who: Identity, entry: Entry, nothing_typed: bool = False) -> None:
+        """Remember the oldest file that a mark can have been typed for, unless one is known."""
+        earlier = entry.replaced.text_digest if entry.replaced else entry.earlier_digest
+        oldest = entry.text_digest if nothing_typed or earlier is None else earlier
+        self._last_file.setdefault(_key(who), oldest)
 
-    def made_before(self, who: Identity, digest: str, marks: list[str], keep: bool) -> list[str]:
-        """Return those of WHO's MARKS that may be older than their file. KEEP says they hold.
+    def made_for_earlier_file(
+        self, who: Identity, entry: Entry, marks: Mapping[str, str], keep: bool
+    ) -> list[str]:
+        """Return the fields of the MARKS that may be older than ENTRY's file. KEEP says they hold.
 
         A mark that we have not seen was typed since the last look, and so perhaps before a file
         that arrived since then.
         """
-        last, self._last_file[_key(who)] = self._last_file.get(_key(who), digest), digest
-        keys = {mark: f"{_key(who)}: {mark}" for mark in marks}
+        self.note_file(who, entry)
+        now, last = entry.text_digest, self._last_file[_key(who)]
+        self._last_file[_key(who)] = now
+        keys = {field: f"{_key(who)}: {field} {mark}" for field, mark in marks.items()}
         for key in keys.values():
-            self._made_for[key] = digest if keep else self._made_for.get(key, last)
-        return [mark for mark, key in keys.items() if self._made_for[key] != digest]
+            self._made_for[key] = now if keep else self._made_for.get(key, last)
+        return [field for field, key in keys.items() if self._made_for[key] != now]
 
 
 def _key(who: Identity) -> str:

@@ -39,6 +39,14 @@ def default_sheets(directory: Path) -> list[Path]:
     return [path for path in (directory / NAME, directory / WORKBOOK) if path.exists()]
 
 
+def missing_headings(directory: Path, graded: GradedClass) -> list[str]:
+    """Return the columns for TAs that bringing the sheet up to date would add."""
+    path, rubric = directory / NAME, Rubric.of(graded.assignment)
+    sheets = read_score_tables(path, rubric, inputs_needed=False) if path.exists() else []
+    typed = {name: field.heading for name, field in sheet_fields(rubric).items() if field.guide}
+    return [typed[name] for sheet in sheets for name in typed if name not in sheet.fields]
+
+
 def assigned_tas(directory: Path, graded: GradedClass) -> dict[str, str]:
     """Return the TA of each submission, by key, that already has one in the score sheet."""
     people = people_in(graded.submissions)
@@ -68,7 +76,8 @@ def write_score_sheet(
     tas = {**(tas or {}), **assigned_tas(directory, graded)}
     fresh = [_our_cells(person, tas) for person in people]
     headings = {name: field.heading for name, field in sheet_fields(rubric).items()}
-    if path.exists() and path.read_bytes().strip():
+    is_new = not (path.exists() and path.read_bytes().strip())
+    if not is_new:
         sheet, *more = read_score_tables(path, rubric, inputs_needed=False)
         if more or not sheet.table.delimiter:
             raise StaffError(f"{path} is a workbook. Rename it to {WORKBOOK} and run this again.")
@@ -80,7 +89,7 @@ def write_score_sheet(
         content = csv_bytes([list(headings.values()), *rows])
     ledger.note_cells((cells["id"], field, cells[field]) for cells in fresh for field in _REFRESHED)
     for person in people:
-        ledger.note_first_file(person.identity, person.entries[0].text_digest)
+        ledger.note_file(person.identity, person.entries[0], nothing_typed=is_new)
     ledger.save()
     replace_file(path, content)
     Outputs(directory).write(GUIDE, _guide(graded, rubric))

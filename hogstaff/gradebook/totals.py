@@ -39,6 +39,7 @@ class Total:
     lateness: Lateness | None = None
     late_penalty: Decimal | None = None
     note: str = ""
+    under_another_name: bool = False  # In a score sheet, as when a group has one member's id.
     gaps: list[str] = field(default_factory=list)  # Why there is no total.
     remarks: list[str] = field(default_factory=list)
 

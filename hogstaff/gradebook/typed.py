@@ -43,6 +43,7 @@ class Typed:
     notes: list[str] = field(default_factory=list)
     proposals: dict[str, str] = field(default_factory=dict)  # In rows with no override, by place.
     where: str = ""  # Their first row.
+    under_another_name: bool = False
 
 
 class Collector:
@@ -74,6 +75,7 @@ class Collector:
                 self._unmatched(sheet, row, f"{who} {match.doubt}" if who else "", match)
                 continue
             if match.doubt:
+                self.typed[match.found].under_another_name = True
                 self.notices.append(Notice(REVIEW, where, f"{who} {match.doubt}."))
             if seen.setdefault(match.found, row.number) != row.number:
                 text = f"{who} is a duplicate of row {seen[match.found]}."

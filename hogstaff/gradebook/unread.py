@@ -29,14 +29,14 @@ def same_file(one: Path, other: Path) -> bool:
     return one.resolve() == other.resolve()
 
 
-def unread_marks(graded: GradedClass, outputs: Outputs, sheets: Sequence[Path]) -> Iterator[Notice]:
+def unread_marks(graded: GradedClass, directory: Path, sheets: Sequence[Path]) -> Iterator[Notice]:
     """Find other score sheets in the folder than SHEETS, and edits to grades.csv."""
-    for path in sorted(outputs.directory.glob("[sS]cores*.[cx][sl][vs]*")):
+    for path in sorted(directory.glob("[sS]cores*.[cx][sl][vs]*")):
         if not any(same_file(path, sheet) for sheet in sheets) and _has_marks(path, graded):
             text = "This sheet has marks too, but was not read. Add it to --scores if they count."
             yield Notice(REVIEW, str(path), text)
-    path = outputs.directory / GRADES
-    if outputs.is_edited(GRADES) and not any(same_file(path, sheet) for sheet in sheets):
+    path = directory / GRADES
+    if Outputs(directory).is_edited(GRADES) and not any(same_file(path, sheet) for sheet in sheets):
         yield from _changed_marks(path, graded)
         text = (
             f"It has been edited, but no total comes from it. To change a mark, type in {NAME}: "

@@ -64,7 +64,7 @@ def test_a_page_has_every_step_and_nothing_of_anyone_elses(course):
     ada, bo, cy = pages(course).values()
     for shown in (
         "Correctness Set by the course staff. The grader gave 14. 15 / 17",
-        "3 days late or, with your extension of 1 day, 2 days. -4",
+        "3 days late. With your extension of 1 day, that counts as 2 days. -4",
         "Oral 3.25 / 20",
         "Total 15.75 / 40",
         "loses 10% of the most",
@@ -107,6 +107,17 @@ def test_a_canvas_pairs_file_has_only_what_they_share_and_still_runs(course):
 def test_equal_oral_marks_are_not_shared_either(course):
     course.hogstaff("feedback", scores="id,oral,days_late\n11,7.25,0\n12,7.25,0\n")
     assert not re.search(rb"7\.25|23\.25", uploaded(course)["kingada_LATE_11_9000_hog.py"])
+
+
+@pytest.mark.parametrize("roster", [{}, {"roster": "id,name\n11,Ada King\n"}])
+def test_a_group_whose_other_members_are_unknown_gets_nothing_personal(tmp_path, roster):
+    course = Course(tmp_path)
+    course.canvas({"dicelords_11": "14 2"})
+    course.hogstaff(
+        "feedback", scores="id,name,oral,note_to_student\n11,Ada King,3.25,Psst\n", **roster
+    )
+    (file,) = uploaded(course).values()
+    assert b"14 / 17" in file and not re.search(rb"3\.25|Psst", file)
 
 
 def test_partners_who_both_handed_in_each_get_their_own(course):

@@ -159,7 +159,8 @@ def test_an_edit_to_grades_csv_is_listed_by_row(course):
     course.gradescope(("30 5", ADA), ("20 5", CY), game="pig")
     publish(load_class(course.out), Outputs(course.out))
     grades = course.out / "grades.csv"
-    assert course.gradebook() == 0 and not listed(course)
+    roster = "id,name,email\n12,Ada Lovelace,a@x.edu\n56,Cy Young,c@x.edu\n"
+    assert course.gradebook(roster=roster) == 0 and not listed(course)  # A roster renews it.
     grades.write_bytes(grades.read_bytes().replace(b",20,5,", b",25,5,"))
     assert course.gradebook() == 1
     assert course.totals() == {"12": "35", "56": "25"}

@@ -45,6 +45,8 @@ def test_a_sheet_of_the_first_release_gains_the_newer_columns_and_loses_nothing(
     header = "id,name,submission,ta,proposed,oral,composition_override,comment,room"
     row = '0012,Ada Lovelace,submission_1,Tess,2.5,18,1,"slow,\xa0but right",B 12'
     course.scores.write_text(f"{header}\n{row}\n", encoding="utf-8")
+    course.gradebook()
+    assert "lacks correctness_override, adjustment" in course.said
     course.gradebook("--update-scores")
     lines = course.scores.read_text(encoding="utf-8-sig").splitlines()
     assert lines[:2] == [f"{header},{NEWER}", f"{row},,,,,"]

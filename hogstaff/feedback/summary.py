@@ -19,34 +19,34 @@ LATENESS = "Lateness"
 _ORAL = "Oral"
 
 
-class StatementLine(NamedTuple):
+class SummaryLine(NamedTuple):
     label: str
     points: str
     why: str = ""
 
 
-class Statement(NamedTuple):
+class MarkSummary(NamedTuple):
     name: str
-    lines: list[StatementLine]
+    lines: list[SummaryLine]
     total: str  # Empty if there is none yet, or it can't be shown to all who will read this.
     note: str
     is_shared: bool = False  # It goes to a whole group, and leaves out what is one student's.
 
 
-def own_statement(total: Total, rubric: Rubric) -> Statement:
+def own_summary(total: Total, rubric: Rubric) -> MarkSummary:
     points = "" if total.points is None else _out_of(total.points, rubric.total)
     name = total.who.name or total.who.shown_id
-    return Statement(name, list(_lines(total, rubric)), points, total.note)
+    return MarkSummary(name, list(_lines(total, rubric)), points, total.note)
 
 
-def shared_statement(name: str, totals: Sequence[Total], rubric: Rubric) -> Statement:
+def shared_summary(name: str, totals: Sequence[Total], rubric: Rubric) -> MarkSummary:
     """Return what is the same for all of TOTALS. Even equal oral marks would tell a partner's."""
-    first, *others = (own_statement(total, rubric) for total in totals)
+    first, *others = (own_summary(total, rubric) for total in totals)
     lines = [line for line in first.lines if all(line in other.lines for other in others)]
     lines = [line for line in lines if line.label != _ORAL]
     whole = all(one.lines == lines and one.total == first.total for one in (first, *others))
-    note = first.note if all(other.note == first.note for other in others) else ""
-    return Statement(name, lines, first.total if whole else "", note, is_shared=not whole)
+    note = first.note if others and all(other.note == first.note for other in others) else ""
+    return MarkSummary(name, lines, first.total if whole else "", note, is_shared=not whole)
 
 
 def _shown(points: Decimal) -> str:
@@ -57,23 +57,23 @@ def _out_of(points: Decimal | None, most: Decimal) -> str:
     return NOT_YET if points is None else f"{_shown(points)} / {_shown(most)}"
 
 
-def _lines(total: Total, rubric: Rubric) -> Iterator[StatementLine]:
+def _lines(total: Total, rubric: Rubric) -> Iterator[SummaryLine]:
     correctness = _out_of(total.correctness, rubric.correctness_points)
-    yield StatementLine("Correctness", correctness, _about_correctness(total))
+    yield SummaryLine("Correctness", correctness, _about_correctness(total))
     if rubric.style_points:
         why = _changed(total.proposed, "proposed") if STYLE in total.typed else ""
         style = _out_of(total.style, rubric.style_points)
-        yield StatementLine(rubric.style_name.capitalize(), style, why)
+        yield SummaryLine(rubric.style_name.capitalize(), style, why)
     if total.late:
         lost = NOT_YET if total.late_penalty is None else _shown(0 - total.late_penalty)
-        yield StatementLine(LATENESS, lost, _about_lateness(total))
+        yield SummaryLine(LATENESS, lost, _about_lateness(total))
     if rubric.oral_points:
         oral = _out_of(total.typed.get(ORAL), rubric.oral_points)
-        yield StatementLine(_ORAL, oral, "You are recorded as absent." * total.absent)
+        yield SummaryLine(_ORAL, oral, "You are recorded as absent." * total.absent)
     if adjustment := total.typed.get(ADJUSTMENT):
         floor = " A total never goes below 0." * (total.points != total.unbounded)
         signed = "+" * (adjustment > 0) + _shown(adjustment)
-        yield StatementLine("Adjustment", signed, f"Made by the course staff.{floor}")
+        yield SummaryLine("Adjustment", signed, f"Made by the course staff.{floor}")
 
 
 def _changed(graders: Decimal | None, verb: str) -> str:
@@ -106,5 +106,5 @@ def _about_lateness(total: Total) -> str:
     late = f"{_days(total.lateness.days)} late"
     if extension := total.typed.get(EXTENSION):
         charged = _days(total.lateness.charged) if total.lateness.charged else "on time"
-        return f"{late} or, with your extension of {_days(extension)}, {charged}."
+        return f"{late}. With your extension of {_days(extension)}, that counts as {charged}."
     return f"{late}."
