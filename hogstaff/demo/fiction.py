@@ -29,7 +29,7 @@ class Team(NamedTuple):
     last: int = 9  # The last problem that they answered.
     late: bool = False
     filename: str = "hog.py"
-    typed: Mapping[str, float | str] = {}  # What the TAs type for each of them, by column.
+    typed: Mapping[str, object] = {}  # What the TAs type for each of them, by column.
 
 
 _TYPO = {"composition_override": 2, "comment": "Tidy code, apart from the typo."}

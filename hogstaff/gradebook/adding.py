@@ -131,7 +131,9 @@ class _Adder:
             total.correctness = unsettled if override is None else override
 
     def _check_settled(self, least: Decimal, override: Decimal | None) -> None:
-        most, undecided = least + self.total.undecided, cell_text(self.total.undecided)
+        # A course's own points can give a check a share that nobody could type in full.
+        least, most = round(least, 2), round(least + self.total.undecided, 2)
+        undecided = cell_text(round(self.total.undecided, 2))
         limits = f"from {cell_text(least)} to {cell_text(most)}"
         if override is None and not self._in_doubt(CORRECTNESS):
             self._gap(
@@ -139,7 +141,7 @@ class _Adder:
                 f"The grader left {undecided} of the points of {self.who} undecided. See the "
                 f"evidence in {CLASS_PAGE}, and type the whole mark, {limits}, in {CORRECTNESS}.",
             )
-        elif override is not None and not least <= override <= most:
+        elif override is not None and not least <= round(override, 2) <= most:
             self._remark(
                 "the correctness override changes more than what was undecided",
                 f"{self.who} has a correctness override of {cell_text(override)}. It replaces "
