@@ -276,9 +276,9 @@ def _branches(fields: tuple[str, ...]) -> list[str]:
 
 
 def _is_classic_answer(value: ast.expr) -> bool:
-    """The classic starter's strategies return 5, and its play returns two variables."""
+    """The classic starter's strategies return 5, and its play the scores that it starts at."""
     if isinstance(value, ast.Tuple):
-        return all(isinstance(item, ast.Name) for item in value.elts)
+        return all(isinstance(item, ast.Name) or ast.unparse(item) == "0" for item in value.elts)
     return isinstance(value, ast.Constant) and value.value in (5, None)
 
 

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import marshal
 import random
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from hogkit.grading.exam import Exam, Mistake, Trial, add_context
@@ -128,12 +131,15 @@ class _Played(NamedTuple):
 
 
 def _review(rules: Rules, case: Case, seen: Observation) -> Review:
-    asks = [
-        Turn(player, unpack(score), unpack(other), choice, rolls)
-        for player, score, other, choice, rolls in seen.facts.get("asks", ())
-    ]
-    result = UNFINISHED if seen.trouble or seen.cut_short else seen.value
-    return Review(asks, result, case[1], rules)
+    value = [] if seen.trouble or seen.cut_short else [seen.facts.get("value")]
+    return _review_record(rules, case[1], marshal.dumps((seen.facts.get("asks", ()), value), 2))
+
+
+@lru_cache(maxsize=1000)  # The checks share games, and a class shares its commonest bugs.
+def _review_record(rules: Rules, goal: int, record: bytes) -> Review:
+    asks, value = marshal.loads(record)
+    turns = [Turn(who, unpack(a), unpack(b), choice, rolls) for who, a, b, choice, rolls in asks]
+    return Review(turns, unpack(value[0]) if value else UNFINISHED, goal, rules)
 
 
 def _play(exam: Exam, cases: Sequence[Case]) -> list[_Played]:
@@ -158,20 +164,17 @@ class _Hearing:
         # Where questions were repeated, two turns may have been read as one.
         clear = [game for game in self.played + more if not game.review.has(Topic.ASKING)]
         steps = [step for game in clear or self.played + more for step in game.review.steps]
-        self.diagnosis = Diagnosis(steps, rules_of(exam)) if self.departures else None
-
-    def topic(self, departure: Departure) -> Topic:
-        assert self.diagnosis
-        return self.diagnosis.topic(departure)
+        self.diagnosis = Diagnosis(steps, rules_of(exam))
 
     def first_about(self, topics: set[Topic]) -> tuple[_Played, Departure] | None:
-        return next((pair for pair in self.departures if self.topic(pair[1]) in topics), None)
+        return next(
+            (pair for pair in self.departures if self.diagnosis.topic(pair[1]) in topics), None
+        )
 
     def failure(self, game: _Played, departure: Departure) -> Failure:
-        assert self.diagnosis
         failure = self.diagnosis.failure(departure)
         failure.lines = _show(*game.case, departure.number)
-        if game is not self.played[0] and not self.diagnosis.behind(departure):
+        if game is not self.played[0] and not any(self.diagnosis.behind(departure)):
             self._blame_memory(failure, game)
         point_at_bare_or(self.exam, failure)
         return add_context(failure, game.seen, [], "")
@@ -206,9 +209,9 @@ def _referee(exam: Exam, aspect: Aspect) -> None:
         raise _trouble(exam, last)
     if not hearing.departures:
         return _insist_finished(exam, hearing.played)
-    topics = dict.fromkeys(hearing.topic(departure) for _, departure in hearing.departures)
-    paid_for = (_Hearing(exam, _OWNERS[topic]).first_about({topic}) for topic in topics)
-    if not any(paid_for) or not _is_right_anyway(exam, aspect, hearing):
+    [(topic, _)] = Counter(hearing.diagnosis.topic(d) for _, d in hearing.departures).most_common(1)
+    is_paid_for = _Hearing(exam, _OWNERS[topic]).first_about({topic})
+    if not is_paid_for or not _is_right_anyway(exam, aspect, hearing):
         raise hearing.failure(*hearing.departures[0])
 
 

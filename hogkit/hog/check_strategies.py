@@ -25,6 +25,7 @@ HARMFUL_RULE = "Roll BASELINE_NUM_ROLLS if after Free Bacon a swap would lower o
 NO_SWAP_RULE = "When Free Bacon would cause no swap, choose as bacon_strategy does."
 CONSTANTS_RULE = "The strategy follows BACON_MARGIN and BASELINE_NUM_ROLLS when they change."
 HELPFUL, HARMFUL = 1, -1  # As in Rules.bacon_swaps.
+_STRIDE = 31
 
 
 @dataclass(frozen=True)
@@ -71,12 +72,15 @@ class _Strategy:
     @cached_property
     def _answers(self) -> tuple[list[Position], list[Any]]:
         """A wrong test is often kept away from a score of 0, or fails there."""
-        positions = list(filter(all, every_position()))
+        positions = list(product(range(1, GOAL), range(1, GOAL)))
         return positions, self.ask(positions, self.key)
 
     def follows(self, *keys: AnswerKey) -> bool:
         """Whether one of KEYS has its answers, wherever both players have scored."""
-        return any(self._answers[1] == key.at(self._answers[0]) for key in keys)
+        positions, answers = self._answers
+        # Most keys are ruled out by a few hundred of the answers.
+        likely = (key for key in keys if key.at(positions[::_STRIDE]) == answers[::_STRIDE])
+        return any(key.at(positions) == answers for key in likely)
 
     def mistake(self, name: str, cause: str, keys: Callable[[], list[AnswerKey]]) -> Mistake:
         def fits(position: Position, choice: Any) -> bool:

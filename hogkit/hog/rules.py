@@ -139,11 +139,16 @@ class Rules:
 
     def near_misses(self, slot: str) -> list[NearMiss]:
         """Return the likely mistakes in the rule for SLOT, which is "bacon", "wild" or "swap"."""
-        rule = self.special[slot]
-        found = []
-        for diagnosis, cause, table in rule.misses:
-            mistaken: dict[str, Any] = {SLOTS[slot]: replace(rule, table=table, misses=())}
-            found.append(NearMiss(diagnosis, cause, replace(self, **mistaken)))
+        return self._near_misses[slot]
+
+    @cached_property
+    def _near_misses(self) -> dict[str, list[NearMiss]]:
+        """Kept, since each one's own tables take a while to work out."""
+        found: dict[str, list[NearMiss]] = {slot: [] for slot in SLOTS}
+        for slot, rule in self.special.items():
+            for diagnosis, cause, table in rule.misses:
+                mistaken: dict[str, Any] = {SLOTS[slot]: replace(rule, table=table, misses=())}
+                found[slot].append(NearMiss(diagnosis, cause, replace(self, **mistaken)))
         return found
 
     def to_data(self) -> dict[str, Any]:

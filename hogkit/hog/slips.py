@@ -23,27 +23,39 @@ class PlaySlip(NamedTuple):
     topic: Topic  # What it is really about.
     fits: Callable[[Step], bool | None]
     rule: str = ""  # If the turn alone would point to another.
-    shows_as: Sequence[Topic] = _TOTALS
+    shows_as: tuple[Topic, ...] = _TOTALS
 
 
 class Diagnosis:
     """The slips that the STEPS of one or more games bear out."""
 
     def __init__(self, steps: Sequence[Step], rules: Rules) -> None:
-        self.slips = [
-            slip for slip in _slips(rules) if all(slip.fits(step) is not False for step in steps)
-        ]
+        self.steps = steps
+        self.slips = list(_slips(rules))
+        self._tried: dict[PlaySlip, bool] = {}
 
-    def behind(self, departure: Departure) -> list[PlaySlip]:
-        """Return the slips that account for DEPARTURE, the most exact first."""
+    def _is_borne_out(self, slip: PlaySlip) -> bool:
+        if slip not in self._tried:
+            self._tried[slip] = False not in map(slip.fits, self.steps)
+            if not self._tried[slip]:
+                self.slips = [other for other in self.slips if other is not slip]
+        return self._tried[slip]
+
+    def behind(self, departure: Departure) -> Iterator[PlaySlip]:
+        """Yield the slips that account for DEPARTURE, the most exact first."""
         step, topic = departure.step, departure.topic
-        return [slip for slip in self.slips if step and topic in slip.shows_as and slip.fits(step)]
+        for slip in self.slips:
+            if step and topic in slip.shows_as and slip.fits(step) and self._is_borne_out(slip):
+                yield slip
 
     def topic(self, departure: Departure) -> Topic:
+        if departure.topic not in _UNTOLD.shows_as:  # No other kind passes for something else.
+            return departure.topic
         return next((slip.topic for slip in self.behind(departure)), departure.topic)
 
     def failure(self, departure: Departure) -> Failure:
-        return next(map(partial(blame, departure), self.behind(departure)), departure.tell())
+        slip = next(self.behind(departure), None)
+        return blame(departure, slip) if slip else departure.tell()
 
 
 def blame(departure: Departure, slip: PlaySlip) -> Failure:
@@ -288,7 +300,7 @@ def _rolls_only(sides: int, step: Step) -> bool:
 
 
 def _in_dice(rules: Rules) -> Iterator[PlaySlip]:
-    slip = partial(PlaySlip, topic=Topic.DICE, shows_as=[Topic.DICE])
+    slip = partial(PlaySlip, topic=Topic.DICE, shows_as=(Topic.DICE,))
     for sides, name in ((4, "four"), (6, "six")):
         cause = f"Every turn rolls {name}-sided dice, whatever the scores are."
         yield slip("wrong-dice", cause, fits=partial(_rolls_only, sides))
@@ -300,7 +312,7 @@ def _in_dice(rules: Rules) -> Iterator[PlaySlip]:
         "The turn is taken more than once, with new dice.",
         Topic.ROLLING,
         lambda s: (n := len(s.turn.rolls)) == s.turn.choice or n == 2 * s.turn.choice,
-        shows_as=[Topic.ROLLING],
+        shows_as=(Topic.ROLLING,),
     )
 
 
@@ -315,7 +327,7 @@ def _in_ending() -> Iterator[PlaySlip]:
 
         return fits
 
-    slip = partial(PlaySlip, topic=Topic.ENDING, shows_as=[Topic.ENDING])
+    slip = partial(PlaySlip, topic=Topic.ENDING, shows_as=(Topic.ENDING,))
     yield slip(
         "plays-on-at-goal",
         "A score of exactly the goal wins too.",
