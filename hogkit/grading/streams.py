@@ -9,7 +9,6 @@ import io
 import os
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from operator import is_
 from typing import Any
 
@@ -23,23 +22,43 @@ class Output(io.BufferedIOBase):
 
     def __init__(self) -> None:
         self._spool: int | None = None  # A file behind descriptor 1, once that is asked for.
+        self.stream: Any = None  # The text layer, which holds back what is printed.
+        self._size, self._muted = 0, True
         self.clear()
 
     def clear(self) -> None:
-        self._read_spool()
+        self.muted = False
         self._parts: list[str] = []
         self._size = 0
-        self.muted = False
         self.keep = ""  # When there is a lot, make room by dropping the lines that lack this word.
 
+    @property
+    def muted(self) -> bool:
+        return self._muted
+
+    @muted.setter
+    def muted(self, muted: bool) -> None:
+        self._collect()
+        self._muted = muted
+
+    def _collect(self) -> None:
+        """Take in what our text layer holds back, or one of the student's own."""
+        for stream in (self.stream, sys.stdout):
+            if type(stream) is io.TextIOWrapper:
+                try:
+                    stream.flush()
+                except (ValueError, OSError, RuntimeError):
+                    pass
+        self._read_spool()
+
     def write(self, data: Any) -> int:
-        if self._spool is not None:
-            self._read_spool()
-        if self._size < limits.OUTPUT_CHARS and not self.muted:
-            self._add(data)
+        self._read_spool()
+        self._add(data)
         return len(data)
 
     def _add(self, data: bytes) -> None:
+        if self._size >= limits.OUTPUT_CHARS or self._muted:
+            return
         self._parts.append(str(data[: limits.OUTPUT_CHARS], "utf-8", "replace"))
         self._size += len(data)
         if self.keep and self._size >= limits.OUTPUT_CHARS // 5:
@@ -55,10 +74,7 @@ class Output(io.BufferedIOBase):
 
     def text(self) -> str:
         """Return what was printed since the last take."""
-        if type(sys.stdout) is io.TextIOWrapper:  # It may be the student's own, and hold some back.
-            with suppress(ValueError, OSError, RuntimeError):
-                sys.stdout.flush()
-        self._read_spool()
+        self._collect()
         self._parts = ["".join(self._parts)]
         return self._parts[0]
 
@@ -68,6 +84,7 @@ class Output(io.BufferedIOBase):
         return text
 
     def fileno(self) -> int:
+        self._collect()
         if self._spool is None:
             self._spool = os.open(".stdout", os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND)
         return os.dup2(self._spool, 1)  # Each time, since a file opened on it will close it.
@@ -77,8 +94,7 @@ class Output(io.BufferedIOBase):
             os.lseek(self._spool, 0, os.SEEK_SET)
             data = os.read(self._spool, limits.OUTPUT_CHARS)
             os.ftruncate(self._spool, 0)
-            if self._size < limits.OUTPUT_CHARS and not self.muted:
-                self._add(data)
+            self._add(data)
 
     def writable(self) -> bool:
         return True
@@ -126,9 +142,9 @@ class Console:
             return
         layers: list[Any] = [io.BufferedReader(self.keyboard), self.output]
         stdin, stdout = (
-            io.TextIOWrapper(layer, "utf-8", "backslashreplace", "\n", write_through=True)
-            for layer in layers
+            io.TextIOWrapper(layer, "utf-8", "backslashreplace", "\n") for layer in layers
         )
         self._streams, self.keyboard.used = [stdin, stdout, stdout], False
+        self.output.stream = stdout
         for name, stream in zip(("stdin", "stdout", "stderr"), self._streams):
             vars(sys).update({name: stream, f"__{name}__": stream})

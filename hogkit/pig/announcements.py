@@ -132,6 +132,10 @@ def _calls_either_you(wins: Sequence[str]) -> bool:
     return wins[0] != wins[1] and bool(first & second)
 
 
+def _is_only_a_tie(clause: str) -> bool:
+    return bool(re.fullmatch(rf"\W*(match )?({_TIE_WORDS})\W*", clause))
+
+
 def _without_scores(text: str) -> str:
     return re.sub(r"\b(0|\d\d+)\b", "#", text)
 
@@ -181,6 +185,9 @@ def judge_wins(wins: Sequence[str], people: Sequence[int]) -> tuple[str, int]:
         if not printed.strip() or _only_leaves_out(printed, other):
             return "no-announcement", player
         claims = credited(printed, people)
+        if not claims and any(map(_is_only_a_tie, _own_clauses(printed, [other]))):
+            guess = _by_comparison(printed, other, people)[0]
+            claims = {TIE, guess or TIE}
         if player in claims and len(claims) > 1:
             return "two-announcements", player
         guess, certain = (min(claims), True) if claims else _by_comparison(printed, other, people)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import permutations
 from typing import Any
 
@@ -13,14 +13,13 @@ from hogkit.grading.outline import TOP_LEVEL
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
 from hogkit.grading.wire import unpack
-from hogkit.pig import announcements, labels
 from hogkit.pig.announcements import CONFIRMED, UNREAD
 from hogkit.pig.causes import name_a_fixed_condition
+from hogkit.pig.games import ENDINGS, STRATEGIES
+from hogkit.pig.main_referee import WINNING_SCORES, Runs, judge_tie, judge_wins, said
 from hogkit.pig.play_referee import meanings, totals
-from hogkit.pig.replay import ENDINGS, STRATEGIES
 from hogkit.pig.rules import CAPS
 
-Runs = Sequence[Observation]  # Of main: Player 1 wins, Player 2 wins, and perhaps a tie.
 Judge = Callable[[Exam, Runs], tuple[str, Observation]]  # The verdict, and the run that it is on.
 
 CALLING = "main calls play(goalScore, globalMaxTurns, maxRollsPerTurn, strategy1, strategy2)."
@@ -41,7 +40,6 @@ CAUSES = {
     "same-announcement": "The words are the same whichever player wins.",
     "tie-not-announced": "A tie is not told apart from a win.",
 }
-WINNING_SCORES = [totals(ENDINGS[ending])[0] for ending in ("first", "first at the limit")]
 FROM_OUR_ANSWERS = ("ValueError", "KeyError", "IndexError", "AssertionError", "SystemExit")
 MOST_RESULTS, MOST_ANNOUNCEMENTS, MOST_PROMPTS_SHOWN = 80, 8, 12
 
@@ -99,7 +97,7 @@ def _refer(exam: Exam, why: str, runs: Runs) -> None:
     evidence = {"Prompts, and what was typed": "\n".join(f"{p} [{a}]" for p, a in prompts)}
     for seen in runs:
         if "result" in seen.facts:
-            evidence[f"When {WHEN[_ending(seen)]}"] = _said([seen])[0].strip()[:500]
+            evidence[f"When {WHEN[_ending(seen)]}"] = said([seen])[0].strip()[:500]
         elif seen.trouble:
             evidence["How it ended"] = "\n".join(exam.student.explain(seen.trouble).traceback)
     exam.refer_to_staff({heading: text for heading, text in evidence.items() if text})
@@ -137,90 +135,6 @@ def calls_play(exam: Exam) -> None:
             f"main passes {cap} as maxRollsPerTurn, but the cap is {CAPS[0]} to {CAPS[-1]}. "
             "Check the order of play's arguments."
         )
-
-
-def _said(runs: Runs) -> list[str]:
-    """Return what main printed after each game. In a series, the first is enough if it tells."""
-    stages = [[*seen.facts.get("said", ()), seen.printed] for seen in runs]
-    first_tells = len({each[0] for each in stages}) > 1
-    return [labels.plain(each[0] if first_tells else "".join(each)) for each in stages]
-
-
-def _people(seen: Observation) -> list[int]:
-    return [seat for seat, name in enumerate(seen.facts["strategies"], 1) if name == "human"]
-
-
-def _labellings(exam: Exam, runs: Runs) -> Iterator[tuple[labels.Labels, bool]]:
-    """Yield each way of telling who is who, and whether it is sure enough to fail main by."""
-    facts, wins, people = runs[0].facts, _said(runs)[:2], _people(runs[0])
-    games = [labels.plain(seen.facts["game"]) for seen in runs[:2]]
-    functions = [str(name).lower() for name in facts["strategies"]]
-    known = dict(zip(functions, (1, 2))) if len(set(functions)) == 2 else {}
-    known = {name: seat for name, seat in known.items() if name not in ("human", "none", "")}
-    names = labels.typed_names(facts["prompts"], " ".join([*wins, *games]))
-    seats = people if len(names) == len(people) == 1 else (1, 2)
-    # The order in which names are typed says nothing if chance, or an answer, picks who starts.
-    in_order = not facts["by_chance"] and not labels.asks_who_starts(facts["prompts"], names)
-    words = _telling_words(wins, people)
-    scored = labels.by_their_scores({*words[0], *words[1]}, games, WINNING_SCORES)
-    typed = {**known, **dict(zip(names, seats))}
-    if in_order or not names:
-        yield typed, len(names) < 3
-    if scored:
-        yield {**known, **scored}, True
-    if names:
-        yield typed, False
-    elif all(words):  # Of two names of the program's own, Player 1's tends to come first.
-        for text in (labels.plain(facts["intro"]) + games[0], _assigned_texts(exam)):
-            order = list(dict.fromkeys(labels.words_in(text)))
-            firsts = [next((word for word in order if word in own), "") for own in words]
-            if all(firsts):
-                yield {**known, **dict(zip(sorted(firsts, key=order.index), (1, 2)))}, False
-                break
-
-
-def _telling_words(wins: Sequence[str], people: Sequence[int]) -> list[list[str]]:
-    """Return the words of each announcement that may be a name, because they change with it."""
-    first, second = map(labels.words_in, wins)
-    if sorted(first) == sorted(second):
-        changed = [pair for pair in zip(first, second) if pair[0] != pair[1]][:1]
-        first, second = [one for one, _ in changed], [two for _, two in changed]
-    else:
-        first, second = (
-            [w for w in a if w not in b] for a, b in ((first, second), (second, first))
-        )
-    return [[w for w in own if announcements.may_be_a_name(w, people)] for own in (first, second)]
-
-
-def _assigned_texts(exam: Exam) -> str:
-    """Return the short texts that the file gives to variables, as it would to players' names."""
-    lines = [line for part in exam.student.outline.parts for line in part.all(ast.Assign)]
-    values = [each for line in lines for each in getattr(line.value, "elts", [line.value])]
-    texts = [each.value for each in values if isinstance(each, ast.Constant)]
-    return " ".join(text for text in texts if isinstance(text, str) and len(text.split()) == 1)
-
-
-def _judge_wins(exam: Exam, runs: Runs) -> tuple[str, Observation]:
-    said, found = _said(runs)[:2], (UNREAD, runs[0])
-    for names, sure in _labellings(exam, runs):
-        if not sure and found[0] != UNREAD:
-            break
-        wins = [announcements.with_numbers(text, names) for text in said]
-        verdict, player = announcements.judge_wins(wins, _people(runs[0]))
-        if verdict == CONFIRMED:
-            return verdict, runs[0]
-        if sure and found[0] == UNREAD:
-            found = verdict, runs[player - 1]
-    if found[0] == UNREAD:  # Whoever is who, each winner needs words of their own.
-        verdict, player = announcements.judge_wins([text.lower() for text in said], [])
-        found = (verdict, runs[player - 1]) if verdict.endswith("announcement") else found
-    return found
-
-
-def _judge_tie(exam: Exam, runs: Runs) -> tuple[str, Observation]:
-    names = labels.typed_names(runs[2].facts["prompts"], " ".join(_said(runs)))
-    *wins, tie = (announcements.with_numbers(t, dict(zip(names, (1, 2)))) for t in _said(runs))
-    return announcements.judge_tie(tie, wins, _people(runs[2])), runs[2]
 
 
 def _is_whole(seen: Observation) -> bool:
@@ -265,10 +179,10 @@ def _with_results_that_it_knows(exam: Exam, outcomes: int, judge: Judge) -> str:
             by_words.setdefault(seen.printed, seen)
     found = ""
     for chosen in permutations([*by_words.values()][:MOST_ANNOUNCEMENTS], outcomes):
-        wins, verdict = _judge_wins(exam, chosen)[0], judge(exam, chosen)[0]
+        wins, verdict = judge_wins(exam, chosen)[0], judge(exam, chosen)[0]
         if verdict == CONFIRMED and wins in (CONFIRMED, UNREAD):
             return CONFIRMED
-        found = UNREAD if verdict == UNREAD and judge is _judge_wins else found
+        found = UNREAD if verdict == UNREAD and judge is judge_wins else found
     return found
 
 
@@ -290,10 +204,10 @@ def _failure(exam: Exam, verdict: str, seen: Observation, runs: Runs) -> Failure
     if not verdict:
         failure = Failure("The game did not end, so there was no result.")
         return add_context(failure, seen, _show(seen), ANNOUNCING)
-    said = " ".join(_said([seen])[0].split())[:200]
+    words = " ".join(said([seen])[0].split())[:200]
     failure = Failure(
         f"When {WHEN[_ending(seen)]}, play returns {unpack(seen.facts['result'])!r} and main "
-        f"prints {repr(said) if said else 'nothing'}.",
+        f"prints {repr(words) if words else 'nothing'}.",
         lines=_show(seen),
         rule=ANNOUNCING,
     ).because(verdict, CAUSES[verdict])
@@ -304,7 +218,7 @@ def _failure(exam: Exam, verdict: str, seen: Observation, runs: Runs) -> Failure
             "plays-twice",
             "Each call of play is a whole new game. Call it once, and keep the result.",
         )
-    elif len(set(_said(runs)[:2])) == 1:
+    elif len(set(said(runs)[:2])) == 1:
         name_a_fixed_condition(exam, failure)
     return failure
 
@@ -312,7 +226,7 @@ def _failure(exam: Exam, verdict: str, seen: Observation, runs: Runs) -> Failure
 def announces_the_winner(exam: Exam) -> None:
     """Prints who won."""
     runs = _observe(exam, "first", "second")
-    _check(exam, runs, runs, _judge_wins)
+    _check(exam, runs, runs, judge_wins)
     if exam.for_review or _play_is_wrong(runs):
         return
     if runs[0].facts.get("exits"):
@@ -320,7 +234,7 @@ def announces_the_winner(exam: Exam) -> None:
     # A result may be in another form when the turns run out, which main must know as well.
     late = _observe(exam, "first at the limit", "second at the limit")
     if not _play_is_wrong(late) and all(map(_is_whole, late)):
-        verdict, seen = _judge_wins(exam, late)
+        verdict, seen = judge_wins(exam, late)
         if verdict not in (CONFIRMED, UNREAD):
             others = [runs[seen is late[0]], *_observe(exam, "tie")]
             if not _play_is_wrong([seen, *others]):
@@ -330,7 +244,7 @@ def announces_the_winner(exam: Exam) -> None:
 def announces_a_tie(exam: Exam) -> None:
     """Prints that a tie is a tie."""
     runs = _observe(exam, "first", "second", "tie")
-    _check(exam, runs, runs[2:], _judge_tie)
+    _check(exam, runs, runs[2:], judge_tie)
 
 
 def runs_only_as_script(exam: Exam) -> None:

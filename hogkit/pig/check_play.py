@@ -5,6 +5,7 @@ Only the first judges how the scores are kept. The others go by play's own, so a
 
 from __future__ import annotations
 
+import ast
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -13,6 +14,7 @@ from random import Random
 from typing import Any
 
 from hogkit.grading.exam import Exam, Trial, add_context, excerpt
+from hogkit.grading.outline import Outline, last_line
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
 from hogkit.grading.wire import unpack
@@ -20,8 +22,8 @@ from hogkit.pig import labels
 from hogkit.pig import play_referee as referee
 from hogkit.pig.check_basics import numbers_in
 from hogkit.pig.check_turn import script_for, show_replay
+from hogkit.pig.games import Script
 from hogkit.pig.play_referee import Case, Evidence, Scores, standing
-from hogkit.pig.replay import Script
 from hogkit.pig.rules import PLAIN
 from hogkit.pig.turn_referee import note_pauses
 from hogkit.terminal import count
@@ -42,6 +44,7 @@ def _show(arguments: Sequence[int], scripts: Sequence[Script], _: int = 0, more:
 
 
 PLAYING = Trial("play", _show)
+AGAIN = Trial("play_on", _show)
 ALONE = Trial("play_alone", partial(_show, more=", alone=True"))
 
 
@@ -82,9 +85,11 @@ def alternates_to_the_goal(exam: Exam) -> None:
     cases = [_game(20, 50, turns) for turns in points] + [_game(1, 50, (0, 5))]
     cases += exam.draw(10, lambda rng: _random_game(rng, rng.randint(20, 120), 999))
     survey = partial(_survey, exam, cases)
+    changed: set[str] = set()
 
     def judge(case: Case, seen: Observation) -> None:
         note_pauses(exam, seen)
+        changed.update(seen.facts.get("changes", ()))
         referee.judge_calls(case, seen, survey)
         if case in cases:  # Where the others end is the next check's business.
             referee.judge_ending(exam, case, seen, survey)
@@ -92,6 +97,38 @@ def alternates_to_the_goal(exam: Exam) -> None:
     short = [_game(50, limit, (9, 6, 0, 7, 5)[:limit]) for limit in (2, 3, 5)]
     exam.verify(PLAYING, cases + short, judge, "")
     exam.verify(ALONE, cases[:1], _judge_alone, referee.ALTERNATING)
+    if changed and not _are_set_again(exam.student.outline, changed):
+        try:
+            exam.verify(AGAIN, cases[:2], judge, "")
+        except Failure:
+            if _may_play_again(exam.student.outline):
+                raise
+            exam.allow(
+                f"play leaves {', '.join(sorted(changed))} changed. That passes, as there is "
+                "only one game, but a second would not start afresh: use local variables."
+            )
+
+
+def _are_set_again(outline: Outline, variables: set[str]) -> bool:
+    """Whether a function that runs before play uses one of VARIABLES, as it would to reset it."""
+    before = outline.reach(["main"], avoiding={"play"}) - {"play"}
+    parts = [part for name in before for part in outline.definers.get(name, ())]
+    return any(part.is_definition and variables & {*part.globals, *part.uses} for part in parts)
+
+
+def _may_play_again(outline: Outline) -> bool:
+    """Whether play or main is called in a loop, or from more than one place."""
+    calls = [
+        (call.func.id, part, call)
+        for part in outline.parts
+        for call in part.all(ast.Call)
+        if isinstance(call.func, ast.Name) and call.func.id in ("play", "main")
+    ]
+    return len(calls) > len({name for name, _, _ in calls}) or any(
+        loop.lineno <= call.lineno <= last_line(loop)
+        for _, part, call in calls
+        for loop in (*part.all(ast.While), *part.all(ast.For))
+    )
 
 
 def _judge_alone(case: Case, seen: Observation) -> None:

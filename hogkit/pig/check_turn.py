@@ -10,7 +10,7 @@ from typing import Any
 from hogkit.grading.exam import Exam, Trial
 from hogkit.grading.student import Observation
 from hogkit.pig import turn_referee as referee
-from hogkit.pig.replay import Script
+from hogkit.pig.games import Script
 from hogkit.pig.rules import BUSTS, CAPS, DOUBLES, PLAIN, ROLLS
 from hogkit.pig.turn_referee import Case
 from hogkit.terminal import wrap

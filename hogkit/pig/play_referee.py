@@ -12,7 +12,7 @@ from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
 from hogkit.grading.wire import Other, unpack
 from hogkit.pig.causes import GOES_ON, STOPS, name_a_fixed_condition, name_the_slip
-from hogkit.pig.replay import Script, spare_turns
+from hogkit.pig.games import Script, spare_turns
 from hogkit.pig.turn_referee import worth
 
 # play's first three arguments, each turn's script, and how many extra turns to put up with.
@@ -295,6 +295,8 @@ def judge_finishing(seen: Observation) -> None:
     if seen.cut_short and turns and "to" not in turns[-1]:
         raise Failure(f"After {len(turns) - 1} turns, the game had still not ended.")
     if not turns or seen.cut_short:
-        raise Failure("play rolls, or returns, without calling turn.").because(
-            "never-calls-turn", "Each turn of the game is one call of turn."
-        )
+        did = "rolled dice" if seen.cut_short else "returned"
+        failure = Failure(f"play {did} without calling turn.")
+        if "turn" not in seen.student.outline.reaches("play"):
+            failure.because("never-calls-turn", "Each turn of the game is one call of turn.")
+        raise failure

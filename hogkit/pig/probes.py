@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import builtins
 import dis
-from types import CodeType, FunctionType, ModuleType
+from functools import cache
+from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from hogkit.grading import probes
 from hogkit.grading.harness import Facts, Harness, StopCase
-from hogkit.pig.replay import Script, spare_turns
+from hogkit.pig.games import Script, spare_turns
 from hogkit.pig.rigging import Rigging
-from hogkit.pig.staging import Staging, copied, perform, rehearsed
+from hogkit.pig.staging import Names, Staging, copied, data_in, is_same, perform, rehearsed
 from hogkit.pig.typist import Coverage, Plan, Tried, Typist, search
 
 _GAME = {"main", "play", "turn", "human"}
+_A_VARIABLE = "<a variable>"
 MOST_REPORTED = 20  # Prompts.
 
 
@@ -55,43 +57,48 @@ def load(harness: Harness, facts: Facts, module: str, text: str, stand_ins: str)
     harness.kept.update({"stand-ins": stand_ins, "imported": copied(harness.names)})
 
 
-def _set_up(harness: Harness, name: str) -> Typist:
-    """Give the function NAME the variables that the script has set by the time it is called."""
-    if (key := f"{name} stands alone") not in harness.kept:
-        harness.kept[key] = _stands_alone(harness, name)
-    if harness.kept[key]:
-        return Typist(harness, {})
+def _set_up(harness: Harness, name: str, afresh: bool = False) -> tuple[Typist, Names]:
+    """Give the function NAME the variables that the script has set by the time it is called.
+
+    Those that the import set stay as the last case left them, unless AFRESH.
+    """
+    needs = _needs(harness, name)
+    if _A_VARIABLE not in needs and not (name == "play" and "input" in needs):
+        return Typist(harness, {}), {}  # As with most files, the script needn't be run.
     rehearsal = rehearsed(harness)
-    variables = (
-        rehearsal.variables if name == "play" else {**rehearsal.later, **rehearsal.variables}
-    )
+    variables = {
+        **(data_in(harness.kept["imported"]) if afresh else {}),
+        **({} if name == "play" else rehearsal.later),
+        **rehearsal.variables,
+    }
     for variable, value in copied(variables).items():
         harness.replace(variable, value)
-    return Typist(harness, rehearsal.plan, rehearsal.typed)
+    return Typist(harness, rehearsal.plan, rehearsal.typed), variables
 
 
-def _stands_alone(harness: Harness, name: str) -> bool:
-    """Whether NAME uses only functions and modules, as most do. Then the script needn't be run."""
-    built_in = vars(builtins).keys() - ({"input"} if name == "play" else set())
-    seen: set[str] = set()
-    waiting: list[Any] = [name]
+def _needs(harness: Harness, name: str) -> set[str]:
+    """Return the globals that NAME may use, and _A_VARIABLE if one is not a function or module."""
+    found: set[str] = harness.kept.setdefault(f"{name} needs", set())
+    waiting: list[Any] = [] if found else [name]
     while waiting:
         item = waiting.pop()
         if isinstance(item, CodeType):
-            waiting += (const for const in item.co_consts if isinstance(const, CodeType))
-            waiting += (
-                op.argval for op in dis.get_instructions(item) if op.opname == "LOAD_GLOBAL"
-            )
-        elif item not in seen:
-            seen.add(item)
-            value = harness.names.get(item)
-            if isinstance(value, FunctionType):
-                waiting += [value.__code__] * (value.__globals__ is harness.names)
-            elif not isinstance(value, ModuleType) and (
-                item in harness.names or item not in built_in
-            ):
-                return False
-    return True
+            waiting += _globals_in(item)
+        elif item not in found:
+            found.add(item)
+            value = harness.names.get(item, builtins if item in vars(builtins) else None)
+            if isinstance(value, FunctionType) and value.__globals__ is harness.names:
+                waiting.append(value.__code__)
+            elif not isinstance(value, (FunctionType, BuiltinFunctionType, MethodType, ModuleType)):
+                found.add(_A_VARIABLE)
+    return found
+
+
+@cache
+def _globals_in(code: CodeType) -> list[Any]:
+    """Return the global names that CODE reads, and the code of the functions inside it."""
+    names = [step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"]
+    return [*names, *(const for const in code.co_consts if isinstance(const, CodeType))]
 
 
 def human(harness: Harness, facts: Facts, scores: tuple[int, ...], typed: str) -> Any:
@@ -110,9 +117,9 @@ def human(harness: Harness, facts: Facts, scores: tuple[int, ...], typed: str) -
 
 
 def turn(harness: Harness, facts: Facts, arguments: tuple[int, ...], script: Script) -> Any:
-    typist = _set_up(harness, "turn")
+    typist, _ = _set_up(harness, "turn")
     typist.in_a_game = True
-    rigging = Rigging(harness, facts, typist)
+    rigging = Rigging(harness, facts, typist, _needs(harness, "turn"))
     rigging.start(script, facts)
     return harness.call("turn", *arguments, rigging.strategy("strategy"))
 
@@ -123,18 +130,22 @@ def play(
     arguments: Any,
     scripts: list[Script],
     spare: int,
+    *,
     alone: bool = False,
+    afresh: bool = True,
 ) -> Any:
     """Have each call of turn follow the next of SCRIPTS, and then put up with SPARE more."""
-    typist = _set_up(harness, "play")
-    rigging = Rigging(harness, facts, typist)
+    typist, variables = _set_up(harness, "play", afresh)
+    rigging = Rigging(harness, facts, typist, _needs(harness, "play"))
     rigging.follow([*scripts, *spare_turns(spare)])
     first = rigging.strategy("strategy1")
     second = first if alone else rigging.strategy("strategy2")
-    chance = None if harness.kept["play stands alone"] else harness.chance_used()
+    chance = harness.chance_used() if "rehearsal" in harness.kept else None
     result = harness.call("play", *arguments, first, second)
     if (typed := typist.earlier + typist.typed) and chance == harness.chance_used():
         facts["typed"] = typed[:MOST_REPORTED]
+    if changed := [n for n, was in variables.items() if not is_same(was, harness.names.get(n))]:
+        facts["changes"] = changed
     # A record of the student's own class is told by its fields.
     is_record = type(result).__module__ == "pig" and type(type(result)) is type
     return tuple(vars(result).values()) if is_record and hasattr(result, "__dict__") else result
@@ -142,7 +153,12 @@ def play(
 
 def play_alone(harness: Harness, facts: Facts, *case: Any) -> Any:
     """Play with one and the same strategy in both seats."""
-    return play(harness, facts, *case, alone=True)  # type: ignore[misc]
+    return play(harness, facts, *case, alone=True)
+
+
+def play_on(harness: Harness, facts: Facts, *case: Any) -> Any:
+    """Play with the global variables as the last game left them."""
+    return play(harness, facts, *case, afresh=False)
 
 
 def main(harness: Harness, facts: Facts, ending: str, *forced: Any) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from hogkit.pig.replay import STRATEGIES
+from hogkit.pig.games import STRATEGIES
 from hogkit.prompts import Names, ask_choice, ask_int, replaced
 
 

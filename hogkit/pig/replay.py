@@ -1,7 +1,4 @@
-"""Putting a student's turn, play or main through rolls and answers that are fixed in advance.
-
-A turn's script is a list of steps. Each is two dice, then "roll" or "hold" if there is a choice.
-"""
+"""What the lines to paste use: they put turn, play or main through a script, and print it."""
 
 from __future__ import annotations
 
@@ -11,41 +8,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from hogkit.pig.games import ENDINGS, STAGED_GAME, Script, answer
 from hogkit.pig.script import run_script
 from hogkit.prompts import Names, replaced
-
-Script = Sequence[tuple[Any, ...]]
-
-STRATEGIES = ("human", "holdIfWinning", "alwaysHold", "alwaysRoll")  # The assignment's own.
-BUST: Script = [(1, 2)]
-BIG_TURN: Script = [(6, 5, "roll")] * 4 + [(6, 5, "hold")]
-
-# The games that main is given. The loser stays on 0, which is short of any goal that main may have.
-STAGED_GAME = (100, 6, 10)
-ENDINGS = {
-    ending: [*turns, *[BUST] * 20]
-    for ending, turns in {
-        "first": [BIG_TURN, BUST, BIG_TURN],
-        "second": [BUST, BIG_TURN, BUST, BIG_TURN],
-        "first at the limit": [BIG_TURN],
-        "second at the limit": [BUST, BIG_TURN],
-        "tie": [],
-    }.items()
-}
-
-
-def spare_turns(number: int) -> list[Script]:
-    """Return turns for a play that goes on too long. At first they leave the scores alone."""
-    return [BUST if turn < 12 else BIG_TURN for turn in range(number)]
-
-
-def answer(script: Script, rolled: int) -> bool:
-    """Return what a strategy says after ROLLED rolls.
-
-    Where there is no choice it says what the rules forbid, to show whether it is obeyed.
-    """
-    step = script[rolled - 1] if 0 < rolled <= len(script) else ()
-    return bool(step[2] == "roll") if len(step) > 2 else rolled == len(script)
 
 
 class _Finished(BaseException):

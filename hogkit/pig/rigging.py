@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from hogkit.grading.harness import Facts, Harness, StopCase
-from hogkit.pig.replay import STRATEGIES, Script, answer
+from hogkit.pig.games import STRATEGIES, Script, answer
 from hogkit.pig.typist import Typist
 
 MOST_ASKS = 50
@@ -19,7 +18,9 @@ class Rigging:
     A turn's record has "asked": [rolls so far, the strategy's name, its arguments] for each call.
     """
 
-    def __init__(self, harness: Harness, facts: Facts, typist: Typist) -> None:
+    def __init__(
+        self, harness: Harness, facts: Facts, typist: Typist, used: Collection[str] = STRATEGIES
+    ) -> None:
         self.harness = harness
         self.facts = facts
         self.typist = typist
@@ -27,7 +28,7 @@ class Rigging:
         harness.replace("rollDice", self._roll)
         harness.replace("answer", self._pause, vars(harness))
         for name in STRATEGIES:
-            if name in harness.names:
+            if name in used and name in harness.names:
                 harness.replace(name, self.strategy(name))
 
     def start(self, script: Script, record: Facts) -> None:
@@ -54,7 +55,7 @@ class Rigging:
         turns = self.facts["turns"] = []
 
         def turn(*args: Any, **kwargs: Any) -> Any:
-            given, named = in_order(real, args, kwargs) if kwargs else (list(args), {})
+            given, named = in_order(real, args, kwargs)
             record = {"arguments": harness.pack(given), "from": len(harness.output.text())}
             turns.append(record)
             if len(turns) > len(scripts):
@@ -89,6 +90,10 @@ def in_order(
     function: Any, args: Sequence[Any], kwargs: dict[str, Any]
 ) -> tuple[list[Any], dict[str, Any]]:
     """Return the same call with all that can be given by position, defaults included."""
+    if not kwargs and len(args) == getattr(getattr(function, "__code__", None), "co_argcount", -1):
+        return list(args), {}
+    import inspect  # Only now: it takes as long to import as play takes to check.
+
     try:
         call = inspect.signature(function).bind(*args, **kwargs)
     except TypeError:

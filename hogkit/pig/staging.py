@@ -13,8 +13,8 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from hogkit.grading.harness import Facts, Harness, StopCase
+from hogkit.pig.games import ENDINGS, STAGED_GAME, STRATEGIES, Script
 from hogkit.pig.labels import NAMES, words_in
-from hogkit.pig.replay import ENDINGS, STAGED_GAME, STRATEGIES, Script
 from hogkit.pig.rigging import Rigging, in_order
 from hogkit.pig.script import run_script
 from hogkit.pig.typist import Coverage, Plan, Tried, Typist, search
@@ -242,11 +242,11 @@ def _changed(harness: Harness, names: Names) -> Names:
         name: value
         for name, value in names.items()
         if not name.startswith("__")
-        and (name not in imported or (name in data and not _is_same(value, data[name])))
+        and (name not in imported or (name in data and not is_same(value, data[name])))
     }
 
 
-def _is_same(one: Any, other: Any) -> bool:
+def is_same(one: Any, other: Any) -> bool:
     try:
         return bool(one == other)
     except Exception:
@@ -254,6 +254,7 @@ def _is_same(one: Any, other: Any) -> bool:
 
 
 def data_in(names: Names) -> Names:
+    """Leave out functions, and Python's own names."""
     return {
         name: value for name, value in names.items() if not callable(value) and name[:2] != "__"
     }

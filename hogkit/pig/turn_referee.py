@@ -11,7 +11,7 @@ from hogkit.grading.student import Observation
 from hogkit.grading.wire import unpack
 from hogkit.pig import rules
 from hogkit.pig.causes import GOES_ON, STOPS, name_a_fixed_condition, name_the_slip
-from hogkit.pig.replay import Script
+from hogkit.pig.games import Script
 
 Case = tuple[tuple[int, ...], Script]  # turn's first four arguments, and its rolls.
 Survey = Callable[[], list[tuple[Case, Observation]]]  # Observes turns of every kind.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice, zip_longest
@@ -39,7 +39,7 @@ class Typist:
         self.typed: list[tuple[str, str]] = []  # Each prompt, and its answer.
         self.earlier = list(earlier)  # The same, from before it took over.
         self.choices: dict[Site, list[str]] = {}
-        self.times: Counter[Site] = Counter()
+        self.times: dict[Site, int] = defaultdict(int)
         self.repeated: set[Site] = set()
         self.in_a_game = False  # Then a prompt is likely to be a pause, which Enter ends.
         self._since_a_roll: set[Site] = set()
@@ -75,8 +75,8 @@ class Typist:
     def accepted(self) -> None:
         """Dice are rolling, so the last answers were taken, and will do again."""
         self.in_a_game = True
-        self.times.subtract(self._since_a_roll)
-        self._since_a_roll.clear()
+        while self._since_a_roll:
+            self.times[self._since_a_roll.pop()] -= 1
 
     def _choices(self, shown: str, screen: str) -> list[str]:
         used = {answer for _, answer in self.earlier + self.typed}

@@ -84,6 +84,7 @@ def test_a_right_pair_is_confirmed_and_its_mirror_image_never_is(line, after, pe
         ("better luck next time", "congratulations", CONFIRMED),
         ("i win!", "you win!", CONFIRMED),
         ("joueur 0 gagne", "joueur 1 gagne", "wrong-winner"),
+        ("le joueur 1 gagne\négalité", "le joueur 2 gagne", "two-announcements"),
         ("second player wins", "first player wins", "wrong-winner"),
         ("result: 110 to 0", "result: 0 to 110", "same-announcement"),
         ("alice wins", "bob wins", UNREAD),

@@ -145,6 +145,22 @@ def test_a_ta_gets_the_three_announcements_that_could_not_be_read():
     assert list(result.checks[1].evidence.values()) == ["Hurrah", "Oh dear", "Tie"]
 
 
+@pytest.mark.parametrize(
+    ("main", "points"),
+    [
+        (PLAY + SAY, 6),
+        ("while input('Play? ') == 'y':\n " + PLAY + " " + SAY, 4),
+        ("global first, second\nwhile input() == 'y':\n first = second = 0; " + PLAY + " " + SAY, 6),
+    ],
+    ids=["one game", "another game", "another game from 0"],
+)  # fmt: skip
+def test_scores_in_globals_cost_only_if_they_reach_a_second_game(main, points):
+    shared = ("    first = 0\n    second = 0\n", "    global first, second\n")
+    result = verdict("pig", program(main, shared, top="first = second = 0"), 6, False)
+    assert result.points == points
+    assert points == 6 or result.failure.diagnosis == "depends-on-earlier-calls"
+
+
 def test_a_cap_outside_its_range_gets_a_note():
     result = verdict("pig", program("w = play(50, 5, 50, human, human)\n" + SAY), 7)
     assert (result.status, "the cap is 2 to 10" in result.notes[0]) == ("passed", True)
