@@ -40,6 +40,7 @@ CAUSES = {
     "same-announcement": "The words are the same whichever player wins.",
     "tie-not-announced": "A tie is not told apart from a win.",
 }
+KINDS = ["int", "int", "int", "function", "function"]  # Of play's arguments.
 FROM_OUR_ANSWERS = ("ValueError", "KeyError", "IndexError", "AssertionError", "SystemExit")
 MOST_RESULTS, MOST_ANNOUNCEMENTS, MOST_PROMPTS_SHOWN = 80, 8, 12
 
@@ -116,25 +117,31 @@ def calls_play(exam: Exam) -> None:
     if not _starts_a_game(exam, seen):
         return
     arguments, strategies = unpack(seen.facts["arguments"]), seen.facts["strategies"]
-    kinds, due = _kinds(arguments, strategies), ["int"] * 3 + ["function"] * 2
-    if kinds != due or not set(strategies) <= set(STRATEGIES):
-        [tryout] = _observe(exam, "")
-        handed_on = [unpack(call)[2:4] for call in tryout.facts.get("handed_on", ())]
-        converted = kinds[0] == "str" and [_kinds(pair) for pair in handed_on] == [due[:2]]
-        if tryout.trouble or (kinds != due and not converted):
-            failure = _crash(tryout, CALLING) if tryout.trouble else Failure()
-            if kinds != due:
-                failure.expected, failure.actual = (f"play({', '.join(k)})" for k in (due, kinds))
-                failure.function = "main"
-            if "str" in kinds[:3] and seen.facts["prompts"]:
-                failure.because("number-as-text", "input() gives text, even for digits: use int().")
-            raise add_context(failure, tryout, _show(tryout), CALLING)
+    kinds = _kinds(arguments, strategies)
+    if kinds != KINDS or not set(strategies) <= set(STRATEGIES):
+        _try_its_own_game(exam, kinds, bool(seen.facts["prompts"]))
     typed = {answer for _, answer in seen.facts["prompts"]}
     if is_number(cap := arguments[2]) and cap not in CAPS and str(cap) not in typed:
         exam.note(
             f"main passes {cap} as maxRollsPerTurn, but the cap is {CAPS[0]} to {CAPS[-1]}. "
             "Check the order of play's arguments."
         )
+
+
+def _try_its_own_game(exam: Exam, kinds: list[str], asks: bool) -> None:
+    """Give play main's own arguments, which are of these KINDS or hold a strategy of its own."""
+    [seen] = _observe(exam, "")
+    handed_on = [_kinds(unpack(call)[2:4]) for call in seen.facts.get("handed_on", ())]
+    play_converts = kinds[:1] == ["str"] and handed_on == [KINDS[:2]]
+    if not seen.trouble and (kinds == KINDS or play_converts):
+        return
+    failure = _crash(seen, CALLING) if seen.trouble else Failure()
+    if kinds != KINDS:
+        failure.expected, failure.actual = (f"play({', '.join(each)})" for each in (KINDS, kinds))
+        failure.function = "main"
+    if asks and "str" in kinds[:3]:
+        failure.because("number-as-text", "input() gives text, even for digits: use int().")
+    raise add_context(failure, seen, _show(seen), CALLING)
 
 
 def _is_whole(seen: Observation) -> bool:
@@ -211,9 +218,9 @@ def _failure(exam: Exam, verdict: str, seen: Observation, runs: Runs) -> Failure
         lines=_show(seen),
         rule=ANNOUNCING,
     ).because(verdict, CAUSES[verdict])
-    if lines := seen.facts.get("second_game"):
-        what = f"When {WHEN[_ending(seen)]}, main starts a second game, on line {lines[1]}."
-        failure.what, failure.line = what, lines[1]
+    if line := seen.facts.get("second_game"):
+        what = f"When {WHEN[_ending(seen)]}, main starts a second game, on line {line}."
+        failure.what, failure.line = what, line
         failure.because(
             "plays-twice",
             "Each call of play is a whole new game. Call it once, and keep the result.",

@@ -299,7 +299,8 @@ def _judge_prints(seen: Observation, scores: list[Scores]) -> None:
         raise Failure(f"The final scores are not printed at the end: {standing(scores[-1])}.")
     typed = seen.facts.get("typed", [])
     names = labels.typed_names(typed, text)
-    names *= not labels.asks_who_starts(typed, names)
+    if labels.asks_who_starts(typed, names):
+        names = []
     if crossed := labels.crossed_scores(pieces, scores, names):
         raise Failure(
             f"{standing(crossed[0])}, but that is not what is printed.", printed=excerpt(crossed[1])

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from hogkit.grading.exam import Exam
 from hogkit.grading.student import Observation
 from hogkit.pig import announcements, labels
-from hogkit.pig.announcements import CONFIRMED, UNREAD
+from hogkit.pig.announcements import CONFIRMED, MOST_READ, UNREAD
 from hogkit.pig.games import ENDINGS
 from hogkit.pig.play_referee import totals
 
@@ -21,7 +21,13 @@ def said(runs: Runs) -> list[str]:
     """Return what main printed after each game. In a series, the first is enough if it tells."""
     stages = [[*seen.facts.get("said", ()), seen.printed] for seen in runs]
     first_tells = len({each[0] for each in stages}) > 1
-    return [labels.plain(each[0] if first_tells else "".join(each)) for each in stages]
+    texts = [labels.plain(each[0] if first_tells else "".join(each)) for each in stages]
+    if len(runs) > 1 and max(map(len, texts)) > MOST_READ:  # Make room past a long banner.
+        shared = set.intersection(*(set(text.split("\n")) for text in texts))
+        texts = [
+            "\n".join(line for line in text.split("\n") if line not in shared) for text in texts
+        ]
+    return [text[:MOST_READ] for text in texts]
 
 
 def _people(seen: Observation) -> list[int]:

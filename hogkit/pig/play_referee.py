@@ -103,8 +103,6 @@ def _calls(case: Case, seen: Observation) -> Iterator[TurnCall]:
         yield TurnCall(number + 1, given, due, limit)
 
 
-# ---- How a play with a slip keeps its scores
-
 # What a turn may do to a score: how many times the old score is kept, and the points are added.
 ADDS, REPLACES = (1, 1), (0, 1)
 _UPDATES = [ADDS, REPLACES, (2, 1), (1, 0)]
@@ -167,8 +165,6 @@ def _explain_scores(failure: Failure, evidence: Evidence) -> None:
         failure.because("wrong-player-scores", "Both players' points go to the same score.")
 
 
-# ---- The calls of turn
-
 WRONG_CALLS = [
     Mistake(
         "wrong-strategy",
@@ -218,9 +214,6 @@ def _explain_call(failure: Failure, call: TurnCall, evidence: Evidence) -> None:
         own = (each for each in calls if each.player == call.player)
         if not failure.diagnosis and all(map(mistake.fits, own)):
             failure.because(mistake.name, mistake.cause)
-
-
-# ---- Where the game ends
 
 
 class AfterTurn(NamedTuple):

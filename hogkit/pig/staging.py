@@ -107,7 +107,7 @@ class Staging:
     def _play(self, real: Any, args: Sequence[Any], kwargs: Names) -> Any:
         harness, facts = self.harness, self.facts
         given, named = in_order(real, args, kwargs)
-        line = sum(line for line, _ in harness.here()[-1:])
+        line, _ = harness.here()[-1]
         if "result" in facts:
             self._another_game(line)
         else:
@@ -142,7 +142,7 @@ class Staging:
         if prompts < len(self.typist.typed) or len(self.facts["said"]) >= MOST_GAMES:
             raise StopCase
         if line != last_line:
-            self.facts["second_game"] = [last_line, line]
+            self.facts["second_game"] = line
             raise StopCase
         self.facts["said"].append(self.harness.output.take()[:MOST_KEPT])
 
@@ -212,7 +212,8 @@ def _attempt(harness: Harness, plan: Plan, coverage: Coverage) -> Tried:
     variables = _changed(harness, first.variables or first.left)
     later = {name: first.left[name] for name in first.left.keys() - first.variables.keys()}
     typed = first.typist.typed[: first.facts.get("prompts_before")]
-    typed *= not first.facts.get("by_chance")
+    if first.facts.get("by_chance"):
+        typed = []
     rehearsal = Rehearsal(plan, reaches_main, variables, _changed(harness, later), typed)
     facts = first.facts
     # No answer will mend a game that breaks down without asking anything.

@@ -66,7 +66,8 @@ class Typist:
             raise StopCase
         start = choices.index(first) if first in choices else 0
         answer = first if fixed else choices[(start + self.times[site]) % len(choices)]
-        self.repeated.update([site] * bool(self.times[site]))
+        if self.times[site]:
+            self.repeated.add(site)
         self.times[site] += 1
         self._since_a_roll.add(site)
         self.typed.append((" ".join(shown.split())[-100:], answer))
@@ -111,8 +112,9 @@ def _known_to(frame: FrameType) -> Iterator[str]:
 def _texts(values: Iterable[Any], depth: int) -> Iterator[str]:
     for value in islice(values, MOST_CHOICES):
         if type(value) is str:
-            if len(value) <= LONGEST_ANSWER and re.fullmatch(r"\S+( \S+)*", value):
-                yield from [value] * (value.isprintable() and value not in NAMES)
+            can_be_typed = 0 < len(value) <= LONGEST_ANSWER and value.isprintable()
+            if can_be_typed and value == value.strip() and value not in NAMES:
+                yield value
         elif type(value) is int and abs(value) < 10**6:
             yield from (str(value), str(value + 1))
         elif type(value) is FunctionType:

@@ -77,6 +77,7 @@ RIGHT = {
     "a bare except round a replay": program(
         PLAY + SAY + "while True:\n try: again = int(input()); break\n except: pass\nif again: main()"
     ),
+    "a long banner": program(PLAY + "print(('* ' * 40 + '\\n') * 99)\n" + SAY),
     "best of three": program("for game in range(3):\n print('Game', game); " + PLAY + SAY),
     "tests under the guard": program(PLAY + SAY, guard="play(20, 9, 3, alwaysHold, alwaysRoll)\nmain()"),
 }  # fmt: skip
@@ -104,6 +105,11 @@ def test_a_wrong_program_fails_whatever_is_typed(diagnosis):
     points, text = WRONG[diagnosis]
     result = verdict("pig", text, 7, stop_at_failure=False)
     assert (result.points, result.undecided, result.failure.diagnosis) == (points, 0, diagnosis)
+
+
+def test_a_play_with_no_parameters_is_the_students_failure():
+    text = redefined(program("print(play())"), "def play(): return 1")
+    assert verdict("pig", text, 7).status == "blocked"
 
 
 def test_a_crash_in_the_game_that_main_asks_for_is_shown():
