@@ -25,7 +25,7 @@ COMMANDS = {
     "gradebook": ("hogstaff.gradebook.command", "join the marks and fill in a gradebook"),
     "feedback": ("hogstaff.feedback.command", "write each student's final page, ready to return"),
     "contest": ("hogstaff.contest.command", "play the class's Hog strategies against each other"),
-    "demo": ("hogstaff.demo.command", "take a fictional class through grade, oral and gradebook"),
+    "demo": ("hogstaff.demo.command", "take a fictional class from download to feedback"),
     "play": ("hogstaff.play", "start Hog or Pig"),
 }
 

@@ -27,8 +27,8 @@ def test_every_link_and_named_file_exists(page):
     links = [page.parent / link for link in re.findall(r"\]\(([^)#]+)", text)]
     named = re.findall(r"`((?:hogkit|hogstaff|tests|tools|benchmarks)/[a-z_/.0-9-]+)`", text)
     paths = [*links, *(ROOT / name for name in named)]
-    assert paths
     assert [path for path in paths if not path.exists()] == []
+    assert page == PAGES[0] or f"(docs/{page.name})" in PAGES[0].read_text(encoding="utf-8")
 
 
 def test_the_students_guide(tmp_path):
@@ -58,7 +58,7 @@ def test_the_staffs_guide(tmp_path):
     for args in [words[1:] for words in commands("staff.md") if words[0] == "hogstaff"]:
         done = run(*args, python=hogstaff, cwd=tmp_path)
         # One fictional student handed in a PDF, which the gradebook lists to be fixed.
-        assert done.returncode == (args[0] == "gradebook"), done.output
+        assert done.returncode == (args[0] in ("gradebook", "feedback")), done.output
     for name in ("totals.csv", "upload.csv", "grades.csv"):
         ours, demos = (tmp_path / folder / name for folder in ("marks", "demo/marks"))
         assert ours.read_bytes() == demos.read_bytes()

@@ -101,7 +101,7 @@ def _used_for_results(helpers: list[str], name: str, outline: Outline) -> set[st
 def _leaves_a_loop(line: int, outline: Outline) -> bool:
     """Whether LINE is a return inside a loop. One that follows a break is innocent."""
     part = outline.part_at(line)
-    loops = [*part.all(ast.For), *part.all(ast.While)] if part else []
+    loops: list[ast.For | ast.While] = [*part.all(ast.For), *part.all(ast.While)] if part else []
     inside = any(loop.lineno <= line <= last_line(loop.body[-1]) for loop in loops)
     return inside and _return_at(line, outline) is not None
 

@@ -7,7 +7,7 @@ from html import escape
 
 from hogkit.grading.assignment import Assignment
 from hogkit.grading.report import show_points
-from hogkit.style import criteria
+from hogkit.style import criteria, not_judged
 from hogstaff.bands import bands
 
 
@@ -22,6 +22,7 @@ def values(assignment: Assignment) -> dict[str, str]:
         "total": show_points(assignment.total),
         "oral_points": show_points(assignment.oral_points),
         "marks_summary": _summary(assignment),
+        "not_judged": escape(not_judged(assignment.game)),
         "marks_table": _marks_table(assignment),
         "rubric_table": table("rubric", ("What we look for", "Points"), rubric),
         "thresholds_table": _thresholds_table(assignment),
