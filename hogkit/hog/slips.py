@@ -31,7 +31,9 @@ class Diagnosis:
 
     def __init__(self, steps: Sequence[Step], rules: Rules) -> None:
         self.steps = steps
-        self.slips = list(_slips(rules))
+        # Where even the points are often wrong, a turn may look like a wrong swap by chance.
+        adds_up = 4 * sum(s.swaps or _has_the_points(s) for s in steps) >= 3 * len(steps)
+        self.slips = [slip for slip in _slips(rules) if adds_up or slip.topic is not Topic.SWAP]
         self._tried: dict[PlaySlip, bool] = {}
 
     def _is_borne_out(self, slip: PlaySlip) -> bool:

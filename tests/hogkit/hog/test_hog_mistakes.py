@@ -304,6 +304,12 @@ def test_the_explanation_is_of_this_code(number, change, said):
     assert said in flat(told(verdict("hog", edited(HOG, change), number)))
 
 
+def test_no_swap_is_blamed_in_a_play_whose_turns_are_in_disorder():
+    text = edited(HOG, (TURN0, "take_turn(strategy0(score0, score1), score1, dice); " + TURN0))
+    checks = verdict("hog", text, 4, stop_at_failure=False, seed="s").checks
+    assert {check.failure.diagnosis for check in checks if check.failure} == {""}
+
+
 def test_a_flag_beside_or_is_not_blamed():
     loop = "first = True\n    while first or score0 < goal:\n        first = False"
     failure = verdict("hog", edited(HOG, (LOOP, loop)), 4).failure
