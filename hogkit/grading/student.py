@@ -82,7 +82,7 @@ class Student:
         self._early: list[str] = []  # Replies that repeats() has fetched, for the check to read.
         self._twin: Student | None = None
         self._outline: Outline | None = None
-        self._connection: Connection | None = Connection(self.probes, worker)
+        self._connection: Connection | None = None  # Made when first needed.
 
     def __enter__(self) -> Student:
         return self
@@ -106,12 +106,23 @@ class Student:
         if connection := self._connection:
             connection.interrupt(ask_where)
 
+    def give_up_worker(self) -> None:
+        """Leave this worker for with_stand_ins, since starting one costs more than most retries.
+
+        Any later call of the file as it is gets a new one, so it can never meet our answers.
+        """
+        if self._twin is None:
+            self._twin = self._new_twin()
+            self._twin._connection, self._connection = self._connection, None
+            self._disconnect()
+
+    def _new_twin(self) -> Student:
+        return Student(self.source, self.game, self.worker, probes=self.probes)
+
     @contextmanager
     def with_stand_ins(self, stand_ins: str) -> Iterator[Student]:
         """Yield the same student with STAND_INS in place, in a worker kept apart for that."""
-        if self._twin is None:  # Starting a worker costs more than most retries do.
-            self._twin = Student(self.source, self.game, self.worker, probes=self.probes)
-        twin = self._twin
+        twin = self._twin = self._twin or self._new_twin()
         twin.stand_ins, twin.deadline, twin.loaded, twin._early = (
             stand_ins,
             self.deadline,
