@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import faulthandler
+import gc
 import math
 import multiprocessing
 import os
@@ -160,6 +161,7 @@ _function: Callable[[Any], Any]  # In a worker, what it is there to run.
 def _begin(function: Callable[[Any], Any]) -> None:
     global _function
     _function = function
+    gc.set_threshold(50_000)  # At the usual 700, collecting is a tenth of marking's time.
     if sys.platform != "win32":
         os.setpgid(0, 0)  # Ctrl-C and Ctrl-Z are for the parent.
     threading.Thread(target=_die_with_parent, daemon=True).start()
