@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import errno
+import gc
 import marshal
 import os
 import queue
@@ -14,7 +15,6 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from subprocess import PIPE, STDOUT, Popen, TimeoutExpired
-from typing import Any, NoReturn
 
 from hogkit import ROOT
 from hogkit.grading import limits
@@ -30,9 +30,11 @@ OUT_OF_TIME = ("Stack", "Timeout")  # From its watchdog.
 TOO_SLOW = "Too slow"
 TOO_MANY_FILES = "Too many files"
 
-# The current folder leaves the import path, and the kit goes after the standard library.
+# Imports and cases make many objects, and little garbage. The current folder leaves the import
+# path, and the kit goes after the standard library.
 _BOOT = (
-    "import sys; sys.path[:] = [*filter(None, sys.path), sys.argv[1]];"
+    "import gc, sys; gc.set_threshold(50_000);"
+    "sys.path[:] = [*filter(None, sys.path), sys.argv[1]];"
     "__import__(sys.argv[2], fromlist='_').main(*sys.argv[3:])"
 )
 _PASSED_ON = "SYSTEMROOT LD_LIBRARY_PATH PYTHONHOME PYTHONPYCACHEPREFIX HOGKIT_PORTABLE"
@@ -60,7 +62,7 @@ class Connection:
         self._interrupted = False
 
     def ask(
-        self, request: Any, seconds: float, deadline: float, on_wait: Callable[[], None] | None
+        self, request: object, seconds: float, deadline: float, on_wait: Callable[[], None] | None
     ) -> str:
         """Return the reply, or the last words of a worker that the student's code has ended.
 
@@ -160,7 +162,7 @@ class _Process:
             raise GraderFault("The worker process was paused, or this machine is too busy.")
         if said.startswith((*OUT_OF_TIME, TOO_SLOW, TOO_MANY_FILES)):
             return said
-        self._blame_for_death(said)
+        raise self._cause_of_death(said)
 
     def _wait(self, deadline: float, on_wait: Callable[[], None] | None) -> str:
         impatient = time.monotonic() + PATIENCE
@@ -190,15 +192,15 @@ class _Process:
             raise GraderFault(f"The temporary folder can't be written to: {error}") from None
         return reply
 
-    def _blame_for_death(self, last_words: str) -> NoReturn:
+    def _cause_of_death(self, last_words: str) -> Exception:
         # It may only have closed its pipes, or written too much.
         with suppress(TimeoutExpired):
             number = -self.popen.wait(1)
             # A worker never sends itself one of these: it reports the attempt instead.
             if number in limits.OUTSIDE_SIGNALS:
                 name = signal.Signals(number).name
-                raise GraderFault(f"The worker process was killed from outside, by {name}.")
-        raise _Crash(last_words)
+                return GraderFault(f"The worker process was killed from outside, by {name}.")
+        return _Crash(last_words)
 
     def interrupt(self, ask_where: bool) -> None:
         if ask_where and sys.platform != "win32":
@@ -251,6 +253,7 @@ def start_early(probes: str) -> None:
     with suppress(GraderFault):  # The next attempt will fail too, when that can be reported.
         _early[(probes, *PLAIN_WORKER)] = _Process(probes, [*PLAIN_WORKER, "doctest"])
         atexit.register(_close_early)
+    atexit.register(gc.freeze)  # Python's last collections would be a tenth of a short run.
 
 
 def _close_early() -> None:

@@ -47,7 +47,6 @@ class Worker:
         for fd in (0, 1, 2):
             os.dup2(nowhere, fd)
         gc.freeze()
-        gc.set_threshold(50_000)  # Cases are many small objects, and none of them is garbage.
         self.send([])  # Ready.
         while True:
             probe, cases = self.receive()
