@@ -73,16 +73,27 @@ class Grading:
         self.options = options
         self.stop_at_failure = stop_at_failure
         self._verdicts: dict[int, ProblemResult] = {}
+        self._unaided: dict[int, ProblemResult] = {}
+        self._failed: dict[int, list[Attempt]] = {}  # Where an earlier problem may be to blame.
         self._helpers: dict[int, dict[str, str]] = {}
+
+    def unaided(self, problem: Problem) -> ProblemResult:
+        """Return the verdict on the file as it is, before any earlier problem is blamed."""
+        if problem.number not in self._unaided:
+            self._unaided[problem.number] = self._safely(self._judge, problem)
+        return self._unaided[problem.number]
 
     def verdict(self, problem: Problem) -> ProblemResult:
         if problem.number not in self._verdicts:
-            try:
-                self._verdicts[problem.number] = self._judge(problem)
-            except Exception as error:
-                self.student.close()  # Whatever state the worker is in, don't build on it.
-                self._verdicts[problem.number] = unrun(problem, FAULT, fault(error))
+            self._verdicts[problem.number] = self._safely(self._look_back, problem)
         return self._verdicts[problem.number]
+
+    def _safely(self, judge: Callable[[Problem], ProblemResult], problem: Problem) -> ProblemResult:
+        try:
+            return judge(problem)
+        except Exception as error:
+            self.student.close()  # Whatever state the worker is in, don't build on it.
+            return unrun(problem, FAULT, fault(error))
 
     def _judge(self, problem: Problem) -> ProblemResult:
         attempts = self._attempt(problem, self.student)
@@ -101,8 +112,19 @@ class Grading:
                 check.failure = check.failure and failure
             return result
         self._locate(problem, attempts, self.student, list(self._faulty_helpers(problem)))
-        earlier = [p for p in self.assignment.problems if p.number in problem.builds_on]
-        used = outline.reaches(problem.name)
+        for earlier in self._earlier(problem):
+            self._faulty_helpers(earlier)  # Now, while the file as it is still has its worker.
+        self._failed[problem.number] = attempts
+        return result
+
+    def _earlier(self, problem: Problem) -> list[Problem]:
+        return [p for p in self.assignment.problems if p.number in problem.builds_on]
+
+    def _look_back(self, problem: Problem) -> ProblemResult:
+        result = self.unaided(problem)
+        if not (attempts := self._failed.get(problem.number)):
+            return result
+        earlier, used = self._earlier(problem), self.student.outline.reaches(problem.name)
         blockers = [
             p for p in earlier if used & {p.name, *self._faulty_helpers(p)} and self._is_broken(p)
         ]
@@ -318,7 +340,12 @@ def grade(
             grading = Grading(assignment, student, options)
             problems = []
             for problem in assignment.marked:
-                problems.append(grading.verdict(problem))
+                problems.append(grading.unaided(problem))
+                if progress:
+                    progress(problems)
+            student.give_up_worker()
+            for place, problem in enumerate(assignment.marked):
+                problems[place] = grading.verdict(problem)
                 if progress:
                     progress(problems)
             notes = file_notes(student)

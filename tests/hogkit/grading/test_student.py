@@ -31,3 +31,15 @@ def test_a_replay_tells_how_each_function_last_returned():
     assert returned.facts["returns"] == [["g", 2, True], ["f", 5, False]]
     assert raised.facts["returns"] == [["g", 2, True]]
     assert ("Did you mean: '__name__'?" in raised.trouble.message) == (sys.version_info >= (3, 10))
+
+
+@pytest.mark.parametrize("gives_up", [False, True])
+def test_the_file_as_it_is_never_runs_where_our_answers_have_been(gives_up):
+    text = "import sys\ndef f(): return 1\ndef go(): return vars(sys).setdefault('kept', f)()"
+    with Student(Source("pig.py", text.encode()), "pig") as student:
+        student.load()
+        if gives_up:
+            student.give_up_worker()
+        with student.with_stand_ins("def f(): return 2") as twin:
+            assert twin.observe("call", [("go", ())])[0].value == 2
+        assert student.observe("call", [("go", ())])[0].value == 1
