@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Collection
 from typing import NamedTuple
 
 from hogkit.grading.assignment import Assignment, Problem
@@ -16,29 +17,45 @@ _ABOUT_NONE = ("returns-none", "uses-none", "prints-instead-of-returning")
 
 
 class Return(NamedTuple):
-    """How the last call of one of the student's functions ended."""
+    """How the last call of one of the student's functions ended, by a return or by an error."""
 
     function: str
     line: int
     gave_none: bool
 
 
-def locate(
-    failure: Failure, problem: Problem, assignment: Assignment, student: Student, faulty: list[str]
+def find_places(
+    failure: Failure,
+    problem: Problem,
+    assignment: Assignment,
+    student: Student,
+    faulty: Collection[str] = (),
+    sound: Collection[str] = (),
 ) -> None:
-    """Fill in FAILURE's places. FAULTY are the helpers that are known to be wrong."""
+    """Fill in FAILURE's places. Some helpers are known to be FAULTY, and others to be SOUND."""
     outline = student.outline
     others = {*(p.name for p in assignment.problems), *assignment.project.given} - {problem.name}
     used = outline.reach([problem.name], avoiding=others)
-    own = sorted((used & outline.functions.keys()) - {problem.name}, key=outline.span)
-    if own or failure.at_return or failure.diagnosis in _ABOUT_NONE:
+    helpers = sorted((used & outline.functions.keys()) - {problem.name}, key=outline.span)
+    suspects = [name for name in helpers if name not in sound]
+
+    def at_its_line() -> str:
+        function = outline.function_at(failure.line) if failure.line else ""
+        return function if function in used else ""
+
+    if failure.diagnosis in _ABOUT_NONE or (not at_its_line() and (suspects or failure.at_return)):
         returns = _replay(failure, student)
-        _follow(failure, returns, problem.name, own, outline)
-        own = [name for name in own if not returns or name in {r.function for r in returns}]
+        if failure.diagnosis in _ABOUT_NONE:
+            _trace_none(failure, returns, problem.name, helpers, outline)
+        elif failure.at_return:
+            failure.line = _early_return(returns, [problem.name, *helpers], outline)
+        ran = {ended.function for ended in returns}
+        suspects = [name for name in suspects if name in ran or not ran]
     failure.asked = None
-    shown = outline.function_at(failure.line) if failure.line else ""
-    known = failure.function or (shown if shown in used else "")
-    names = [known] if known else [name for name in own if name in faulty] or [problem.name, *own]
+    if known := failure.function or at_its_line():
+        names = [known]
+    else:
+        names = [name for name in suspects if name in faulty] or [problem.name, *suspects]
     failure.places = [
         Place(name, *outline.span(name)) for name in names[:MOST_PLACES] if name in outline.definers
     ]
@@ -46,34 +63,37 @@ def locate(
 
 def _replay(failure: Failure, student: Student) -> list[Return]:
     """Run the failing case again, to see which functions take part and how each one ends."""
-    if failure.asked is None or (failure.line and failure.diagnosis not in _ABOUT_NONE):
+    if failure.asked is None:
         return []
     hung = dict(student.hung)
     [seen] = student.observe("returns", [failure.asked], REPLAY_LIMIT)
     student.hung = hung  # Watched code is slower, which must not shorten any later limit.
     if seen.trouble and seen.trouble.kind != "error":
         return []
+    returned = seen.facts.get("returns", ())
+    raised = seen.trouble.frames if seen.trouble else []
     return [
-        Return(str(name), int(n), bool(none)) for name, n, none in seen.facts.get("returns", ())
+        *(Return(str(name), int(line), bool(none)) for name, line, none in returned),
+        *(Return(name, line, False) for line, name in raised),
     ]
 
 
-def _follow(
+def _early_return(returns: list[Return], functions: list[str], outline: Outline) -> int:
+    """Return the line at which one of FUNCTIONS left a loop by returning, or 0."""
+    lines = [ended.line for ended in returns if outline.function_at(ended.line) in functions]
+    if len(set(map(outline.function_at, lines))) > 1:
+        return 0  # With a helper at work too, either one's return could be the one.
+    return next((line for line in lines if _leaves_a_loop(line, outline)), 0)
+
+
+def _trace_none(
     failure: Failure, returns: list[Return], name: str, helpers: list[str], outline: Outline
 ) -> None:
-    """Name the one function, and the one line, if RETURNS show them."""
-    if failure.diagnosis in _ABOUT_NONE:
-        sources = [*_used_for_results(helpers, name, outline), *([] if failure.line else [name])]
-        if source := next((r for r in returns if r.gave_none and r.function in sources), None):
-            _blame_none(failure, source, name, outline)
-    elif failure.at_return:
-        # With a helper at work too, either one's return could be the one.
-        ended = [r for r in returns if r.function in (name, *helpers)]
-        if len(ended) == 1 and _leaves_a_loop(ended[0].line, outline):
-            failure.line = ended[0].line
-
-
-def _blame_none(failure: Failure, source: Return, name: str, outline: Outline) -> None:
+    """Name the function that first gave None, and its line if it has one."""
+    sources = [*_used_for_results(helpers, name, outline), *([] if failure.line else [name])]
+    source = next((r for r in returns if r.gave_none and r.function in sources), None)
+    if source is None:
+        return
     failure.function = source.function
     statement = _return_at(source.line, outline)
     if statement and statement.value:

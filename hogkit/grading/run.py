@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from hogkit.grading.assignment import Assignment, Problem
-from hogkit.grading.blame import locate
+from hogkit.grading.blame import find_places
 from hogkit.grading.exam import Exam
 from hogkit.grading.outline import Outline
 from hogkit.grading.passes import KnownPasses
@@ -35,6 +35,8 @@ from hogkit.grading.troubles import skip_notes
 
 MOST_NOTES = 3
 _QUOTED = re.compile(r"""(?s)(?<!\w)b?['"].*['"]""")
+
+_WORD = re.compile(r"[^\W\d]+")
 
 
 @dataclass(eq=False)
@@ -169,9 +171,20 @@ class Grading:
     def _locate(
         self, problem: Problem, attempts: list[Attempt], student: Student, faulty: list[str]
     ) -> None:
+        sound = self._sound_helpers(problem)
         for failure in (attempt.check.failure for attempt in attempts):
             if failure:
-                locate(failure, problem, self.assignment, student, faulty)
+                find_places(failure, problem, self.assignment, student, faulty, sound)
+
+    def _sound_helpers(self, problem: Problem) -> set[str]:
+        """Return the functions that PROBLEM shares with an earlier problem that passes."""
+        outline, sound = self.student.outline, set()
+        used = outline.reaches(problem.name) & outline.functions.keys()
+        for earlier in self._earlier(problem):
+            shared = used & outline.reaches(earlier.name)
+            if shared and self.unaided(earlier).status == PASSED:
+                sound |= shared
+        return sound
 
     def _unstarted(self, problem: Problem) -> ProblemResult:
         line = self.student.outline.functions[problem.name].lineno
@@ -240,7 +253,7 @@ class Grading:
         for attempt in fresh:
             first = kept[attempt.check.number].check
             if attempt.check.points >= first.points:
-                _withhold(attempt.check.failure, first.failure)
+                _withhold(attempt.check.failure, first.failure, self.student.source.text)
                 kept[first.number] = attempt
         return list(kept.values())
 
@@ -254,14 +267,18 @@ def _summed(problem: Problem, attempts: list[Attempt]) -> ProblemResult:
     return ProblemResult(problem.number, problem.name, status, checks, list(notes), [], measures)
 
 
-def _withhold(failure: Failure | None, before: Failure | None) -> None:
+def _withhold(failure: Failure | None, before: Failure | None, source: str) -> None:
     """Drop the text that the student's code made beside our answers, for it could be a copy."""
     if failure is None or before is None:
         return
     failure.printed = before.printed if failure.lines == before.lines else ""
-    for name in ("what", "actual"):
-        if getattr(failure, name) != getattr(before, name):
-            setattr(failure, name, _QUOTED.sub("'...'", getattr(failure, name)))
+    known = set(_WORD.findall(f"{source} {before.what} {before.actual}".lower()))
+
+    def masked(quoted: re.Match[str]) -> str:
+        return quoted[0] if known.issuperset(_WORD.findall(quoted[0].lower())) else "'...'"
+
+    failure.what = _QUOTED.sub(masked, failure.what)
+    failure.actual = _QUOTED.sub(masked, failure.actual)
     last = failure.traceback[-1:]
     if last and last != before.traceback[-1:] and not last[0].startswith("line "):
         failure.traceback[-1] = last[0].partition(":")[0]

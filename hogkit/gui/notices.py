@@ -53,6 +53,11 @@ class Notices:
             f"{name}, at line {function.lineno} of {self.student.source.name}" if function else name
         )
 
+    def start_with(self, culprit: str) -> str:
+        if culprit == "play":
+            return f"Look at {self.place(culprit)}."
+        return f"Start with {self.place(culprit)}, which fails its own checks."
+
     def first_unstarted(self, opponent: str) -> CodeNotice | None:
         """Return a notice of the first thing that this game needs and that is not written."""
         outline = self.student.outline
@@ -130,10 +135,7 @@ class Notices:
         return CodeNotice("That is not a legal number of dice", failure, self.command(name))
 
     def departure(self, number: int, failure: Failure, culprit: str, fatal: bool) -> CodeNotice:
-        if culprit == "play":
-            failure.what += f" Look at {self.place(culprit)}."
-        else:
-            failure.what += f" Start with {self.place(culprit)}, which fails its own checks."
+        failure.what += f" {self.start_with(culprit)}"
         title = f"Turn {number} broke the rules"
         return CodeNotice(title, failure, self.command(culprit), fatal, departs=True)
 

@@ -30,6 +30,13 @@ from hogkit.hog.winrate import is_legal
 from hogkit.terminal import say
 
 MOST_ECHOED = 2000  # Characters of the student's prints, for each turn.
+_UNUSABLE_RESULTS = (
+    "returns-none",
+    "prints-instead-of-returning",
+    "returns-bool",
+    "returns-a-number",
+    "name-in-quotes",
+)
 
 
 class Opponent(NamedTuple):
@@ -239,6 +246,20 @@ class Runner:
         failed = (name for name, verdict in self._verdicts.items() if verdict.status == FAILED)
         return next((name for name in failed if name in suspects), "play")
 
+    def _behind_error(self, innermost: str) -> str:
+        """An error in a function that passes its checks comes of what another one gave it."""
+        verdict = self._verdicts.get(innermost)
+        if verdict is None or verdict.status == FAILED:
+            return innermost
+        return self._first_failing(list(self._verdicts))
+
+    def _trace_wrong_value(self, failure: Failure, culprit: str) -> None:
+        """Give the grader's cause, if CULPRIT returns what its callers can't use."""
+        earlier = self._verdicts[culprit].failure if culprit in self._verdicts else None
+        if culprit != "play" and earlier and earlier.diagnosis in _UNUSABLE_RESULTS:
+            failure.what += f" {self._notices.start_with(culprit)}"
+            failure.because(earlier.diagnosis, earlier.cause)
+
     def _explain(self, trouble: Trouble, running: str) -> CodeNotice:
         notices, opponent = self._notices, self._opponent.name if self._opponent else ""
         missing = trouble.kind == "missing" and trouble.message == opponent
@@ -248,11 +269,12 @@ class Runner:
         culprit = notices.culprit(trouble) or running
         if culprit == "play" and running != "play":
             culprit = running
-        elif culprit in ("play", "take_turn") and trouble.kind == "error":
-            earlier = self._first_failing(list(notices.numbers))
-            culprit = min(culprit, earlier, key=notices.numbers.__getitem__)
+        elif running == "play" and trouble.kind == "error":
+            culprit = self._behind_error(culprit)
         during = f"Turn {self._moves + 1}:" if self._turns else ""
         notice = notices.trouble(trouble, culprit, during)
+        if running == "play" and trouble.type == "TypeError":
+            self._trace_wrong_value(notice.failure, culprit)
         if self._stopped and trouble.kind == "time" and trouble.line:
             notice.failure.what = notice.failure.what.replace("time ran out", "you stopped it")
         return notice

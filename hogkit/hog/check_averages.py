@@ -120,6 +120,11 @@ def _results(seen: Observation) -> list[Any]:
         raise Failure(what, line=int(line), rule=MEAN).because(
             "args-not-unpacked", "fn(args) passes them as one tuple, and fn(*args) one by one."
         )
+    for line, _ in seen.facts.get("other_arguments", ()):
+        what = f"Line {line} calls fn, but not with the arguments that the new function was given."
+        raise Failure(what, line=int(line), rule=MEAN).because(
+            "wrong-arguments", "The new function must take *args, and pass them on: fn(*args)."
+        )
     if "not_a_function" in seen.facts or not isinstance(means, list):
         what = "nothing" if means is None else "a result"
         raise Failure(expected="a function", actual=repr(means)).because(
@@ -219,7 +224,7 @@ def _applies(case: Choosing, seen: Observation) -> bool:
     return bool(seen.facts["rolled"] or not case[1])
 
 
-def _returns(model: Any) -> Any:
+def _returns(model: Callable[[list[float]], float]) -> Callable[[Choosing, Observation], bool]:
     return lambda case, seen: seen.value == model(_true_means(case))
 
 
@@ -267,6 +272,11 @@ CHOOSING = Trial(
             "index-for-dice",
             "The result is one too small, as a position in a list would be.",
             _returns(lambda means: means.index(max(means))),
+        ),
+        Mistake(
+            "stops-at-nine",
+            "The result is the best of 1 to 9 dice. A range stops before its second number.",
+            _returns(lambda means: means.index(max(means[:-1])) + 1),
         ),
     ],
 )

@@ -119,6 +119,11 @@ class _Strategy:
             "whether the points come out 1 too few.",
             lambda: [replace(self.key, margin=MARGIN + 1)],
         )
+        yield self.mistake(
+            "never-takes-bacon",
+            "Free Bacon is never taken for its points, however many they are.",
+            lambda: [replace(self.key, margin=GOAL)],
+        )
         yield Mistake(
             "bacon-from-own-score",
             "Free Bacon is worked out from the mover's own score.",
@@ -146,6 +151,26 @@ class _Strategy:
         yield self.mistake("swap-before-bacon", _TOO_EARLY, self.early_keys)
         for diagnosis, cause, rules in self.rules.near_misses("swap"):
             yield self.mistake(diagnosis, cause, partial(self._swap_keys, rules))
+
+    def direction_mistakes(self) -> Iterator[Mistake]:
+        swaps = self.key.swaps
+        yield self.mistake(
+            "swaps-mixed-up",
+            "Helpful and harmful swaps are mixed up: a swap helps whoever has less before it.",
+            lambda: [replace(self.key, swaps={place: -way for place, way in swaps.items()})],
+        )
+        level = [(other - points, other) for other, points in enumerate(self.key.bacon)]
+        level = [
+            (score, other) for score, other in level if self.rules.swine_swap.holds(other, other)
+        ]
+        yield self.mistake(
+            "takes-every-swap",
+            "Every swap is taken, without comparing the scores to see whom it helps.",
+            lambda: [
+                replace(self.key, swaps=dict.fromkeys([*swaps, *more], HELPFUL))
+                for more in ([], level)
+            ],
+        )
 
     def early_keys(self) -> list[AnswerKey]:
         now = replace(self.rules, free_bacon=replace(self.rules.free_bacon, table=(0,) * GOAL))
@@ -175,8 +200,8 @@ def _show_sum(rules: Rules, key: AnswerKey, failure: Failure, score: int, other:
     steps = [f"Free Bacon {sum_shown if key.swaps else f'would give {points}'} ({worth})."]
     if key.swaps:
         effect = {HELPFUL: "a swap would help", HARMFUL: "a swap would harm"}.get(way or 0)
-        reason = "they are level" if total == other else rules.swine_swap.explain(total, other)
-        steps.append(f"As {reason}, {effect or 'there is no swap'}.")
+        reason = f"As {rules.swine_swap.explain(total, other)}, {effect or 'there is no swap'}."
+        steps.append("As they are level, no swap can help or harm." if total == other else reason)
     if not way:
         enough = "at least" if points >= key.margin else "less than"
         steps.append(f"{points} is {enough} BACON_MARGIN, which is {key.margin}.")
@@ -256,6 +281,7 @@ def _check_swaps(exam: Exam, way: int, rule: str, diagnosis: str, cause: str) ->
         *strategy.classic_answers(),
         *strategy.bacon_mistakes(),
         strategy.mistake(diagnosis, _TOO_EARLY, strategy.early_keys),
+        *strategy.direction_mistakes(),
         Mistake(diagnosis, cause, lambda position, choice: plain.at([position]) == [choice]),
         *strategy.swap_mistakes(),
     ]

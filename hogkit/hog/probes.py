@@ -174,8 +174,9 @@ def average(harness: Harness, facts: Facts, fn: Any, samples: Any, calls: Any, d
 
     def counted(*args: Any, **kwargs: Any) -> Any:
         counts[-1] += 1
-        if len(args) == 1 and type(args[0]) in (tuple, list) and tuple(args[0]) in calls:
-            facts["not_unpacked"] = harness.here()[-1:]
+        if args not in calls:
+            packed = len(args) == 1 and type(args[0]) in (tuple, list) and tuple(args[0]) in calls
+            facts["not_unpacked" if packed else "other_arguments"] = harness.here()[-1:]
             raise StopCase
         return plain(*args, **kwargs)
 

@@ -46,6 +46,20 @@ def test_a_helper_that_did_not_run_is_not_named():
     assert blamed(text, 2) == (["take_turn"], 0)
 
 
+def test_a_helper_that_an_earlier_problem_passes_with_is_not_named():
+    assert blamed(edited(HOG, (">= BACON_MARGIN", "> BACON_MARGIN")), 7) == (["bacon_strategy"], 0)
+
+
+def test_an_error_inside_an_earlier_problem_names_only_the_caller_that_ran():
+    text = edited(HOG, ("return roll_dice(num_rolls, dice)", "return roll_dice(num_rolls, dice())"))
+    assert blamed(text, 2)[0] == ["take_turn"]
+
+
+def test_a_return_that_cuts_an_inner_function_short_is_named():
+    text = edited(HOG, ("return result / num_samples", "    return result / num_samples"))
+    assert blamed(text, 5) == (["make_averaged"], line_of(text, "return result /"))
+
+
 def test_a_helper_with_no_return_is_named_and_not_its_caller():
     text = edited(HOG, (BACON, BACON.removeprefix("return ")))
     assert blamed(text, 2) == (["bacon"], 0)
@@ -102,6 +116,12 @@ def test_a_retry_shows_nothing_of_our_answer(copy):
         edited(HOG, ("pig_out = True", "pass")), f"def take_turn(n, score, dice=None):\n    {spy}"
     )
     assert "pigged_out" not in str(to_data(official(text)))
+
+
+def test_a_retry_still_quotes_the_students_own_words():
+    own = "def take_turn(n, score, dice=None):\n    return f'Rolled {roll_dice(2, lambda: 1)}'"
+    text = redefined(edited(HOG, ("pig_out = True", "pass")), own)
+    assert official(text).problems[1].failure.actual == "'Rolled 1'"
 
 
 def test_what_passes_by_a_ruling_is_not_said_to_pass_beside_a_failure():

@@ -420,10 +420,20 @@ def test_a_fault_gets_its_line_and_its_command(sit, capsys, fault):
     assert not player.window.open
 
 
-def test_an_error_in_play_is_traced_to_the_problem_that_caused_it(sit):
-    player = sit(edited(RIGHT, ("    return total\n", "    print(total)\n"))).finish(1)
+@pytest.mark.parametrize(
+    ("change", "number"),
+    [
+        (("    return total\n", "    print(total)\n"), 1),
+        (("return four_sided", "return four_sided()"), 3),
+        (("return four_sided", "return True"), 3),
+    ],
+)
+def test_an_error_in_play_is_traced_to_the_problem_that_caused_it(sit, change, number):
+    text = edited(RIGHT, change)
+    player = sit(text).finish(1)
     assert "TypeError" in player.text
-    assert "-q 1" in player.text
+    assert f"-q {number}" in player.text
+    assert verdict("hog", text, number).failure.cause in player.text
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows can't say where a stopped process was")

@@ -111,7 +111,7 @@ WRONG = [
     (6, "prints-running-best", (LINE, LINE.replace("mean", "max(mean, best_mean)"))),
     (6, "prints-nothing", (LINE, "pass")),
     (6, "other-wording", (LINE, "print(num_rolls, mean)")),
-    (6, "", ("range(1, 11)", "range(1, 10)")),
+    (6, "stops-at-nine", ("range(1, 11)", "range(1, 10)")),
     (6, "", ("make_averaged(roll_dice)(num_rolls, dice)", "dice() - num_rolls % 4")),
     (6, "", ("range(1, 11)", "range(2, 11)")),
     (6, "", ("mean > best_mean", "int(mean) > best_mean")),
@@ -148,6 +148,10 @@ WRONG = [
     (5, "args-not-unpacked", ("fn(*args)", "fn(args)")),
     (5, "one-sample-off", (MEAN, "fn(*args); " + MEAN)),
     (8, "bacon-without-one", ("after = score + bacon(opponent_score)", "after = score + bacon(opponent_score) - 1")),
+    (5, "wrong-arguments", ("fn(*args)", "fn()")),
+    (8, "never-takes-bacon", ("return bacon_strategy(score, opponent_score)", "return BASELINE_NUM_ROLLS")),
+    (8, "swaps-mixed-up", ("opponent_score == 2 * after", "2 * opponent_score == after"), ("after == 2 * opponent_score", "2 * after == opponent_score")),
+    (8, "takes-every-swap", ("opponent_score == 2 * after", "opponent_score in (2 * after, after / 2)")),
     (9, "divides-by-zero", ("if score > opponent_score:", "if score / opponent_score > 1:")),
 ]  # fmt: skip
 
@@ -296,6 +300,7 @@ def test_a_second_bug_in_play_is_not_hidden_by_the_first():
         (4, (LOOP, "while (score0 or score1) < goal:"), "`score0` is a whole side of `or`"),
         (4, (LOOP, "while score0 and score1 < goal:"), "`score0` is a whole side of `and`"),
         (3, ("return four_sided", "return four_sided()"), "The die is called"),
+        (5, ("fn(*args)", "fn()"), "not with the arguments that the new function was given"),
         (3, ("return four_sided", "return 4"), "The result is a number"),
         (8, ("opponent_score == 2 * after", "opponent_score // after == 2"), "2 + 2 = 4, against their 10"),
     ],
