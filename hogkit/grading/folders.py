@@ -22,6 +22,8 @@ MAX_STUDENT_ZIP_BYTES = 50_000_000
 _CLUTTER = ("__MACOSX", "__pycache__", "hogkit", "venv", "site-packages")
 _SYSTEM_FILES = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r")
 _UTF8_FLAG = 0x800
+# The byte with that flag, in an entry's own header and in the index.
+_SAYS_UTF8 = re.compile(rb"(PK\x03\x04.{3}|PK\x01\x02.{5})\x08", re.DOTALL)
 _ENCRYPTED_FLAG = 0x1
 _LINK = "is a link, which is never followed"
 
@@ -67,8 +69,6 @@ def _zip_errors(trouble: str) -> Iterator[None]:
         yield
     except (Unreadable, PermissionError):
         raise
-    except UnicodeDecodeError:
-        raise Unreadable("holds a file whose name is wrongly encoded") from None
     except Exception:  # Each packing method has errors of its own.
         raise Unreadable(trouble) from None
 
@@ -96,11 +96,17 @@ def _open_member(archive: zipfile.ZipFile, position: int) -> IO[bytes]:
 @functools.lru_cache(maxsize=2)
 def _open_zip(place: Location, version: object) -> zipfile.ZipFile:
     """Keep the download open: reading its index for each student would take quadratic time."""
-    if not place.positions:
-        return zipfile.ZipFile(place.path)
+    try:
+        return zipfile.ZipFile(io.BytesIO(_whole(place)) if place.positions else place.path)
+    except UnicodeDecodeError:
+        # One name that wrongly claims to be UTF-8 makes zipfile refuse them all. Drop the claims.
+        return zipfile.ZipFile(io.BytesIO(_SAYS_UTF8.sub(b"\\1\0", _whole(place))))
+
+
+def _whole(place: Location) -> bytes:
     data = place.read(MAX_STUDENT_ZIP_BYTES)
     _check_size(len(data), MAX_STUDENT_ZIP_BYTES)
-    return zipfile.ZipFile(io.BytesIO(data))
+    return data
 
 
 class Item(NamedTuple):

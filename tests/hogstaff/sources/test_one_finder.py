@@ -1,10 +1,14 @@
 """autograder.py, Gradescope and a class's marking find the same file, or give the same reason."""
 
 import io
+import json
+import os
+import subprocess
+import sys
 import zipfile
 
 import pytest
-from helpers import ROOT, run
+from helpers import ROOT, solution
 
 import autograder
 from hogkit.grading import locate
@@ -23,7 +27,10 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
     return buffer.getvalue()
 
 
-MISENCODED = zipped({"hog.py": RIGHT, "é.txt": b""}).replace("é".encode(), b"\xe9\xe9")
+def misencoded(files):
+    return zipped(files).replace("é".encode(), b"\xe9\xe9")
+
+
 CASES = {
     "scratch scripts": ({"hog.py": RIGHT, **SCRATCH}, "hog.py"),
     "scratch scripts, and renamed": ({"mine.py": RIGHT, **SCRATCH}, "mine.py"),
@@ -31,8 +38,10 @@ CASES = {
     "a Pig script beside it": ({"a.py": b"def rollDice(): ...", "hog.py": RIGHT}, "hog.py"),
     "bzip2": ({"a.zip": zipped({"hog.py": RIGHT}, zipfile.ZIP_BZIP2)}, "hog.py"),
     "lzma": ({"a.zip": zipped({"hog.py": RIGHT}, zipfile.ZIP_LZMA)}, "hog.py"),
-    "a broken zip beside it": ({"hog.py": RIGHT, "old.zip": MISENCODED}, "hog.py"),
-    "a mis-encoded name": ({"a.zip": MISENCODED}, "bad-zip"),
+    "a broken zip beside it": ({"hog.py": RIGHT, "old.zip": b"PK cut short"}, "hog.py"),
+    "only a broken zip": ({"a.zip": b"PK cut short"}, "bad-zip"),
+    "a mis-encoded name": ({"a.zip": misencoded({"hog.py": RIGHT, "é.txt": b""})}, "hog.py"),
+    "a mis-encoded folder": ({"a.zip": misencoded({"é/hog.py": RIGHT, "ü": b""})}, "hog.py"),
     "two versions": ({"hog.py": RIGHT, "hog (1).py": RIGHT + b"#"}, "ambiguous-file"),
     "too many": ({f"hog{n}.py": RIGHT for n in range(21)}, "too-many-files"),
     "only scratch": (SCRATCH, "no-file"),
@@ -64,7 +73,12 @@ def test_a_packed_file_that_lies_about_its_size_is_refused(tmp_path):
         locate.find(str(tmp_path / "a.zip"), "hog")
 
 
-def test_a_mis_encoded_zip_gets_a_mark_sheet(tmp_path):
-    (tmp_path / "hog.zip").write_bytes(MISENCODED)
-    done = run(ROOT / "autograder.py", tmp_path / "hog.zip")
-    assert (done.returncode, done.stderr) == (1, "") and "wrongly encoded" in done.stdout
+def test_a_mis_encoded_zip_is_marked_even_if_the_reader_has_left_as_head_does(tmp_path):
+    (tmp_path / "pig.zip").write_bytes(misencoded({"pig.py": solution("pig"), "é.txt": b""}))
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, ROOT / "autograder.py", "pig.zip", "--results", "out.json"]
+    done = subprocess.run(command, cwd=tmp_path, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert json.loads((tmp_path / "out.json").read_bytes())["score"] == 40
