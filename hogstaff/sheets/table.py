@@ -93,7 +93,8 @@ class Table:
     ) -> bytes:
         """Return the file, or ONLY those columns, with NUMBERS, by row number, in COLUMN."""
         if not self.delimiter:
-            return workbook.replace(self.data, self.tab, column, numbers, only)
+            data = workbook.replace(self.data, self.tab, column, numbers)
+            return data if only is None else workbook.keep_columns(data, self.tab, only)
         text, encoding = delimited.decode(self.data)
         values = {row: cell_text(number).replace(".", point) for row, number in numbers.items()}
         text = delimited.replace(text, self.delimiter, column, values)

@@ -15,6 +15,7 @@ from hogstaff.sheets.writing import cell_text
 
 MAX_UNPACKED_BYTES = 200_000_000
 MAX_CELLS = 5_000_000
+MAX_BLANK_CELLS = 50_000_000  # Those before a formatted one in its row, which are only passed over.
 
 
 def _open(data: bytes, **options: bool) -> Any:
@@ -47,19 +48,29 @@ def _shown(cell: Any) -> str:
     return cell_text(number)
 
 
-def _stored(tab: Any) -> dict[tuple[int, int], Any]:
-    """Return the cells that the file has. openpyxl's public ways make every cell between them."""
-    cells: dict[tuple[int, int], Any] = tab._cells
-    return cells
+def _filled(tab: Any) -> list[Any]:
+    """Return the cells of a read-only TAB that hold something.
+
+    Opened in any other way, it would make every cell up to the farthest formatted one.
+    """
+    tab.reset_dimensions()
+    filled, seen = [], 0
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # A read-only tab is parsed only now.
+        for row in tab.iter_rows():
+            if (seen := seen + len(row)) > MAX_BLANK_CELLS:
+                raise ValueError(f"its tab {tab.title} is too large")
+            filled += [cell for cell in row if cell.value is not None]
+    return filled
 
 
 def _grid(values: Any, formulas: Any) -> list[list[str]]:
-    texts = {place: _shown(cell) for place, cell in _stored(values).items()}
-    for place, cell in _stored(formulas).items():
-        stored = values.cell(*place)
+    texts = {}
+    for typed in _filled(formulas):
+        cell = values.cell(typed.row, typed.column)
         # A formula that was never worked out is not an empty cell.
-        if cell.data_type == "f" and stored.value is None and stored.data_type == "n":
-            texts[place] = str(cell.value)
+        pending = typed.data_type == "f" and cell.value is None and cell.data_type == "n"
+        texts[typed.row, typed.column] = str(typed.value) if pending else _shown(cell)
     filled = [place for place, text in texts.items() if text.strip()]
     height, width = (max((place[n] for place in filled), default=0) for n in (0, 1))
     if height * width > MAX_CELLS:
@@ -74,7 +85,7 @@ def _grid(values: Any, formulas: Any) -> list[list[str]]:
 
 def tabs(data: bytes) -> dict[str, list[list[str]]]:
     """Return the rows of each visible tab. A cell merged downwards counts in each of its rows."""
-    values, formulas = _open(data, data_only=True), _open(data)
+    values, formulas = _open(data, data_only=True), _open(data, read_only=True)
     return {
         tab.title: _grid(tab, formulas[tab.title])
         for tab in values.worksheets
@@ -82,23 +93,29 @@ def tabs(data: bytes) -> dict[str, list[list[str]]]:
     }
 
 
-def replace(
-    data: bytes,
-    tab: str,
-    column: int,
-    values: Mapping[int, Decimal],
-    only: Collection[int] | None = None,
-) -> bytes:
-    """Put VALUES, by row number from 1, in COLUMN of TAB, and keep ONLY those columns if given."""
+def replace(data: bytes, tab: str, column: int, values: Mapping[int, Decimal]) -> bytes:
+    """Put VALUES, by row number from 1, in COLUMN of TAB."""
     book = _open(data, rich_text=True)
-    sheet = book[tab]
     for number, value in values.items():
-        sheet.cell(number, column + 1, value)
-    if only is not None:
-        for place in [place for place, cell in _stored(sheet).items() if cell.value is None]:
-            del _stored(sheet)[place]
-        for unwanted in sorted(set(range(sheet.max_column)) - set(only), reverse=True):
-            sheet.delete_cols(unwanted + 1)
+        book[tab].cell(number, column + 1, value)
+    return _saved(book)
+
+
+def keep_columns(data: bytes, tab: str, columns: Collection[int]) -> bytes:
+    """Return the workbook with only these COLUMNS of TAB, and no other tab."""
+    book = _open(data)
+    for name in book.sheetnames:
+        del book[name]
+    sheet, book.active = book.create_sheet(tab), 0
+    places = {old + 1: new for new, old in enumerate(sorted(columns), 1)}
+    for cell in _filled(_open(data, read_only=True)[tab]):
+        if cell.column in places:
+            copy = sheet.cell(cell.row, places[cell.column], cell.value)
+            copy.data_type, copy.number_format = cell.data_type, cell.number_format
+    return _saved(book)
+
+
+def _saved(book: Any) -> bytes:
     saved = io.BytesIO()
     book.save(saved)
     return saved.getvalue()

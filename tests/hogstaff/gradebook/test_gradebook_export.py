@@ -168,9 +168,10 @@ def test_only_column_in_a_workbook_with_an_empty_cell_formatted_far_down(course)
     for row in (["ID", "Quiz (5)", "Pig (6)"], [11, 7, None], [12, 8, None]):
         book.active.append(row)
     book.active["Z1000000"].number_format = "0.00"
+    book.create_sheet("Quizzes").append(["Quiz (5)"])
     book.save(export := course.root / "export.xlsx")
     assert course.gradebook("--export", export, "--column", "Pig", "--only-column") == 0
-    filled = openpyxl.load_workbook(course.out / "upload.xlsx").active
+    (filled,) = openpyxl.load_workbook(course.out / "upload.xlsx")
     assert list(filled.values) == [("ID", "Pig (6)"), (11, 35.5), (12, 25)]
 
 
