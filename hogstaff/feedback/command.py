@@ -20,7 +20,6 @@ from hogstaff.gradebook.ledger import Ledger
 from hogstaff.gradebook.rubric import Rubric
 from hogstaff.gradebook.scoresheet import default_sheets
 from hogstaff.gradebook.totals import Total, totals_csv
-from hogstaff.gradebook.unread import unread_marks
 from hogstaff.notices import Notice
 from hogstaff.outputs import Outputs, claim
 from hogstaff.people.names import words
@@ -46,13 +45,8 @@ def run(args: argparse.Namespace) -> int:
     load_class(directory)  # Before the lock, which would make a folder.
     with claim(directory) as outputs:
         graded, ledger = open_class(directory, args.roster), Ledger(directory)
-        rubric, sheets = (
-            Rubric.of(graded.assignment),
-            args.scores or _last_sheets(ledger, directory),
-        )
-        totals, found = add_up(graded, sheets, ledger)
-        ledger.save()
-        found = [*graded.notices, *unread_marks(graded, directory, sheets), *found]
+        rubric = Rubric.of(graded.assignment)
+        totals, found = add_up(graded, args.scores or _last_sheets(ledger), ledger)
         found += _unlike_the_gradebook(directory / TOTALS, totals_csv(rubric, totals))
         upload = FeedbackZip(graded.kind, rubric) if graded.kind in WHERE_IT_GOES else None
         rows = list(_write_pages(graded, totals, outputs, upload))
@@ -66,10 +60,10 @@ def run(args: argparse.Namespace) -> int:
     return int(any(notice.kind in notices.TO_FIX for notice in found))
 
 
-def _last_sheets(ledger: Ledger, directory: Path) -> list[Path]:
+def _last_sheets(ledger: Ledger) -> list[Path]:
     """Return the sheets that the gradebook came from, so that the pages agree with it."""
     if not ledger.sheets:
-        return default_sheets(directory)
+        return default_sheets(ledger.directory)
     say(f"Reading the sheets that gradebook was given: {', '.join(ledger.sheets)}")
     if gone := [name for name in ledger.sheets if not Path(name).exists()]:
         raise StaffError(f"{gone[0]} is gone. Name the score sheets with --scores.")
@@ -90,6 +84,7 @@ def _write_pages(
 ) -> Iterator[Sequence[Cell]]:
     """Write each student's page, one submission at a time, and yield their row to merge."""
     rubric, taken = Rubric.of(graded.assignment), set[str]()
+    folder = outputs.directory.absolute()
     pairs: dict[str, list[Total]] = {}
     for total in totals:
         pairs.setdefault(total.entry.key if total.entry else "", []).append(total)
@@ -101,13 +96,7 @@ def _write_pages(
                 outputs.write(name, work.page(own_summary(total, rubric)))
                 status = "no total yet" if total.points is None else "ready"
                 marks = (total.points, rubric.total, total.note, status)
-                yield (
-                    who.email,
-                    who.name,
-                    who.shown_id,
-                    *marks,
-                    str(outputs.directory.absolute() / name),
-                )
+                yield who.email, who.name, who.shown_id, *marks, str(folder / name)
             if upload and work.entry:
                 upload.add(work, work.entry, pair)
             advance(len(pair))

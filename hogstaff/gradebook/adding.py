@@ -24,6 +24,7 @@ from hogstaff.gradebook.marks import ABSENT, number
 from hogstaff.gradebook.rubric import Rubric, exact, proposed_mark
 from hogstaff.gradebook.totals import Total
 from hogstaff.gradebook.typed import Collector, Typed
+from hogstaff.gradebook.unread import unread_marks
 from hogstaff.notices import BAD_MARK, CONFLICT, MISSING, REVIEW, Notice
 from hogstaff.people import Identity, Person, people_in, register_of
 from hogstaff.people.names import rotations
@@ -38,11 +39,13 @@ def is_test_student(who: Identity) -> bool:
 def add_up(
     graded: GradedClass, sheets: Sequence[Path], ledger: Ledger, keep_overrides: bool = False
 ) -> tuple[list[Total], list[Notice]]:
+    """Return each student's total and all that a person should see, and save the LEDGER."""
     people, rubric = people_in(graded.submissions), Rubric.of(graded.assignment)
     collector = Collector(rubric, register_of(people, graded.kind))
     for path in sheets:
         collector.read(path)
-    totals, notices = [], collector.notices
+    totals = []
+    notices = [*graded.notices, *unread_marks(graded, sheets, ledger), *collector.notices]
     for person, typed in zip(people, collector.typed):
         if graded.kind == "canvas" and is_test_student(person.identity):
             text = "This is Canvas's Test Student, who is left out."
@@ -51,6 +54,7 @@ def add_up(
         adder = _Adder(graded, rubric, person, typed)
         totals.append(adder.add_up(ledger, keep_overrides))
         notices += adder.notices
+    ledger.save()
     return totals, [*notices, *_partners_differ(totals, rubric), *_on_lateness(graded, totals)]
 
 

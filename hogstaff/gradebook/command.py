@@ -18,7 +18,7 @@ from hogstaff.gradebook.ledger import Ledger
 from hogstaff.gradebook.marks import number
 from hogstaff.gradebook.rubric import Rubric
 from hogstaff.gradebook.totals import totals_csv
-from hogstaff.gradebook.unread import same_file, unread_marks
+from hogstaff.gradebook.unread import same_file
 from hogstaff.outputs import RECORD, Outputs, claim
 from hogstaff.people import add_roster_argument
 from hogstaff.sheets import cell_text, csv_bytes
@@ -97,10 +97,8 @@ def _write(
     directory: Path = args.directory
     graded = open_class(directory, args.roster)
     rubric, sheets, ledger = Rubric.of(graded.assignment), _sheets(args, graded), Ledger(directory)
-    totals, found = add_up(graded, sheets, ledger, args.keep_overrides)
-    found = [*graded.notices, *unread_marks(graded, directory, sheets), *found]
     ledger.sheets = [str(path.absolute()) for path in args.scores or ()]
-    ledger.save()
+    totals, found = add_up(graded, sheets, ledger, args.keep_overrides)
 
     outputs.write(totals_in, totals_csv(rubric, totals))
     complete = f"{sum(t.points is not None for t in totals)} of {count(len(totals), 'student')}"

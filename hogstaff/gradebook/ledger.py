@@ -21,8 +21,10 @@ FORMAT = 1
 
 class Ledger:
     def __init__(self, directory: Path) -> None:
+        self.directory = directory
         self._path = directory / RECORD / "gradebook.json"
-        self.sheets: list[str] = []  # The last run's --scores.
+        self.sheets: list[str] = []  # The last gradebook's --scores.
+        self.ever_named: set[str] = set()  # Those of every run.
         self._cells: dict[tuple[str, str], set[str]] = {}  # That we wrote, by id and field.
         self._last_file: dict[str, str] = {}  # By student: the digest at the last look.
         self._made_for: dict[str, str] = {}  # By student and mark: the digest when it was typed.
@@ -45,6 +47,7 @@ class Ledger:
         self.note_cells((str(id_), str(field), str(text)) for id_, field, text in saved["cells"])
         self._format_1_files = list(saved["files"])
         self.sheets = list(map(str, saved.get("sheets", ())))
+        self.ever_named = set(map(str, saved.get("ever_named", ())))
         self._last_file = {**saved.get("last_file", {})}
         self._made_for = {**saved.get("made_for", {})}
 
@@ -54,6 +57,7 @@ class Ledger:
             "cells": sorted([*key, text] for key, texts in self._cells.items() for text in texts),
             "files": self._format_1_files,
             "sheets": self.sheets,
+            "ever_named": sorted({*self.ever_named, *self.sheets}),
             "last_file": self._last_file,
             "made_for": self._made_for,
         }

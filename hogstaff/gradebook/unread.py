@@ -11,6 +11,7 @@ from hogstaff.grade import table
 from hogstaff.grade.outputs import GRADES
 from hogstaff.grade.store import GradedClass
 from hogstaff.gradebook.fields import CORRECTNESS
+from hogstaff.gradebook.ledger import Ledger
 from hogstaff.gradebook.marks import number
 from hogstaff.gradebook.rubric import Rubric
 from hogstaff.gradebook.score_columns import read_score_tables
@@ -29,9 +30,11 @@ def same_file(one: Path, other: Path) -> bool:
     return one.resolve() == other.resolve()
 
 
-def unread_marks(graded: GradedClass, directory: Path, sheets: Sequence[Path]) -> Iterator[Notice]:
-    """Find other score sheets in the folder than SHEETS, and edits to grades.csv."""
-    for path in sorted(directory.glob("[sS]cores*.[cx][sl][vs]*")):
+def unread_marks(graded: GradedClass, sheets: Sequence[Path], ledger: Ledger) -> Iterator[Notice]:
+    """Find edits to grades.csv, and sheets besides SHEETS: in the folder, or named before."""
+    directory = ledger.directory
+    others = [*map(Path, ledger.ever_named), *directory.glob("[sS]cores*.[cx][sl][vs]*")]
+    for path in sorted({path.resolve(): path for path in others}.values()):
         if not any(same_file(path, sheet) for sheet in sheets) and _has_marks(path, graded):
             text = "This sheet has marks too, but was not read. Add it to --scores if they count."
             yield Notice(REVIEW, str(path), text)
@@ -48,7 +51,7 @@ def unread_marks(graded: GradedClass, directory: Path, sheets: Sequence[Path]) -
 def _has_marks(path: Path, graded: GradedClass) -> bool:
     try:
         sheets = read_score_tables(path, Rubric.of(graded.assignment), inputs_needed=True)
-    except StaffError:
+    except (StaffError, OSError):
         return False
     return any(sheet.has_input(row) for sheet in sheets for row in sheet.rows)
 

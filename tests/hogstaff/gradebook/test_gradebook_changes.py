@@ -197,3 +197,14 @@ def test_a_damaged_ledger_gets_a_message_and_loses_no_mark(course, text):
     (course.out / "record/gradebook.json").write_text(text)
     assert course.gradebook(scores="id,style\n12,1\n") == 0
     assert course.totals() == {"12": "31"} and "gradebook.json is damaged" in flat(course.said)
+
+
+def test_a_sheet_that_an_earlier_run_was_given_is_never_dropped_in_silence(course):
+    course.gradescope(("30 5", ADA), game="pig")
+    sheet = course.file("tess.csv", "id,adjustment\n12,2\n")
+    assert course.gradebook("--scores", sheet) == 0 and "not read" not in course.said
+    for command in ("gradebook", "gradebook", "feedback"):
+        course.hogstaff(command)
+        assert "tess.csv: This sheet has marks too, but was not read" in flat(course.said)
+    sheet.unlink()
+    assert course.gradebook() == 0 and "not read" not in course.said
