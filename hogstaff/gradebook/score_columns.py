@@ -70,9 +70,11 @@ class ScoreTable:
             return False
         beyond = [row.get(n) for n in range(len(self._keys), len(row.cells))]
         too_long = len(row.cells) > self._width or any(cell.isdigit() for cell in beyond)
+        last = max([*self.identity, *(self.fields[name] for name in self.inputs if name != NOTE)])
+        texts = [name for name in ("comment", NOTE) if self.fields.get(name, -1) > last]
+        if NOTE in texts and len(self._keys) > last + 2:
+            return too_long  # Nothing tells where the note ends, and a private comment starts.
         # If the words after the last mark are where they should be, the comma is among them.
-        last_input = max((self.fields[name] for name in self.inputs), default=-1)
-        texts = [name for name in ("comment", NOTE) if self.fields.get(name, -2) >= last_input]
         return too_long and not any(re.search(r"[^\W\d]", self.cell(row, name)) for name in texts)
 
     def matched(self, register: Register) -> Iterator[tuple[Row, Identity, Match]]:

@@ -208,3 +208,19 @@ def test_a_sheet_that_an_earlier_run_was_given_is_never_dropped_in_silence(cours
         assert "tess.csv: This sheet has marks too, but was not read" in flat(course.said)
     sheet.unlink()
     assert course.gradebook() == 0 and "not read" not in course.said
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells", "note"),
+    [
+        ("comment,note_to_student", "copied, I think,", ""),
+        ("remarks,note_to_student", "copied, I think,See me", ""),
+        ("note_to_student,comment", "Good, but late,copied", ""),
+        ("note_to_student", "Good, but late", "Good, but late"),
+    ],
+)
+def test_a_bare_comma_moves_no_words_into_or_out_of_a_note(course, headings, cells, note):
+    course.gradescope(("30 5", ADA), game="pig")
+    status = course.gradebook(scores=f"id,adjustment,{headings}\n12,1,{cells}\n")
+    assert course.totals(column="note_to_student") == {"12": note}
+    assert (status, "Put quotes" in flat(course.said)) == ((0, False) if note else (1, True))
