@@ -44,6 +44,7 @@ def publish(graded: store.GradedClass, outputs: Outputs) -> Overview:
             rows += table.rows(entry, outcome, columns)
             overview.add(entry, outcome)
             advance(1)
+    rows += table.absent_rows(graded.absent, columns)
     outputs.remove_stale(f"{FEEDBACK}/*.html")
     outputs.write(CLASS_PAGE, overview.page())
     outputs.write(GRADES, csv_bytes([columns, *rows]))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from hogkit.grading.assignment import Assignment
 from hogkit.grading.results import Result
 from hogstaff.grade.entry import Entry, Outcome
@@ -9,6 +11,7 @@ from hogstaff.grade.feedback import page_name
 from hogstaff.people import Student
 from hogstaff.sheets import Cell
 
+_ABSENT = "no submission"
 _MEASURES = {"final_strategy": ("win_rate", "win_rate_error")}
 _DETAILS = (
     *("status", "late", "partners", "email", "handed_in", "file", "feedback"),
@@ -36,16 +39,19 @@ def rows(entry: Entry, outcome: Outcome, columns: list[str]) -> list[list[Cell]]
     }
     found = []
     for student in entry.students or [Student("", entry.name)]:
-        partners = (other for other in entry.students if other != student)
-        cells = {
-            **shared,
-            "id": student.id,
-            "name": student.name,
-            "email": student.email,
-            "partners": " and ".join(map(str, partners)),
-        }
-        found.append([cells.get(column) for column in columns])
+        partners = " and ".join(str(other) for other in entry.students if other != student)
+        found.append(_row(student, {**shared, "partners": partners}, columns))
     return found
+
+
+def absent_rows(absent: Iterable[Student], columns: list[str]) -> list[list[Cell]]:
+    """Return a row with no marks for each student of the roster who handed in nothing."""
+    return [_row(student, {"status": _ABSENT}, columns) for student in absent]
+
+
+def _row(student: Student, cells: dict[str, Cell], columns: list[str]) -> list[Cell]:
+    cells = {**cells, "id": student.id, "name": student.name, "email": student.email}
+    return [cells.get(column) for column in columns]
 
 
 def _marks(result: Result) -> dict[str, Cell]:

@@ -59,9 +59,9 @@ def _has_marks(path: Path, graded: GradedClass) -> bool:
 def _changed_marks(path: Path, graded: GradedClass) -> Iterator[Notice]:
     """Point to each mark in PATH that is not the grader's, as far as its rows can be told."""
     header = table.header(graded.assignment)
-    rows = (
-        row for entry in graded.submissions for row in table.rows(entry, entry.outcome(), header)
-    )
+    rows = table.absent_rows(graded.absent, header)
+    for entry in graded.submissions:
+        rows += table.rows(entry, entry.outcome(), header)
     ours = [dict(zip(header, map(cell_text, row))) for row in rows]
     by_student = {(id_key(cells["id"]), cells["feedback"]): cells for cells in ours}
     marks = header[header.index("name") + 1 : header.index("status")]

@@ -110,7 +110,8 @@ def gradescope(*submissions):
 def test_a_roster_gives_names_partners_and_the_absent_and_is_kept(staff):
     for options in ({"roster": ROSTER}, {}):
         assert staff.grade(CANVAS, **options) == 0
-        assert staff.column() == {"11": "20", "12": "20", "13": "25"}
+        assert staff.column() == {"11": "20", "12": "20", "13": "25", "14": ""}
+        assert staff.column("status")["14"] == "no submission"
         assert "Di Absent (14) is in no submission" in staff.said
         assert "Di Absent" in staff.page() and ">exampleada<" not in staff.page()
         assert "<h1>Ada Example and Bo Sample" in staff.page("feedback/exampleada_11.html")
