@@ -37,7 +37,7 @@ def feedback_page(assignment: Assignment, entry: Entry, outcome: Outcome) -> str
 def verdicts(result: Result, source: str) -> Markup:
     """Return each problem's mark, and why each point was lost, with links into marked_code.
 
-    A page that shows this includes hogstaff.grade/feedback.css in its style.
+    A page that shows this extends hogstaff.grade/feedback_base.html.
     """
     html = render(
         "hogstaff.grade/feedback_verdicts.html",
