@@ -49,23 +49,16 @@ def run(args: argparse.Namespace) -> int:
         raise StaffError("Give one of these: a mended FILE with --reason, --counts, or --undo.")
     if args.file and not args.reason.strip():
         raise StaffError('Say why, for the record, as in: --reason "a colon was missing"')
-    directory = args.directory
+    directory, args.reason = args.directory, " ".join(args.reason.split())
     store.load_class(directory)  # Before the lock, which would make a folder.
     with claim(directory) as outputs:
         graded = store.load_class(directory)
         pair, part = _find(graded, args.student, exactly=args.counts)
         before = pair.outcome()
-        regrades = load_regrades(directory)
         if args.undo and not pair.decisions:
             publish(graded, outputs)  # An undo that was stopped may have left them out of date.
             raise StaffError(f"There is no regrade to undo for {pair.name}.")
-        if args.undo:
-            _undo(pair.decisions[-1], regrades)
-        else:
-            made = _mend(args, graded, pair, part) if args.file else _decision(args, pair, part)
-            # The same command again, as after a stop, must not need undoing twice.
-            is_repeat = any(replace(last, when=made.when) == made for last in pair.decisions[-1:])
-            regrades += [] if is_repeat else [made]
+        regrades = _undone(args, pair) if args.undo else _added(args, graded, pair, part)
         # The one write that decides: a run that is killed before it has changed no mark.
         save_regrades(directory, regrades)
         graded = store.load_class(directory)
@@ -75,8 +68,9 @@ def run(args: argparse.Namespace) -> int:
     if now.state != store.GRADED:
         say("\n".join(wrap(now.status)), "yellow")
     say(f"Feedback: {directory / page_name(now)}")
-    undo = "" if args.undo else " --undo takes this back."
-    say(f"Run `hogstaff gradebook` again for the totals.{undo}")
+    if not args.undo:
+        say("To take this back, use --undo.")
+    say("Totals and final pages follow when you next run `hogstaff gradebook` and `feedback`.")
     return 0
 
 
@@ -96,18 +90,29 @@ def _now() -> str:
     return f"{datetime.now().astimezone():%Y-%m-%d %H:%M %Z}"
 
 
-def _decision(args: argparse.Namespace, pair: Entry, part: Entry) -> Regrade:
-    reason = " ".join(args.reason.split())
-    return Regrade(part.key, pair.name, ids_of(part), files_of(pair), reason, _now())
+def _added(
+    args: argparse.Namespace, graded: GradedClass, pair: Entry, part: Entry
+) -> list[Regrade]:
+    """Return all the folder's regrades, with the new one last."""
+    regrades = load_regrades(args.directory)
+    made = Regrade(part.key, pair.name, ids_of(part), files_of(pair), args.reason, _now())
+    if args.file:
+        made = _mend(args, graded, pair, made)
+    # The same command again, as after a stop, must not need undoing twice.
+    is_repeat = any(replace(last, when=made.when) == made for last in pair.decisions[-1:])
+    return regrades if is_repeat else [*regrades, made]
 
 
-def _undo(last: Regrade, regrades: list[Regrade]) -> None:
+def _undone(args: argparse.Namespace, pair: Entry) -> list[Regrade]:
+    """Return all the folder's regrades, with PAIR's last marked as undone."""
+    regrades, last = load_regrades(args.directory), pair.decisions[-1]
     position = len(regrades) - 1 - regrades[::-1].index(last)
-    regrades[position] = replace(last, undone=_now())
+    regrades[position] = replace(last, undone=f"{_now()}: {args.reason}" if args.reason else _now())
     say("\n".join(wrap(f"Undone: {last}")))
+    return regrades
 
 
-def _mend(args: argparse.Namespace, graded: GradedClass, pair: Entry, part: Entry) -> Regrade:
+def _mend(args: argparse.Namespace, graded: GradedClass, pair: Entry, made: Regrade) -> Regrade:
     """Keep and mark the mended file. It is in force only once the regrade returned is saved."""
     try:
         filename, data = locate.find(args.file, graded.game)
@@ -117,7 +122,7 @@ def _mend(args: argparse.Namespace, graded: GradedClass, pair: Entry, part: Entr
     if not text or locate.game_of(data) not in ("", graded.game):
         raise StaffError(f"{args.file} is not a {graded.game}.py that can be marked.")
     regrade = replace(
-        _decision(args, pair, part),
+        made,
         filename=filename,
         digest=hashlib.sha256(data).hexdigest(),
         text_digest=text_digest(text),

@@ -31,7 +31,7 @@ class Regrade:
     filename: str = ""
     digest: str = ""
     text_digest: str = ""
-    undone: str = ""  # When, if it was.
+    undone: str = ""  # When, if it was, and any reason.
 
     def __str__(self) -> str:
         what = f"Regraded with {self.filename}" if self.filename else f"{self.key} counts"

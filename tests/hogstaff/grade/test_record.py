@@ -28,6 +28,7 @@ from hogstaff import StaffError
 from hogstaff.cli import main
 from hogstaff.grade import command
 from hogstaff.grade.publish import publish
+from hogstaff.grade.regrades import load_regrades
 from hogstaff.grade.store import load_class
 from hogstaff.official import Official
 from hogstaff.outputs import Outputs
@@ -132,7 +133,7 @@ def test_a_bad_roster_changes_nothing(staff):
 def test_staff_say_which_of_two_files_counts(staff):
     files = {**CANVAS, "samplebo_LATE_12_902_pig.py": "28"}
     staff.grade(files, roster=ROSTER)
-    assert staff.column() == {"11": "", "12": "", "13": "25"} and "--counts" in staff.said
+    assert staff.column() == {"11": "", "12": "", "13": "25", "14": ""} and "--counts" in staff.said
     assert "--counts" not in staff.page("feedback/exampleada_11.html")
     assert staff.run("regrade", staff.out, "Bo Sample", "--counts") == 0
     staff.grade(files)
@@ -147,7 +148,10 @@ def test_staff_say_which_of_two_files_counts(staff):
 
 def test_files_that_differ_only_in_line_ends_are_one(staff):
     staff.grade({"a_11_901_pig.py": "20\n#\n", "b_12_902_pig-1.py": "20\r\n#"}, roster=ROSTER)
-    assert staff.column("status") == {"11": "graded", "12": "graded"}
+    assert staff.column("status") == {
+        **dict.fromkeys(("11", "12"), "graded"),
+        **dict.fromkeys(("13", "14"), "no submission"),
+    }
 
 
 def test_a_regrade_lasts_and_can_be_undone(staff):
@@ -157,13 +161,20 @@ def test_a_regrade_lasts_and_can_be_undone(staff):
     for _ in range(2):
         staff.regrade("12", "30", "a second slip")
     staff.grade(CANVAS, course="points: {style: 5}")
-    assert staff.column() == {"11": "30", "12": "30", "13": "25"}
+    assert staff.column() == {"11": "30", "12": "30", "13": "25", "14": ""}
     assert "a second slip (as handed in: 20)" in staff.page()
     assert "slip" not in staff.page("feedback/exampleada_11.html")
     for mark in ("29", "20"):
         assert staff.run("regrade", staff.out, "11", "--undo") == 0
         assert staff.column()["12"] == mark
     assert staff.run("regrade", staff.out, "11", "--undo") == 2
+
+
+def test_the_reason_for_an_undo_is_kept(staff):
+    staff.grade(CANVAS)
+    staff.regrade("11", "29")
+    assert staff.run("regrade", staff.out, "11", "--undo", "--reason", "the wrong file") == 0
+    assert load_regrades(staff.out)[0].undone.endswith(": the wrong file")
 
 
 def test_a_submission_with_no_program_can_be_mended(staff):
