@@ -1,22 +1,26 @@
 """Time the style review on our solutions, and on generated files that could make it quadratic.
 
 python benchmarks/style.py [BYTES]
+
+By default the files are as long as the densest that is read. Longer ones are turned away unread.
 """
 
 from __future__ import annotations
 
 import argparse
 import gc
+import resource
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
 
-from hogkit.grading.source import MAX_BYTES
+from hogkit.grading.lexing import MOST_TOKENS
 from hogkit.style import review
 
 ROOT = Path(__file__).resolve().parent.parent
 MOST_GROWTH = 8  # Of the time, for a file four times as long. Quadratic work would give 16.
+MOST_MEGABYTES = 250  # Half of what marking a class may take.
 
 Row = Callable[[int], str]
 # Each is a start, numbered rows, a middle, more rows and an end, and defines a0.
@@ -29,6 +33,7 @@ SHAPES: dict[str, tuple[str, Row, str, Row, str]] = {
     "pasted lines": ("def a0(n):\n", lambda n: f" n = a0(n - {n})\n", "", lambda n: "", ""),
     "comments": ("def a0(n):\n", lambda n: f" # n = a{n}(n)\n\n", " return n", lambda n: "", ""),
     "long sums": ("def a0(n):\n", lambda n: " n = n" + "%7" * 400 + "\n", "", lambda n: "", ""),
+    "bare names": ("def a0(n):\n", lambda n: " " + "n;" * 400 + "\n", "", lambda n: "", ""),
     "nested prints": ("def a0(n): " + "print(" * 90, lambda n: "n, ", "", lambda n: "", ")" * 90),
 }
 
@@ -48,7 +53,7 @@ def cpu_seconds(game: str, text: str) -> float:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("size", metavar="BYTES", type=int, nargs="?", default=MAX_BYTES)
+    parser.add_argument("size", metavar="BYTES", type=int, nargs="?", default=MOST_TOKENS - 5000)
     size, growths = parser.parse_args().size, []
     for game, last in (("hog", "BEST_NUM_ROLLS.update("), ("pig", "random.randint(")):
         solution = (ROOT / f"{game}.py").read_text(encoding="utf-8")
@@ -61,7 +66,10 @@ def main() -> int:
             growths.append(large / small)
             print(f"  {shape:15}{large:6.2f} CPU s, {growths[-1]:4.1f} times that for a quarter")
     print(f"Growth of at most {MOST_GROWTH}: {'met' if max(growths) <= MOST_GROWTH else 'MISSED'}")
-    return max(growths) > MOST_GROWTH
+    unit = 2**20 if sys.platform == "darwin" else 2**10
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // unit
+    print(f"{peak} MB of {MOST_MEGABYTES}: {'met' if peak <= MOST_MEGABYTES else 'MISSED'}")
+    return max(growths) > MOST_GROWTH or peak > MOST_MEGABYTES
 
 
 if __name__ == "__main__":

@@ -14,6 +14,8 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property
 from typing import TypeVar
 
+from hogkit.grading.lexing import MOST_TOKENS, is_too_much_code
+
 Node = TypeVar("Node", bound=ast.AST)
 
 PLACEHOLDER = "YOUR CODE HERE"
@@ -112,9 +114,11 @@ class Part:
 
 
 class Outline:
-    """A file that compiles."""
+    """A file that compiles. Raises MemoryError, as Python's parser does, if it is too large."""
 
     def __init__(self, text: str) -> None:
+        if is_too_much_code(text):
+            raise MemoryError(f"the file has more than {MOST_TOKENS:,} names, numbers and symbols")
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             self.tree = ast.parse(text)
@@ -242,7 +246,7 @@ def first_line(node: ast.stmt) -> int:
     return decorators[0].lineno if decorators else node.lineno
 
 
-def last_line(node: ast.stmt) -> int:
+def last_line(node: ast.stmt | ast.expr) -> int:
     return node.end_lineno or node.lineno
 
 

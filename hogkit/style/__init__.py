@@ -14,6 +14,7 @@ from hogkit.style import (
     header,
     names,
     pasted,
+    pauses,
     prints,
     prose,
     repeats,
@@ -30,11 +31,12 @@ _SHARED = (
     given.changed_signatures,
     given.changed_functions,
     dead_code.unreachable_code,
+    dead_code.idle_code,
     dead_code.unused_variables,
+    dead_code.unused_definitions,
     commented.commented_out_code,
     consistency.crowded_lines,
-    pasted.pasted_lines,
-    pasted.pasted_tables,
+    pasted.pasted_code,
     prints.debugging_tools,
 )
 _CHECKS = {
@@ -42,7 +44,6 @@ _CHECKS = {
         *_SHARED,
         given.changed_constants,
         repeats.repeated_logic,
-        dead_code.unused_definitions,
         prints.hog_prints,
         prose.undescribed_strategy,
     ),
@@ -54,7 +55,7 @@ _CHECKS = {
         consistency.mixed_naming,
         consistency.mixed_indentation,
         prints.pig_prints,
-        prints.pauses,
+        pauses.pauses,
     ),
 }
 
@@ -66,8 +67,7 @@ def review(game: Assignment | str, text: str) -> StyleResult:
     try:
         program = StudentProgram(assignment, text)
     except (RecursionError, MemoryError):
-        # Python can compile slightly deeper nesting than it can hand over as a tree.
-        reason = "The file is nested too deeply to be read for style, so a TA must mark it."
+        reason = "The file is too long or too deeply nested to be read, so a TA must mark it."
         return StyleResult(number, name, 0.0, most, [Finding(0, "too-deep", reason)], reason)
     checks = _CHECKS[assignment.game] if program.written else ()
     found = [finding for check in checks for finding in islice(check(program), _ENOUGH)]

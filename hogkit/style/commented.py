@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import ast
-import builtins
 import re
 import warnings
 from collections.abc import Iterator
 
+from hogkit.grading.lexing import Comment
 from hogkit.grading.outline import Part, bare_string, names_in
 from hogkit.grading.results import Finding
-from hogkit.style.program import Comment, StudentProgram
+from hogkit.style.program import StudentProgram
 from hogkit.style.starters import STUB_COMMENT, STUB_LINE
 
 LONGEST_LINE = 200
 MOST_LINES_READ = 50  # Of any one run of comments.
 
 _STARTS_LIKE_CODE = re.compile(
-    r"(if|elif|while|for|def)\b.*:\s*(#.*)?$|return\b|assert\b|[\w.]+\(.*\)"
+    r"(if|elif|while|for|def)\b.*:\s*(#.*)?$|return\b|assert\b|[a-z_][\w.]*\(.*\)"
     r"|[\w.\[\], ]+(\+|-|\*|/|//|%)?=[^=]"
 )
 # Prose such as "h = hold" or "return total" parses too, but has none of these.
@@ -25,24 +25,13 @@ _WORKINGS = (ast.Call, ast.BinOp, ast.Compare, ast.AugAssign, ast.FunctionDef, a
 
 
 def commented_out_code(program: StudentProgram) -> Iterator[Finding]:
-    known: set[str] = set()
     for line, texts in _switched_off(program):
         statements = [code for text in texts[:MOST_LINES_READ] if (code := as_code(text))]
         # A line or two of code in the middle of an explanation is an example.
         is_example = len(statements) < 3 and 2 * len(statements) < sum(map(bool, texts))
-        if is_example or not statements:
-            continue
-        known = known or _known_names(program)
-        if _look_like_code(statements, known):
+        if statements and not is_example and _look_like_code(statements, program.names):
             message = "This is old code that has been switched off: delete it."
             yield Finding(line, "commented-out-code", message)
-
-
-def _known_names(program: StudentProgram) -> set[str]:
-    known = {*vars(builtins), *program.named}
-    for part in program.parts:
-        known |= part.read | {name for name, _ in part.bindings()}
-    return known
 
 
 def _look_like_code(statements: list[ast.stmt], known: set[str]) -> bool:
@@ -100,7 +89,9 @@ def _runs(comments: list[Comment]) -> Iterator[tuple[int, list[str]]]:
         else:
             runs.append([comment])
     for run in runs:
-        start = next((line for line in run if _STARTS_LIKE_CODE.match(line.text[:200])), run[0])
+        start = next(
+            (line for line in run if _STARTS_LIKE_CODE.match(line.text[:LONGEST_LINE])), run[0]
+        )
         yield start.line, [comment.text for comment in run]
 
 

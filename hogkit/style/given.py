@@ -1,40 +1,26 @@
-"""What the starter fixes: signatures, given functions and constants, and the calls it asks for."""
+"""What the starter fixes: signatures, given functions and constants, and the calls it asks for.
+
+Given code may be reworded, and nothing here works out what it returns. So a change is charged
+only where the tree shows it. One that breaks the game is for the checks to find.
+"""
 
 from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any
 
-from hogkit.grading.outline import Outline
+from hogkit.grading.outline import Outline, Part, names_in
 from hogkit.grading.results import Finding
-from hogkit.style.arithmetic import FAILURES, work_out
-from hogkit.style.program import StudentProgram
+from hogkit.style.program import StudentProgram, called_name, pieces
+from hogkit.style.repeats import tokens
 from hogkit.style.starters import PIG
 
-_PIG_POSITIONS = [(2, 0, 0, 50), (8, 10, 40, 50), (25, 30, 5, 50), (90, 95, 99, 100)]
-# Calls of each given function, with their results. A second tuple calls what the first returns.
-_EXAMPLES: dict[str, list[tuple[list[tuple[Any, ...]], float]]] = {
-    "other": [([(0,)], 1), ([(1,)], 0)],
-    "always_roll": [
-        ([(n,), scores], n) for n in (0, 5, 10) for scores in ((0, 0), (3, 99), (99, 4))
-    ],
-    "winner": [([(100, 99)], 0), ([(3, 104)], 1), ([(50, 100)], 1), ([(101, 0)], 0)],
-    "average_win_rate": [([(0.125, 0.5)], 0.6875), ([(0.75, 0.25)], 0.25)],
-    "alwaysHold": [([position], False) for position in _PIG_POSITIONS],
-    "alwaysRoll": [([position], True) for position in _PIG_POSITIONS],
-}
-# In those examples a "strategy" is a number: the score it ends on, or its losses going first.
-_STAND_INS = {
-    "play": lambda first, second, goal=100: (first, second) if goal == 100 else None,
-    "winner": lambda first, second: first,
-    "make_averaged": lambda fn, num_samples=None: fn,
-    "other": lambda who: 1 - who,
-    "always_roll": lambda n: ("always_roll", n),
-    "six_sided": "six_sided",
-}
+Word = tuple[str, object]  # A kind and a value, such as ("number", 100).
+
+# No game ends level, and a player's number is 0 or 1.
+_SYNONYMS = {"GtE": "Gt", "BitXor": "Sub"}
 
 
 def missing_calls(program: StudentProgram) -> Iterator[Finding]:
@@ -52,22 +38,20 @@ def changed_signatures(program: StudentProgram) -> Iterator[Finding]:
             lambda blank: blank[0] + program.starter.defaults.get(blank[1], "..."),
             program.signatures[name],
         )
-        if function and not _has_signature(program, function, signature):
+        if function and not _has_signature(program, function.args, _arguments(signature)):
             message = f"The parameters of {name} have changed: put back {name}({signature})."
             yield Finding(function.lineno, "changed-signature", message)
 
 
-def _has_signature(program: StudentProgram, function: ast.FunctionDef, signature: str) -> bool:
-    theirs = function.args
-    ours = _arguments(signature)
-    if _is_from_scratch(program):
-        return _layout(theirs)[0] == _layout(ours)[0]
+def _has_signature(program: StudentProgram, theirs: ast.arguments, ours: ast.arguments) -> bool:
     if _layout(theirs) != _layout(ours):
         return False
-    optional = [arg.arg for arg in ours.args][len(ours.args) - len(ours.defaults) :]
-    return all(
-        name == "num_samples" or _is_same_default(program, *defaults)
-        for name, *defaults in zip(optional, ours.defaults, theirs.defaults)
+    if _is_from_scratch(program):
+        return True
+    names = _parameters(ours)
+    return _parameters(theirs) == names and not any(
+        name != "num_samples" and _is_other_value(program, *defaults)
+        for name, *defaults in zip(names[::-1], theirs.defaults[::-1], ours.defaults[::-1])
     )
 
 
@@ -76,21 +60,21 @@ def _arguments(signature: str) -> ast.arguments:
     return Outline(f"def ours({signature}): pass").functions["ours"].args
 
 
-def _layout(args: ast.arguments) -> tuple[object, list[str]]:
-    """Return how a function can be called, and then the names of its parameters."""
-    names = [arg.arg for arg in args.posonlyargs + args.args]
-    required = len(names) - len(args.defaults)
-    return (required, bool(args.vararg), bool(args.kwarg), len(args.kwonlyargs)), names
+def _parameters(args: ast.arguments) -> list[str]:
+    return [arg.arg for arg in args.posonlyargs + args.args]
 
 
-def _is_same_default(program: StudentProgram, ours: ast.expr, theirs: ast.expr) -> bool:
-    try:
-        if ast.dump(ours) in (ast.dump(ast.Constant(...)), ast.dump(theirs)):
-            return True
-        both = f"same = ({ast.unparse(ours)}) == ({ast.unparse(theirs)})"
-        return bool(work_out(both, _known(program))["same"])
-    except FAILURES:
-        return False
+def _layout(args: ast.arguments) -> tuple[int, ...]:
+    """Return what decides how a function can be called, other than its parameters' names."""
+    required = len(_parameters(args)) - len(args.defaults)
+    return required, bool(args.vararg), bool(args.kwarg), len(args.kwonlyargs)
+
+
+def _is_other_value(program: StudentProgram, theirs: ast.expr, ours: ast.expr) -> bool:
+    """Whether a default has our form with something else in it, as 50 has for 100."""
+    their_words, our_words = (_words(program, pieces(value), ()) for value in (theirs, ours))
+    is_known = our_words != [("number", ...)]
+    return is_known and len(their_words) == len(our_words) and their_words != our_words
 
 
 def _is_from_scratch(program: StudentProgram) -> bool:
@@ -99,38 +83,85 @@ def _is_from_scratch(program: StudentProgram) -> bool:
     return program.starter is PIG and scaffolding.isdisjoint(program.named)
 
 
-def _known(program: StudentProgram) -> dict[str, Any]:
-    """Return the starter's names, and the student's plain numbers."""
-    return {**program.numbers, **program.starter.constants, **_STAND_INS}
-
-
 def changed_functions(program: StudentProgram) -> Iterator[Finding]:
-    for name in program.starter.functions:
-        part = program.named.get(name)
-        if part is None:
-            if not _is_from_scratch(program):
-                message = f"The given function {name} is missing: copy it back from the starter."
-                yield Finding(0, "changed-given", message)
-        elif not _gives_the_examples(program, name):
-            message = f"The given function {name} has been changed: copy it back from the starter."
-            yield Finding(part.node.lineno, "changed-given", message)
+    for ours in program.starter.outline.parts:
+        definers = program.outline.definers.get(ours.name)
+        if not definers and not _is_from_scratch(program):
+            message = f"The given function {ours.name} is missing: copy it back from the starter."
+            yield Finding(0, "changed-given", message)
+        elif definers and _is_changed(program, theirs := definers[-1], ours):
+            message = (
+                f"The given function {ours.name} has been changed: copy it back from the starter."
+            )
+            yield Finding(theirs.node.lineno, "changed-given", message)
 
 
-def _gives_the_examples(program: StudentProgram, name: str) -> bool:
-    part = program.named[name]
-    try:
-        lines = program.lines[part.first - 1 : part.last]
-        code = "\n".join(lines) if part.is_definition else ast.unparse(part.node)
-        function = work_out(code, _known(program))[name]
-        for calls, expected in _EXAMPLES[name]:
-            result = function
-            for arguments in calls:
-                result = result(*arguments)
-            if result != expected:
-                return False
-    except FAILURES:
+def _is_changed(program: StudentProgram, theirs: Part, ours: Part) -> bool:
+    if not isinstance(theirs.node, ast.FunctionDef) or theirs in program.excess:
         return False
-    return True
+    words = [_words(program, _workings(part), _variables(part)) for part in (theirs, ours)]
+    return _is_one_edit(*words) or _rests_on_other_parameters(theirs, ours) or _is_hollow(theirs)
+
+
+def _is_hollow(function: Part) -> bool:
+    """Whether it returns nothing, or only what it gets from calling itself."""
+    results = [line.value for line in function.all(ast.Return) if line.value]
+    return all(called_name(result) == function.name for result in results)
+
+
+def _is_one_edit(theirs: list[Word], ours: list[Word]) -> bool:
+    """Whether these are our words with one replaced by another of its kind, or some cut out.
+
+    To say the same in another way takes more than that.
+    """
+    if len(theirs) < len(ours):
+        remaining = iter(ours)
+        return all(word in remaining for word in theirs)
+    replaced = [(new, old) for new, old in zip(theirs, ours) if new != old]
+    return len(theirs) == len(ours) and [new[0] == old[0] for new, old in replaced] == [True]
+
+
+def _rests_on_other_parameters(theirs: Part, ours: Part) -> bool:
+    """Whether it ignores a parameter that ours needs, or answers by one that ours ignores."""
+    deciding = [line.value for line in theirs.all(ast.Return) if line.value]
+    deciding += [line.test for line in theirs.all(ast.If) if isinstance(line.body[-1], ast.Return)]
+    answers_by = set().union(*map(names_in, deciding))
+    return any(
+        new.arg not in theirs.read if old.arg in ours.read else new.arg in answers_by
+        for new, old in zip(theirs.all(ast.arg), ours.all(ast.arg))
+    )
+
+
+def _workings(part: Part) -> list[ast.AST]:
+    """Return the nodes that can bear on a result, which docstrings, prints and hints can't."""
+    aside: set[ast.AST] = set()
+    for node, parent in part.parents.items():
+        is_heading = isinstance(parent, ast.FunctionDef) and not isinstance(node, ast.stmt)
+        if parent in aside or is_heading or isinstance(node, (ast.Expr, ast.Assert, ast.Pass)):
+            aside.add(node)
+    return [node for node in part.parents if node not in aside]
+
+
+def _variables(part: Part) -> list[str]:
+    return list(dict.fromkeys(name for name, _ in part.bindings()))
+
+
+def _words(program: StudentProgram, nodes: list[ast.AST], variables: Sequence[str]) -> list[Word]:
+    """Return NODES with each variable known by its place, and each constant by its value."""
+    meanings: dict[str, Word] = {
+        name: ("number", value)
+        for name, value in {**program.numbers, **program.starter.constants}.items()
+    }
+    meanings.update({name: ("variable", place) for place, name in enumerate(variables)})
+    words: list[Word] = []
+    for node in nodes:
+        if isinstance(node, ast.Name):
+            words.append(meanings.get(node.id, ("name", node.id)))
+        elif isinstance(node, ast.Constant):
+            words.append(("number", node.value))
+        else:
+            words += [(type(node).__name__, _SYNONYMS.get(t, t)) for t in tokens(node, ())]
+    return words
 
 
 def changed_constants(program: StudentProgram) -> Iterator[Finding]:
@@ -145,20 +176,13 @@ def changed_constants(program: StudentProgram) -> Iterator[Finding]:
 
 
 def _line_of_change(program: StudentProgram, name: str, value: int) -> int | None:
-    for part in program.own:
-        if name in part.globals:
-            for store in part.stores:
-                if store.id == name:
-                    return store.lineno
-    setters = [
-        part.node
-        for part in program.outline.definers.get(name, ())
-        if isinstance(part.node, (ast.Assign, ast.AnnAssign, ast.AugAssign))
-    ]
-    if not setters:
+    """Return the line that gives NAME another value, or 0 if it has been deleted."""
+    if name not in program.outline.definers:
         return 0
-    try:
-        code = ast.unparse(setters[-1])
-        return None if work_out(code, _known(program))[name] == value else setters[-1].lineno
-    except FAILURES:
-        return setters[-1].lineno
+    for part in program.own:
+        for store in part.stores:
+            if store.id == name and name in part.globals:
+                return store.lineno
+    last = program.outline.definers[name][-1].node
+    is_changed = isinstance(last, ast.AugAssign) or program.numbers.get(name, value) != value
+    return last.lineno if is_changed else None

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import islice
 
 from hogkit.grading.outline import bare_string
 from hogkit.grading.results import Finding
 from hogkit.style.program import StudentProgram
-from hogkit.style.starters import PIG_DOCSTRING_SIGN
+from hogkit.style.starters import PIG_DOCSTRING_SIGN, TO_DO
 
 LONGEST_LINE = 300
 MOST_LINES = 100  # Of any one block of comments, and the most blocks.
@@ -38,22 +39,25 @@ _LABELS = {
     ),
     "description": r"desc\w*|purpose|about|summary|overview|synopsis|what|program",
 }
-# In a language that we can't read, a label and its text stand for one part, as does a sentence.
-_ANY_LABEL = re.compile(r"\W*[^\W\d_][^:\uff1a\d]{0,40}[:\uff1a](?!//)(.*)")
-_ENGLISH = re.compile(r"(?i)\b(the|and|of|to|is|for|with|this|we|it|our|my|by|in|on|not)\b")
-_LABELLED = re.compile(r"\W*([A-Za-z][\w()/&' ]{0,40}?)\s*(?::|=| - | -- |\u2013|\u2014|$)(.*)")
 _OTHER_LABEL = re.compile(
-    r"\W*(date|due|course|class|section|file|version|e-?mail|usage|run|notes?|instructor|prof"
+    r"(date|due|course|class|section|file|version|e-?mail|usage|run|notes?|instructor|prof"
     r"|teacher|title|assignment|homework|hw|lab|project|licen[cs]e|rules|todo|coding|encoding"
-    r"|python|time|last|created|modified|updated|term|semester|id)\w*[\w ]{0,9}:",
+    r"|python|time|last|created|modified|updated|term|semester|id|extension|bugs)s?\b",
     re.IGNORECASE,
+)
+# Up to four words in any script and then a sign, or else "@author", or a heading of one word.
+_WORD = r"[^\s\d:=\uff1a\u3011,.-][^\s:=\uff1a\u3011,.]*"
+_LABELLED = re.compile(
+    rf"\W*({_WORD}(?: {_WORD}){{0,3}}?)\s*(?::(?!//)|[=\uff1a\u3011\u2013\u2014]| --? )(.*)"
+    r"|@(\w+)(.*)"
+    rf"|\W*({_WORD})()\W*$"
 )
 _PLACEHOLDER = re.compile(
     r"your names?( here)?|names? here|what this program does|who or what helped you, or .none."
-    r"|\b(todo|tbd|fixme|xxx+|fill (this |me )?in)\b.*|<[^@>]*>|pig\.py"
-    r"|^\W*(me|us|myself|anonymous|someone)\W*$",
+    r"|<[^@>]*>|pig\.py|^\W*(me|us|myself|anonymous|someone)\W*$",
     re.IGNORECASE,
 )
+_ENGLISH = re.compile(r"(?i)\b(the|and|of|to|is|for|with|this|we|it|our|my|by|in|on|not)\b")
 # What gives each part away in a header that has no labels.
 _SIGNS = {
     "acknowledgements": re.compile(
@@ -78,71 +82,78 @@ def header_end(program: StudentProgram) -> int:
     return next(lines, 0)
 
 
+@dataclass
+class _Remark:
+    """One thing that the header says: a label with its text, or a line with no label."""
+
+    line: int
+    label: str
+    text: str
+
+    @property
+    def part(self) -> str:
+        """Which of the three parts the label names, if we know it."""
+        for name, pattern in _LABELS.items():
+            if re.search(rf"(^|[\W_])({pattern})(\b|_)", self.label, re.IGNORECASE):
+                return name
+        return ""
+
+    @property
+    def is_filled(self) -> bool:
+        is_nothing = self.label and self.text.strip() in ("-", "/", "\u2013", "\u2014")  # "None".
+        has_words = re.search(r"[^\W\d_]", _PLACEHOLDER.sub("", self.text))
+        return bool(is_nothing or has_words) and not TO_DO.match(self.text)
+
+    @property
+    def could_be_any_part(self) -> bool:
+        """Whether it has a label that we don't know, or is a sentence that is not English."""
+        words = re.findall(r"[\u3040-\u9fff]|[^\W\d_]+", self.text)
+        if self.label:
+            is_date = len(words) <= 1 and re.search(r"\d", self.text)
+            return not (self.part or _OTHER_LABEL.match(self.label) or is_date)
+        is_prose = len(words) >= 4 and not self.text.istitle()
+        is_technical = re.search(r"\d{3}|[!/]\w", self.text)
+        is_read = _ENGLISH.search(self.text) or _unlabelled(self.text) - {"authors"}
+        return is_prose and not is_technical and not is_read
+
+
 def unfilled_header(program: StudentProgram) -> Iterator[Finding]:
-    label_lines, filled, unread = _read(program)
-    missing = _ADVICE.keys() - filled
-    unlabelled = missing - set(label_lines)
-    seeming = unlabelled & set().union(*map(_unlabelled, unread))
-    is_english = {"authors", "description"} <= label_lines.keys()
-    if len(unread) > len(seeming) and not is_english:
+    remarks = list(_remarks(program))
+    filled = [remark for remark in remarks if remark.is_filled]
+    label_lines = {remark.part: remark.line for remark in reversed(remarks)}
+    # Where a label stands empty, a chance word elsewhere does not fill it.
+    empty = label_lines.keys() - {remark.part for remark in filled}
+    unread = [remark for remark in filled if remark.could_be_any_part]
+    absent = _ADVICE.keys() - label_lines.keys() - _signs_in(r for r in filled if r not in unread)
+    seeming = absent & _signs_in(unread)
+    if len(unread) > len(seeming):
         # There is no telling which line is which part, but they can be counted.
-        yield from [Finding(1, "unfilled-header", _TOO_SHORT)] * (len(unlabelled) - len(unread))
-        seeming = unlabelled
+        yield from [Finding(1, "unfilled-header", _TOO_SHORT)] * (len(absent) - len(unread))
+        seeming = absent
     for name, message in _ADVICE.items():
-        if name in missing - seeming:
+        if name in empty | (absent - seeming):
             yield Finding(label_lines.get(name, 1), "unfilled-header", message)
 
 
-def _read(program: StudentProgram) -> tuple[dict[str, int], set[str], list[str]]:
-    """Return the line of each part's label, the parts that are there, and the lines left unread."""
-    label_lines: dict[str, int] = {}
-    filled: set[str] = set()
-    implied: set[str] = set()
-    unread = []
+def _signs_in(remarks: Iterable[_Remark]) -> set[str]:
+    return set().union(*(_unlabelled(f"{r.label}: {r.text}".strip(": ")) for r in remarks))
+
+
+def _remarks(program: StudentProgram) -> Iterator[_Remark]:
     for block, labels_only in islice(_blocks(program), MOST_LINES):
-        field = ""  # The label that is still waiting for its text.
-        for number, whole in block[:MOST_LINES]:
-            text = whole[:LONGEST_LINE]
-            label, value = _split(text)
-            if _OTHER_LABEL.match(text):
-                field = ""
-            if label:
-                label_lines.setdefault(label, number)
-                field = label
-            if not re.search(r"[^\W\d_]", _PLACEHOLDER.sub("", value)):
-                continue
-            if not labels_only and not field and _is_unread(text):
-                unread.append(text)
-            elif not labels_only:
-                implied |= _unlabelled(text)
-            filled.add(field)
-            field = ""
-    # Where a label stands empty, a chance word elsewhere does not fill it.
-    return label_lines, filled | (implied - set(label_lines)), unread
-
-
-def _is_unread(text: str) -> bool:
-    """Whether a line says something under a label that we don't know, or not in English."""
-    if labelled := _ANY_LABEL.match(text):
-        value = _PLACEHOLDER.sub("", labelled[1]).strip(" *")
-        is_text = re.match(r"\W*[^\W\d_]", value) and not re.search(r"\d{3}|\.py", value)
-        return bool(is_text) and not _OTHER_LABEL.match(text)
-    words = re.findall(r"[\u3040-\u9fff]|[^\W\d_]+", text)
-    is_prose = len(words) >= 4 and not text.istitle() and not re.search(r"\d{3}|[!/]\w", text)
-    return is_prose and not _ENGLISH.search(text) and not _unlabelled(text) - {"authors"}
-
-
-def _split(text: str) -> tuple[str, str]:
-    """Return which part a line is labelled as, if any, and the text after its label."""
-    match = _LABELLED.match(text)
-    if match:
-        words, value = match.groups()
-        is_heading = match.end(1) == len(text.rstrip())
-        for name, label in _LABELS.items():
-            pattern = rf"({label})$" if is_heading else rf"(.*[\W_])?({label})(\b|_)"
-            if len(words.split()) <= 4 and re.match(pattern, words, re.IGNORECASE):
-                return name, value
-    return "", text
+        remarks: list[_Remark] = []
+        for number, line in block[:MOST_LINES]:
+            text = line[:LONGEST_LINE]
+            match = _LABELLED.match(text)
+            label, rest = [g for g in match.groups() if g is not None] if match else ("", text)
+            remark = _Remark(number, label, rest)
+            is_waiting = remarks and remarks[-1].label and not remarks[-1].is_filled
+            # A lone word under a label is its text, unless it is the next heading.
+            if is_waiting and not remark.part and (not match or match[5]):
+                remarks[-1].text = text if re.search(r"\w", text) else ""
+            else:
+                remarks.append(remark)
+        yield from (remark for remark in remarks if remark.part or not labels_only)
 
 
 def _unlabelled(text: str) -> set[str]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from hogkit.grading.outline import Part
 from hogkit.grading.results import Finding
-from hogkit.style.program import StudentProgram, piece_names, shown
+from hogkit.style.program import StudentProgram, piece_names, shown, value_of
 
 FREE_VARIABLES = 2  # So many short variables in a whole file are no habit.
 TINY_HELPER = 5  # Statements. In one this short, is_double(a, b) reads well.
@@ -16,8 +16,9 @@ TINY_HELPER = 5  # Statements. In one this short, is_double(a, b) reads well.
 _PAIRS = {"a", "b", "x", "y"}
 # Counters, short words, and the usual short forms for a function, a die and a player.
 _CUSTOMARY = re.compile(r"[ijkn]|fn|ok|me|my|us|we|up|go|to|lo|hi|no|id|[dp][012]")
+# A Greek or Cyrillic letter says as little as a Latin one. A Chinese character is a word.
 _CRYPTIC = re.compile(
-    r"[a-z]{1,2}|[a-z]_?\d+|([a-z])\1+\d*|(te?mp|val|func|fn|f)_?\d+"
+    r"[a-z]{1,2}|[a-z\u03b1-\u044f]_?\d*|([a-z])\1+\d*|(te?mp|val|func|fn|f)_?\d+"
     r"|(my_?)?(foo|bar|baz|asdf\w*|qwe\w*|blah|bleh|lol|idk|abc|xyz|var|variable|thing|thingy"
     r"|things|stuff|something|whatever|junk|do_?stuff|do_?it|do_?thing)_?\d*"
 )
@@ -82,13 +83,8 @@ def _counters(part: Part) -> set[str]:
 
 
 def _steps_by_one(part: Part, name: ast.Name) -> bool:
-    statement = part.parents[name]
-    value = getattr(statement, "value", None)
-    if isinstance(statement, ast.Tuple) and len(statement.elts) < 9:  # total, x = ..., x + 1
-        values = getattr(getattr(part.parents[statement], "value", None), "elts", [])
-        value = dict(zip(statement.elts, values)).get(name)
-    if isinstance(value, ast.BinOp) and getattr(value.left, "id", "") == name.id:
-        value = value.right
-    elif not isinstance(statement, ast.AugAssign):
-        return False
-    return isinstance(value, ast.Constant) and value.value == 1
+    statement, value = part.parents[name], value_of(part, name)
+    if isinstance(statement, ast.AugAssign):
+        return getattr(statement.value, "value", None) == 1
+    adds_to_itself = isinstance(value, ast.BinOp) and getattr(value.left, "id", "") == name.id
+    return adds_to_itself and getattr(getattr(value, "right", None), "value", None) == 1

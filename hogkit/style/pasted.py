@@ -6,131 +6,193 @@ import ast
 import builtins
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 
-from hogkit.grading.outline import Part, bare_string
+from hogkit.grading.outline import Part, bare_string, last_line
 from hogkit.grading.results import Finding
 from hogkit.style.program import StudentProgram, blocks, called_name, pieces
 from hogkit.style.repeats import tokens
 from hogkit.style.rubric import Stretch
 
-LEAST_COPIES = 5
+LEAST_COPIES = 5  # Of a line that calls one of the file's functions, or fills a table.
+LEAST_PLAIN_COPIES = 9  # Of any other line: one for each number of dice after the first.
 MOST_STATEMENTS = 4  # In what is copied. A longer block is found as a repeated block.
-LEAST_TABLE = 25  # Whole numbers. A row of two for each number of dice is fewer.
+LEAST_TABLE = 25  # Numbers. A row of two for each number of dice is fewer.
 LEAST_MULTIPLES = 10
 
 _DISPLAYS = (ast.List, ast.Tuple, ast.Set)
 _EQUALS = (ast.Eq, ast.NotEq)
+_ENCODED = re.compile(r"[A-Za-z0-9+/]{60}")
 
 
-def pasted_lines(program: StudentProgram) -> Iterator[Finding]:
-    for rows in _rows(program):
-        if len(rows) >= LEAST_COPIES and (run := _pasted_run(rows)):
-            first, last = run[0].lineno, run[-1].end_lineno or 0
-            message = "This is the same code over and over, with other numbers: use a loop."
-            yield Stretch(first, "pasted-lines", message, last)
+def pasted_code(program: StudentProgram) -> Iterator[Finding]:
+    if program.excess:
+        message = "This is many times more code than the problems need: keep a short version."
+        yield Finding(min(part.first for part in program.excess), "pasted-table", message)
+    for fills, run in groupby((part.node for part in program.own), _fills_a_table):
+        if fills:
+            yield from _pasted_lines([[line] for line in run], ())
+    # What only draws the dice or the scores is a picture, not a list of answers.
+    drawing = {part.name for part in program.answers if _makes_text(part)} - set(program.problems)
+    deciding = program.reach(program.marked, avoiding=drawing)
+    for part in program.answers:
+        if part.name in deciding and (table := _pasted_table(part)):
+            yield table
+        else:
+            variables = {name for name, _ in part.bindings()}
+            for series in _series(part):
+                yield from _pasted_lines(series, variables)
 
 
-def _rows(program: StudentProgram) -> Iterator[Sequence[ast.stmt | ast.expr]]:
-    """Yield each series of statements, or of items in a list or a dict."""
-    statements = (part.node for part in program.own)
-    yield from (list(run) for fills, run in groupby(statements, _fills_a_table) if fills)
-    for part in filter(_is_repetitive, program.answers):
-        yield from (block for _, block in blocks(part))
-        yield from (node.elts for node in part.nodes if isinstance(node, _DISPLAYS))
-        yield from (display.values for display in part.all(ast.Dict))
+def _makes_text(part: Part) -> bool:
+    return any(called_name(call) in ("print", "join") for call in part.all(ast.Call))
 
 
-def _is_repetitive(part: Part) -> bool:
-    """A quick first look, which spares most functions the slow one."""
-    calls = Counter(map(called_name, part.all(ast.Call)))
-    del calls["print"]
-    return max([len(part.all(ast.Subscript)), *calls.values()]) >= LEAST_COPIES
+# The same line, again and again.
+
+Item = Sequence["ast.stmt | ast.expr"]  # A statement, an entry, or one elif's test and block.
 
 
-def _pasted_run(rows: Sequence[ast.stmt | ast.expr]) -> Sequence[ast.stmt | ast.expr]:
-    """Return the first stretch in which a few rows that do some work come round and round."""
-    nodes = [pieces(row) for row in rows]
-    if sum(works := [_does_work(row) for row in nodes]) < LEAST_COPIES:
-        return []
-    shapes = [_shape(row) for row in nodes]
+def _series(part: Part) -> Iterator[list[Item]]:
+    """Yield each block of statements, each list's or dict's entries, and each chain of elifs."""
+    for _, block in blocks(part):
+        yield [[line] for line in block]
+    for node in part.nodes:
+        if isinstance(node, (*_DISPLAYS, ast.Dict)):
+            yield [[entry] for entry in (node.values if isinstance(node, ast.Dict) else node.elts)]
+        elif isinstance(node, ast.If) and getattr(part.parents.get(node), "orelse", []) != [node]:
+            chain = [node]
+            while len(rest := chain[-1].orelse) == 1 and isinstance(rest[0], ast.If):
+                chain.append(rest[0])
+            yield [[branch.test, *branch.body] for branch in chain]
+            yield [[branch.test] for branch in chain]
+
+
+@dataclass(frozen=True)
+class _Pattern:
+    """What is left of an item without its numbers and the names of its variables."""
+
+    shape: tuple[str, ...]
+    too_many: int | None  # How many copies are too many, if any number is.
+
+
+def _pasted_lines(items: list[Item], variables: Collection[str]) -> Iterator[Finding]:
+    """Yield the first stretch in which a few ITEMS come round and round."""
+    if len(items) < LEAST_COPIES:
+        return
+    patterns = [_pattern(item, variables) for item in items]
     for period in range(1, MOST_STATEMENTS + 1):
         start = 0
-        for end in range(period, len(rows) + 1):
-            if end == len(rows) or shapes[end] != shapes[end - period]:
-                if end - start >= period * LEAST_COPIES and any(works[start:end]):
-                    return rows[start:end]
-                start = end - period + 1
-    return []
+        for end in range(period, len(items) + 1):
+            if end < len(items) and patterns[end] == patterns[end - period]:
+                continue
+            copies = (end - start) // period
+            if any(p.too_many and copies >= p.too_many for p in patterns[start : start + period]):
+                message = "This is the same code over and over: use a loop, or a formula."
+                first, last = items[start][0].lineno, last_line(items[end - 1][-1])
+                yield Stretch(first, "pasted-lines", message, last)
+                return
+            start = end - period + 1
 
 
-def _does_work(nodes: list[ast.AST]) -> bool:
-    """A ladder of tests reads well, and so do several prints or starting values."""
-    if isinstance(nodes[0], ast.If) and isinstance(nodes[0].body[-1], ast.Return):
+def _pattern(item: Item, variables: Collection[str]) -> _Pattern:
+    nodes = [piece for node in item for piece in pieces(node)]
+    shape = [
+        "$" if token[0] == "$" else re.sub(r"\d+", "", token[:80].partition("0x")[0])
+        for node in nodes
+        for token in tokens(node, variables)
+    ]
+    return _Pattern(tuple(shape), _too_many(item, nodes))
+
+
+def _too_many(item: Item, nodes: list[ast.AST]) -> int | None:
+    """A ladder of thresholds reads well, and so do many messages or starting values."""
+    first, *rest = [item[0].test, *item[0].body] if isinstance(item[0], ast.If) else item
+    if any(map(_is_threshold, pieces(first))) and not _calls_own_function(rest):
+        return None
+    is_case = bool(rest) and isinstance(rest[-1], ast.Return)
+    if _fills_a_table(first) or (_calls_own_function([first, *rest]) and not is_case):
+        return LEAST_COPIES
+    reads = any(isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) for node in nodes)
+    counts = any(type(getattr(node, "value", None)) is int for node in nodes)
+    return LEAST_PLAIN_COPIES if reads and counts else None
+
+
+def _calls_own_function(code: Sequence[ast.AST]) -> bool:
+    calls = (piece for node in code for piece in pieces(node) if isinstance(piece, ast.Call))
+    return any(isinstance(c.func, ast.Name) and c.func.id not in vars(builtins) for c in calls)
+
+
+def _is_threshold(node: ast.AST) -> bool:
+    """Whether this asks if something is above or below a fixed number."""
+    if not isinstance(node, ast.Compare) or isinstance(node.ops[0], _EQUALS):
         return False
-    calls = (node.func for node in nodes if isinstance(node, ast.Call))
-    own_calls = [f for f in calls if isinstance(f, ast.Name) and f.id not in vars(builtins)]
-    return _fills_a_table(nodes[0]) or bool(own_calls)
+    sides = [getattr(side, "operand", side) for side in (node.left, *node.comparators)]
+    return any(isinstance(side, ast.Constant) for side in sides)
 
 
 def _fills_a_table(line: ast.AST) -> bool:
     return isinstance(line, ast.Assign) and isinstance(line.targets[0], ast.Subscript)
 
 
-def _shape(nodes: list[ast.AST]) -> list[str]:
-    """Return what is left of some code without its numbers and the names of its variables."""
-    callees = {node.func for node in nodes if isinstance(node, ast.Call)}
-    return [
-        re.sub(r"\d+", "", token[:80].partition("0x")[0])
-        for node in nodes
-        if node in callees or not isinstance(node, ast.Name)
-        for token in tokens(node, ())
-    ]
+# Answers that are listed.
 
 
-def pasted_tables(program: StudentProgram) -> Iterator[Finding]:
-    if program.excess:
-        message = "This is many times more code than the problems need: keep a short version."
-        yield Finding(min(part.first for part in program.excess), "pasted-table", message)
-    for part in program.answers:
-        listed = list(_listed_numbers(part))
-        values = [node.value for node, _ in listed]
-        if sum(count for _, count in listed) >= LEAST_TABLE or _are_multiples(values):
-            line = max(listed, key=lambda item: item[1])[0].lineno
-            message = (
-                "These numbers are listed one by one, so a reader can't tell why they are right: "
-                "write the rule that gives them."
-            )
-            yield Finding(line, "pasted-table", message)
-
-
-def _listed_numbers(part: Part) -> Iterator[tuple[ast.Constant, int]]:
-    """Yield the numbers that are cases or entries, and not operands, with how many each holds."""
+def _pasted_table(part: Part) -> Finding | None:
     asserted = {line for node in part.all(ast.Assert) for line in (node.lineno, node.end_lineno)}
-    for node in part.all(ast.Constant):
-        value, user = node.value, part.parents[node]
-        if node.lineno in asserted or bare_string(user) is not None:
-            continue
-        if isinstance(value, (str, bytes)):
-            # Digits packed into a string, but not the colour codes in a message.
-            digits = len(re.findall(r"\d", re.sub(r"\\x1b\[[\d;]*", "", repr(value))))
-            if digits >= LEAST_TABLE:
-                yield node, digits
-        elif type(value) is int and value > 10**LEAST_TABLE:
-            yield node, LEAST_TABLE
-        elif type(value) is int and _is_entry(user, value):
-            yield node, 1
+    listed = [
+        (node.lineno, number)
+        for node in part.all(ast.Constant)
+        if node.lineno not in asserted
+        for number in _listed_in(part, node)
+    ]
+    if len(listed) < LEAST_TABLE and not _are_multiples({number for _, number in listed}):
+        return None
+    message = (
+        "These numbers are listed one by one, so a reader can't tell why they are right: "
+        "write the rule that gives them."
+    )
+    [(line, _)] = Counter(line for line, _ in listed).most_common(1)
+    return Finding(line, "pasted-table", message)
 
 
-def _is_entry(user: ast.AST, value: int) -> bool:
+def _listed_in(part: Part, node: ast.Constant) -> Sequence[float]:
+    """Return the numbers in a constant that are cases or entries, and not operands."""
+    value, user = node.value, part.parents[node]
+    if isinstance(user, ast.UnaryOp):
+        user = part.parents[user]
+    if isinstance(value, bytes):
+        return value
+    if isinstance(value, str):
+        return [] if bare_string(user) is not None else _packed_in(value)
+    if isinstance(value, int) and value > 10**LEAST_TABLE:
+        return [0] * LEAST_TABLE
+    return [value] if isinstance(value, (int, float)) and _is_entry(part, user, value) else []
+
+
+def _packed_in(text: str) -> Sequence[float]:
+    """Return the numbers that a string holds as data. A message holds none, nor its colours."""
+    if _ENCODED.search(text):
+        return text.encode("ascii", "ignore")
+    if "\x1b" in text or sum(map(str.isalpha, text)) > sum(map(str.isdigit, text)):
+        return []
+    return [int(number) for number in re.findall(r"\b\d{1,3}\b|\d", text)]
+
+
+def _is_entry(part: Part, user: ast.AST, value: float) -> bool:
+    if isinstance(user, ast.keyword):
+        user = part.parents[user]
     if isinstance(user, ast.Compare):
         return value > 1 and isinstance(user.ops[0], _EQUALS)
+    if isinstance(user, ast.Call):
+        return len(user.args) + len(user.keywords) >= LEAST_MULTIPLES
     return isinstance(user, (*_DISPLAYS, ast.Dict)) or type(user).__name__ == "MatchValue"
 
 
-def _are_multiples(values: Sequence[object]) -> bool:
+def _are_multiples(values: set[float]) -> bool:
     """Whether many of these go up in equal steps, other than by counting or in round tens."""
-    numbers = sorted({value for value in values if isinstance(value, int)})
-    steps = [high - low for low, high in zip(numbers, numbers[1:])]
-    return any(step % 10 > 1 and steps.count(step) + 1 >= LEAST_MULTIPLES for step in steps)
+    numbers = sorted(values)
+    steps = Counter(high - low for low, high in zip(numbers, numbers[1:]))
+    return any(n + 1 >= LEAST_MULTIPLES and step > 1 and step % 10 for step, n in steps.items())

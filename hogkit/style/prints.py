@@ -1,4 +1,4 @@
-"""Prints, pauses and debugging tools that were left in."""
+"""Prints and debugging tools that were left in."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from hogkit.grading.outline import Part, names_in
+from hogkit.grading.outline import Part, last_line, names_in
 from hogkit.grading.results import Finding
 from hogkit.style.program import (
     StudentProgram,
@@ -14,6 +14,7 @@ from hogkit.style.program import (
     called_name,
     piece_names,
     pieces,
+    wording,
 )
 from hogkit.style.starters import PIG
 
@@ -21,14 +22,13 @@ _TOOLS = {"breakpoint", "set_trace", "interact", "log_current_line", "log", "tra
 _REPORTER = "max_scoring_num_rolls"
 _PROBLEM_6_WORDS = re.compile(r"dice|scores|on average", re.IGNORECASE)
 _DEBUG_WORDS = re.compile(
-    r"\b(debug\w*|dbg|todo|asdf\w*|xxx+)\b"
+    r"\b(debug(ging)?\d*|dbg|asdf\w*|xxx+)\b"
     r"|^\W*((got|get|made it|reached|i am|i'm|we are|we're|in) )?(to )?here\W*\d*\W*$"
     r"|^\W*(test(ing)?|check(point)?|trace|foo|blah|works|it works)\W*\d*\W*$"
     r"|^\W*(in|inside|entering|entered|calling)( the)?( \w+)? (loop|function|if|else)\b",
     re.IGNORECASE,
 )
 _CODE_WORDS = re.compile(r"\b[a-z]+(?:[A-Z]|_[a-z])\w*|\b\w+(?==\s*$)")
-LONGEST_SLEEP = 3  # Seconds. Up to this, a sleep only paces the game.
 
 
 def debugging_tools(program: StudentProgram) -> Iterator[Finding]:
@@ -95,7 +95,7 @@ def _printed_answers(program: StudentProgram, part: Part) -> set[ast.AST]:
 def _shows_a_value(block: list[ast.stmt]) -> bool:
     """Whether a block is only one call, of one thing that is not text, as print(1) is."""
     call = block[0].value if len(block) == 1 and isinstance(block[0], ast.Expr) else None
-    return isinstance(call, ast.Call) and len(call.args) == 1 and not _wording(call)
+    return isinstance(call, ast.Call) and len(call.args) == 1 and not wording(call)
 
 
 def _is_bare_return(line: ast.stmt) -> bool:
@@ -106,12 +106,6 @@ def _is_print(call: ast.Call) -> bool:
     if called_name(call) == "write":
         return getattr(getattr(call.func, "value", None), "attr", "") in ("stdout", "stderr")
     return called_name(call) in ("print", "pprint")
-
-
-def _wording(call: ast.Call) -> str:
-    """Return the fixed text in a call's arguments."""
-    constants = [node.value for node in pieces(call) if isinstance(node, ast.Constant)]
-    return " ".join(value[:200] for value in constants if isinstance(value, str))
 
 
 def _stray(call: ast.Call) -> Finding:
@@ -140,10 +134,10 @@ def hog_prints(program: StudentProgram) -> Iterator[Finding]:
         elif part.name not in free:
             yield from map(_stray, _prints(program, part))
     # Problem 6's own line may be built elsewhere, or printed in pieces.
-    worded = {call for call in report if _PROBLEM_6_WORDS.search(_wording(call))}
+    worded = {call for call in report if _PROBLEM_6_WORDS.search(wording(call))}
     debugging = {call for call in report if _is_debugging(call)}
     in_pieces = any(keyword.arg == "end" for call in report for keyword in call.keywords)
-    has_line = not in_pieces and any("on average" in _wording(call) for call in worded - debugging)
+    has_line = not in_pieces and any("on average" in wording(call) for call in worded - debugging)
     for call in report:
         if call in debugging or (has_line and call not in worded and call.args):
             yield _stray(call)
@@ -156,28 +150,30 @@ def pig_prints(program: StudentProgram) -> Iterator[Finding]:
     for part in _judged(program):
         is_free = part.name in must_print or (part.is_definition and part.name not in may_print)
         calls = _prints(program, part)
-        messages = _message_variables(part) if calls else set()
-        captioned = {(call.end_lineno or 0) + 1 for call in calls if _wording(call).strip()}
-        for call in calls:
-            words = _wording(call)
-            if _is_debugging(call):
-                yield _stray(call)
-            elif not is_free and call.args:
-                shows_code = not part.read.isdisjoint(_CODE_WORDS.findall(words))
-                is_bare = not (words or _is_fixed(call) or call.lineno in captioned)
-                if shows_code or (is_bare and not _may_be_message(program, call, messages)):
-                    yield _stray(call)
+        dumps = set() if is_free or not calls else set(_dumps(program, part, calls))
+        yield from (_stray(call) for call in calls if call in dumps or _is_debugging(call))
 
 
-def _is_fixed(call: ast.Call) -> bool:
-    """Whether the print shows only fixed text, as print("") does for a blank line."""
-    return all(isinstance(getattr(argument, "value", None), str) for argument in call.args)
+def _dumps(program: StudentProgram, part: Part, calls: list[ast.Call]) -> Iterator[ast.Call]:
+    """Yield the prints that show a value under its name in the code, or with no words at all."""
+    values = {name for name, _ in part.bindings()} | program.signatures.keys()
+    # These may be text already, which can be shown alone.
+    messages = {"play", *_message_variables(part), *(program.named.keys() - program.signatures)}
+    captioned = {last_line(call) + 1 for call in calls if wording(call).strip()}
+    for call in calls:
+        if words := wording(call):
+            is_dump = not part.read.isdisjoint(_CODE_WORDS.findall(words))
+        else:
+            names = piece_names(call)
+            is_dump = bool(names & values) and not names & messages and call.lineno not in captioned
+        if is_dump:
+            yield call
 
 
 def _is_debugging(call: ast.Call) -> bool:
     """Whether the print says so, or shows a type or all the variables."""
     inner = set(map(called_name, pieces(call)))
-    return bool(inner & {"type", "locals", "vars"} or _DEBUG_WORDS.search(_wording(call)))
+    return bool(inner & {"type", "locals", "vars"} or _DEBUG_WORDS.search(wording(call)))
 
 
 def _message_variables(part: Part) -> set[str]:
@@ -192,36 +188,3 @@ def _message_variables(part: Part) -> set[str]:
                 found.update(*map(names_in, line.targets))
                 break
     return found
-
-
-def _may_be_message(program: StudentProgram, call: ast.Call, variables: set[str]) -> bool:
-    names = piece_names(call) - {"print"}
-    helpers = {name for name in names if name in program.named} - set(program.signatures)
-    return bool(helpers or names & variables or "play" in names)
-
-
-def pauses(program: StudentProgram) -> Iterator[Finding]:
-    def is_long(seconds: ast.expr) -> bool:
-        return (program.number(seconds) or 0) > LONGEST_SLEEP
-
-    for part in _judged(program):
-        for call in part.all(ast.Call):
-            name = called_name(call)
-            if name == "sleep" and any(map(is_long, call.args)):
-                message = f"This makes the players wait: sleep for {LONGEST_SLEEP} seconds at most."
-                yield Finding(call.lineno, "pause", message)
-            elif name == "system" and "pause" in _wording(call).lower():
-                message = "This makes the players wait for nothing: remove the pause."
-                yield Finding(call.lineno, "pause", message)
-            elif name == "input" and _is_ignored(part, call):
-                message = "This waits for Enter and ignores the answer: remove the pause."
-                yield Finding(call.lineno, "pause", message)
-
-
-def _is_ignored(part: Part, call: ast.Call) -> bool:
-    user = part.parents[call]
-    if isinstance(user, ast.Assign) and part.is_definition:
-        target = user.targets[0]
-        name = target.id if isinstance(target, ast.Name) else ""
-        return bool(name) and name not in part.read and name not in part.globals
-    return isinstance(user, ast.Expr)

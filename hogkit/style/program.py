@@ -3,42 +3,19 @@
 from __future__ import annotations
 
 import ast
-import re
+import builtins
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
 from hogkit.grading.assignment import Assignment
+from hogkit.grading.lexing import Comment, comments_in
 from hogkit.grading.outline import Outline, Part, children_of, names_in
 from hogkit.style.starters import STARTERS
 
 MOST_CODE = 10_000  # Nodes, in all that is judged. Our Hog has about 1,000.
 MOST_NODES = 100  # Read from any one expression, since expressions can be nested in each other.
-
-# Strings are matched so that a # inside one is passed over. This is far quicker than tokenize.
-_STRING_OR_COMMENT = re.compile(
-    r"#[^\n]*"
-    r'|"""[^"\\]*(?:(?:\\.|"(?!""))[^"\\]*)*(?:""")?'
-    r"|'''[^'\\]*(?:(?:\\.|'(?!''))[^'\\]*)*(?:''')?"
-    r'|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?'
-    r"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'?",
-    re.DOTALL,
-)
-
-
-@dataclass(frozen=True)
-class Comment:
-    """The words after a #."""
-
-    line: int
-    before: str  # What stands to its left.
-    text: str
-
-    @property
-    def alone(self) -> bool:
-        return not self.before.strip()
 
 
 class StudentProgram:
@@ -58,12 +35,7 @@ class StudentProgram:
         self.lines, self.parts = self.outline.lines, self.outline.parts
         self.reach = self.outline.reach
         self.named = {part.name: part for part in self.parts if part.name}
-        self.numbers = {
-            name: value.value
-            for name, part in self.named.items()
-            if isinstance(value := getattr(part.node, "value", None), ast.Constant)
-            and isinstance(value.value, (int, float))
-        }
+        self.numbers = dict(pair for part in self.parts for pair in _numbers_set_by(part))
         self.comments = self._comments_by_part(text)
         self.written = self._written_problems()
         own = self._own_parts()
@@ -115,6 +87,12 @@ class StudentProgram:
             if not isinstance(part.parents[call], ast.Expr)
         }
 
+    @cached_property
+    def names(self) -> set[str]:
+        """Every name in the file, and the built-in ones."""
+        bound = (name for part in self.parts for name, _ in part.bindings())
+        return {*vars(builtins), *self.named, *bound}.union(*(part.read for part in self.parts))
+
     def missing_calls(self, name: str) -> list[str]:
         """Return the functions that the problem NAME is meant to use, and doesn't."""
         if name not in self.written:
@@ -126,7 +104,7 @@ class StudentProgram:
         """Return the comments inside each part, or leading up to it."""
         comments: dict[Part, list[Comment]] = {part: [] for part in self.parts}
         ends = [part.last for part in self.parts]
-        for comment in _comments(text) if ends else ():
+        for comment in comments_in(text) if ends else ():
             index = bisect_left(ends, comment.line)
             between = index == len(ends) or comment.line < self.parts[index].first
             # An indented comment after a function's last statement is still in that function.
@@ -141,6 +119,25 @@ class StudentProgram:
         if isinstance(node, ast.Name):
             value = self.numbers.get(node.id)
         return value if isinstance(value, (int, float)) else None
+
+
+def _numbers_set_by(part: Part) -> Iterator[tuple[str, float]]:
+    """Yield each name that a top-level statement sets to a number, with that number."""
+    if isinstance(part.node, (ast.Assign, ast.AnnAssign)):
+        for name in part.stores:
+            value = value_of(part, name)
+            if isinstance(value, ast.Constant) and isinstance(value.value, (int, float)):
+                yield name.id, value.value
+
+
+def value_of(part: Part, name: ast.Name) -> ast.expr | None:
+    """Return what is assigned to NAME, alone or as in `a, b = 1, 2`. Else return None."""
+    user = part.parents[name]
+    if isinstance(user, ast.Tuple) and len(user.elts) < MOST_NODES:
+        line = part.parents[user]
+        if isinstance(line, ast.Assign) and isinstance(line.value, ast.Tuple):
+            return dict(zip(user.elts, line.value.elts)).get(name)
+    return user.value if isinstance(user, (ast.Assign, ast.AnnAssign)) else None
 
 
 def _beyond_the_limit(parts: list[Part]) -> set[Part]:
@@ -184,6 +181,12 @@ def called_name(node: ast.AST | None) -> str:
     return getattr(function, "id", "") or getattr(function, "attr", "")
 
 
+def wording(call: ast.Call) -> str:
+    """Return the fixed text in a call's arguments."""
+    constants = [node.value for node in pieces(call) if isinstance(node, ast.Constant)]
+    return " ".join(value[:200] for value in constants if isinstance(value, str))
+
+
 def shown(name: str) -> str:
     """Return a student's name for something, cut to fit in a sentence."""
     return name if len(name) <= 40 else name[:37] + "..."
@@ -195,14 +198,3 @@ def _announces(line: ast.stmt) -> bool:
     if isinstance(value, ast.Call) and called_name(value) == "print":
         return all(isinstance(argument, ast.Constant) for argument in value.args)
     return isinstance(line, (ast.Assert, ast.Pass, ast.Raise)) or isinstance(value, ast.Constant)
-
-
-def _comments(text: str) -> Iterator[Comment]:
-    line, counted = 1, 0
-    for match in _STRING_OR_COMMENT.finditer(text):
-        start = match.start()
-        if text[start] == "#":
-            line += text.count("\n", counted, start)
-            counted = start
-            before = text[text.rfind("\n", 0, start) + 1 : start]
-            yield Comment(line, before, match.group().lstrip("#").strip())

@@ -6,20 +6,21 @@ import ast
 import re
 from collections.abc import Iterator
 
+from hogkit.grading.lexing import Comment
 from hogkit.grading.outline import bare_string
 from hogkit.grading.results import Finding
 from hogkit.style.commented import as_code
 from hogkit.style.header import header_end
-from hogkit.style.program import Comment, StudentProgram, shown
-from hogkit.style.starters import STRATEGY_PROMPT, STUB_COMMENT
+from hogkit.style.program import StudentProgram, shown
+from hogkit.style.starters import STRATEGY_PROMPT, STUB_COMMENT, TO_DO
 
-LEAST_DESCRIPTION = 4  # Words.
+LEAST_DESCRIPTION = 3  # Words.
 LEAST_DESCRIPTION_IN_COMMENTS = 8
 
 # Chinese and Japanese put no spaces between words, so each character counts.
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_]+")
 _FILLER = {"this", "here", "is", "a", "the", "my", "our", "final", "strategy", "for", "hog"}
-_NOT_AN_EXPLANATION = re.compile(r"(todo|fixme|noqa|type:|pylint|fmt:)", re.IGNORECASE)
+_NOT_AN_EXPLANATION = re.compile(rf"{TO_DO.pattern}|noqa|type:|pylint|fmt:")
 
 
 def _words(text: str) -> list[str]:

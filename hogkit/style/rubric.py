@@ -37,7 +37,8 @@ class Stretch(Finding):
 
 
 _DEAD_CODE = dict.fromkeys(
-    ["unreachable-code", "commented-out-code", "unused-variable", "unused-helper"], 0.25
+    ["unreachable-code", "idle-code", "commented-out-code", "unused-variable", "unused-helper"],
+    0.25,
 )
 _CALLS = Criterion(
     "Required calls",
@@ -68,15 +69,16 @@ RUBRIC: dict[str, tuple[Criterion, ...]] = {
             "No repeated logic",
             0.5,
             "A rule of the game or a block of code is written once, in a helper or a loop; "
-            "each needless copy costs 0.25, and the same lines pasted five times or more 0.5.",
+            "each needless copy costs 0.25, and the same lines pasted over and over 0.5.",
             {"repeated-rule": 0.25, "repeated-block": 0.25, "pasted-lines": 0.5},
         ),
         _CALLS,
         Criterion(
             "No dead code or clutter",
             0.5,
-            "Outside run_experiments, nothing you wrote is unreachable, unused or commented out, "
-            "and statements have a line each; each leftover costs 0.25, as do crowded lines.",
+            "Outside run_experiments, nothing you wrote is unreachable, without effect, unused or "
+            "commented out, and statements have a line each; each leftover costs 0.25, as do "
+            "crowded lines.",
             {**_DEAD_CODE, "crowded-lines": 0.25},
         ),
         Criterion(
@@ -130,9 +132,9 @@ RUBRIC: dict[str, tuple[Criterion, ...]] = {
         Criterion(
             "No dead code, stray prints or pauses",
             1.0,
-            "Nothing is unreachable, unused or commented out, and the game prints only what is "
-            "meant for its players and waits only for their choices (a short sleep for pacing is "
-            "fine); each leftover or debug print costs 0.25, and each pause 0.5.",
+            "Nothing is unreachable, without effect, unused or commented out, and the game prints "
+            "only what is meant for its players and waits only for their choices (a short sleep "
+            "for pacing is fine); each leftover or debug print costs 0.25, and each pause 0.5.",
             {**_DEAD_CODE, "debug-print": 0.25, "debug-tool": 0.25, "pause": 0.5},
         ),
         _CALLS,
@@ -150,7 +152,8 @@ def not_judged(game: str) -> str:
     """Return the sentence that says what the proposed mark leaves to a person."""
     return (
         f"The proposed mark does not judge {_NOT_JUDGED[game]}, whether a name fits what it "
-        "holds, or whether the code could be simpler."
+        "holds, whether a rewritten given function does what it did, or whether the code could "
+        "be simpler."
     )
 
 

@@ -5,10 +5,13 @@ The problems, and the names of all that is given, come from the Assignment.
 
 from __future__ import annotations
 
+import ast
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from hogkit.grading.assignment import load_assignment
+from hogkit.grading.outline import Outline
 
 
 @dataclass(frozen=True)
@@ -16,53 +19,73 @@ class Starter:
     """The code that one game's starter gives."""
 
     game: str
-    functions: dict[str, str]  # To be left as they are. Each with its parameters, as in a def.
+    code: str  # The functions that are to be left as they are.
     constants: dict[str, int] = field(default_factory=dict)
     defaults: dict[str, str] = field(default_factory=dict)  # For a table that says only "dice=".
     described: str = ""  # The problem whose docstring the student must write.
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline(self.code)
+
+    @cached_property
+    def functions(self) -> dict[str, str]:
+        """Each given function's parameters, as in a def."""
+        return {name: ast.unparse(node.args) for name, node in self.outline.functions.items()}
+
+    # The rest are for a caller that has no Assignment.
 
     @property
     def given(self) -> set[str]:
         return set(load_assignment(self.game).project.given)
 
     @property
-    def unmarked(self) -> set[str]:
-        """The rest of the given code, where nothing costs marks."""
-        return self.given - {*self.functions, *self.constants}
-
-    @property
     def problems(self) -> dict[str, str]:
-        """Each problem's parameters, for a caller that has no Assignment."""
         return {p.name: p.parameter_list for p in load_assignment(self.game).problems}
-
-    @property
-    def signatures(self) -> dict[str, str]:
-        return {**self.problems, **self.functions}
 
     @property
     def calls(self) -> dict[str, tuple[str, ...]]:
         return {p.name: tuple(p.calls) for p in load_assignment(self.game).problems if p.calls}
 
 
+_HOG_CODE = """
+def other(who):
+    return 1 - who
+
+def always_roll(n):
+    def strategy(score, opponent_score):
+        return n
+    return strategy
+
+def winner(strategy0, strategy1):
+    score0, score1 = play(strategy0, strategy1)
+    if score0 > score1:
+        return 0
+    return 1
+
+def average_win_rate(strategy, baseline=always_roll(BASELINE_NUM_ROLLS)):
+    going_first = 1 - make_averaged(winner)(strategy, baseline)
+    going_second = make_averaged(winner)(baseline, strategy)
+    return (going_first + going_second) / 2
+"""
+
+_PIG_CODE = """
+def alwaysHold(newScore, oldScore, opponentScore, goalScore):
+    return False
+
+def alwaysRoll(newScore, oldScore, opponentScore, goalScore):
+    return True
+"""
+
 HOG = Starter(
     "hog",
-    functions={
-        "other": "who",
-        "always_roll": "n",
-        "winner": "strategy0, strategy1",
-        "average_win_rate": "strategy, baseline=always_roll(BASELINE_NUM_ROLLS)",
-    },
+    _HOG_CODE,
     constants={"GOAL_SCORE": 100, "BASELINE_NUM_ROLLS": 5, "BACON_MARGIN": 8},
     defaults={"dice": "six_sided", "goal": "GOAL_SCORE", "num_samples": "1000"},
     described="final_strategy",
 )
 
-PIG = Starter(
-    "pig",
-    functions=dict.fromkeys(
-        ["alwaysHold", "alwaysRoll"], "newScore, oldScore, opponentScore, goalScore"
-    ),
-)
+PIG = Starter("pig", _PIG_CODE)
 
 STARTERS = {starter.game: starter for starter in (HOG, PIG)}
 
@@ -80,6 +103,9 @@ STUB_COMMENT = re.compile(
     r"YOUR CODE HERE|(BEGIN|END) SOLUTION|STARTER:|Replace this statement|You may wish to change"
     r"|Which player is about to take a turn"
 )
+
+# A note that something is still to be written. In Spanish, "todo" is an everyday word.
+TO_DO = re.compile(r"\W*(TODO\b|(?i:todo\s*(:|$)|(tbd|fixme|xxx+|fill (this |me )?in)\b))")
 
 # What the docstring of final_strategy says before a student has described anything.
 STRATEGY_PROMPT = """

@@ -64,13 +64,23 @@ def test_the_file_is_never_run(tmp_path):
         "return (lambda again: again(again))(lambda again: again(again))",
         "return [0] * 999999999",
         "who = 9" + "; who *= who" * 20,
-        # Each of these would give the right answers, if it could run.
-        *("return (1 - who).real", "return eval('1 - who')", "return len([0][who:])"),
-        *("import math; return 1 - who", "return (lambda: 1 - who)()"),
+        "print(1 - who)",
     ],
 )
-def test_a_given_function_that_is_more_than_arithmetic_is_only_a_finding(body):
+def test_a_given_function_that_gives_no_answer_is_only_a_finding(body):
     assert review("hog", edited(solution("hog"), "return 1 - who", body)).points == 2.75
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        *("return (1 - who).real", "return len([0][who:])", "import math; return 1 - who"),
+        *("return (lambda: 1 - who)()", "return 1 ^ who", "return int(not who)"),
+        *("return {0: 1, 1: 0}[who]", "assert who in (0, 1); return 1.0 - who"),
+    ],
+)
+def test_a_given_function_may_be_reworded_in_any_way(body):
+    assert review("hog", edited(solution("hog"), "return 1 - who", body)).points == 3
 
 
 @pytest.mark.parametrize(
@@ -93,6 +103,15 @@ def test_a_file_too_deep_to_read_goes_to_a_ta(monkeypatch):
 
     monkeypatch.setattr("hogkit.style.program.Outline", give_up)
     assert "a TA must mark it" in review("hog", solution("hog")).fault
+
+
+@pytest.mark.parametrize(
+    ("line", "is_read"),
+    [("score = score{}", False), ("f'{{score{}}}'", False), ("# {}", True), ("'{}'", True)],
+)
+def test_too_much_code_to_hold_in_memory_goes_to_a_ta(line, is_read):
+    text = edited(solution("hog"), FINAL, f"    {line.format('%7' * 200)}\n" * 400 + FINAL)
+    assert ("a TA must mark it" not in review("hog", text).fault) == is_read
 
 
 def test_code_past_the_limit_is_one_finding_and_the_rest_is_still_judged():
