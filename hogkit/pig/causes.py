@@ -15,10 +15,8 @@ STOPS, GOES_ON = "stops", "goes on"  # The two ways in which a loop can go wrong
 _TEXT_METHODS = {"lower", "upper", "strip", "casefold"}
 
 
-def name_the_slip(
-    failure: Failure, slips: Sequence[Mistake], failing: Any, moments: Sequence[Any]
-) -> None:
-    """Find one slip, or else two, that predict the `error` of all MOMENTS. Name FAILING's.
+def slips_behind(slips: Sequence[Mistake], moments: Sequence[Any]) -> Sequence[Mistake]:
+    """Return one of SLIPS, or else two, that predict the `error` of all MOMENTS.
 
     Here a slip's `fits` takes a moment, and gives STOPS, GOES_ON or something false.
     """
@@ -26,9 +24,18 @@ def name_the_slip(
     wrong = [moment for moment in moments if moment.error]
     for chosen in (*combinations(possible, 1), *combinations(possible, 2)):
         if all(any(slip.fits(moment) for slip in chosen) for moment in wrong):
-            for slip in (slip for slip in chosen if slip.fits(failing)):
-                failure.because(slip.name, slip.cause).at_return = slip.at_return
-                return
+            return chosen
+    return ()
+
+
+def name_the_slip(
+    failure: Failure, slips: Sequence[Mistake], failing: Any, moments: Sequence[Any]
+) -> None:
+    """Give FAILURE the cause of its FAILING moment, if SLIPS account for all MOMENTS."""
+    for slip in slips_behind(slips, moments):
+        if slip.fits(failing):
+            failure.because(slip.name, slip.cause).at_return = slip.at_return
+            return
 
 
 def name_a_fixed_condition(exam: Exam, failure: Failure) -> None:

@@ -13,11 +13,11 @@ from hogkit.grading.outline import TOP_LEVEL
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
 from hogkit.grading.wire import unpack
-from hogkit.pig.announcements import CONFIRMED, UNREAD
+from hogkit.pig.announcements import CONFIRMED, UNREAD, credited
 from hogkit.pig.causes import name_a_fixed_condition
-from hogkit.pig.games import ENDINGS, STRATEGIES
+from hogkit.pig.games import ENDINGS, STRATEGIES, totals
 from hogkit.pig.main_referee import WINNING_SCORES, Runs, judge_tie, judge_wins, said
-from hogkit.pig.play_referee import meanings, totals
+from hogkit.pig.play_referee import meanings
 from hogkit.pig.rules import CAPS
 
 Judge = Callable[[Exam, Runs], tuple[str, Observation]]  # The verdict, and the run that it is on.
@@ -225,9 +225,19 @@ def _failure(exam: Exam, verdict: str, seen: Observation, runs: Runs) -> Failure
             "plays-twice",
             "Each call of play is a whole new game. Call it once, and keep the result.",
         )
+    elif verdict == "wrong-winner" and _repeats_plays_words(seen):
+        failure.function = "play"
+        failure.because(verdict, "The words that play returns name the wrong player.")
     elif len(set(said(runs)[:2])) == 1:
         name_a_fixed_condition(exam, failure)
     return failure
+
+
+def _repeats_plays_words(seen: Observation) -> bool:
+    """Whether play's result names a winner, and main's announcement names the same one."""
+    result = unpack(seen.facts["result"])
+    named = credited(result, []) if isinstance(result, str) else set()
+    return bool(named) and named == credited(said([seen])[0], [])
 
 
 def announces_the_winner(exam: Exam) -> None:

@@ -1,18 +1,20 @@
-"""The checks for problem 5. Each leaves out the rules of the others, so a bug costs one part."""
+"""The checks for problem 5. Each adds one rule, and lets pass a slip that an earlier one shows."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import product
 from random import Random
 from typing import Any
 
 from hogkit.grading.exam import Exam, Trial
 from hogkit.grading.student import Observation
-from hogkit.pig import turn_referee as referee
+from hogkit.pig import turn_record
 from hogkit.pig.games import Script
 from hogkit.pig.rules import BUSTS, CAPS, DOUBLES, PLAIN, ROLLS
-from hogkit.pig.turn_referee import Case
+from hogkit.pig.turn_record import Case, TurnRecord
+from hogkit.pig.turn_referee import TurnReferee, judge_whom_it_asks, note_pauses
 from hogkit.terminal import wrap
 
 ROOMY = (0, 7, 500, 10)  # turn's first four arguments, where neither goal nor cap matters.
@@ -51,52 +53,8 @@ def _every_kind(scores: Sequence[int], caps: Sequence[int]) -> list[Case]:
     ]
 
 
-def _referee(exam: Exam, cases: Sequence[Case], whom: bool = False, how: bool = False) -> None:
-    """Judge each turn's rolls and points, and if wanted WHOM it asks and HOW."""
-
-    def survey() -> list[tuple[Case, Observation]]:
-        others = _every_kind([3], [3, 2]) + _every_kind([45], [2])
-        others += [(ROOMY, script_for(PLAIN[:length])) for length in (4, 10)]
-        return list(zip(others, exam.observe("turn", others)))
-
-    def judge(case: Case, seen: Observation) -> None:
-        if whom:
-            referee.judge_whom_it_asks(seen)
-        referee.judge_turn(exam, case, seen, survey, how)
-
-    exam.verify(TURNING, sorted(cases, key=lambda case: len(case[1])), judge, "")
-
-
 def _plain_rolls(rng: Random) -> list[tuple[int, int]]:
     return rng.choices(PLAIN, k=rng.randint(2, 5))  # Well short of the cap.
-
-
-def rolls_until_held(exam: Exam) -> None:
-    """Adds up rolls until the strategy holds."""
-    turns = [[roll] for roll in PLAIN] + [[(6, 3), (2, 5)], *exam.draw(10, _plain_rolls)]
-    _referee(exam, [((20, 7, 500, 10), script_for(rolls)) for rolls in turns], whom=True)
-
-
-def loses_all_on_a_one(exam: Exam) -> None:
-    """Ends with 0 on a single 1."""
-    starts = [[], [(6, 3)], *exam.draw(2, _plain_rolls)]
-    _referee(exam, [(ROOMY, script_for([*start, bust])) for start in starts for bust in BUSTS])
-
-
-def rolls_again_on_doubles(exam: Exam) -> None:
-    """Scores 15 for doubles, and rolls again."""
-    starts = [[], [(6, 3)], [(2, 2)], *exam.draw(2, _plain_rolls)]
-    turns = [[*start, doubles] for start in starts for doubles in DOUBLES[::-1]]
-    _referee(exam, [(ROOMY, script_for(rolls)) for rolls in turns])
-
-
-def obeys_the_cap(exam: Exam) -> None:
-    """Stops at the cap, and keeps the points."""
-    cases: list[Case] = []
-    for cap, (most, last) in product(CAPS, [(PLAIN, PLAIN), (PLAIN, DOUBLES), (DOUBLES, DOUBLES)]):
-        rolls = [most[1 + n % 5] for n in range(cap - 1)] + [last[-1]]
-        cases.append(((*ROOMY[:3], cap), script_for(rolls, cap)))
-    _referee(exam, cases)
 
 
 def _random_turn(rng: Random) -> Case:
@@ -105,8 +63,92 @@ def _random_turn(rng: Random) -> Case:
     return (rng.randrange(goal), rng.randrange(goal), goal, cap), script_for(rolls, cap)
 
 
+def _plain_turns(exam: Exam) -> list[Case]:
+    turns = [[roll] for roll in PLAIN] + [[(6, 3), (2, 5)], *exam.draw(10, _plain_rolls)]
+    return [((20, 7, 500, 10), script_for(rolls)) for rolls in turns]
+
+
+def _turns_with_a_one(exam: Exam) -> list[Case]:
+    starts = [[], [(6, 3)], *exam.draw(2, _plain_rolls)]
+    return [(ROOMY, script_for([*start, bust])) for start in starts for bust in BUSTS]
+
+
+def _turns_with_doubles(exam: Exam) -> list[Case]:
+    starts = [[], [(6, 3)], [(2, 2)], *exam.draw(2, _plain_rolls)]
+    return [(ROOMY, script_for([*start, roll])) for start in starts for roll in DOUBLES[::-1]]
+
+
+def _turns_to_the_cap(exam: Exam) -> list[Case]:
+    cases: list[Case] = []
+    for cap, (most, last) in product(CAPS, [(PLAIN, PLAIN), (PLAIN, DOUBLES), (DOUBLES, DOUBLES)]):
+        rolls = [most[1 + n % 5] for n in range(cap - 1)] + [last[-1]]
+        cases.append(((*ROOMY[:3], cap), script_for(rolls, cap)))
+    return cases
+
+
+def _mixed_turns(exam: Exam) -> list[Case]:
+    far_past_the_goal = (0, 0, 1, 10), script_for(PLAIN[:9])
+    return [*_every_kind([12, 45], [4, 3, 2]), far_past_the_goal, *exam.draw(30, _random_turn)]
+
+
+IN_ORDER: list[Callable[[Exam], list[Case]]] = [
+    _plain_turns,
+    _turns_with_a_one,
+    _turns_with_doubles,
+    _turns_to_the_cap,
+    _mixed_turns,
+]
+SURVEY = [
+    *_every_kind([3], [3, 2]),
+    *_every_kind([45], [2]),
+    *((ROOMY, script_for(PLAIN[:length])) for length in (4, 10)),
+]
+
+
+def _check(exam: Exam, turns: Callable[[Exam], list[Case]], rule: str) -> None:
+    """Judge TURNS. An earlier check's slip is excused if this one's RULE is seen to be obeyed."""
+    referee = TurnReferee(exam, SURVEY)
+
+    @cache
+    def excused() -> set[str]:
+        earlier = [case for each in IN_ORDER[: IN_ORDER.index(turns)] for case in each(exam)]
+        slips = set(map(referee.slip_in, referee.record(earlier) if earlier else ())) - {""}
+        return slips if slips and referee.sees_obeyed(rule, slips) else set()
+
+    def judge(case: Case, seen: Observation) -> None:
+        turn = TurnRecord(case, seen)
+        if rule == turn_record.CHOICE:
+            judge_whom_it_asks(seen)
+        note_pauses(exam, seen)
+        if turns is _mixed_turns:
+            referee.judge_asking(turn)
+        slip = referee.slip_in(turn)
+        if not slip or slip not in excused():
+            referee.judge(turn)
+
+    exam.verify(TURNING, sorted(turns(exam), key=lambda case: len(case[1])), judge, "")
+
+
+def rolls_until_held(exam: Exam) -> None:
+    """Adds up rolls until the strategy holds."""
+    _check(exam, _plain_turns, turn_record.CHOICE)
+
+
+def loses_all_on_a_one(exam: Exam) -> None:
+    """Ends with 0 on a single 1."""
+    _check(exam, _turns_with_a_one, turn_record.BUST)
+
+
+def rolls_again_on_doubles(exam: Exam) -> None:
+    """Scores 15 for doubles, and rolls again."""
+    _check(exam, _turns_with_doubles, turn_record.DOUBLES)
+
+
+def obeys_the_cap(exam: Exam) -> None:
+    """Stops at the cap, and keeps the points."""
+    _check(exam, _turns_to_the_cap, turn_record.CAP)
+
+
 def asks_the_strategy(exam: Exam) -> None:
     """Gives the strategy the right scores, in turns that mix every rule."""
-    cases = _every_kind([12, 45], [4, 3, 2])
-    cases.append(((0, 0, 1, 10), script_for(PLAIN[:9])))  # Far past the smallest goal.
-    _referee(exam, cases + exam.draw(30, _random_turn), whom=True, how=True)
+    _check(exam, _mixed_turns, turn_record.CHOICE)

@@ -8,6 +8,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from hogkit.pig.rules import BUSTS, POINTS
+
 Script = Sequence[tuple[Any, ...]]
 
 STRATEGIES = ("human", "holdIfWinning", "alwaysHold", "alwaysRoll")  # The assignment's own.
@@ -26,6 +28,20 @@ ENDINGS = {
         "tie": [],
     }.items()
 }
+
+
+def gathered(script: Script) -> int:
+    return sum(POINTS[step[:2]] for step in script)
+
+
+def worth(script: Script) -> int:
+    """Return what a whole turn on record was worth."""
+    return 0 if script[-1][:2] in BUSTS else gathered(script)
+
+
+def totals(scripts: Sequence[Script]) -> tuple[int, int]:
+    """Return each player's score after these turns."""
+    return sum(map(worth, scripts[::2])), sum(map(worth, scripts[1::2]))
 
 
 def spare_turns(number: int) -> list[Script]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Collection, Sequence
+from itertools import product
 
 Labels = dict[str, int]
 """The player, 1 or 2, for each word. The words are in lower case."""
@@ -13,19 +14,12 @@ Labels = dict[str, int]
 NAMES = ["Zelda", "Otto", "Vera", "Igor", "Ulla", "Kurt", "Wanda", "Xavi", "Edda", "Tycho", "Milo"]
 
 _ESCAPE = r"\x1b\[[\d;?]*[a-zA-Z]"
-_WORD = r"[^\W\d_]+|\d+"
-_ABOUT_THE_OTHER = {
-    "opponent",
-    "other",
-    "against",
-    "vs",
-    "versus",
-    "behind",
-    "trails",
-    "beat",
-    "beats",
-}
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Chinese, Japanese and Korean.
+_WORD = rf"[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+|\d+"
+_SEATS = {"1": 1, "one": 1, "2": 2, "two": 2}
+_ABOUT_THE_OTHER = "opponent|other|against|vs|versus|behind|trails|beats?"
 MOST_BETWEEN = 3  # Words, between a label and its score.
+FORWARDS, BACKWARDS = 1, -1  # A label may come before its score, or after it.
 
 
 def plain(text: str) -> str:
@@ -34,7 +28,14 @@ def plain(text: str) -> str:
 
 
 def words_in(text: str) -> list[str]:
+    """Return TEXT's words and numbers. Where spaces don't part words, each character is one."""
     return re.findall(_WORD, text.lower())
+
+
+def _is_short(between: Sequence[str]) -> bool:
+    """Whether a label and a number, with these words BETWEEN them, belong together."""
+    characters = len(re.findall(f"[{_UNSPACED}]", "".join(between)))
+    return len(between) - characters + characters // 3 <= MOST_BETWEEN
 
 
 def typed_names(typed: Sequence[Sequence[str]], printed: str) -> list[str]:
@@ -58,7 +59,7 @@ def by_their_scores(
     words: Collection[str], games: Sequence[str], scores: Collection[int]
 ) -> Labels:
     """Find which WORDS stand next to the winner's SCORES in one of two GAMES, and not the other."""
-    for direction in (1, -1):  # A label may come before its score, or after it.
+    for direction in (FORWARDS, BACKWARDS):
         winners = [_followed_by(scores, game, direction) for game in games]
         found = {
             word: player
@@ -79,7 +80,9 @@ def _followed_by(scores: Collection[int], text: str, direction: int) -> set[str]
         for word in words_in(line)[::direction]:
             if word in map(str, scores):
                 found.update(waiting)
-            waiting = [] if word.isdigit() else [*waiting[-MOST_BETWEEN:], word]
+            waiting = [] if word.isdigit() else [*waiting, word]
+            while not _is_short(waiting[1:]):
+                del waiting[0]
     return found
 
 
@@ -88,28 +91,38 @@ def crossed_scores(
 ) -> tuple[tuple[int, int], str] | None:
     """Find scores from HISTORY that one of PIECES gives to the wrong players, and those lines."""
     pairs = {pair for pair in history if 0 not in pair and pair[::-1] not in history}
-    named = dict(zip(names, (1, 2))) if len(names) == 2 else {}
+    seats = {**_SEATS, **(dict(zip(names, (1, 2))) if len(names) == 2 else {})}
     for piece in pieces:
         lines = piece.split("\n")[:200]
-        readings = [_labelled(lines, named, direction) for direction in (1, -1)]
-        for pair in sorted(pairs):
-            right, wrong = ({(1, one), (2, two)} for one, two in (pair, pair[::-1]))
-            if not any(right <= reading.keys() for reading in readings):
-                for reading in (reading for reading in readings if wrong <= reading.keys()):
-                    return pair, "\n".join(lines[n] for n in sorted({reading[w] for w in wrong}))
+        readings = [
+            [_labelled(line, seats, way) for line in lines] for way in (FORWARDS, BACKWARDS)
+        ]
+        places = [
+            {score: n for n, scores in enumerate(each) for score in scores} for each in readings
+        ]
+        for (first, second), where in product(sorted(pairs), places):
+            if (1, second) in where and (2, first) in where:
+                shown = sorted({where[1, second], where[2, first]})
+                # The same lines may be right when they are read the other way.
+                others = ({score for n in shown for score in each[n]} for each in readings)
+                if not any({(1, first), (2, second)} <= scores for scores in others):
+                    return (first, second), "\n".join(lines[n] for n in shown)
     return None
 
 
-def _labelled(lines: Sequence[str], named: Labels, direction: int) -> dict[tuple[int, int], int]:
-    """Return each (player, number) in which the label comes just before, or after, and its line."""
-    found = {}
-    for index, line in enumerate(lines):
-        player, between = 0, 0
-        for word in words_in(line[:300])[::direction]:
-            if seat := named.get(word) or {"1": 1, "one": 1, "2": 2, "two": 2}.get(word):
-                player, between = seat, 0
-            elif word.isdecimal() and player:
-                found[player, int(word)], player = index, 0
-            elif word in _ABOUT_THE_OTHER or (between := between + 1) > MOST_BETWEEN:
+def _labelled(line: str, seats: Labels, direction: int) -> set[tuple[int, int]]:
+    """Return each (player, number) in which the number closely follows one of the SEATS."""
+    found = set()
+    player = 0
+    between: list[str] = []
+    for word in words_in(line[:300])[::direction]:
+        if word in seats:
+            player, between = seats[word], []
+        elif player and word.isdecimal():
+            found.add((player, int(word)))
+            player = 0
+        elif player:
+            between.append(word)
+            if re.fullmatch(_ABOUT_THE_OTHER, word) or not _is_short(between):
                 player = 0
     return found

@@ -9,8 +9,7 @@ from hogkit.grading.exam import Exam
 from hogkit.grading.student import Observation
 from hogkit.pig import announcements, labels
 from hogkit.pig.announcements import CONFIRMED, MOST_READ, UNREAD
-from hogkit.pig.games import ENDINGS
-from hogkit.pig.play_referee import totals
+from hogkit.pig.games import ENDINGS, totals
 
 Runs = Sequence[Observation]  # Player 1 wins, Player 2 wins, and perhaps a tie.
 

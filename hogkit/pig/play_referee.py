@@ -12,8 +12,7 @@ from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
 from hogkit.grading.wire import Other, unpack
 from hogkit.pig.causes import GOES_ON, STOPS, name_a_fixed_condition, name_the_slip
-from hogkit.pig.games import Script, spare_turns
-from hogkit.pig.turn_referee import worth
+from hogkit.pig.games import Script, spare_turns, worth
 
 # play's first three arguments, each turn's script, and how many extra turns to put up with.
 Case = tuple[tuple[int, int, int], list[Script], int]
@@ -32,10 +31,6 @@ _UNASKED = Other("a wrapped strategy that the turn never asked")
 
 def standing(scores: Scores) -> str:
     return f"Player 1 has {scores[0]} and Player 2 has {scores[1]}"
-
-
-def totals(scripts: Sequence[Script]) -> Scores:
-    return sum(map(worth, scripts[::2])), sum(map(worth, scripts[1::2]))
 
 
 def meanings(results: Sequence[Any], finals: Sequence[Scores]) -> Sequence[Any]:

@@ -37,6 +37,9 @@ WRONG = [
     (4, "or-without-comparison", ("if 1 in roll:", "if roll[0] or roll[1] == 1:")),
     (6, "or-without-comparison", ("first < goalScore and second < goalScore", "(first or second < goalScore)")),
     (6, "scores-crossed", (FINAL, 'print("Joueur 1 :", second); print("Joueur 2 :", first)')),
+    (6, "scores-crossed", (EACH_TURN, "pass"), ("    " + FINAL, '        print("Turn", turns, "P1", first, "P2", second)\n    print("P1", second, "P2", first)')),
+    (6, "scores-crossed", (FINAL, 'print(f"玩家1的得分是{second} 玩家2的得分是{first}")')),
+    (7, "wrong-winner", ("The computer wins.", "乙获胜"), ("You win!", "甲获胜"), (FINAL, 'print(f"甲{first}分 乙{second}分")')),
     (7, "or-without-comparison", ('result == "one"', 'result == "one" or "1"')),
     (3, "level-holds", ("> opponentScore", ">= opponentScore")),
     (3, "answers-reversed", ("> opponentScore", "<= opponentScore")),
@@ -166,6 +169,9 @@ RIGHT = [
     (7, (GUARD, GUARD.replace("main()", "if input('Play? (y/n) ') == 'y': main()"))),
     (6, (EACH_TURN, 'print("Turn", turns, "against", (first, second)[turns % 2])'), ("    " + FINAL, '        print("Now", (second, first)[turns % 2])\n    ' + FINAL)),
     (6, (EACH_TURN, 'print("Turn", turns)'), ("    " + FINAL, "        print(first, second)")),
+    (6, (FINAL, 'print(f"{second} for Player 2, {first} for Player 1")')),
+    (7, ("The computer wins.", "甲获胜"), ("You win!", "乙获胜"), (FINAL, 'print(f"甲{first}分 乙{second}分")')),
+    (7, (GAME, f"a, b = input('이름: '), input('이름: '); {GAME}"), ('"The computer wins."', "a + '님이 이겼습니다'"), ('"You win!"', "b + '님이 이겼습니다'")),
     (7, (GUARD, GUARD + "\nelse:\n    print('imported')")),
 ]  # fmt: skip
 
@@ -239,6 +245,40 @@ def test_asking_when_there_is_no_choice_passes_with_a_note():
 )  # fmt: skip
 def test_one_slip_in_play_leaves_the_rules_that_it_gets_right(change, points):
     assert verdict("pig", edited(PIG, change), 6, stop_at_failure=False).points == points
+
+
+REVERSED = (f"not {ASK}", ASK)
+ONE_KEEPS = ("            return 0\n        total", "            return total\n        total")
+
+
+@pytest.mark.parametrize(
+    ("changes", "failed"),
+    [
+        ([REVERSED], "1"),
+        ([ONE_KEEPS], "2"),
+        ([(CHOICE, "if True:")], "3"),
+        ([(CAP, "if rolls == maxRollsPerTurn - 1:")], "4"),
+        ([(CHOICE, "if total != 15:")], "35"),
+        ([("total += points", "total = points")], "15"),
+        # A second slip is not hidden by the first.
+        ([REVERSED, (CHOICE, "if True:")], "13"),
+        ([REVERSED, (CAP, "if rolls > maxRollsPerTurn:")], "14"),
+        ([(CAP, "if rolls == maxRollsPerTurn - 1 or total + playerScore >= goalScore:")], "45"),
+        # A rule that is never seen at work earns nothing.
+        ([(ASK, "strategy")], "15"),
+        ([("total += points", "return points")], "12345"),
+    ],
+)
+def test_a_slip_in_turn_leaves_the_rules_that_are_seen_to_be_obeyed(changes, failed):
+    checks = verdict("pig", edited(PIG, *changes), 5, stop_at_failure=False).checks
+    assert "".join(check.number[-1] for check in checks if check.failure) == failed
+
+
+def test_a_wrong_winner_in_plays_own_words_is_placed_in_play():
+    results = ('return "one"', 'return "Player 2 wins"'), ('return "two"', 'return "Player 1 wins"')
+    text = redefined(edited(PIG, *results), f"def main():\n {GAME}\n print(result)")
+    failure = verdict("pig", text, 7).failure
+    assert (failure.diagnosis, failure.places[0].function) == ("wrong-winner", "play")
 
 
 def test_a_function_that_always_holds_is_not_said_to_take_level_for_ahead():
