@@ -140,7 +140,8 @@ def _grader(args: argparse.Namespace, graded: GradedClass) -> Official:
     """Return the grader that the rest of the class had, as far as that can be."""
     course = read_course(args.course) if args.course else remembered_course(graded)
     # A folder that doesn't know its course can have had only thresholds of its own.
-    was_possible = not (graded.knows_course or course.points) and course.rules.is_classic
+    has_new_settings = course.points or course.due or course.late_penalty
+    was_possible = course.rules.is_classic and not (graded.knows_course or has_new_settings)
     if course != graded.course and not was_possible:
         raise StaffError("That is not this folder's course. Change it with `hogstaff grade`.")
     download = [Path(graded.source)] if graded.source and Path(graded.source).exists() else []

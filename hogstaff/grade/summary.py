@@ -32,8 +32,10 @@ def say_summary(overview: Overview, directory: Path) -> None:
     say_list("To look at", lines, "The class page lists the other {}.")
     say()
     notices.show(overview.graded.notices, MOST_LISTED)
-    if overview.graded.course.due or overview.graded.course.late_penalty or overview.late:
-        say("\n".join(wrap(f"{len(overview.late)} late. {overview.lateness}")) + "\n")
+    course, late = overview.graded.course, len(overview.late)
+    if course.due or course.late_penalty or late:
+        # "0 late" would be a guess wherever nothing tells.
+        say("\n".join(wrap(f"{late} late. " * bool(late) + overview.lateness)) + "\n")
     if faults := sum(line.state == FAULT for line in overview.lines):
         blank = count(faults, "submission")
         say(f"The grader itself went wrong on {blank}, left blank. Run this again.\n", "red")

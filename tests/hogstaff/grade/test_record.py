@@ -277,6 +277,14 @@ def test_a_folder_from_the_first_release_does_not_move_in_silence(staff, own_thr
     assert load_class(staff.out).knows_course != own_thresholds
 
 
+def test_a_regrade_does_not_take_a_late_policy_only_to_forget_it(staff):
+    with zipfile.ZipFile(ROOT / "tests/stored/format-1.zip") as archive:
+        archive.extractall(staff.root)
+    mended, course = staff.file("hog.py", "3"), staff.file("late.yaml", "late_penalty: 10%")
+    assert staff.run("regrade", staff.out, "1001", mended, "--reason=x", "--course", course) == 2
+    assert "Change it with `hogstaff grade`" in staff.said
+
+
 LONDON = "due: 2026-10-02 23:59\ntimezone: Europe/London\ngrace_minutes: 10\n"
 
 
@@ -302,7 +310,7 @@ def test_blackboards_times_need_the_courses_zone(staff):
 )
 def test_a_download_without_times_says_so(staff, files, words):
     staff.grade(files, course=LONDON)
-    assert words in staff.said and words in staff.page()
+    assert words in staff.said and words in staff.page() and "0 late" not in staff.said
 
 
 def test_what_is_left_for_a_ta_is_no_mark_yet(staff):
