@@ -22,9 +22,9 @@ from hogstaff.oral.excerpt import MOST_LINES
 from hogstaff.oral.ladder import OralPaper, set_paper
 from hogstaff.oral.messages import MOST_LISTED, report_shares, report_times, some, warn
 from hogstaff.oral.program import HogFile
-from hogstaff.oral.schedule import Schedule
-from hogstaff.oral.slots import read_slots, wall_clock
 from hogstaff.oral.tas import by_ta, share, ta_names
+from hogstaff.oral.times.schedule import Schedule
+from hogstaff.oral.times.slots import read_slots, wall_clock
 from hogstaff.outputs import Outputs, claim
 from hogstaff.people import add_roster_argument, typed_key
 from hogstaff.progress import map_on_all_cores

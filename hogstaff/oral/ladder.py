@@ -16,12 +16,12 @@ from hogkit.grading.results import FAILED, Result
 from hogkit.grading.source import Source
 from hogstaff.course import Course
 from hogstaff.official import Official
-from hogstaff.oral.ask_branch import branches, on_positions
-from hogstaff.oral.ask_call import higher_order, traces
-from hogstaff.oral.ask_change import changes
-from hogstaff.oral.ask_failure import failed, failures, on_refusal
-from hogstaff.oral.ask_passage import choose_passage, on_passage
-from hogstaff.oral.ask_variable import variables
+from hogstaff.oral.ask.branch import branches, on_positions
+from hogstaff.oral.ask.call import higher_order, traces
+from hogstaff.oral.ask.change import changes
+from hogstaff.oral.ask.failure import failed, failures, on_refusal
+from hogstaff.oral.ask.passage import choose_passage, on_passage
+from hogstaff.oral.ask.variable import variables
 from hogstaff.oral.excerpt import lines_to_show
 from hogstaff.oral.program import HogFile
 from hogstaff.oral.question import OralQuestion, spanning

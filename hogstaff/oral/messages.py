@@ -9,8 +9,8 @@ from hogkit.terminal import count, say, wrap
 from hogstaff.grade.store import Entry, GradedClass
 from hogstaff.gradebook import scoresheet
 from hogstaff.oral import record, sheets
-from hogstaff.oral.schedule import Booking
-from hogstaff.oral.slots import wall_clock
+from hogstaff.oral.times.schedule import Booking
+from hogstaff.oral.times.slots import wall_clock
 
 MOST_LISTED = 20
 

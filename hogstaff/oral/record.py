@@ -10,7 +10,7 @@ from hogkit.grading.files import write_atomically
 from hogstaff import StaffError
 from hogstaff.course import Course
 from hogstaff.grade.store import Entry, Outcome
-from hogstaff.oral.ask_failure import failed
+from hogstaff.oral.ask.failure import failed
 from hogstaff.oral.ladder import OralPaper
 from hogstaff.oral.question import OralQuestion
 from hogstaff.oral.syllabus import syllabus_of

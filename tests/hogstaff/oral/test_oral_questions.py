@@ -20,7 +20,7 @@ from hogkit.grading.assignment import Assignment, Problem
 from hogstaff.course import Course
 from hogstaff.demo.files import student_file
 from hogstaff.official import Official
-from hogstaff.oral.ask_call import HIGHER_ORDER
+from hogstaff.oral.ask.call import HIGHER_ORDER
 from hogstaff.oral.calls import draw_calls
 from hogstaff.oral.excerpt import MOST_LINES, lines_to_show
 from hogstaff.oral.ladder import MOST_SPARE, set_paper

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hogstaff import StaffError
-from hogstaff.oral.slots import MOST_ROWS, Slot, read_slots
+from hogstaff.oral.times.slots import MOST_ROWS, Slot, read_slots
 from hogstaff.sheets import csv_bytes
 
 NEAR = date(2026, 9, 20)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from hogkit.grading.results import BLOCKED, FAILED, NOT_STARTED, Failure, ProblemResult, Result
-from hogstaff.oral.accounts import account, by_the_rules
+from hogstaff.oral.ask.accounts import account, by_the_rules
 from hogstaff.oral.calls import BEST_DICE
 from hogstaff.oral.question import GRADER, RAN, RULES, OralQuestion, code, listed, plain, spanning
 from hogstaff.oral.runner import CodeRunner

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from hogstaff.oral.ask_branch import branches
-from hogstaff.oral.ask_change import changes
-from hogstaff.oral.ask_variable import variables
+from hogstaff.oral.ask.branch import branches
+from hogstaff.oral.ask.change import changes
+from hogstaff.oral.ask.variable import variables
 from hogstaff.oral.program import HogFile
 from hogstaff.oral.question import LISTEN, RAN, RULES, OralQuestion, code, listed, plain, spanning
 from hogstaff.oral.runner import CodeRunner

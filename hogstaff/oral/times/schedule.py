@@ -15,8 +15,8 @@ from hogkit.terminal import count
 from hogstaff import StaffError
 from hogstaff.grade.saved import FORMAT, reading
 from hogstaff.grade.store import Entry
-from hogstaff.oral.slots import Slot
 from hogstaff.oral.tas import share
+from hogstaff.oral.times.slots import Slot
 from hogstaff.outputs import RECORD
 from hogstaff.people import typed_key
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Container, Iterable, Iterator
 from itertools import islice
 
-from hogstaff.oral.accounts import on_reaching
-from hogstaff.oral.mutations import changed_lines
+from hogstaff.oral.ask.accounts import on_reaching
+from hogstaff.oral.ask.mutations import changed_lines
 from hogstaff.oral.program import without_comment
 from hogstaff.oral.question import RAN, OralQuestion, code
 from hogstaff.oral.runner import CallRun, CodeRunner, is_showable

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from hogstaff.oral.accounts import account, by_the_rules
+from hogstaff.oral.ask.accounts import account, by_the_rules
 from hogstaff.oral.calls import Call
 from hogstaff.oral.question import LISTEN, RAN, RULES, OralQuestion, code
 from hogstaff.oral.runner import CodeRunner, is_showable

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from hogstaff.oral.ask.moments import moments
 from hogstaff.oral.calls import Call
-from hogstaff.oral.moments import moments
 from hogstaff.oral.probes import MOST_STEPS
 from hogstaff.oral.question import code
 from hogstaff.oral.runner import CallRun, CodeRunner, after_rolls, is_showable

@@ -12,7 +12,7 @@ from hogkit.terminal import harmless
 from hogstaff.course import Course
 from hogstaff.grade.store import Entry
 from hogstaff.oral.record import sitting
-from hogstaff.oral.schedule import Booking
+from hogstaff.oral.times.schedule import Booking
 from hogstaff.sheets import Cell, csv_bytes
 
 COLUMNS = ("email", "name", "date", "from", "to", "timezone", "place", "ta", "pair", "id")
