@@ -19,7 +19,7 @@ FULL_FILE = 100  # A lighter file is scored as if it were this heavy, so short a
 UNSEEN_FILES = 5  # Added to the class, so that what all of a tiny class share still has weight.
 NOTABLE_SCORE = 0.6
 NOTABLE_PASSAGE = 70  # So much in one stretch stands out, whatever the rest of the file is.
-NEARLY_ALL = 0.95  # Of the runs of both files, however common those runs are.
+NEARLY_ALL = 0.95  # Of both files' runs. That share is then the score, however common they are.
 LEAST_PASSAGE = 3
 NEIGHBOURS = 3  # The files in which to look for each submission's notable passages.
 _COLUMNS_AT_ONCE = 2048
@@ -73,23 +73,33 @@ class Comparison:
             for work, pieces in self.pieces.items()
         }
         every = np.concatenate(list(self._runs.values()))
-        holders = np.repeat(range(len(self._works)), [len(runs) for runs in self._runs.values()])
+        lengths = [len(runs) for runs in self._runs.values()]
+        holders = np.repeat(range(len(self._works)), lengths)
         self._known, which, counts = np.unique(every, return_inverse=True, return_counts=True)
         files = len(self._works) + UNSEEN_FILES
         self._weights = np.log(files / np.maximum(counts, 2)) / np.log(files / 2)
         totals = np.bincount(holders, self._weights[which], len(self._works))
-        self._shared = self._shared_weights(holders, which, counts > 1)
+        self._shared = self._in_common(holders, which, counts > 1, self._weights)
         lighter = np.minimum.outer(totals[: len(self.submissions)], totals)
-        self._scores = (self._shared / np.maximum(lighter, FULL_FILE)).round(3)
+        by_weight = self._shared / np.maximum(lighter, FULL_FILE)
+        # A copy of a file that has little rare code is still a copy.
+        common = self._in_common(holders, which, counts > 1, np.ones(len(counts)))
+        longer = np.maximum.outer(lengths[: len(self.submissions)], lengths)
+        by_length = common / np.maximum(longer, FULL_FILE)
+        self._scores = np.maximum(by_weight, by_length * (by_length >= NEARLY_ALL)).round(3)
         self._scores[self._partners()] = -1
 
-    def _shared_weights(
-        self, holders: NDArray[np.int_], which: NDArray[np.intp], is_shared: NDArray[np.bool_]
+    def _in_common(
+        self,
+        holders: NDArray[np.int_],
+        which: NDArray[np.intp],
+        is_shared: NDArray[np.bool_],
+        weights: NDArray[np.float64],
     ) -> NDArray[np.float64]:
-        """Return the weight that each submission has in common with each file."""
+        """Return the sum of WEIGHTS over the runs that each submission shares with each file."""
         kept = is_shared[which]
         holders, columns = holders[kept], (np.cumsum(is_shared) - 1)[which[kept]]
-        roots = np.sqrt(self._weights[which[kept]])
+        roots = np.sqrt(weights[which[kept]])
         shared = np.zeros((len(self.submissions), len(self._works)))
         for start in range(0, int(is_shared.sum()), _COLUMNS_AT_ONCE):
             here = (start <= columns) & (columns < start + _COLUMNS_AT_ONCE)
@@ -130,9 +140,7 @@ class Comparison:
                 break
             other = self._works[column]
             runs = self.common_runs(work, other)
-            longer = max(len(self._runs[work]), len(self._runs[other]), FULL_FILE)
-            is_close = scores[column] >= NOTABLE_SCORE or len(runs) >= NEARLY_ALL * longer
-            least = LEAST_PASSAGE if is_close else NOTABLE_PASSAGE
+            least = LEAST_PASSAGE if scores[column] >= NOTABLE_SCORE else NOTABLE_PASSAGE
             for piece in self.pieces[work] if self._shared[row, column] >= least else ():
                 found += [p for p in self.passages(piece, runs, other.key) if p.weight >= least]
         return sorted(found, key=lambda passage: -round(passage.weight))

@@ -12,6 +12,7 @@ from hogstaff.cli import main
 from hogstaff.course import Course
 from hogstaff.rules import compile_rules
 from hogstaff.similar import kept_earlier, shared_passages
+from hogstaff.similar.ranking import Comparison, Work
 
 LOOPS, TERSE, MESSY = (
     typed_into(starter("hog"), sample(name))
@@ -109,6 +110,9 @@ def test_identical_files_stand_out_in_a_class_that_writes_alike():
     texts["twin"] = texts["s7"]
     found = others(texts)
     assert "s7" in found["twin"] and "twin" in found["s7"]
+    works = [Work.of(key, key, text) for key, text in texts.items()]
+    first, second = Comparison(works, Course(), "hog").ranking(2)
+    assert (first.a.key, first.b.key, first.score) == ("s7", "twin", 1) and second.score < 1
 
 
 @pytest.fixture(scope="module")
