@@ -12,6 +12,7 @@ TICK = "\x1f"  # Stands on each side of code. Text from a student never holds it
 # What each line of a key rests on.
 RAN = "Their code"
 RULES = "The rules"
+WRITTEN = "The lines"
 GRADER = "The grader"
 LISTEN = "Listen for"
 

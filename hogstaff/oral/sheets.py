@@ -117,6 +117,7 @@ class SheetWriter:
             "hogstaff.oral/sheet.html",
             **both,
             filename=entry.filename,
+            rules=[rule.sentence for rule in self.graded.course.rules.special.values()],
             rounds=[[question.text for question in row] for row in paper.rounds],
             source=_printable(outcome),
             shown=paper.shown,
@@ -144,7 +145,7 @@ class SheetWriter:
             return ""
         spans = [range(passage.first, passage.last + 1) for passage in passages]
         by_other: dict[str, list[str]] = {}
-        for span, passage in zip(spans, passages):
+        for span, passage in sorted(zip(spans, passages), key=lambda both: both[0].start):
             by_other.setdefault(passage.other, []).append(spanning(span))
         names = {other.key: f"the work of {other.name}" for other in self.graded.submissions}
         names[SOLUTION] = "our solution"  # Any other name is that of an earlier term's file.

@@ -27,9 +27,9 @@ class Syllabus:
         self.solution = Outline(course.solution("hog"))
 
     def task(self, name: str) -> str:
-        """Return what the starter says that the function NAME must do."""
-        prose = self._docstring(name).partition(">>>")[0]
-        return " ".join(re.sub(r"^Problem \d+\.", "", prose).split())
+        """Return what the function NAME must do: the first paragraph of its docstring."""
+        summary = self._docstring(name).partition("\n\n")[0]
+        return " ".join(re.sub(r"^Problem \d+\.", "", summary).split())
 
     def has_asserts(self, name: str) -> bool:
         function = self.solution.functions.get(name)

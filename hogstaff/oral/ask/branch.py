@@ -19,7 +19,7 @@ _MOST_TESTS = 30
 # How many choices may turn out to rest on chance or memory: for one question, and in all.
 _DOUBTS_FOR_ONE = 2
 _MOST_DOUBTS = 12
-_WHY = "why that is a good move here, not the line read aloud."
+_WHY = "why they chose that move for such scores, not the line read aloud."
 
 
 class StrategyChoice(NamedTuple):
@@ -72,23 +72,19 @@ class _OwnStrategy:
         for outcome in (True, False):
             for number in varying:
                 taken = [choice for choice in self.choices if choice.took(number, outcome)]
-                if choice := self._certain(taken, number, outcome):
+                if choice := self._certain(taken):
                     self.choices.remove(choice)
                     yield self._about_branch(number, outcome, choice)
         if not varying:
             yield from self._about_choices()
 
-    def _certain(self, choices: list[StrategyChoice], *side: Any) -> StrategyChoice | None:
-        """Return the first of CHOICES that a fresh import repeats, with no help from chance.
-
-        SIDE is a test's number and outcome, if that has to be repeated too.
-        """
+    def _certain(self, choices: list[StrategyChoice]) -> StrategyChoice | None:
+        """Return the first of CHOICES that a fresh import repeats, with no help from chance."""
         for choice in choices:
             if self.doubts >= _MOST_DOUBTS:
                 break
-            for fresh in self._choose([(choice.score, choice.opponent)]):
-                if fresh.dice == choice.dice and (not side or fresh.took(*side)):
-                    return choice
+            if self._choose([(choice.score, choice.opponent)]) == [choice]:
+                return choice
             self.doubts += 1
             if self.doubts % _DOUBTS_FOR_ONE == 0:
                 break
@@ -103,7 +99,7 @@ class _OwnStrategy:
         answer = f"The test is {str(outcome).lower()}, and it returns {code(choice.dice)}."
         others = [c for c in self.choices if c.took(number, not outcome) and c.dice != choice.dice]
         others.sort(key=lambda c: abs(c.score - choice.score) + abs(c.opponent - choice.opponent))
-        if other := self._certain(others, number, not outcome):
+        if other := self._certain(others):
             contrast = f"It is {str(not outcome).lower()} in {_call(other)}"
             answer += f" {contrast}, which returns {code(other.dice)}."
         return self._question(text, answer, choice, test.lineno)
@@ -163,10 +159,11 @@ def _situation(rules: Rules, score: int, opponent: int) -> str:
 
     def leads_to(total: int) -> str:
         if rules.swaps(total, opponent):
-            return f", and a {'helpful' if total < opponent else 'harmful'} swap"
+            return f", which brings a {'helpful' if total < opponent else 'harmful'} swap"
         if total >= GOAL:
-            return ", and the game"
-        return ", and the opponent four-sided dice" * (rules.sides(total, opponent) == 4)
+            return ", which wins the game"
+        is_wild = rules.sides(total, opponent) == 4
+        return ", which leaves the opponent four-sided dice" if is_wild else ""
 
     sides, bacon = "four" if rules.sides(score, opponent) == 4 else "six", rules.bacon(opponent)
     text = f"At {score} to {opponent} the dice are {sides}-sided. Free Bacon gives "

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from hogstaff.oral.ask.accounts import account, by_the_rules
 from hogstaff.oral.calls import Call
-from hogstaff.oral.question import LISTEN, RAN, RULES, OralQuestion, code
+from hogstaff.oral.question import LISTEN, RAN, OralQuestion, code
 from hogstaff.oral.runner import CodeRunner, is_showable
 
 HIGHER_ORDER = "Higher-order functions"
@@ -27,17 +27,17 @@ def traces(runner: CodeRunner, functions: Sequence[str] = ()) -> Iterator[OralQu
 
 def on_call(runner: CodeRunner, call: Call) -> OralQuestion:
     runner.asked.add(call)
-    rules = (RULES, f"It should return {by_the_rules(call)}")
     if not runner.program.is_attempted(call.function):
-        return OralQuestion("Explain", f"By the rules, what should {call} return?", [rules])
+        text = f"By the rules, what should {call} return?"
+        return OralQuestion("Explain", text, [by_the_rules(call)])
     line = runner.program.span(call.function).start
     run = runner.run(call, steps=True)
     if run and run.returned and is_showable(run.value):
         text = f"From line {line}, step through {call} aloud. What does it return?"
-        key = [(RAN, f"It {account(runner, run)}"), *([] if run.obeys_rules else [rules])]
+        key = [(RAN, f"It {account(runner, run)}"), by_the_rules(call, run)]
         return OralQuestion("Trace", text, key, [line])
     text = f"Your {code(call.function)} is at line {line}. What should {call} return, by the rules?"
-    key = [rules, (RAN, f"It {run}." if run else "It could not be run to a result.")]
+    key = [by_the_rules(call), (RAN, f"It {run}." if run else "It could not be run to a result.")]
     return OralQuestion("Explain", text, key, [line], [run.error_line] if run else [])
 
 

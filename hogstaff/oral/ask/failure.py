@@ -36,10 +36,7 @@ def failures(runner: CodeRunner, problem: ProblemResult) -> Iterator[OralQuestio
     for run in sorted(wrong, key=lambda run: (run.chance, run.length)):  # The easiest to follow.
         run = runner.run(run.call, steps=True) or run
         runner.asked.add(run.call)
-        key = [
-            (RAN, f"It {account(runner, run)}"),
-            (RULES, f"It should return {by_the_rules(run.call)}"),
-        ]
+        key = [(RAN, f"It {account(runner, run)}"), by_the_rules(run.call)]
         text = f"{opening} How does your {run.call} differ from what the rules ask?"
         yield OralQuestion(kind, text, key + cause, [span.start], [run.error_line, *named])
     # A strategy that only wins too few games breaks no rule, and has questions of its own.

@@ -9,12 +9,11 @@ from hogstaff.oral.ask.branch import branches
 from hogstaff.oral.ask.change import changes
 from hogstaff.oral.ask.variable import variables
 from hogstaff.oral.program import HogFile
-from hogstaff.oral.question import LISTEN, RAN, RULES, OralQuestion, code, listed, plain, spanning
+from hogstaff.oral.question import LISTEN, RAN, RULES, WRITTEN, OralQuestion, code, listed, spanning
 from hogstaff.oral.runner import CodeRunner
 
 _MOST_LINES = 8  # To explain in one answer.
 _MOST_CALLERS = 2
-_LONGEST_TASK = 450
 _PURPOSE = "what each line is for, and what would go wrong without it; not the lines read aloud."
 
 
@@ -52,7 +51,10 @@ def _explain(program: HogFile, function: str, lines: list[int]) -> OralQuestion:
     text = f"What is the job of {spanning(range(lines[0], lines[-1] + 1))}, in {code(function)}?"
     users = program.users(function)
     problem = function if function in users else users[0]
-    key = [] if function in users else [(RAN, f"It is used by {listed(map(code, users))}.")]
-    task = plain(program.syllabus.task(problem), _LONGEST_TASK)
+    # The students have the listing in front of them, and the TA doesn't.
+    key = [(WRITTEN, code(program.code(line))) for line in lines]
+    if function not in users:
+        key.append((RAN, f"It is used by {listed(map(code, users))}."))
+    task = program.syllabus.task(problem)
     key += [(RULES, f"For {code(problem)}: {task}"), (LISTEN, _PURPOSE)]
     return OralQuestion("Passage", text, key, lines)

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable, Iterator
 from itertools import islice
 
 from hogstaff.oral.ask.moments import Moment, moments
-from hogstaff.oral.question import RAN, OralQuestion, code, listed, nth_time
+from hogstaff.oral.question import RAN, RULES, OralQuestion, code, listed, nth_time
 from hogstaff.oral.runner import CallRun, CodeRunner, is_showable
 
 KIND = "Variable"
@@ -74,7 +74,7 @@ def _question(runner: CodeRunner, run: CallRun, moment: Moment) -> OralQuestion:
         f"Run {run.call} in your head, and stop just {when} {nth_time(moment.time)}. "
         f"What {'does' if len(names) == 1 else 'do'} {listed(map(code, names))} hold?"
     )
-    key = [(RAN, listed(f"{code(name)} is {code(repr(values[name]))}" for name in names) + ".")]
+    answer = listed(f"{code(name)} is {code(repr(values[name]))}" for name in names)
     earlier = [
         f"{code(name)} was {code(repr(moment.before[name]))}"
         for name in names
@@ -89,5 +89,7 @@ def _question(runner: CodeRunner, run: CallRun, moment: Moment) -> OralQuestion:
     context += [f"Also, {', '.join(others[:_MOST_BESIDES])}."] if others else []
     if run.call.faces and moment.turn and moment.targets:
         context.append(f"Strategy calls so far: {moment.turn}.")
-    key += [(RAN, " ".join(context))] if context else []
+    key = [(RAN, " ".join([f"{answer}.", *context]))]
+    if run.call.faces:  # So that the TA can tell at which turn a student goes astray.
+        key.append((RULES, f"In this game {run.call.reason}."))
     return OralQuestion(KIND, text, key, [moment.line])

@@ -93,7 +93,7 @@ class Schedule:
                 same = (slot for slot in slots if slot.start == was and key not in again)
                 slot = next(same, slots[0])
                 slots.remove(slot)
-                self._book(key, slot)
+                self._book(key, slot._replace(ta=tas[key]))  # One spelling, whatever a row has.
         return tas
 
     def follow_places(self, free: Sequence[Slot], tas: Mapping[str, str]) -> list[str]:

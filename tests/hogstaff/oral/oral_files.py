@@ -120,7 +120,8 @@ TABLED = redefined(
     for mine in range(100):
         for theirs in range(100):
             TABLE[mine, theirs] = swap_strategy(mine, theirs) and 4 + (theirs - mine) // 30
-    print(play(always_roll(5), always_roll(5)))
+    # A low goal, so that the checker can import it with `<=` for `<` in play.
+    print(play(always_roll(5), always_roll(5), 30))
     name = input("Your name? ")
     """,
 )

@@ -185,6 +185,7 @@ def test_a_file_that_cannot_be_followed_does_not_hold_up_the_class(course, monke
     assert "could not follow this file" in pages(course)["keys/submission_1.html"]
     assert "could not follow" in course.said
     assert "pig_out = False" in sheet
+    assert "Swine Swap: if after a turn either score is exactly double" in sheet
 
 
 def test_the_bands_scale_and_a_course_with_no_oral_gets_no_sheets(course):

@@ -270,6 +270,19 @@ def test_each_partner_is_asked_about_a_shared_passage_wherever_it_is(paper, func
     check(PLAIN, made)
 
 
+def test_the_key_quotes_the_lines_that_are_to_be_explained(paper):
+    for question in paper("plain", on="max_scoring_num_rolls").rounds[-1]:
+        quoted = [words(text) for basis, text in question.key if basis == "The lines"]
+        assert quoted == [f"`{PLAIN.splitlines()[n - 1].strip()}`" for n in question.lines]
+        assert "worded as below" not in said(question)
+
+
+def test_a_traces_key_gives_the_working_and_never_mixes_two_functions_variables(paper):
+    [key] = [said(q) for q in paper("plain").rounds[1] if "roll_dice" in q.text]
+    assert re.findall(r"`(\w+) = ", key) == ["result"]
+    assert re.search(r"The rules: That is right: the mean of \d+, \d+\.", key)
+
+
 def test_questions_on_a_shared_passage_are_those_that_any_pair_could_get(paper):
     usual = paper("plain")
     [function] = {HogFile(PLAIN).owners[question.lines[0]] for question in usual.rounds[-1]}

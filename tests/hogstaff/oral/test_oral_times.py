@@ -56,6 +56,12 @@ def test_each_pair_gets_a_time_with_a_ta_who_has_room(course):
     assert "Mon 6 Jul 2099, 09:00–09:15, B12" in pages(course)["keys/submission_1.html"]
 
 
+def test_a_ta_has_one_spelling_however_the_rows_have_it(course):
+    pairs(course, 2)
+    assert book(course, "Kim,2099-07-06,9:00,9:15,", "kim,2099-07-07,9:00,9:15,") == 0
+    assert set(times(course).values()) == {"Kim 09:00"}
+
+
 def test_with_no_timezone_the_calendar_keeps_the_clock_time(course):
     pairs(course, 1)
     book(course, KIM, flags=["--minutes", "10"])
@@ -73,7 +79,7 @@ def test_times_stay_put_when_the_class_and_the_sheet_change(course):
     assert course.oral("--tas", "Kim") == 0
     assert "no time yet, so give --slots FILE: Ann 3" in course.said
     assert book(course, "kim,2099-07-06,8:50,10:00,B12") == 0
-    assert times(course) == {**given, "Ann 3": "kim 09:15"}
+    assert times(course) == {**given, "Ann 3": "Kim 09:15"}
     assert "keep times that" in course.said
     assert events(course, "kim")[0]["uid"] == event["uid"]
 
