@@ -45,6 +45,7 @@ def page(
         order=order,
         entries=len(ranked),
         top=top,
+        also_tied=[s for s in ranked[MOST_AT_TOP:] if s.rank == ranked[MOST_AT_TOP - 1].rank],
         grid=grid,
         places=places,
         result=lambda one, other: int(results[places[one.index], places[other.index]]),

@@ -226,6 +226,7 @@ def test_any_match_of_a_large_class_can_be_looked_up(tmp_path):
         page = browser.new_page()
         page.goto((tmp_path / "index.html").as_uri())
         assert set(page.locator("bdi").all_inner_texts()) == set(names)
+        assert "Rank 1 is shared with 5 more" in page.inner_text("body")
         cells = page.locator("td:has(bdi), th:has(bdi)")
         assert cells.evaluate_all("all => all.every(e => e.scrollWidth <= e.clientWidth)")
         page.select_option("[name=one]", label=names[29])
