@@ -321,7 +321,13 @@ CATALOGUE = [
         formula="(score + other_score) % {n} == 0",
         reason="{a} + {b} = {sum} is {not}a multiple of {n}",
         slips=[
-            Slip("swap-without-brackets", _ONE_DIVIDED, "score + other_score % {n} == 0"),
+            # In a game this never swaps, as a play with no test for a swap doesn't.
+            Slip(
+                "swap-without-brackets",
+                "A swap that is due is missed. If your test uses %, note that % is worked out "
+                "before +.",
+                "score + other_score % {n} == 0",
+            ),
             Slip(
                 "swap-exact-sum",
                 "Only a sum of exactly {n} counts, but every multiple of it should.",
