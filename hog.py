@@ -381,8 +381,8 @@ def final_strategy(score: int, opponent_score: int) -> int:
     """Problem 9. Return a number of dice, an int from 0 to 10, that wins often.
 
     The grader works out your exact win rate against always_roll(5), under the
-    true rules, as the mean of going first and second. Unless your course sets
-    other lines, 0.59 earns 3 points, 0.585 earns 2 and 0.575 earns 1.
+    true rules, as the mean of going first and second.
+    0.59 earns 3 points, 0.585 earns 2 and 0.575 earns 1.
     It asks about every pair of scores, and allows 60 seconds for them all.
     A strategy that uses randomness or memory gets a seeded estimate instead.
 

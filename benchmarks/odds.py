@@ -50,8 +50,8 @@ def main() -> int:
     choose = random.Random(0).randrange
     mixed = [[[choose(11) for _ in range(100)] for _ in range(100)] for _ in range(2)]
     met = [
-        measure(f"Hog, {label}", partial(Odds, *tables), 15, 0.05)
-        for label, tables in (
+        measure(f"Hog, {label}", partial(Odds, table, rival), 15, 0.05)
+        for label, (table, rival) in (
             ("5 dice against 5", [always(5)] * 2),
             ("two random tables", mixed),
             ("10 dice against 10", [always(10)] * 2),
