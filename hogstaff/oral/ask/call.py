@@ -12,10 +12,7 @@ from hogstaff.oral.runner import CodeRunner, is_showable
 HIGHER_ORDER = "Higher-order functions"
 _AVERAGER = "make_averaged"
 _MOST_GIVEN = 15  # Lines.
-_CLOSURE = (
-    "two calls. The first only makes a function, which remembers what the first was given. "
-    "The second runs that function."
-)
+_CLOSURE = "two calls. One makes a function, which keeps what it was made with. One runs it."
 
 
 def traces(runner: CodeRunner, functions: Sequence[str] = ()) -> Iterator[OralQuestion]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from textwrap import dedent
 
 from hogstaff.oral.ask.branch import branches
 from hogstaff.oral.ask.change import changes
@@ -12,7 +13,7 @@ from hogstaff.oral.program import HogFile
 from hogstaff.oral.question import LISTEN, RAN, RULES, WRITTEN, OralQuestion, code, listed, spanning
 from hogstaff.oral.runner import CodeRunner
 
-_MOST_LINES = 8  # To explain in one answer.
+_MOST_LINES = 6  # To explain in one answer.
 _MOST_CALLERS = 2
 _PURPOSE = "what each line is for, and what would go wrong without it; not the lines read aloud."
 
@@ -52,7 +53,9 @@ def _explain(program: HogFile, function: str, lines: list[int]) -> OralQuestion:
     users = program.users(function)
     problem = function if function in users else users[0]
     # The students have the listing in front of them, and the TA doesn't.
-    key = [(WRITTEN, code(program.code(line))) for line in lines]
+    quoted = dedent("\n".join(program.lines[line - 1].rstrip() for line in lines))
+    key = [(WRITTEN, "")]  # The label has a line to itself, so that the code lines up.
+    key += [(WRITTEN, code(line)) for line in quoted.split("\n")]
     if function not in users:
         key.append((RAN, f"It is used by {listed(map(code, users))}."))
     task = program.syllabus.task(problem)

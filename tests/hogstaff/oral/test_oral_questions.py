@@ -6,6 +6,7 @@ import sys
 from dataclasses import replace
 from itertools import chain
 from random import Random
+from textwrap import dedent
 
 import pytest
 from helpers import classic, edited, redefined, solution
@@ -273,7 +274,8 @@ def test_each_partner_is_asked_about_a_shared_passage_wherever_it_is(paper, func
 def test_the_key_quotes_the_lines_that_are_to_be_explained(paper):
     for question in paper("plain", on="max_scoring_num_rolls").rounds[-1]:
         quoted = [words(text) for basis, text in question.key if basis == "The lines"]
-        assert quoted == [f"`{PLAIN.splitlines()[n - 1].strip()}`" for n in question.lines]
+        theirs = dedent("\n".join(PLAIN.splitlines()[n - 1] for n in question.lines))
+        assert "\n".join(quoted).replace("`", "") == f"\n{theirs}"
         assert "worded as below" not in said(question)
 
 
