@@ -57,6 +57,8 @@ def _exits(part: Part) -> set[ast.AST]:
     exits: set[ast.AST] = set()
     breaking: set[ast.AST] = set()  # What holds a break.
     for node in reversed(part.nodes):  # So each comes after all that is inside it.
+        if isinstance(node, ast.expr):
+            continue
         if node in part.parents and (isinstance(node, ast.Break) or node in breaking):
             breaking.add(part.parents[node])
         if isinstance(node, ast.If):

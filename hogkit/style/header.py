@@ -45,13 +45,13 @@ _OTHER_LABEL = re.compile(
     r"|python|time|last|created|modified|updated|term|semester|id|extension|bugs)s?\b",
     re.IGNORECASE,
 )
-# Up to four words in any script and then a sign, or else "@author", or a heading of one word.
-_WORD = r"[^\s\d:=\uff1a\u3011,.-][^\s:=\uff1a\u3011,.]*"
-_LABELLED = re.compile(
-    rf"\W*({_WORD}(?: {_WORD}){{0,3}}?)\s*(?::(?!//)|[=\uff1a\u3011\u2013\u2014]| --? )(.*)"
-    r"|@(\w+)(.*)"
-    rf"|\W*({_WORD})()\W*$"
-)
+# A label is up to four words in any script and then a sign, or is written as in "@author Ada".
+_WORD = r"[^\s:=\uff1a\u3011,.-][^\s:=\uff1a\u3011,.]*"
+_START = r"[\W\d_]*(?=[^\W\d_])"
+_SIGN = r"(?::(?!//)|[=\uff1a\u3011\u2013\u2014]| --? )"
+_LABELLED = re.compile(rf"{_START}({_WORD}(?: {_WORD}){{0,3}}?)\s*{_SIGN}(.*)")
+_TAGGED = re.compile(r"@(\w+)(.*)")
+_HEADING = re.compile(rf"{_START}({_WORD})()\W*$")  # One word, with its text on the next line.
 _PLACEHOLDER = re.compile(
     r"your names?( here)?|names? here|what this program does|who or what helped you, or .none."
     r"|<[^@>]*>|pig\.py|^\W*(me|us|myself|anonymous|someone)\W*$",
@@ -70,7 +70,7 @@ _SIGNS = {
     "description": re.compile(r"(?i:\b(game|dice|plays?|program|simulat\w+|implement\w+)\b)"),
 }
 _BYLINE = re.compile(r"(^\W*|(written|created|made|coded) )by ", re.IGNORECASE)
-_NOT_A_PERSON = re.compile(
+_COURSE_WORD = re.compile(
     r"(?i:pig|game|dice|homework|hw|assignment|project|college|university|computer|science|python"
     r"|intro\w*|fall|winter|spring|the|lab|cs|prof\w*|py)"
 )
@@ -110,7 +110,10 @@ class _Remark:
         words = re.findall(r"[\u3040-\u9fff]|[^\W\d_]+", self.text)
         if self.label:
             is_date = len(words) <= 1 and re.search(r"\d", self.text)
-            return not (self.part or _OTHER_LABEL.match(self.label) or is_date)
+            is_other = _OTHER_LABEL.match(self.label) or _COURSE_WORD.fullmatch(
+                self.label.split()[0]
+            )
+            return not (self.part or is_other or is_date)
         is_prose = len(words) >= 4 and not self.text.istitle()
         is_technical = re.search(r"\d{3}|[!/]\w", self.text)
         is_read = _ENGLISH.search(self.text) or _unlabelled(self.text) - {"authors"}
@@ -142,18 +145,23 @@ def _signs_in(remarks: Iterable[_Remark]) -> set[str]:
 def _remarks(program: StudentProgram) -> Iterator[_Remark]:
     for block, labels_only in islice(_blocks(program), MOST_LINES):
         remarks: list[_Remark] = []
-        for number, line in block[:MOST_LINES]:
-            text = line[:LONGEST_LINE]
-            match = _LABELLED.match(text)
-            label, rest = [g for g in match.groups() if g is not None] if match else ("", text)
-            remark = _Remark(number, label, rest)
-            is_waiting = remarks and remarks[-1].label and not remarks[-1].is_filled
-            # A lone word under a label is its text, unless it is the next heading.
-            if is_waiting and not remark.part and (not match or match[5]):
+        clauses = ((n, text) for n, line in block for text in line[:LONGEST_LINE].split("; "))
+        for number, text in islice(clauses, MOST_LINES):
+            match = _LABELLED.match(text) or _TAGGED.match(text) or _HEADING.match(text)
+            remark = _Remark(number, match[1], match[2]) if match else _Remark(number, "", text)
+            if remarks and _is_text_for(remarks[-1], remark):
                 remarks[-1].text = text if re.search(r"\w", text) else ""
             else:
                 remarks.append(remark)
         yield from (remark for remark in remarks if remark.part or not labels_only)
+
+
+def _is_text_for(above: _Remark, remark: _Remark) -> bool:
+    """Whether a line fills in the empty label ABOVE, as "Bo: tuples" does under "Thanks:"."""
+    if not above.label or above.is_filled or remark.part not in ("", above.part):
+        return False
+    stands_alone = bool(remark.label and remark.text)
+    return not stands_alone or bool(above.part and not _OTHER_LABEL.fullmatch(remark.label))
 
 
 def _unlabelled(text: str) -> set[str]:
@@ -169,7 +177,7 @@ def _unlabelled(text: str) -> set[str]:
 
 def _is_people(text: str) -> bool:
     words = [word for word in re.findall(r"[^\W\d_]+", text) if word not in ("and", "de", "van")]
-    are_names = all(word[0].isupper() and not _NOT_A_PERSON.fullmatch(word) for word in words)
+    are_names = all(word[0].isupper() and not _COURSE_WORD.fullmatch(word) for word in words)
     return len(words) >= 2 and are_names
 
 

@@ -80,7 +80,8 @@ class _Pattern:
 
 def _pasted_lines(items: list[Item], variables: Collection[str]) -> Iterator[Finding]:
     """Yield the first stretch in which a few ITEMS come round and round."""
-    if len(items) < LEAST_COPIES:
+    kinds = Counter(type(item[0]) for item in items)
+    if max(kinds.values(), default=0) < LEAST_COPIES:  # This spares most code the slow look.
         return
     patterns = [_pattern(item, variables) for item in items]
     for period in range(1, MOST_STATEMENTS + 1):

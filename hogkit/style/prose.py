@@ -14,7 +14,7 @@ from hogkit.style.header import header_end
 from hogkit.style.program import StudentProgram, shown
 from hogkit.style.starters import STRATEGY_PROMPT, STUB_COMMENT, TO_DO
 
-LEAST_DESCRIPTION = 3  # Words.
+LEAST_DESCRIPTION = 4  # Words.
 LEAST_DESCRIPTION_IN_COMMENTS = 8
 
 # Chinese and Japanese put no spaces between words, so each character counts.

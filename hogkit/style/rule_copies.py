@@ -36,37 +36,58 @@ class Formula:
 
 
 def repeated_rules(program: StudentProgram, paid_for: set[int]) -> Iterator[Finding]:
+    """Yield each needless copy of a rule, but for those on the lines PAID_FOR."""
+    wild_home = program.reach(["select_dice"])
+    bacon_home = program.reach(["take_turn"], avoiding=["roll_dice", "select_dice"])
+    swap_home = program.reach(["play"], avoiding=["take_turn", "select_dice"])
     # Where a helper exists, that is the original and the others are the copies.
     parts = sorted(program.answers, key=lambda part: part.name in program.problems)
-    tests = [test for part in parts for test in _tests(program, part)]
-    wild_home = program.reach(["select_dice"])
-    wild = _like(tests, wild_home)
-    swap = _like(tests, program.reach(["play"], avoiding=["select_dice", "take_turn"]))
+
+    # Two rules can do the same arithmetic, so what is in the home of one is no copy of another.
+    only_bacon, only_wild = bacon_home - wild_home - swap_home, wild_home - bacon_home
+    tests = [t for part in parts if part.name not in only_bacon for t in _tests(program, part)]
+    wild, swap = _like(tests, wild_home), _like(tests, swap_home)
     if wild and swap and wild[0].steps == swap[0].steps:
         swap = []  # What play works out first is Hog Wild again.
     taken = {line for test in wild + swap for line in test.lines}
-    sums = [found for part in parts for found in _sums(program, part, taken)]
-    bacon = _like(sums, program.reach(["take_turn"], avoiding=["roll_dice"]))
-    simulator = program.reach(["play"])
-    in_play = [test for test in swap if test.part.name in simulator]
-    in_play = [test for test in in_play for _ in range(1 + test.both_ways)]
-    looking_ahead = [test for test in swap if test.part.name not in simulator]
-    wild_size = 2 if sum(test.part.name in wild_home for test in wild) > 1 else 1  # One a score.
+    sums = [s for part in parts if part.name not in only_wild for s in _sums(program, part, taken)]
+
+    yield from _copies("Free Bacon", _like(sums, bacon_home), paid_for, free=1)
+    yield from _wild_copies(program, wild, paid_for)
+    yield from _swap_copies(program, swap, paid_for)
+
+
+def _wild_copies(
+    program: StudentProgram, tests: list[Formula], paid_for: set[int]
+) -> Iterator[Finding]:
+    home = program.reach(["select_dice"])
+    size = 2 if sum(test.part.name in home for test in tests) > 1 else 1  # A test for each score.
     if "select_dice" in program.missing_calls("play"):  # That slip has its own finding.
-        wild = [test for test in wild if test.part.name != "play"]
-    for rule, formulas, free, lines_per_copy in (
-        ("Free Bacon", bacon, 1, 1),
-        ("Hog Wild", wild, FREE_HOG_WILD_TESTS * wild_size, wild_size),
-        ("Swine Swap", in_play, FREE_SWAP_TESTS_IN_PLAY, 2),
-        ("Swine Swap", looking_ahead, FREE_SWAP_TESTS_IN_STRATEGIES, 2),
-    ):
-        lines = [line for formula in formulas for line in formula.lines if line not in paid_for]
-        for line in sorted(set(lines[free::lines_per_copy]) - set(lines[:1])):
-            message = (
-                f"{rule} is worked out here and at line {lines[0]} too: "
-                "write it once, and call that function wherever you need it."
-            )
-            yield Finding(line, "repeated-rule", message)
+        tests = [test for test in tests if test.part.name != "play"]
+    return _copies("Hog Wild", tests, paid_for, FREE_HOG_WILD_TESTS * size, size)
+
+
+def _swap_copies(
+    program: StudentProgram, tests: list[Formula], paid_for: set[int]
+) -> Iterator[Finding]:
+    simulator = program.reach(["play"])
+    in_play = [t for t in tests if t.part.name in simulator for _ in range(1 + t.both_ways)]
+    looking_ahead = [test for test in tests if test.part.name not in simulator]
+    yield from _copies("Swine Swap", in_play, paid_for, FREE_SWAP_TESTS_IN_PLAY, size=2)
+    yield from _copies("Swine Swap", looking_ahead, paid_for, FREE_SWAP_TESTS_IN_STRATEGIES, size=2)
+
+
+def _copies(
+    rule: str, formulas: list[Formula], paid_for: set[int], free: int, size: int = 1
+) -> Iterator[Finding]:
+    """Yield a finding for every SIZE formulas, which make one copy, after the FREE ones."""
+    lines = [line for formula in formulas for line in formula.lines if line not in paid_for]
+    for line in sorted(set(lines[free::size]) - set(lines[:1])):
+        message = (
+            f"{rule} is worked out here and at line {lines[0]} too: "
+            "write it once, and call that function wherever you need it."
+        )
+        yield Finding(line, "repeated-rule", message)
 
 
 def _like(formulas: list[Formula], home: set[str]) -> list[Formula]:
@@ -107,7 +128,7 @@ def _sums(program: StudentProgram, part: Part, taken: set[int]) -> Iterator[Form
     nodes: list[ast.BinOp | ast.AugAssign | ast.Call]
     nodes = [*part.all(ast.BinOp), *part.all(ast.AugAssign), *part.all(ast.Call)]
     for node in nodes:
-        found = _DIGITS if _splits_digits(part, node) else _divisions(program, node)
+        found = _digits_as_text(part, node) or _divisions(program, node)
         if found and node.lineno not in taken:
             steps[_subject(node)].update(found)
             if found[0][0] == "%":
@@ -138,12 +159,13 @@ def _subject(node: ast.BinOp | ast.AugAssign | ast.Call) -> str:
     return min(names, key=lambda name: (name.lineno, name.col_offset)).id if names else ""
 
 
-def _splits_digits(part: Part, node: ast.AST) -> bool:
+def _digits_as_text(part: Part, node: ast.AST) -> list[Step]:
+    """Return the steps that a call of str stands for, as str(score)[-1] does for score % 10."""
     if not isinstance(node, ast.Call) or called_name(node) != "str" or not node.args:
-        return False
+        return []
     user = part.parents[node]
-    if isinstance(user, ast.Call):
-        return called_name(user) in ("max", "sorted", "list", "map")
-    if isinstance(user, ast.Assign):
-        return "score" in getattr(node.args[0], "id", "")
-    return isinstance(user, (ast.comprehension, ast.For, ast.Subscript))
+    if isinstance(user, ast.Subscript):
+        return _DIGITS[:1] if isinstance(user.slice, ast.UnaryOp) else _DIGITS[1:]
+    is_kept = isinstance(user, ast.Assign) and "score" in getattr(node.args[0], "id", "")
+    is_listed = called_name(user) in ("max", "sorted", "list", "map")
+    return _DIGITS if is_kept or is_listed or isinstance(user, (ast.comprehension, ast.For)) else []

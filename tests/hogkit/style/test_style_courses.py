@@ -102,14 +102,27 @@ def final_strategy(score, opponent_score):
 '''
 
 
-@pytest.mark.parametrize("bacon", BACON)
-@pytest.mark.parametrize("wild", WILD)
-@pytest.mark.parametrize("swap", SWAP)
-def test_a_copy_of_a_rule_is_found_whatever_the_rule(bacon, wild, swap):
+def answered(bacon, wild, swap):
+    """Return a tidy file for these rules, and each rule's code in it."""
     code = {"bacon": bacon, "wild": wild, "swap": swap}
     code = {slot: rule.format(a="score", b="opponent_score") for slot, rule in code.items()}
     text = starter("hog", [1, 5, 6]) + ANSWERS.format(**code)
     text += "def bacon_strategy(score, opponent_score):\n    return take_turn(0, opponent_score)\n"
+    return text, code
+
+
+@pytest.mark.parametrize("bacon", BACON)
+@pytest.mark.parametrize("wild", ["str({a})[-1] == '7' or str({b})[-1] == '7'", "{a} % 12 == 0"])
+def test_a_rule_is_no_copy_of_another_that_does_like_arithmetic(bacon, wild):
+    text, _ = answered(bacon, wild, "int(str({a})[-1]) + int(str({b})[-1]) == 14")
+    assert rules(text) == []
+
+
+@pytest.mark.parametrize("bacon", BACON)
+@pytest.mark.parametrize("wild", WILD)
+@pytest.mark.parametrize("swap", SWAP)
+def test_a_copy_of_a_rule_is_found_whatever_the_rule(bacon, wild, swap):
+    text, code = answered(bacon, wild, swap)
     assert rules(text) == []
     for title, place, slot in [
         ("Free Bacon", "final", "bacon"),
