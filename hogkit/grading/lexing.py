@@ -19,7 +19,7 @@ _STRING_OR_COMMENT = re.compile(
     r"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'?",
     re.DOTALL,
 )
-_TOKEN = re.compile(r"\w+|\S|\n\s*")
+_TOKEN = re.compile(r"\w+|\S=?|\n\s*")
 
 
 @dataclass(frozen=True)

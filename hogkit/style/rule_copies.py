@@ -22,7 +22,7 @@ FREE_SWAP_TESTS_IN_STRATEGIES = 5  # Two in Problem 8, and three in Problem 9.
 
 Step = tuple[str, float]  # Such as ("%", 7).
 _SIGNS = {ast.Mod: "%", ast.FloorDiv: "//", ast.Div: "//"}
-_DIGITS = [("%", 10), ("//", 10)]
+_DIGITS: list[Step] = [("%", 10), ("//", 10)]
 
 
 @dataclass(frozen=True)
