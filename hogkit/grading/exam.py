@@ -26,9 +26,7 @@ class Mistake:
     cause: str
     fits: Callable[..., object]
     direct: bool = False  # `fits` is itself the evidence, so the failing case is enough.
-    at_return: bool = (
-        False  # If a return in a loop ended the failing call, it is the line at fault.
-    )
+    at_return: bool = False  # If a return in a loop ended the call, that is the line at fault.
 
 
 @dataclass(frozen=True)
@@ -52,7 +50,8 @@ class Exam:
         rules: Any = None,
     ) -> None:
         self._student = student
-        self.transcript: list[Exchange] | None = []  # None once it no longer tells the whole story.
+        # For KnownPasses. It is None once the verdict rests on more than what was observed.
+        self.transcript: list[Exchange] | None = []
         self.problem = problem
         self.seed = seed
         self.thresholds = thresholds  # None means those of the rules.

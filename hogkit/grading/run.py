@@ -87,7 +87,7 @@ class Grading:
 
     def verdict(self, problem: Problem) -> ProblemResult:
         if problem.number not in self._verdicts:
-            self._verdicts[problem.number] = self._safely(self._look_back, problem)
+            self._verdicts[problem.number] = self._safely(self._allow_for_earlier, problem)
         return self._verdicts[problem.number]
 
     def _safely(self, judge: Callable[[Problem], ProblemResult], problem: Problem) -> ProblemResult:
@@ -99,7 +99,7 @@ class Grading:
 
     def _judge(self, problem: Problem) -> ProblemResult:
         attempts = self._attempt(problem, self.student)
-        result = _summed(problem, attempts)
+        result = _result_of(problem, attempts)
         if result.status != FAILED:
             return result
         outline = self.student.outline
@@ -113,7 +113,7 @@ class Grading:
             for check in result.checks:
                 check.failure = check.failure and failure
             return result
-        self._locate(problem, attempts, self.student, list(self._faulty_helpers(problem)))
+        self._find_places(problem, attempts, self.student, list(self._faulty_helpers(problem)))
         for earlier in self._earlier(problem):
             self._faulty_helpers(earlier)  # Now, while the file as it is still has its worker.
         self._failed[problem.number] = attempts
@@ -122,7 +122,8 @@ class Grading:
     def _earlier(self, problem: Problem) -> list[Problem]:
         return [p for p in self.assignment.problems if p.number in problem.builds_on]
 
-    def _look_back(self, problem: Problem) -> ProblemResult:
+    def _allow_for_earlier(self, problem: Problem) -> ProblemResult:
+        """If PROBLEM fails and uses a broken one, retry it with our answers, or call it blocked."""
         result = self.unaided(problem)
         if not (attempts := self._failed.get(problem.number)):
             return result
@@ -143,8 +144,10 @@ class Grading:
         return verdict.status in (FAILED, NOT_STARTED, BLOCKED)
 
     def _faulty_helpers(self, problem: Problem) -> dict[str, str]:
+        """Return PROBLEM's helpers that are known to be wrong, each with code that mends it."""
         find = problem.faulty_helpers
         if find and problem.number not in self._helpers:
+            # A finder that was written before courses could choose rules takes none.
             takes_rules = "rules" in inspect.signature(find).parameters
             rules = {"rules": self.assignment.rules} if takes_rules else {}
             self._helpers[problem.number] = find(self.student, **rules)
@@ -168,7 +171,7 @@ class Grading:
                 break
         return attempts
 
-    def _locate(
+    def _find_places(
         self, problem: Problem, attempts: list[Attempt], student: Student, faulty: list[str]
     ) -> None:
         sound = self._sound_helpers(problem)
@@ -224,10 +227,10 @@ class Grading:
         again = self._with_stand_ins(problem, attempts, code, names)
         # Only now, for a helper can look wrong when it is its caller that forgot something.
         mended = {name: text for p in broken for name, text in self._faulty_helpers(p).items()}
-        if mended and _summed(problem, again).status == FAILED:
+        if mended and _result_of(problem, again).status == FAILED:
             code = "\n".join([code, *mended.values()])
             again = self._with_stand_ins(problem, again, code, [*names, *mended])
-        result = _summed(problem, again)
+        result = _result_of(problem, again)
         if result.status != FAILED:
             result.blocked_by = [p.number for p in blockers]
             outcome = "then it passes, so the earlier mistake costs nothing here"
@@ -248,7 +251,7 @@ class Grading:
             for name in replaced:
                 twin.hung.pop(name, None)
             fresh = self._attempt(problem, twin, only=failed)
-            self._locate(problem, fresh, twin, [])
+            self._find_places(problem, fresh, twin, [])
         kept = {attempt.check.number: attempt for attempt in attempts}
         for attempt in fresh:
             first = kept[attempt.check.number].check
@@ -258,7 +261,7 @@ class Grading:
         return list(kept.values())
 
 
-def _summed(problem: Problem, attempts: list[Attempt]) -> ProblemResult:
+def _result_of(problem: Problem, attempts: list[Attempt]) -> ProblemResult:
     checks = [attempt.check for attempt in attempts]
     status = next(s for s in (FAILED, REVIEW, PASSED) if s in {check.status for check in checks})
     allowed = [text for attempt in attempts for text in attempt.allowances if status != FAILED]

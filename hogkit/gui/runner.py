@@ -23,9 +23,9 @@ from hogkit.grading.troubles import Trouble
 from hogkit.grading.wire import unpack
 from hogkit.gui.moves import Move, is_score
 from hogkit.gui.notices import CodeNotice, Notices
-from hogkit.hog.referee import UNFINISHED, Departure, Review, Topic
+from hogkit.hog.play_mistakes import Diagnosis, with_cause
+from hogkit.hog.referee import UNFINISHED, Review, Topic, WrongTurn
 from hogkit.hog.script import Totals, Turn
-from hogkit.hog.slips import Diagnosis, blame
 from hogkit.hog.winrate import is_legal
 from hogkit.terminal import say
 
@@ -135,13 +135,13 @@ class Runner:
         except OSError:
             pass  # The terminal has gone, which is no reason to end the game.
 
-    def _hire(self, source: Source, probes: str = "") -> Student:
+    def _new_student(self, source: Source, probes: str = "") -> Student:
         self._students.append(Student(source, "hog", probes=probes))
         return self._students[-1]
 
     def _load(self) -> CodeNotice | None:
         """Import the file as it is now. Return anything that the student should hear first."""
-        self._student = self._hire(read_source(self._session.path), "hogkit.gui.probes")
+        self._student = self._new_student(read_source(self._session.path), "hogkit.gui.probes")
         self._student.load()
         self._notices = Notices(self._session, self._student)
         if unstarted := self._notices.first_unstarted(
@@ -210,23 +210,23 @@ class Runner:
         if self._departed and not fatal:
             return None
         review = Review(self._turns, result, rules=self._rules)
-        if not review.departures:
+        if not review.wrong_turns:
             return None
-        self._departed, first = True, review.departures[0]
+        self._departed, first = True, review.wrong_turns[0]
         culprit = self._first_failing(_suspects(first))
         return self._notices.departure(
-            first.number, self._with_cause(review, culprit), culprit, fatal
+            first.number, self._with_graders_cause(review, culprit), culprit, fatal
         )
 
-    def _with_cause(self, review: Review, culprit: str) -> Failure:
+    def _with_graders_cause(self, review: Review, culprit: str) -> Failure:
         """One game says too little. So give the grader's cause, if it accounts for this one too."""
-        first = review.departures[0]
-        slips = Diagnosis(review.steps, self._rules).behind(first)
+        first = review.wrong_turns[0]
+        mistakes = Diagnosis(review.steps, self._rules).causes_of(first)
         found = [check.failure for check in self._verdicts["play"].checks if check.failure]
-        failure = first.tell()
+        failure = first.describe()
         if culprit != "play" and (earlier := self._verdicts[culprit].failure):
             return failure.because(earlier.diagnosis, earlier.cause)
-        for ours in (*(blame(first, slip) for slip in slips), failure):
+        for ours in (*(with_cause(first, mistake) for mistake in mistakes), failure):
             for theirs in found:
                 if ours.cause and theirs.cause.startswith(ours.cause):
                     return ours.because(theirs.diagnosis, theirs.cause)
@@ -236,7 +236,7 @@ class Runner:
     def _verdicts(self) -> dict[str, ProblemResult]:
         """The grader's, on play and the problems before it."""
         assignment, last = self._session.assignment, self._notices.numbers["play"]
-        with self._hire(self._student.source) as student:
+        with self._new_student(self._student.source) as student:
             student.text = self._student.text
             grading = Grading(assignment, student, Options())
             return {p.name: grading.verdict(p) for p in assignment.problems if p.number <= last}
@@ -280,9 +280,9 @@ class Runner:
         return notice
 
 
-def _suspects(departure: Departure) -> tuple[str, ...]:
+def _suspects(wrong: WrongTurn) -> tuple[str, ...]:
     """Return the earlier problems that could be behind a wrong turn."""
-    step, topic = departure.step, departure.topic
+    step, topic = wrong.step, wrong.topic
     if topic is Topic.DICE:
         return "roll_dice", "take_turn", "select_dice"
     if step and (topic is Topic.ROLLING or (topic is Topic.SCORES and step.alternates)):

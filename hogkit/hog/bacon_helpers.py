@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hogkit.grading.student import Student
-from hogkit.hog.check_strategies import USUAL, bacon_key
+from hogkit.hog.answer_key import USUAL, bacon_key
 from hogkit.hog.rules import CLASSIC, GOAL, Rules
 
 MOST_TRIED = 5

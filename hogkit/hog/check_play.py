@@ -17,11 +17,13 @@ from hogkit.grading.wire import unpack
 from hogkit.hog import games
 from hogkit.hog.bare_or import point_at_bare_or
 from hogkit.hog.check_turns import rules_of
-from hogkit.hog.referee import ENDING, UNFINISHED, Departure, Review, Step, Topic
+from hogkit.hog.play_mistakes import Diagnosis
+from hogkit.hog.referee import UNFINISHED, Review, Topic, WrongTurn
+from hogkit.hog.referee_words import ENDING
 from hogkit.hog.replay import cues
 from hogkit.hog.rules import GOAL, Rules
 from hogkit.hog.script import Game, Turn, by_seat
-from hogkit.hog.slips import Diagnosis
+from hogkit.hog.step import Step
 from hogkit.terminal import wrap
 
 # A game, its goal, and whether the goal is passed to play.
@@ -37,7 +39,7 @@ def _show(game: Game, goal: int, given: bool, turns: int = 999) -> list[str]:
 
 
 PLAYING = Trial("play", _show)
-ALONE = Trial(
+ONE_STRATEGY = Trial(
     "play_alone",
     lambda choice: ["import hog", f"both = hog.always_roll({choice})", "hog.play(both, both)"],
     [
@@ -77,12 +79,15 @@ def _games_to_goals(exam: Exam) -> list[Case]:
 
 
 @dataclass(frozen=True)
-class Aspect:
-    """One check's share of the game. Its games leave out the others' rules, where they can."""
+class GameSet:
+    """One check's games, which leave out the other checks' rules where they can.
+
+    A check that meets another's mistake can still pass, if it saw a turn that TESTS its TOPICS.
+    """
 
     topics: set[Topic]
     draw: Callable[[Exam], list[Case]]
-    shown: Callable[[Step], bool]  # Without such a turn, a game that went wrong says nothing of it.
+    tests: Callable[[Step], bool]
     drawn: dict[object, list[Case]] = field(default_factory=dict)
 
     def cases(self, exam: Exam) -> list[Case]:
@@ -95,36 +100,38 @@ class Aspect:
 
 def _shows_a_swap(step: Step) -> bool:
     """Whether a swap fell due, by play's own scores or, in its result, by the true ones."""
-    lawful = step.scored(step.lawful)
-    if not step.following and step.rules.swaps(*lawful) and step.after == lawful[::-1]:
+    reached = step.scored(step.true_start)
+    if not step.following and step.rules.swaps(*reached) and step.after == reached[::-1]:
         return True
     return step.swaps and step.after in (step.due, step.reached)
 
 
-_TURNS = Aspect(
+_TURNS = GameSet(
     {Topic.SCORES, Topic.ROLLING, Topic.ENDING},
     lambda exam: _to_100(games.plain(rules_of(exam))) + _at_random(exam, 4),
     lambda step: not step.following,
 )
-_DICE = Aspect(
+_DICE = GameSet(
     {Topic.DICE},
     lambda exam: _to_100(games.wild(rules_of(exam))) + _at_random(exam, 3, bacon=False),
     lambda step: step.number > 2 and {sides for sides, _ in step.turn.rolls} == {4},
 )
-_SWAPS = Aspect(
+_SWAPS = GameSet(
     {Topic.SWAP},
     lambda exam: _to_100(games.swapping(rules_of(exam))) + _at_random(exam, 6, swaps=True),
     _shows_a_swap,
 )
-_GOAL = Aspect({Topic.ENDING}, _games_to_goals, lambda step: not step.following and step.number > 2)
-_EVERYTHING = Aspect(
+_GOAL = GameSet(
+    {Topic.ENDING}, _games_to_goals, lambda step: not step.following and step.number > 2
+)
+_EVERYTHING = GameSet(
     set(Topic),
     lambda exam: _at_random(exam, 15, True, any_goal=True) + _to_100(games.extreme(rules_of(exam))),
     lambda step: True,
 )
 
 
-class _Played(NamedTuple):
+class _PlayedGame(NamedTuple):
     case: Case
     seen: Observation
     review: Review
@@ -142,54 +149,58 @@ def _review_record(rules: Rules, goal: int, record: bytes) -> Review:
     return Review(turns, unpack(value[0]) if value else UNFINISHED, goal, rules)
 
 
-def _play(exam: Exam, cases: Sequence[Case]) -> list[_Played]:
+def _play(exam: Exam, cases: Sequence[Case]) -> list[_PlayedGame]:
     """Play each game, up to the first that meets trouble."""
     cases = [([*game, *SPARE_TURNS], goal, given) for game, goal, given in cases]
     observed = zip(cases, exam.observe(PLAYING.probe, cases))
-    return [_Played(case, seen, _review(rules_of(exam), case, seen)) for case, seen in observed]
+    return [_PlayedGame(case, seen, _review(rules_of(exam), case, seen)) for case, seen in observed]
 
 
-class _Hearing:
-    """One aspect's games, and what went wrong in them."""
+class _PlayedSet:
+    """One set's games, and what went wrong in them."""
 
-    def __init__(self, exam: Exam, aspect: Aspect) -> None:
+    def __init__(self, exam: Exam, game_set: GameSet) -> None:
         self.exam = exam
-        self.played = _play(exam, aspect.cases(exam))
-        self.steps = [step for game in self.played for step in game.review.steps]
-        self.departures = [(game, d) for game in self.played for d in game.review.departures]
-        # Slips that look alike elsewhere are told apart by the games that are designed to swap.
-        unsure = aspect is not _SWAPS and not self.played[-1].seen.trouble
-        unsure = unsure and any(game.review.has(Topic.SWAP) for game in self.played)
-        more = _play(exam, _SWAPS.cases(exam)) if unsure else []
-        # Where questions were repeated, two turns may have been read as one.
-        clear = [game for game in self.played + more if not game.review.has(Topic.ASKING)]
-        steps = [step for game in clear or self.played + more for step in game.review.steps]
-        self.diagnosis = Diagnosis(steps, rules_of(exam))
+        self.games = _play(exam, game_set.cases(exam))
+        self.steps = [step for game in self.games for step in game.review.steps]
+        self.wrong_turns = [(game, w) for game in self.games for w in game.review.wrong_turns]
+        self.diagnosis = Diagnosis(self._evidence(game_set), rules_of(exam))
 
-    def first_about(self, topics: set[Topic]) -> tuple[_Played, Departure] | None:
+    def _evidence(self, game_set: GameSet) -> list[Step]:
+        """Return the turns that a mistake must fit, to be named."""
+        played = self.games
+        bad_swap = any(game.review.has(Topic.SWAP) for game in played)
+        if bad_swap and game_set is not _SWAPS and not played[-1].seen.trouble:
+            # Mistakes that look alike here are told apart by the games that are designed to swap.
+            played = played + _play(self.exam, _SWAPS.cases(self.exam))
+        # Where questions were repeated, two turns may have been read as one.
+        clear = [game for game in played if not game.review.has(Topic.ASKING)]
+        return [step for game in clear or played for step in game.review.steps]
+
+    def first_about(self, topics: set[Topic]) -> tuple[_PlayedGame, WrongTurn] | None:
         return next(
-            (pair for pair in self.departures if self.diagnosis.topic(pair[1]) in topics), None
+            (pair for pair in self.wrong_turns if self.diagnosis.topic(pair[1]) in topics), None
         )
 
-    def failure(self, game: _Played, departure: Departure) -> Failure:
-        failure = self.diagnosis.failure(departure)
-        failure.lines = _show(*game.case, departure.number)
-        if game is not self.played[0] and not any(self.diagnosis.behind(departure)):
+    def failure(self, game: _PlayedGame, wrong: WrongTurn) -> Failure:
+        failure = self.diagnosis.failure(wrong)
+        failure.lines = _show(*game.case, wrong.number)
+        if game is not self.games[0] and not any(self.diagnosis.causes_of(wrong)):
             self._blame_memory(failure, game)
         point_at_bare_or(self.exam, failure)
         return add_context(failure, game.seen, [], "")
 
-    def _blame_memory(self, failure: Failure, game: _Played) -> None:
+    def _blame_memory(self, failure: Failure, game: _PlayedGame) -> None:
         def judge(case: Case, seen: Observation) -> None:
-            if _review(rules_of(self.exam), case, seen).departures:
+            if _review(rules_of(self.exam), case, seen).wrong_turns:
                 raise Failure
 
-        earlier = self.played[self.played.index(game) - 1]
+        earlier = self.games[self.games.index(game) - 1]
         whole = earlier.case[0][: -len(SPARE_TURNS)], *earlier.case[1:]
         self.exam.blame_memory(failure, PLAYING, judge, whole, game.case)
 
 
-_OWNERS = {
+_SET_FOR = {
     Topic.ASKING: _EVERYTHING,
     Topic.ROLLING: _TURNS,
     Topic.SCORES: _TURNS,
@@ -199,30 +210,30 @@ _OWNERS = {
 }
 
 
-def _referee(exam: Exam, aspect: Aspect) -> None:
+def _check(exam: Exam, game_set: GameSet) -> None:
     """Raise a Failure unless the games are right, or go wrong only as another check's do."""
-    hearing = _Hearing(exam, aspect)
-    if found := hearing.first_about(aspect.topics):
-        raise hearing.failure(*found)
-    last = hearing.played[-1]
+    tried = _PlayedSet(exam, game_set)
+    if found := tried.first_about(game_set.topics):
+        raise tried.failure(*found)
+    last = tried.games[-1]
     if last.seen.trouble:
         raise _trouble(exam, last)
-    if not hearing.departures:
-        return _insist_finished(exam, hearing.played)
-    [(topic, _)] = Counter(hearing.diagnosis.topic(d) for _, d in hearing.departures).most_common(1)
-    is_paid_for = _Hearing(exam, _OWNERS[topic]).first_about({topic})
-    if not is_paid_for or not _is_right_anyway(exam, aspect, hearing):
-        raise hearing.failure(*hearing.departures[0])
+    if not tried.wrong_turns:
+        return _check_finished(exam, tried.games)
+    [(topic, _)] = Counter(tried.diagnosis.topic(w) for _, w in tried.wrong_turns).most_common(1)
+    costs_another_check = _PlayedSet(exam, _SET_FOR[topic]).first_about({topic})
+    if not costs_another_check or not _is_right_anyway(exam, game_set, tried):
+        raise tried.failure(*tried.wrong_turns[0])
 
 
-def _is_right_anyway(exam: Exam, aspect: Aspect, hearing: _Hearing) -> bool:
-    """A slip may have led every game away from what ASPECT is about. Then try more games."""
-    if not any(map(aspect.shown, hearing.steps)):
-        hearing = _Hearing(exam, _EVERYTHING)
-    return any(map(aspect.shown, hearing.steps)) and not hearing.first_about(aspect.topics)
+def _is_right_anyway(exam: Exam, game_set: GameSet, tried: _PlayedSet) -> bool:
+    """A slip may have led every game away from what GAME_SET is about. Then try more games."""
+    if not any(map(game_set.tests, tried.steps)):
+        tried = _PlayedSet(exam, _EVERYTHING)
+    return any(map(game_set.tests, tried.steps)) and not tried.first_about(game_set.topics)
 
 
-def _trouble(exam: Exam, game: _Played) -> Failure:
+def _trouble(exam: Exam, game: _PlayedGame) -> Failure:
     assert game.seen.trouble
     failure, turn = exam.student.explain(game.seen.trouble), len(game.review.steps) + 1
     if game.seen.facts.get("asks"):
@@ -230,7 +241,7 @@ def _trouble(exam: Exam, game: _Played) -> Failure:
     return add_context(failure, game.seen, _show(*game.case, turn), "")
 
 
-def _insist_finished(exam: Exam, played: Sequence[_Played]) -> None:
+def _check_finished(exam: Exam, played: Sequence[_PlayedGame]) -> None:
     for game in played:
         if game.seen.cut_short:
             failure = Failure("The game did not come to an end.", rule=ENDING)
@@ -240,28 +251,29 @@ def _insist_finished(exam: Exam, played: Sequence[_Played]) -> None:
 
 def takes_turns(exam: Exam) -> None:
     """Takes turns, keeps the scores and ends the game."""
-    _referee(exam, _TURNS)
+    _check(exam, _TURNS)
 
 
 def picks_the_dice(exam: Exam) -> None:
     """Rolls four-sided dice on Hog Wild turns only."""
-    _referee(exam, _DICE)
+    _check(exam, _DICE)
 
 
 def swaps_scores(exam: Exam) -> None:
     """Makes every Swine Swap, on the last turn too."""
-    _referee(exam, _SWAPS)
+    _check(exam, _SWAPS)
 
 
 def stops_at_the_goal(exam: Exam) -> None:
     """Stops as soon as the goal is reached, for any goal from 1 to 100."""
-    _referee(exam, _GOAL)
+    _check(exam, _GOAL)
 
 
 def plays_whole_games(exam: Exam) -> None:
     """Asks once a turn, in games that mix every rule."""
-    _referee(exam, _EVERYTHING)
+    _check(exam, _EVERYTHING)
     rules = rules_of(exam)
-    *_, (player, score, other) = cues(games.from_points([0] * 2 * GOAL, GOAL, rules), rules)
+    only_bacon = games.from_points([0] * 2 * GOAL, GOAL, rules)
+    *_, (player, score, other) = cues(only_bacon, rules)  # Its last turn.
     due = rules.settle(*by_seat(player, score + rules.bacon(other), other))
-    exam.verify(ALONE, [(0,)], lambda _, seen: exam.expect(seen, due), SAME_STRATEGY)
+    exam.verify(ONE_STRATEGY, [(0,)], lambda _, seen: exam.expect(seen, due), SAME_STRATEGY)

@@ -16,7 +16,7 @@ from typing import Any
 
 from hogkit.grading.harness import Facts, Harness, StopCase
 from hogkit.grading.probes import sweep
-from hogkit.hog.sampling import Board, sample
+from hogkit.hog.sampling import RuleTables, sample
 from hogkit.hog.script import Game, Script
 
 Dice = Callable[[], int]
@@ -250,10 +250,10 @@ def choices(harness: Harness, facts: Facts, name: str, positions: Any) -> bool:
     return harness.chance_used() != before
 
 
-def sampled_choices(harness: Harness, facts: Facts, name: str, board: Board) -> None:
+def sampled_choices(harness: Harness, facts: Facts, name: str, tables: RuleTables) -> None:
     strategy = harness.function(name)
     values: list[Any] = []
     facts["values"] = values
     harness.output.muted = True
-    for *_, choice in sample(partial(harness.invoke, strategy), board):
+    for *_, choice in sample(partial(harness.invoke, strategy), tables):
         values.append(choice)

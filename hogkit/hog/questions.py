@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice, product
 
 from hogkit.grading.predict import Question
-from hogkit.hog.check_strategies import HARMFUL, HELPFUL, MARGIN
+from hogkit.hog.answer_key import HARMFUL, HELPFUL, MARGIN
 from hogkit.hog.rules import BASELINE, CLASSIC, GOAL, PIG_OUT, Position, Rules
 
 _DIE = ">>> dice = make_test_dice(4, 1, 6, 5)"

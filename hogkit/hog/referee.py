@@ -6,28 +6,17 @@ Every turn is judged from the scores that play itself gave it, so one wrong turn
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
 from typing import Any, NamedTuple
 
-from hogkit.grading.exam import is_number, mismatch
 from hogkit.grading.results import Failure
-from hogkit.hog.rules import CLASSIC, GOAL, PIG_OUT, Position, Rules
-from hogkit.hog.script import Totals, by_seat
+from hogkit.hog import referee_words as words
+from hogkit.hog.rules import CLASSIC, GOAL, Rules
 from hogkit.hog.script import Turn as Turn
-from hogkit.terminal import count
+from hogkit.hog.step import Step, as_position
 
-_SCORES = range(GOAL)
 UNFINISHED = object()  # The result of a game that has not returned.
-
-TAKING_TURNS = (
-    "The players alternate, Player 0 first. Each turn asks the mover's strategy once, "
-    "with the mover's own score first."
-)
-ROLLING = "A turn rolls the number of dice that the strategy chose, once."
-ENDING = "The game ends as soon as either score is the goal or more."
-RETURNING = "play returns both final scores, Player 0's first."
 
 
 class Topic(Enum):
@@ -41,61 +30,12 @@ class Topic(Enum):
     ENDING = auto()
 
 
-def _position(totals: Totals) -> Position | None:
-    """Return TOTALS as whole numbers, if a turn could start at them."""
-    if _two_numbers(totals) and totals[0] in _SCORES and totals[1] in _SCORES:
-        return int(totals[0]), int(totals[1])
-    return None
-
-
-def _two_numbers(pair: Any) -> Totals | None:
-    is_pair = isinstance(pair, (tuple, list)) and len(pair) == 2
-    return (pair[0], pair[1]) if is_pair and is_number(pair[0]) and is_number(pair[1]) else None
-
-
-@dataclass(eq=False)
-class Step:
-    """A finished turn, and what play did next: it asked FOLLOWING, or it returned RESULT."""
-
-    rules: Rules
-    goal: int
-    number: int
-    turn: Turn
-    following: Turn | None
-    result: Any
-    lawful: Position  # The totals that this turn would start at, had every earlier one been right.
-
-    def __post_init__(self) -> None:
-        self.before = _position(self.turn.totals) or self.lawful
-        self.rolled = self.turn.outcomes[: self.turn.choice]
-        self.reached = self.scored(self.before)
-        self.due = self.rules.settle(*self.reached)
-        # The totals that play went on with, or returned, unless they are not two numbers.
-        self.after = _two_numbers(self.following.totals if self.following else self.result)
-
-    @property
-    def swaps(self) -> bool:
-        return self.due != self.reached
-
-    @property
-    def alternates(self) -> bool:
-        return not self.following or self.following.player != self.turn.player
-
-    def points(self, opponent_score: int, rules: Rules | None = None) -> int:
-        return (rules or self.rules).worth(self.rolled, min(opponent_score, GOAL - 1))
-
-    def scored(self, totals: Position, rules: Rules | None = None) -> Position:
-        """Return TOTALS with this turn's points added."""
-        score, other = by_seat(self.turn.player, *totals)
-        return by_seat(self.turn.player, score + self.points(other, rules), other)
-
-
-class Departure(NamedTuple):
-    """One thing that is wrong with turn NUMBER. Few are ever shown, so TELL words it on demand."""
+class WrongTurn(NamedTuple):
+    """One thing that is wrong with turn NUMBER. Few are shown, so DESCRIBE words it on demand."""
 
     number: int
     topic: Topic
-    tell: Callable[[], Failure]
+    describe: Callable[[], Failure]
     step: Step | None = None  # If the cause may show in other turns too.
 
 
@@ -110,58 +50,58 @@ class Review:
         rules: Rules = CLASSIC,
     ) -> None:
         self.steps: list[Step] = []
-        self.departures: list[Departure] = []
-        self.overran = False
+        self.wrong_turns: list[WrongTurn] = []
+        self.played_on = False  # Past the goal, after which nothing more is judged.
         rounds = _rounds(asks)
         if result is not UNFINISHED and _is_idle(rounds, result, goal):
-            self._add(len(rounds), Topic.ASKING, lambda: _asked_when_over(len(rounds)))
+            self._add(len(rounds), Topic.ASKING, lambda: words.asked_when_over(len(rounds)))
             rounds = rounds[:-1]
         turns = [_movers(asked, number % 2) for number, asked in enumerate(rounds)]
         self._start(turns, result)
-        lawful = (0, 0)
+        true_start = (0, 0)
         for number, (asked, turn) in enumerate(zip(rounds, turns), 1):
             if len(asked) > 1:
-                self._add(number, Topic.ASKING, partial(_asked_again, number, asked))
+                self._add(number, Topic.ASKING, partial(words.asked_again, number, asked))
             following = turns[number] if number < len(turns) else None
-            if self.overran or (not following and result is UNFINISHED):
+            if self.played_on or (not following and result is UNFINISHED):
                 break
-            step = Step(rules, goal, number, turn, following, result, lawful)
+            step = Step(rules, goal, number, turn, following, result, true_start)
             self._judge(step)
-            lawful = step.due if lawful == step.before else rules.settle(*step.scored(lawful))
-        self.departures.sort(key=lambda departure: departure.number)
+            true_start = step.truly_due
+        self.wrong_turns.sort(key=lambda wrong: wrong.number)
 
     def has(self, topic: Topic) -> bool:
-        return any(departure.topic is topic for departure in self.departures)
+        return any(wrong.topic is topic for wrong in self.wrong_turns)
 
     def _add(
-        self, number: int, topic: Topic, tell: Callable[[], Failure], step: Step | None = None
+        self, number: int, topic: Topic, describe: Callable[[], Failure], step: Step | None = None
     ) -> None:
-        self.departures.append(Departure(number, topic, tell, step))
+        self.wrong_turns.append(WrongTurn(number, topic, describe, step))
 
     def _start(self, turns: Sequence[Turn], result: Any) -> None:
-        if turns and (turns[0].player or _position(turns[0].totals) != (0, 0)):
-            self._add(1, Topic.SCORES, partial(_wrong_start, turns[0]))
+        if turns and (turns[0].player or as_position(turns[0].totals) != (0, 0)):
+            self._add(1, Topic.SCORES, partial(words.wrong_start, turns[0]))
         elif not turns and result is not UNFINISHED:
-            self._add(1, Topic.ENDING, partial(_no_turn, result))
+            self._add(1, Topic.ENDING, partial(words.no_turn, result))
 
     def _judge(self, step: Step) -> None:
-        def add(topic: Topic, tell: Callable[[Step], Failure]) -> None:
-            self._add(step.number, topic, partial(tell, step), step)
+        def add(topic: Topic, describe: Callable[[Step], Failure]) -> None:
+            self._add(step.number, topic, partial(describe, step), step)
 
         self.steps.append(step)
         turn, after = step.turn, step.after
         if len(turn.rolls) != turn.choice:
-            add(Topic.ROLLING, _wrong_number_of_dice)
+            add(Topic.ROLLING, words.wrong_number_of_dice)
         if turn.rolls and {sides for sides, _ in turn.rolls} != {step.rules.sides(*step.before)}:
-            add(Topic.DICE, _wrong_dice)
-        self.overran = bool(step.following and after and max(after) >= step.goal)
+            add(Topic.DICE, words.wrong_dice)
+        self.played_on = bool(step.following and after and max(after) >= step.goal)
         stops_short = not step.following and max(*step.due, *after or ()) < step.goal
         if not step.alternates:
-            add(Topic.SCORES, _wrong_player)
+            add(Topic.SCORES, words.wrong_player)
         elif after != step.due and (after or not stops_short):
-            add(Topic.SWAP if after == step.due[::-1] else Topic.SCORES, _wrong_totals)
-        if self.overran or stops_short:
-            add(Topic.ENDING, _plays_on if self.overran else _ends_early)
+            add(Topic.SWAP if after == step.due[::-1] else Topic.SCORES, words.wrong_totals)
+        if self.played_on or stops_short:
+            add(Topic.ENDING, words.plays_on if self.played_on else words.ends_early)
 
 
 def departure(
@@ -172,8 +112,10 @@ def departure(
     rules: Rules = CLASSIC,
 ) -> tuple[int, Failure] | None:
     """Return the number of the first wrong turn and what was wrong. DICE: judge their kind too."""
-    found = Review(turns, result, goal, rules).departures
-    return next(((d.number, d.tell()) for d in found if dice or d.topic is not Topic.DICE), None)
+    found = Review(turns, result, goal, rules).wrong_turns
+    return next(
+        ((w.number, w.describe()) for w in found if dice or w.topic is not Topic.DICE), None
+    )
 
 
 def _rounds(asks: Sequence[Turn]) -> list[list[Turn]]:
@@ -201,116 +143,3 @@ def _is_idle(rounds: Sequence[Sequence[Turn]], result: Any, goal: int) -> bool:
     if last is None or last.rolls or not last.is_past(goal):
         return False
     return result in (last.totals, list(last.totals))
-
-
-# The words for each departure. They say what happened, and give a cause only where one turn
-# proves it. The others are in slips.py.
-
-
-def _labelled(totals: Totals) -> str:
-    return f"Player 0 on {totals[0]!r} and Player 1 on {totals[1]!r}"
-
-
-def _call(turn: Turn) -> str:
-    return f"strategy{turn.player}({turn.score!r}, {turn.opponent_score!r})"
-
-
-def _story(step: Step) -> str:
-    """Tell the turn as the rules have it."""
-    player, outcomes = step.turn.player, step.rolled
-    total, other = by_seat(player, *step.reached)
-    did = "rolled " + ", ".join(map(str, outcomes)) if outcomes else "took Free Bacon"
-    return (
-        f"Turn {step.number}: Player {player} {did} and went from {step.before[player]} to "
-        f"{total}, with Player {1 - player} on {other}."
-    )
-
-
-def _wrong_start(turn: Turn) -> Failure:
-    what = f"Turn 1: Player 0 moves first, with both scores at 0; yours called {_call(turn)}."
-    failure = Failure(what, rule=TAKING_TURNS)
-    if turn.player:
-        cause = "strategy1 is asked first, but strategy0 belongs to the player who starts."
-        failure.because("players-reversed", cause)
-    return failure
-
-
-def _no_turn(result: Any) -> Failure:
-    what = f"play returned {result!r} without asking either strategy."
-    return Failure(what, rule=TAKING_TURNS).because("ends-early", "No turn is ever taken.")
-
-
-def _asked_again(number: int, asked: Sequence[Turn]) -> Failure:
-    what = f"Turn {number}: play called {_call(asked[0])}, and then {_call(asked[1])}."
-    failure = Failure(f"{what} Nothing was rolled or scored in between.", rule=TAKING_TURNS)
-    if asked[0].choice or asked[0].player == asked[1].player:  # Or Free Bacon may have scored 0.
-        failure.because("asks-twice", "Each call asks again: a person would have to answer twice.")
-    return failure
-
-
-def _asked_when_over(number: int) -> Failure:
-    what = f"Turn {number}: a strategy was asked, and then play returned without using its answer."
-    return Failure(what, rule=TAKING_TURNS).because(
-        "asks-twice", "A strategy is asked before the test for the end of the game."
-    )
-
-
-def _wrong_number_of_dice(step: Step) -> Failure:
-    turn, rolled = step.turn, len(step.turn.rolls)
-    chose = f"Player {turn.player} chose {count(turn.choice, 'die', 'dice')}"
-    return Failure(f"Turn {step.number}: {chose}, but yours rolled {rolled}.", rule=ROLLING)
-
-
-def _wrong_dice(step: Step) -> Failure:
-    wild, sides = step.rules.hog_wild, step.rules.sides(*step.before)
-    used = next(used for used, _ in step.turn.rolls if used != sides)
-    return Failure(
-        f"Turn {step.number}: Player {step.turn.player} moves, with {_labelled(step.before)}. "
-        f"As {wild.explain(*step.before)}, the dice have {sides} sides; yours had {used}.",
-        rule=wild.sentence,
-    ).because("wrong-dice", "The turn's die is not the one for the scores it starts at.")
-
-
-def _wrong_player(step: Step) -> Failure:
-    assert step.following
-    what = f"Player {1 - step.turn.player} moves next; yours called {_call(step.following)}."
-    return Failure(f"{_story(step)} {what}", rule=TAKING_TURNS)
-
-
-def _wrong_totals(step: Step) -> Failure:
-    rules, following = step.rules, step.following
-    if not following and not step.after:
-        failure = mismatch(step.result, step.due)
-        failure.what, failure.rule = f"{_story(step)} That ends a game to {step.goal}.", RETURNING
-        return failure
-    due = "the next turn should start" if following else "the result should come"
-    if step.swaps:
-        due = f"Swine Swap applies, as {rules.swine_swap.explain(*step.reached)}, so {due}"
-    did = f"called {_call(following)}" if following else f"returned {step.result!r}"
-    theirs = following.totals if following else step.result
-    failure = Failure(
-        f"{_story(step)} {due[0].upper()}{due[1:]} with {_labelled(step.due)}; "
-        f"yours {did}, which has {_labelled(theirs)}."
-    )
-    if step.swaps:
-        failure.rule = rules.swine_swap.sentence
-    elif step.after in (None, step.due[::-1]):
-        failure.rule = TAKING_TURNS if following else RETURNING
-    else:
-        failure.rule = PIG_OUT if step.turn.choice else rules.free_bacon.sentence
-    return failure
-
-
-def _plays_on(step: Step) -> Failure:
-    assert step.following
-    what = f"With a goal of {step.goal} the game ends; yours went on to {_call(step.following)}."
-    return Failure(f"{_story(step)} {what}", rule=ENDING).because(
-        "plays-on", "The game goes on after a score has reached the goal."
-    )
-
-
-def _ends_early(step: Step) -> Failure:
-    what = f"{_story(step)} Nobody has {step.goal} yet, but yours returned {step.result!r}."
-    failure = Failure(what, rule=ENDING)
-    failure.at_return = True
-    return failure.because("ends-early", "The game stops before a score reaches the goal.")

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from hogkit.hog import classic
@@ -178,8 +178,9 @@ def read_rules(settings: Mapping[str, Any]) -> Rules:
     return replace(rules, thresholds=tuple(sorted(settings.get("thresholds", rules.thresholds))))
 
 
+@cache
 def every_position() -> list[Position]:
-    """Return every (score, opponent_score) below the goal, the lowest sums first."""
+    """Return every (score, opponent_score) below the goal, the lowest sums first. It is shared."""
     return [
         (score, total - score)
         for total in range(2 * GOAL - 1)

@@ -13,7 +13,7 @@ from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation, Student
 from hogkit.hog.odds import Odds, Table, always, outcomes, visits
 from hogkit.hog.rules import BASELINE, CLASSIC, GOAL, MOST_DICE, Position, Rules, every_position
-from hogkit.hog.sampling import GAMES, Board, sample
+from hogkit.hog.sampling import GAMES, RuleTables, sample
 
 LEGAL = "A strategy returns an int from 0 to 10, for any scores that can arise."
 MOST_STOPS = 5  # Positions that may stop the worker, though no game reaches them.
@@ -142,11 +142,11 @@ def estimate(choices: Choices) -> Rate:
     what each choice that differs from the table gains or loses: the same mean, far less noise.
     """
     odds = Odds(choices.table, always(BASELINE), choices.rules)
-    board = _board(choices.rules)
-    [seen] = choices.student.observe("sampled_choices", [(choices.name, board)], limits.SLOW)
+    tables = _tables(choices.rules)
+    [seen] = choices.student.observe("sampled_choices", [(choices.name, tables)], limits.SLOW)
     made = iter(seen.swept())
     gains = [0.0] * GAMES
-    for game, score, other, choice in sample(lambda *_: next(made, None), board):
+    for game, score, other, choice in sample(lambda *_: next(made, None), tables):
         if not is_legal(choice):
             raise _illegal(choices.name, (score, other), choice, seen)
         if choice != (tabled := choices.table[score][other]):
@@ -156,7 +156,7 @@ def estimate(choices: Choices) -> Rate:
     return Rate(min(1.0, max(0.0, odds.mean + gain)), (variance / GAMES) ** 0.5)
 
 
-def _board(rules: Rules) -> Board:
+def _tables(rules: Rules) -> RuleTables:
     scores = range(GOAL)
     return {
         "goal": GOAL,

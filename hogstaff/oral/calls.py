@@ -9,7 +9,7 @@ from itertools import product
 from random import Random
 from typing import NamedTuple
 
-from hogkit.hog.check_strategies import (
+from hogkit.hog.answer_key import (
     HARMFUL,
     HELPFUL,
     MARGIN,

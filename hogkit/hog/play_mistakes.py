@@ -7,96 +7,109 @@ from functools import partial
 from typing import NamedTuple
 
 from hogkit.grading.results import Failure
-from hogkit.hog.referee import RETURNING, TAKING_TURNS, Departure, Step, Topic
+from hogkit.hog.referee import Topic, WrongTurn
+from hogkit.hog.referee_words import RETURNING, TAKING_TURNS
 from hogkit.hog.rules import CLASSIC, GOAL, Position, Rules
 from hogkit.hog.script import Totals, by_seat
+from hogkit.hog.step import Step
 
 # A wrong swap can look like wrong scores, and the other way round.
 _TOTALS = (Topic.SCORES, Topic.SWAP)
 
 
-class PlaySlip(NamedTuple):
-    """FITS says whether a turn went as this slip would have it, or None if it can't tell."""
+class PlayMistake(NamedTuple):
+    """FITS says whether a turn went as this mistake would have it, or None if it can't tell."""
 
     diagnosis: str
     cause: str
-    topic: Topic  # What it is really about.
+    topic: Topic  # What it is really about, and so which check it costs.
     fits: Callable[[Step], bool | None]
     rule: str = ""  # If the turn alone would point to another.
-    shows_as: tuple[Topic, ...] = _TOTALS
+    shows_as: tuple[Topic, ...] = _TOTALS  # What the referee takes it for, in one turn.
 
 
 class Diagnosis:
-    """The slips that the STEPS of one or more games bear out."""
+    """The mistakes that fit the STEPS of one or more games."""
 
     def __init__(self, steps: Sequence[Step], rules: Rules) -> None:
         self.steps = steps
         # Where even the points are often wrong, a turn may look like a wrong swap by chance.
         adds_up = 4 * sum(s.swaps or _has_the_points(s) for s in steps) >= 3 * len(steps)
-        self.slips = [slip for slip in _slips(rules) if adds_up or slip.topic is not Topic.SWAP]
-        self._tried: dict[PlaySlip, bool] = {}
+        self.mistakes = [
+            mistake
+            for mistake in _known_mistakes(rules)
+            if adds_up or mistake.topic is not Topic.SWAP
+        ]
+        self._tried: dict[PlayMistake, bool] = {}
 
-    def _is_borne_out(self, slip: PlaySlip) -> bool:
-        if slip not in self._tried:
-            self._tried[slip] = False not in map(slip.fits, self.steps)
-            if not self._tried[slip]:
-                self.slips = [other for other in self.slips if other is not slip]
-        return self._tried[slip]
+    def _fits_every_step(self, mistake: PlayMistake) -> bool:
+        if mistake not in self._tried:
+            self._tried[mistake] = False not in map(mistake.fits, self.steps)
+            if not self._tried[mistake]:
+                self.mistakes = [other for other in self.mistakes if other is not mistake]
+        return self._tried[mistake]
 
-    def behind(self, departure: Departure) -> Iterator[PlaySlip]:
-        """Yield the slips that account for DEPARTURE, the most exact first."""
-        step, topic = departure.step, departure.topic
-        for slip in self.slips:
-            if step and topic in slip.shows_as and slip.fits(step) and self._is_borne_out(slip):
-                yield slip
+    def causes_of(self, wrong: WrongTurn) -> Iterator[PlayMistake]:
+        """Yield the mistakes that account for the WRONG turn, the most exact first."""
+        step, topic = wrong.step, wrong.topic
+        for mistake in self.mistakes:
+            if (
+                step
+                and topic in mistake.shows_as
+                and mistake.fits(step)
+                and self._fits_every_step(mistake)
+            ):
+                yield mistake
 
-    def topic(self, departure: Departure) -> Topic:
-        if departure.topic not in _UNTOLD.shows_as:  # No other kind passes for something else.
-            return departure.topic
-        return next((slip.topic for slip in self.behind(departure)), departure.topic)
+    def topic(self, wrong: WrongTurn) -> Topic:
+        if (
+            wrong.topic not in _SCORES_NOT_PASSED.shows_as
+        ):  # No other kind passes for something else.
+            return wrong.topic
+        return next((mistake.topic for mistake in self.causes_of(wrong)), wrong.topic)
 
-    def failure(self, departure: Departure) -> Failure:
-        slip = next(self.behind(departure), None)
-        return blame(departure, slip) if slip else departure.tell()
-
-
-def blame(departure: Departure, slip: PlaySlip) -> Failure:
-    failure = departure.tell()
-    failure.rule = slip.rule or failure.rule
-    return failure.because(slip.diagnosis, slip.cause) if slip.diagnosis else failure
+    def failure(self, wrong: WrongTurn) -> Failure:
+        mistake = next(self.causes_of(wrong), None)
+        return with_cause(wrong, mistake) if mistake else wrong.describe()
 
 
-def _slips(rules: Rules) -> Iterator[PlaySlip]:
+def with_cause(wrong: WrongTurn, mistake: PlayMistake) -> Failure:
+    failure = wrong.describe()
+    failure.rule = mistake.rule or failure.rule
+    return failure.because(mistake.diagnosis, mistake.cause) if mistake.diagnosis else failure
+
+
+def _known_mistakes(rules: Rules) -> Iterator[PlayMistake]:
     yield from _in_turns()
-    yield from (slip._replace(rule=rules.swine_swap.sentence) for slip in _in_swaps(rules))
+    yield from (mistake._replace(rule=rules.swine_swap.sentence) for mistake in _in_swaps(rules))
     yield from _in_points(rules)
     yield from _in_dice(rules)
     yield from _in_ending()
-    yield from _loosely_in_swaps(rules)
-    yield _UNTOLD
+    yield from _vaguer_ones_in_swaps(rules)
+    yield _SCORES_NOT_PASSED
 
 
 # Whose turn it is, and which way round the scores go
 
 
-def _in_turns() -> Iterator[PlaySlip]:
-    slip = partial(PlaySlip, topic=Topic.SCORES, rule=TAKING_TURNS)
+def _in_turns() -> Iterator[PlayMistake]:
+    mistake = partial(PlayMistake, topic=Topic.SCORES, rule=TAKING_TURNS)
     for seats, who in (((1,), "strategy1"), ((0,), "strategy0"), ((0, 1), "Each strategy")):
         cause = f"{who} is given the scores in the wrong order, with the opponent's first."
-        yield slip("scores-reversed", cause, fits=partial(_is_told_backwards, seats))
-    yield slip(
+        yield mistake("scores-reversed", cause, fits=partial(_is_given_backwards, seats))
+    yield mistake(
         "wrong-strategy",
         "The same strategy is asked on both players' turns.",
         fits=_asks_one_strategy,
     )
-    yield slip(
+    yield mistake(
         "same-player-again",
         "The turn does not pass to the other player.",
         fits=lambda s: None if s.alternates else s.after == s.due,
     )
 
 
-def _is_told_backwards(seats: Sequence[int], step: Step) -> bool | None:
+def _is_given_backwards(seats: Sequence[int], step: Step) -> bool | None:
     if not step.after:
         return None
     before = by_seat(step.turn.player in seats, *step.before)
@@ -117,22 +130,21 @@ def _returns_backwards(step: Step) -> bool | None:
     return step.after in (step.due, step.due[::-1])
 
 
-def _is_only_told_wrongly(step: Step) -> bool:
+def _keeps_true_scores(step: Step) -> bool:
     """Whether the turn is right by the true scores, whatever the strategies were given."""
-    rules, turn = step.rules, step.turn
-    due = rules.settle(*step.scored(step.lawful))
+    rules, turn, due = step.rules, step.turn, step.truly_due
     return (
         turn.player != step.number % 2
-        and _rolls_only(rules.sides(*step.lawful), step)
+        and _rolls_only(rules.sides(*step.true_start), step)
         and (max(due) < step.goal if step.following else step.after == due)
     )
 
 
-_UNTOLD = PlaySlip(
+_SCORES_NOT_PASSED = PlayMistake(
     "scores-not-passed",
     "The game's scores are kept rightly, but a strategy is not given them as they stand.",
     Topic.SCORES,
-    _is_only_told_wrongly,
+    _keeps_true_scores,
     TAKING_TURNS,
     (*_TOTALS, Topic.DICE),
 )
@@ -141,52 +153,52 @@ _UNTOLD = PlaySlip(
 # The swap
 
 
-def _in_swaps(rules: Rules) -> Iterator[PlaySlip]:
-    slip = partial(PlaySlip, topic=Topic.SWAP)
+def _in_swaps(rules: Rules) -> Iterator[PlayMistake]:
+    mistake = partial(PlayMistake, topic=Topic.SWAP)
     for miss in rules.near_misses("swap"):
         for order in _ORDERS:
             swaps = partial(_swaps_under, miss.rules, order)
-            yield slip(miss.diagnosis, miss.cause, fits=_swaps_when(swaps))
-    yield slip("missed-swap", "No swap is ever made.", fits=_swaps_when(lambda _: False))
-    yield slip(
+            yield mistake(miss.diagnosis, miss.cause, fits=_swaps_when(swaps))
+    yield mistake("missed-swap", "No swap is ever made.", fits=_swaps_when(lambda _: False))
+    yield mistake(
         "no-last-swap",
         "The last turn's swap is left out, or is undone by another.",
         fits=_swaps_when(lambda s: s.swaps and bool(s.following)),
     )
-    yield slip(
+    yield mistake(
         "always-swaps",
         "The scores change places turn after turn, whether or not the rule says so.",
         fits=_swaps_when(lambda _: True),
     )
-    yield slip(
+    yield mistake(
         "swap-overwrites",
         "In a swap, both players end up with the same score. After `a = b`, the old a is gone, "
         "so `b = a` changes nothing: write `a, b = b, a`.",
         fits=lambda s: s.after in [(n, n) for n in s.reached] if s.swaps else _is_unswapped(s),
     )
     for way in _EARLY_SWAPS:
-        yield slip(
+        yield mistake(
             "swap-before-scoring",
             "The swap is tested on the scores that a turn starts at, before its points are added.",
             fits=partial(_goes_on_with, way),
         )
 
 
-def _loosely_in_swaps(rules: Rules) -> Iterator[PlaySlip]:
-    slip = partial(PlaySlip, topic=Topic.SWAP, rule=rules.swine_swap.sentence)
-    yield slip(
+def _vaguer_ones_in_swaps(rules: Rules) -> Iterator[PlayMistake]:
+    mistake = partial(PlayMistake, topic=Topic.SWAP, rule=rules.swine_swap.sentence)
+    yield mistake(
         "missed-swap",
         "Some swaps are made, but not all. One is due whoever moved, and whoever has more.",
         fits=lambda s: s.after in (s.due, s.reached) if _has_the_points(s) else None,
     )
     # Scores that were only passed in the wrong order would not add up on the turn after.
-    yield slip(
+    yield mistake(
         "wrong-swap-test",
         "The points are added rightly, but the scores don't change places when the rule says.",
         fits=lambda s: _has_the_points(s) if s.after else None,
     )
     # No cause is known, but only turns with a swap go wrong.
-    yield slip("", "", fits=lambda s: s.swaps or s.after == s.due if s.after else None)
+    yield mistake("", "", fits=lambda s: s.swaps or s.after == s.due if s.after else None)
 
 
 def _goes_on_with(model: Callable[[Step], Totals], step: Step) -> bool | None:
@@ -239,7 +251,7 @@ Scoring = Callable[[Step, int, int], Position]
 
 
 def _scores(model: Scoring) -> Callable[[Step], bool | None]:
-    """The order of the totals is left to the swap's slips."""
+    """The order of the totals is left to the swap's mistakes."""
 
     def fits(step: Step) -> bool | None:
         pair = model(step, *by_seat(step.turn.player, *step.before))
@@ -252,7 +264,7 @@ def _scores(model: Scoring) -> Callable[[Step], bool | None]:
 
 
 def _sometimes(model: Scoring) -> Callable[[Step], bool | None]:
-    """For a slip that may be in one player's branch alone."""
+    """For a mistake that may be in one player's branch alone."""
     return lambda step: None if _has_the_points(step) else _scores(model)(step)
 
 
@@ -260,30 +272,30 @@ def _scored_under(rules: Rules, step: Step, score: int, other: int) -> Position:
     return score + step.points(other, rules), other
 
 
-def _in_points(rules: Rules) -> Iterator[PlaySlip]:
-    slip = partial(PlaySlip, topic=Topic.SCORES)
-    yield slip(
+def _in_points(rules: Rules) -> Iterator[PlayMistake]:
+    mistake = partial(PlayMistake, topic=Topic.SCORES)
+    yield mistake(
         "result-reversed",
         "The final scores are returned in the wrong order.",
         fits=_returns_backwards,
         rule=RETURNING,
     )
-    yield slip(
+    yield mistake(
         "points-not-added",
         "The turn's points have not been added by the time the next strategy is asked.",
         fits=_sometimes(lambda _, score, other: (score, other)),
     )
-    yield slip(
+    yield mistake(
         "wrong-player-scores",
         "The other player gets the points.",
         fits=_sometimes(lambda s, score, other: (score, other + s.points(other))),
     )
-    yield slip(
+    yield mistake(
         "score-replaced",
         "The turn's points replace the player's score, and are not added to it.",
         fits=_sometimes(lambda s, _, other: (s.points(other), other)),
     )
-    yield slip(
+    yield mistake(
         "bacon-from-own-score",
         "Free Bacon is worked out from the mover's own score.",
         fits=_sometimes(lambda s, score, other: (score + s.points(score), other)),
@@ -291,7 +303,7 @@ def _in_points(rules: Rules) -> Iterator[PlaySlip]:
     )
     for miss in rules.near_misses("bacon"):
         fits = _scores(partial(_scored_under, miss.rules))
-        yield slip(miss.diagnosis, miss.cause, fits=fits, rule=rules.free_bacon.sentence)
+        yield mistake(miss.diagnosis, miss.cause, fits=fits, rule=rules.free_bacon.sentence)
 
 
 # The dice
@@ -301,15 +313,15 @@ def _rolls_only(sides: int, step: Step) -> bool:
     return all(used == sides for used, _ in step.turn.rolls)
 
 
-def _in_dice(rules: Rules) -> Iterator[PlaySlip]:
-    slip = partial(PlaySlip, topic=Topic.DICE, shows_as=(Topic.DICE,))
+def _in_dice(rules: Rules) -> Iterator[PlayMistake]:
+    mistake = partial(PlayMistake, topic=Topic.DICE, shows_as=(Topic.DICE,))
     for sides, name in ((4, "four"), (6, "six")):
         cause = f"Every turn rolls {name}-sided dice, whatever the scores are."
-        yield slip("wrong-dice", cause, fits=partial(_rolls_only, sides))
+        yield mistake("wrong-dice", cause, fits=partial(_rolls_only, sides))
     for diagnosis, cause, _ in rules.near_misses("wild"):
         if diagnosis == "classic-rules":
-            yield slip(diagnosis, cause, fits=lambda s: _rolls_only(CLASSIC.sides(*s.before), s))
-    yield PlaySlip(
+            yield mistake(diagnosis, cause, fits=lambda s: _rolls_only(CLASSIC.sides(*s.before), s))
+    yield PlayMistake(
         "rolls-twice",
         "The turn is taken more than once, with new dice.",
         Topic.ROLLING,
@@ -321,7 +333,7 @@ def _in_dice(rules: Rules) -> Iterator[PlaySlip]:
 # The end
 
 
-def _in_ending() -> Iterator[PlaySlip]:
+def _in_ending() -> Iterator[PlayMistake]:
     def overruns(when: Callable[[Step, float], bool]) -> Callable[[Step], bool | None]:
         def fits(step: Step) -> bool | None:
             lead = max(step.after or step.due)
@@ -329,13 +341,13 @@ def _in_ending() -> Iterator[PlaySlip]:
 
         return fits
 
-    slip = partial(PlaySlip, topic=Topic.ENDING, shows_as=(Topic.ENDING,))
-    yield slip(
+    mistake = partial(PlayMistake, topic=Topic.ENDING, shows_as=(Topic.ENDING,))
+    yield mistake(
         "plays-on-at-goal",
         "A score of exactly the goal wins too.",
         fits=overruns(lambda step, lead: lead == step.goal),
     )
-    yield slip(
+    yield mistake(
         "ignores-goal",
         f"The game stops at {GOAL}, but not at the goal that it is given.",
         fits=overruns(lambda _, lead: lead < GOAL),

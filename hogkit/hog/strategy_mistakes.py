@@ -1,0 +1,191 @@
+"""Known mistakes in problems 7 and 8. Most are answer keys that a wrong strategy follows."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, cached_property, partial
+from itertools import product, starmap
+from typing import Any
+
+from hogkit.grading.exam import Exam, Mistake
+from hogkit.hog.answer_key import (
+    HARMFUL,
+    HELPFUL,
+    MARGIN,
+    USUAL,
+    AnswerKey,
+    bacon_key,
+    only,
+    swap_key,
+)
+from hogkit.hog.check_turns import rules_of
+from hogkit.hog.rules import CLASSIC, GOAL, Position, Rules, every_position
+
+_STRIDE = 31
+
+
+class StudentStrategy:
+    """The strategy under test. KEY has its right answers."""
+
+    def __init__(self, exam: Exam, make_key: Callable[[Rules], AnswerKey]) -> None:
+        self.exam = exam
+        self.rules = rules_of(exam)
+        self.make_key = make_key
+        self.key = make_key(self.rules)
+
+    def ask(self, positions: Sequence[Position], key: AnswerKey) -> list[Any]:
+        """Return its answers under KEY's constants, as far as it gets."""
+        [seen] = self.exam.observe("sweep", [(self.exam.problem.name, positions, key.constants)])
+        return seen.swept()
+
+    @cached_property
+    def _answers(self) -> list[Any]:
+        return self.ask(_both_have_scored(), self.key)
+
+    def follows(self, *keys: AnswerKey) -> bool:
+        """Whether one of KEYS has its answers, wherever both players have scored."""
+        positions = _both_have_scored()
+        # Most keys are ruled out by a few hundred of the answers.
+        likely = (key for key in keys if key.at(positions[::_STRIDE]) == self._answers[::_STRIDE])
+        return any(key.at(positions) == self._answers for key in likely)
+
+    def mistake(self, name: str, cause: str, keys: Callable[[], list[AnswerKey]]) -> Mistake:
+        """Return the mistake of following one of KEYS, which are only made if a check fails."""
+
+        def fits(position: Position, choice: Any) -> bool:
+            return self.follows(*(key for key in keys() if key.at([position]) == [choice]))
+
+        return Mistake(name, cause, fits, direct=True)
+
+
+@cache
+def _both_have_scored() -> list[Position]:
+    """A wrong test is often kept away from a score of 0, or fails there."""
+    return list(filter(all, every_position()))
+
+
+def classic_rules(strategy: StudentStrategy) -> Iterator[Mistake]:
+    """Each rule may be classic alone, as when our own take_turn stands in for theirs."""
+    for slot in ("swap", "bacon") if strategy.key.swaps else ("bacon",):
+        for diagnosis, cause, rules in strategy.rules.near_misses(slot):
+            if diagnosis == "classic-rules":
+                yield strategy.mistake(diagnosis, cause, partial(_classic_keys, strategy, rules))
+
+
+def _classic_keys(strategy: StudentStrategy, rules: Rules) -> list[AnswerKey]:
+    right, theirs = strategy.key, strategy.make_key(rules)
+    bacons = (right.bacon, CLASSIC.free_bacon.table)
+    swaps = (theirs.swaps, strategy.make_key(CLASSIC).swaps)
+    keys = [replace(right, bacon=theirs.bacon), *starmap(AnswerKey, product(bacons, swaps))]
+    if not strategy.follows(replace(right, margin=MARGIN + 1)):
+        return keys
+    # One point less of Free Bacon looks like > for >=, until the margin is no whole number.
+    positions, margin = [(GOAL - 1, other) for other in range(1, GOAL)], MARGIN - 3.5
+    answers = strategy.ask(positions, replace(right, margin=margin))
+    return [key for key in keys if replace(key, margin=margin).at(positions) == answers]
+
+
+def in_the_margin(strategy: StudentStrategy) -> Iterator[Mistake]:
+    yield strategy.mistake(
+        "margin-off-by-one",
+        "Free Bacon of exactly BACON_MARGIN is turned down: look at the comparison, and at "
+        "whether the points come out 1 too few.",
+        lambda: [replace(strategy.key, margin=MARGIN + 1)],
+    )
+    yield strategy.mistake(
+        "never-takes-bacon",
+        "Free Bacon is never taken for its points, however many they are.",
+        lambda: [replace(strategy.key, margin=GOAL)],
+    )
+    yield Mistake(
+        "bacon-from-own-score",
+        "Free Bacon is worked out from the mover's own score.",
+        lambda position, choice: bacon_key(strategy.rules).at([position[::-1]]) == [choice],
+    )
+    yield Mistake(
+        "returns-a-strategy",
+        "The result is a whole strategy, but a number of dice is needed.",
+        lambda _, choice: repr(choice) == "<function strategy>",
+        direct=True,
+    )
+
+
+def needless_special_case(strategy: StudentStrategy) -> Mistake:
+    def fits(position: Position, choice: Any) -> bool:
+        calls = [(score, position[1]) for score in range(GOAL)]
+        answers = strategy.ask(calls, strategy.key)
+        return answers == strategy.ask(calls, strategy.key) and len(set(map(repr, answers))) > 1
+
+    cause = "The choice changes with the mover's own score, which this rule never mentions."
+    return Mistake("needless-special-case", cause, fits, direct=True)
+
+
+def in_free_bacon(strategy: StudentStrategy) -> Iterator[Mistake]:
+    def keys(wrong: Rules) -> list[AnswerKey]:
+        """The wrong points may be used only in looking for a swap."""
+        key = strategy.make_key(wrong)
+        return [key, replace(key, bacon=strategy.key.bacon)]
+
+    for diagnosis, cause, rules in strategy.rules.near_misses("bacon"):
+        if diagnosis != "classic-rules":
+            cause = f"Free Bacon is worked out wrongly here. {cause}"
+            yield strategy.mistake(diagnosis, cause, partial(keys, rules))
+
+
+def swaps_too_early(strategy: StudentStrategy, diagnosis: str) -> Mistake:
+    cause = "The scores are compared as they are now, not as they would be after Free Bacon."
+    return strategy.mistake(diagnosis, cause, partial(_early_keys, strategy.rules))
+
+
+@cache
+def _early_keys(rules: Rules) -> list[AnswerKey]:
+    now = replace(rules, free_bacon=replace(rules.free_bacon, table=(0,) * GOAL)).bacon_swaps
+    # At 0 against 0 a test may hold either way round.
+    return [replace(swap_key(rules), swaps={**now, (0, 0): way}) for way in (HELPFUL, HARMFUL)]
+
+
+def in_the_swap_test(strategy: StudentStrategy) -> Iterator[Mistake]:
+    yield swaps_too_early(strategy, "swap-before-bacon")
+    for diagnosis, cause, wrong in strategy.rules.near_misses("swap"):
+        yield strategy.mistake(diagnosis, cause, partial(_swap_keys, strategy.rules, wrong))
+
+
+@cache
+def _swap_keys(rules: Rules, mistaken: Rules) -> list[AnswerKey]:
+    """The wrong test may be the one for helpful swaps, the one for harmful swaps, or both."""
+    right, wrong = rules.bacon_swaps, mistaken.bacon_swaps
+    halves = [{**only(wrong, way), **only(right, -way)} for way in (HELPFUL, HARMFUL)]
+    return [replace(swap_key(rules), swaps=swaps) for swaps in (wrong, *halves)]
+
+
+def in_whom_a_swap_helps(strategy: StudentStrategy) -> Iterator[Mistake]:
+    key, holds = strategy.key, strategy.rules.swine_swap.holds
+    yield strategy.mistake(
+        "swaps-mixed-up",
+        "Helpful and harmful swaps are mixed up: a swap helps whoever has less before it.",
+        lambda: [replace(key, swaps={position: -way for position, way in key.swaps.items()})],
+    )
+    level = [
+        (other - points, other) for other, points in enumerate(key.bacon) if holds(other, other)
+    ]
+    yield strategy.mistake(
+        "takes-every-swap",
+        "Every swap is taken, without comparing the scores to see whom it helps.",
+        lambda: [
+            replace(key, swaps=dict.fromkeys([*key.swaps, *too], HELPFUL)) for too in ([], level)
+        ],
+    )
+
+
+def constants_as_numbers(strategy: StudentStrategy, key: AnswerKey) -> Mistake:
+    def fits(position: Position, choice: Any) -> bool:
+        was = strategy.ask([position], strategy.key)
+        return was == [choice] and strategy.key.at([position]) != key.at([position])
+
+    changed = " or ".join(name for name in USUAL if key.constants[name] != USUAL[name])
+    cause = (
+        f"This choice stays the same when {changed} changes: the constant is not looked up for "
+        "it. Its value may be written as a number, or copied when the file is loaded."
+    )
+    return Mistake("constants-as-numbers", cause, fits, direct=True)
