@@ -183,7 +183,7 @@ def _error_line(text: str) -> int | None:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            compile(ast.parse(text), "hog.py", "exec", dont_inherit=True)
+            compile(Outline(text).tree, "hog.py", "exec", dont_inherit=True)
     except SyntaxError as error:
         # A missing body is reported at whatever comes next.
         header = re.search(r"indented block after .* on line (\d+)", error.msg)

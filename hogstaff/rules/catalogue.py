@@ -111,7 +111,7 @@ CATALOGUE = [
         (11, 12, 13),
         clause="{n} minus the remainder when the opponent's score is divided by {n}",
         formula="{n} - opponent_score % {n}",
-        reason=lambda n, score: f"{n} - {score % n}, the remainder of {score} ÷ {n}",
+        reason=lambda n, score: f"{n} - {score % n}, the remainder of {score} divided by {n}",
         slips=[
             Slip(
                 "bacon-zero-at-multiple",
@@ -150,6 +150,12 @@ CATALOGUE = [
                 "bacon-without-brackets",
                 "The 2 is added before the last digit is taken, but it is added afterwards.",
                 "(2 + {n} * tens + ones) % 10",
+            ),
+            Slip(
+                "bacon-without-brackets",
+                "The whole score is multiplied by {n}, not just its tens digit. Note that * and // "
+                "are worked out from left to right.",
+                "2 + ({n} * opponent_score // 10 + ones) % 10",
             ),
             Slip(
                 "bacon-wrong-digit",
