@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -12,7 +11,7 @@ from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
 from hogkit.pig import rules
 from hogkit.pig.causes import name_a_fixed_condition
-from hogkit.pig.labels import plain
+from hogkit.pig.labels import numbers_in, plain
 
 TWO_DICE = "rollDice returns a tuple of two fair, independent dice, each from 1 to 6."
 TYPING = "human returns False (hold) for the answer h, and True (roll) for anything else."
@@ -24,10 +23,6 @@ ENDS = "Look up whether that call includes each of its ends."
 ROLLS_TESTED = 7200
 # Chi-squared over 36 cells. Fair dice exceed this less than once in a billion seeds.
 MOST_UNEVEN = 115
-
-
-def numbers_in(text: str) -> Counter[int]:
-    return Counter(map(int, re.findall(r"\d{1,9}", text)))
 
 
 def _rolls(exam: Exam, number: int) -> list[tuple[int, int]]:

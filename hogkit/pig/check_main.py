@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import ast
-from collections.abc import Callable, Sequence
-from itertools import permutations
+from collections.abc import Sequence
 from typing import Any
 
 from hogkit.grading import limits
@@ -13,14 +11,24 @@ from hogkit.grading.outline import TOP_LEVEL
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
 from hogkit.grading.wire import unpack
-from hogkit.pig.announcements import CONFIRMED, UNREAD, credited
+from hogkit.pig.announcements import CONFIRMED, UNREAD
+from hogkit.pig.broken_play import play_is_wrong, verdict_if_play_worked
 from hogkit.pig.causes import name_a_fixed_condition
-from hogkit.pig.games import ENDINGS, STRATEGIES, totals
-from hogkit.pig.main_referee import WINNING_SCORES, Runs, judge_tie, judge_wins, said
-from hogkit.pig.play_referee import meanings
+from hogkit.pig.claims import credited
+from hogkit.pig.games import STRATEGIES
+from hogkit.pig.labels import typed_names, typed_note
+from hogkit.pig.lines_to_paste import lines_for_main
+from hogkit.pig.main_referee import (
+    Judge,
+    Runs,
+    announced,
+    ending_of,
+    judge_tie,
+    judge_wins,
+    may_be_our_answers,
+    ran_to_its_end,
+)
 from hogkit.pig.rules import CAPS
-
-Judge = Callable[[Exam, Runs], tuple[str, Observation]]  # The verdict, and the run that it is on.
 
 CALLING = "main calls play(goalScore, globalMaxTurns, maxRollsPerTurn, strategy1, strategy2)."
 ANNOUNCING = "After play returns, main prints who won, or that it is a tie."
@@ -41,8 +49,7 @@ CAUSES = {
     "tie-not-announced": "A tie is not told apart from a win.",
 }
 KINDS = ["int", "int", "int", "function", "function"]  # Of play's arguments.
-FROM_OUR_ANSWERS = ("ValueError", "KeyError", "IndexError", "AssertionError", "SystemExit")
-MOST_RESULTS, MOST_ANNOUNCEMENTS, MOST_PROMPTS_SHOWN = 80, 8, 12
+MOST_PROMPTS_SHOWN = 12
 
 
 def _observe(exam: Exam, *endings: str) -> list[Observation]:
@@ -55,42 +62,24 @@ def _observe(exam: Exam, *endings: str) -> list[Observation]:
     return runs
 
 
-def _ending(seen: Observation) -> str:
-    return str(seen.asked[1][0])
-
-
-def _show(seen: Observation) -> list[str]:
-    if "arguments" not in seen.facts or not _ending(seen):
-        return ["import runpy", 'runpy.run_path("pig.py", run_name="__main__")']
-    replay = f'replay_main(pig, "{_ending(seen)}")'
-    return ["import pig; from hogkit.pig.replay import replay_main", replay]
-
-
-def _may_be_our_answers(seen: Observation) -> bool:
-    """Whether main was held up by a question that we could not answer to its liking."""
-    asked = len(seen.facts.get("prompts", ())) > seen.facts.get("prompts_so_far", 0)
-    in_a_game = "arguments" in seen.facts and "result" not in seen.facts
-    return asked and not in_a_game and (not seen.trouble or seen.trouble.type in FROM_OUR_ANSWERS)
-
-
 def _crash(seen: Observation, rule: str) -> Failure:
     assert seen.trouble
     failure = seen.student.explain(seen.trouble)
     if seen.facts.get("prompts"):
         failure.what += " The grader tried many answers to its questions, and none got past this."
-    return add_context(failure, seen, _show(seen), rule)
+    return add_context(failure, seen, lines_for_main(seen), rule)
 
 
 def _starts_a_game(exam: Exam, seen: Observation) -> bool:
     """Whether main called play. If not, raise a Failure or leave the check to a TA."""
     if "arguments" in seen.facts:
         return True
-    if _may_be_our_answers(seen) and "play" in exam.student.outline.reaches("main"):
+    if may_be_our_answers(seen) and "play" in exam.student.outline.reaches("main"):
         _refer(exam, "asks questions that the grader can't answer", [seen])
         return False
     if seen.trouble:
         raise _crash(seen, CALLING)
-    raise add_context(Failure("main never called play."), seen, _show(seen), CALLING)
+    raise add_context(Failure("main never called play."), seen, lines_for_main(seen), CALLING)
 
 
 def _refer(exam: Exam, why: str, runs: Runs) -> None:
@@ -98,7 +87,7 @@ def _refer(exam: Exam, why: str, runs: Runs) -> None:
     evidence = {"Prompts, and what was typed": "\n".join(f"{p} [{a}]" for p, a in prompts)}
     for seen in runs:
         if "result" in seen.facts:
-            evidence[f"When {WHEN[_ending(seen)]}"] = said([seen])[0].strip()[:500]
+            evidence[f"When {WHEN[ending_of(seen)]}"] = announced([seen])[0].strip()[:500]
         elif seen.trouble:
             evidence["How it ended"] = "\n".join(exam.student.explain(seen.trouble).traceback)
     exam.refer_to_staff({heading: text for heading, text in evidence.items() if text})
@@ -131,8 +120,8 @@ def calls_play(exam: Exam) -> None:
 def _try_its_own_game(exam: Exam, kinds: list[str], asks: bool) -> None:
     """Give play main's own arguments, which are of these KINDS or hold a strategy of its own."""
     [seen] = _observe(exam, "")
-    handed_on = [_kinds(unpack(call)[2:4]) for call in seen.facts.get("handed_on", ())]
-    play_converts = kinds[:1] == ["str"] and handed_on == [KINDS[:2]]
+    goal_and_cap = (unpack(seen.facts.get("first_turn")) or ())[2:4]
+    play_converts = kinds[:1] == ["str"] and _kinds(goal_and_cap) == ["int", "int"]
     if not seen.trouble and (kinds == KINDS or play_converts):
         return
     failure = _crash(seen, CALLING) if seen.trouble else Failure()
@@ -141,22 +130,17 @@ def _try_its_own_game(exam: Exam, kinds: list[str], asks: bool) -> None:
         failure.function = "main"
     if asks and "str" in kinds[:3]:
         failure.because("number-as-text", "input() gives text, even for digits: use int().")
-    raise add_context(failure, seen, _show(seen), CALLING)
-
-
-def _is_whole(seen: Observation) -> bool:
-    """Whether main got play's result, and nothing stopped it but perhaps our later answers."""
-    return "result" in seen.facts and (not seen.trouble or _may_be_our_answers(seen))
+    raise add_context(failure, seen, lines_for_main(seen), CALLING)
 
 
 def _check(exam: Exam, runs: Runs, needed: Runs, judge: Judge) -> None:
-    """JUDGE what is announced in RUNS, of which the NEEDED must be whole."""
+    """JUDGE what is announced in RUNS, of which the NEEDED must have run to their end."""
     if not all(_starts_a_game(exam, seen) for seen in needed):
         return
-    broken = [seen for seen in needed if not _is_whole(seen)]
+    broken = [seen for seen in needed if not ran_to_its_end(seen)]
     verdict, seen = ("", broken[0]) if broken else judge(exam, runs)
-    if verdict != CONFIRMED and _play_is_wrong(runs):
-        verdict = _with_results_that_it_knows(exam, len(runs), judge) or verdict
+    if verdict != CONFIRMED and play_is_wrong(runs):
+        verdict = verdict_if_play_worked(exam, len(runs), judge) or verdict
     if verdict == UNREAD:
         everything = runs if len(runs) == 3 else [*runs, *_observe(exam, "tie")]
         _refer(exam, "announces the result in a way that the grader can't read", everything)
@@ -164,62 +148,22 @@ def _check(exam: Exam, runs: Runs, needed: Runs, judge: Judge) -> None:
         raise _failure(exam, verdict, seen, runs)
 
 
-def _play_is_wrong(runs: Runs) -> bool:
-    """Whether play gives no result in one of RUNS, the same in two, or starts with Player 2."""
-    whole = [seen for seen in runs if "result" in seen.facts]
-    finals = [totals(ENDINGS[_ending(seen)]) for seen in whole]
-    results = meanings([unpack(seen.facts["result"]) for seen in whole], finals)
-    return len(set(map(repr, results))) < len(runs) or bool(runs[0].facts.get("second_starts"))
-
-
-def _with_results_that_it_knows(exam: Exam, outcomes: int, judge: Judge) -> str:
-    """Return CONFIRMED or UNREAD, if main would get that from a play that worked.
-
-    Our own play can't stand in for that, because a student's results may be any values.
-    """
-    by_words: dict[str, Observation] = {}
-    for value in _possible_results(exam)[:MOST_RESULTS]:
-        [seen] = exam.observe("main", [("first", value)])
-        if seen.trouble and seen.trouble.fatal:
-            return ""
-        if _is_whole(seen) and "second_game" not in seen.facts:
-            by_words.setdefault(seen.printed, seen)
-    found = ""
-    for chosen in permutations([*by_words.values()][:MOST_ANNOUNCEMENTS], outcomes):
-        wins, verdict = judge_wins(exam, chosen)[0], judge(exam, chosen)[0]
-        if verdict == CONFIRMED and wins in (CONFIRMED, UNREAD):
-            return CONFIRMED
-        found = UNREAD if verdict == UNREAD and judge is judge_wins else found
-    return found
-
-
-def _possible_results(exam: Exam) -> list[Any]:
-    outline = exam.student.outline
-    parts = [part for name in ("main", "play") for part in outline.definers.get(name, [])[-1:]]
-    written = [node.value for part in [*parts, *outline.parts] for node in part.all(ast.Constant)]
-    words = [value for value in written if isinstance(value, str) and len(value) <= 20]
-    returned = [line.value for part in parts for line in part.all(ast.Return)]
-    sizes = {len(value.elts) for value in returned if isinstance(value, (ast.Tuple, ast.List))}
-    simple = [*range(-1, 4), None, *dict.fromkeys(words)]
-    scores = [(WINNING_SCORES[0], 0), (0, WINNING_SCORES[0])] * (2 in sizes)
-    return [*scores, *((value,) * max(sizes) if sizes else value for value in simple)]
-
-
 def _failure(exam: Exam, verdict: str, seen: Observation, runs: Runs) -> Failure:
     if not verdict and seen.trouble:
         return _crash(seen, ANNOUNCING)
     if not verdict:
         failure = Failure("The game did not end, so there was no result.")
-        return add_context(failure, seen, _show(seen), ANNOUNCING)
-    words = " ".join(said([seen])[0].split())[:200]
+        return add_context(failure, seen, lines_for_main(seen), ANNOUNCING)
+    words = " ".join(announced([seen])[0].split())[:200]
+    names = typed_names(seen.facts["prompts"], " ".join(announced(runs)))
     failure = Failure(
-        f"When {WHEN[_ending(seen)]}, play returns {unpack(seen.facts['result'])!r} and main "
-        f"prints {repr(words) if words else 'nothing'}.",
-        lines=_show(seen),
+        f"When {WHEN[ending_of(seen)]}, play returns {unpack(seen.facts['result'])!r} and main "
+        f"prints {repr(words) if words else 'nothing'}.{typed_note(names)}",
+        lines=lines_for_main(seen),
         rule=ANNOUNCING,
     ).because(verdict, CAUSES[verdict])
     if line := seen.facts.get("second_game"):
-        what = f"When {WHEN[_ending(seen)]}, main starts a second game, on line {line}."
+        what = f"When {WHEN[ending_of(seen)]}, main starts a second game, on line {line}."
         failure.what, failure.line = what, line
         failure.because(
             "plays-twice",
@@ -228,7 +172,7 @@ def _failure(exam: Exam, verdict: str, seen: Observation, runs: Runs) -> Failure
     elif verdict == "wrong-winner" and _repeats_plays_words(seen):
         failure.function = "play"
         failure.because(verdict, "The words that play returns name the wrong player.")
-    elif len(set(said(runs)[:2])) == 1:
+    elif len(set(announced(runs)[:2])) == 1:
         name_a_fixed_condition(exam, failure)
     return failure
 
@@ -237,24 +181,24 @@ def _repeats_plays_words(seen: Observation) -> bool:
     """Whether play's result names a winner, and main's announcement names the same one."""
     result = unpack(seen.facts["result"])
     named = credited(result, []) if isinstance(result, str) else set()
-    return bool(named) and named == credited(said([seen])[0], [])
+    return bool(named) and named == credited(announced([seen])[0], [])
 
 
 def announces_the_winner(exam: Exam) -> None:
     """Prints who won."""
     runs = _observe(exam, "first", "second")
     _check(exam, runs, runs, judge_wins)
-    if exam.for_review or _play_is_wrong(runs):
+    if exam.for_review or play_is_wrong(runs):
         return
     if runs[0].facts.get("exits"):
         exam.allow("main ends with exit(). That passes, but a return would be better.")
     # A result may be in another form when the turns run out, which main must know as well.
     late = _observe(exam, "first at the limit", "second at the limit")
-    if not _play_is_wrong(late) and all(map(_is_whole, late)):
+    if not play_is_wrong(late) and all(map(ran_to_its_end, late)):
         verdict, seen = judge_wins(exam, late)
         if verdict not in (CONFIRMED, UNREAD):
             others = [runs[seen is late[0]], *_observe(exam, "tie")]
-            if not _play_is_wrong([seen, *others]):
+            if not play_is_wrong([seen, *others]):
                 raise _failure(exam, verdict, seen, late)
 
 
@@ -280,7 +224,7 @@ def runs_only_as_script(exam: Exam) -> None:
     [script] = student.observe("starts_main", [("__main__",)], limits.IMPORT)
     if "called_from" in script.facts:
         return
-    if _may_be_our_answers(script) and "main" in student.outline.reaches(TOP_LEVEL):
+    if may_be_our_answers(script) and "main" in student.outline.reaches(TOP_LEVEL):
         return _refer(exam, "asks questions that the grader can't answer", [script])
     if script.trouble:
         raise _crash(script, GUARD)

@@ -6,57 +6,38 @@ Only the first judges how the scores are kept. The others go by play's own, so a
 from __future__ import annotations
 
 import ast
-from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import combinations
 from random import Random
 from typing import Any
 
-from hogkit.grading.exam import Exam, Trial, add_context, excerpt
+from hogkit.grading.exam import Exam, Trial
 from hogkit.grading.outline import Outline, last_line
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
 from hogkit.grading.wire import unpack
-from hogkit.pig import labels
 from hogkit.pig import play_referee as referee
-from hogkit.pig.check_basics import numbers_in
-from hogkit.pig.check_turn import script_for, show_replay
-from hogkit.pig.games import Script
-from hogkit.pig.play_referee import Case, Evidence, Scores, standing
+from hogkit.pig.games import TurnScript, script_for
+from hogkit.pig.lines_to_paste import lines_as_played, lines_for_play
+from hogkit.pig.play_prints import PRINTS, judge_prints
+from hogkit.pig.play_record import Case, Evidence, Histories, history
+from hogkit.pig.play_results import RESULTS, compare_results
 from hogkit.pig.rules import PLAIN
+from hogkit.pig.scorekeeping import own_histories
 from hogkit.pig.turn_referee import note_pauses
 from hogkit.terminal import count
 
-Histories = list[list[Scores]]  # For each game, the scores at the start and after each turn.
-
-RESULTS = "From what play returns, it can always be told who won, or that it is a tie."
-PRINTS = "play prints each turn's number and both scores, and both final scores."
-OUTCOMES = {1: "Player 1 wins", -1: "Player 2 wins", 0: "it is a tie"}
 SPARE_TURNS = 60
-MOST_SHOWN = 20  # Turns, in the lines to paste.
 
 _BY_SUM = {sum(roll): roll for roll in PLAIN}
 
 
-def _show(arguments: Sequence[int], scripts: Sequence[Script], _: int = 0, more: str = "") -> Any:
-    return show_replay("replay_play", arguments, [step for s in scripts for step in s], more)
+PLAYING = Trial("play", lines_for_play)
+AGAIN = Trial("play_on", lines_for_play)
+ALONE = Trial("play_alone", partial(lines_for_play, alone=True))
 
 
-PLAYING = Trial("play", _show)
-AGAIN = Trial("play_on", _show)
-ALONE = Trial("play_alone", partial(_show, more=", alone=True"))
-
-
-def _as_played(case: Case, seen: Observation) -> list[str]:
-    """Return the lines that replay this game, with any spare turns that it took."""
-    lines: list[str] = _show(
-        case[0], max(case[1], referee.played(case, seen)[:MOST_SHOWN], key=len)
-    )
-    return lines
-
-
-def turn_worth(points: int) -> Script:
+def turn_worth(points: int) -> TurnScript:
     """Return a turn of plain rolls that earns POINTS: 0, or 5 and up."""
     rolls = -(-points // 11)
     sums = [points // rolls + (roll < points % rolls) for roll in range(rolls)]
@@ -134,7 +115,7 @@ def _may_play_again(outline: Outline) -> bool:
 def _judge_alone(case: Case, seen: Observation) -> None:
     seen.result()
     movers = [unpack(turn["arguments"])[:2] for turn in seen.facts["turns"]]
-    due = referee.history(case, seen)[: len(case[1])]
+    due = history(case, seen)[: len(case[1])]
     if movers != [[*(scores[::-1] if n % 2 else scores)] for n, scores in enumerate(due)]:
         what = "When both players have the same strategy, they no longer take turns."
         raise Failure(what).because(
@@ -166,7 +147,7 @@ def stops_at_the_limit(exam: Exam) -> None:
         failure = Failure(
             f"Nobody is near the goal, and the limit is {count(limit, 'turn')}; yours {did} "
             f"{made - endless}.",
-            lines=_as_played(case, seen),
+            lines=lines_as_played(case, seen),
             rule=referee.LIMIT_RULE,
         )
         counts = [(c[0][1], len(s.facts.get("turns", ()))) for c, s in _survey(exam, cases)]
@@ -185,7 +166,7 @@ def stops_at_the_limit(exam: Exam) -> None:
     exam.verify(PLAYING, cases, judge, "")
 
 
-def _ending(goal: int, points: Sequence[int]) -> Case:
+def _game_with_slack(goal: int, points: Sequence[int]) -> Case:
     """Return a game whose result stands even if play counts its turns a little wrongly."""
     runs_out = max(sum(points[::2]), sum(points[1::2])) < goal
     turns = [*points, 0, 0] if runs_out else points
@@ -200,125 +181,37 @@ def _judge_by_its_own_scores(
     for case, seen in evidence:
         exam.judge_one(PLAYING, case, seen, lambda _, seen: referee.judge_finishing(seen), rule)
     try:
-        judge(evidence, [referee.history(*pair) for pair in evidence])
+        judge(evidence, [history(*pair) for pair in evidence])
     except Failure:
-        for history in referee.own_histories(evidence):
+        for own_history in own_histories(evidence):
             try:
-                return judge(evidence, [history(seen) for _, seen in evidence])
+                return judge(evidence, [own_history(seen) for _, seen in evidence])
             except Failure:
                 continue
         raise
-
-
-def _outcome(scores: Scores) -> int:
-    return (scores[0] > scores[1]) - (scores[0] < scores[1])
-
-
-def _compare_results(exam: Exam, evidence: Evidence, histories: Histories, tie: bool) -> None:
-    """Insist that no result could mean either of two outcomes: two wins, or a win and a TIE."""
-    finals = [scores[-1] for scores in histories]
-    values = [seen.value for _, seen in evidence]
-    meanings = referee.meanings(values, finals)
-    outcomes = list(map(_outcome, finals))
-    for that, this in sorted(combinations(range(len(values)), 2), key=max):
-        if (0 in (outcomes[this], outcomes[that])) != tie:
-            continue
-        if outcomes[this] != outcomes[that]:
-            clash = meanings[this] == meanings[that]
-        else:  # A None among other values is a missing return.
-            clash = (values[this] is None) != (values[that] is None)
-        if clash:
-            failure = _clash([evidence[this], evidence[that]], [finals[this], finals[that]])
-            alike = [other == meanings[this] for other in meanings]
-            wanted = {outcomes[this], outcomes[that]}
-            if tie and not failure.diagnosis and alike == [each in wanted for each in outcomes]:
-                failure.because("no-tie", "Equal scores are counted as a win for one player.")
-            raise failure
-    if not ({0} if tie else {1, -1}) <= set(outcomes) or len(set(outcomes)) < 2:
-        what = "a tie" if tie else "a win for each player"
-        raise Failure(f"The games didn't end where they should, so {what} could not be tried.")
-    if not tie and any(isinstance(value, (tuple, list)) for value in values):
-        exam.allow(
-            f"play returns {values[0]!r}. That passes, but who won is all that is asked for."
-        )
-
-
-def _clash(games: Evidence, finals: list[Scores]) -> Failure:
-    told = [
-        f"When {standing(scores)}, {OUTCOMES[_outcome(scores)]}; yours returned {seen.value!r}."
-        for (_, seen), scores in zip(games, finals)
-    ]
-    lines = _as_played(*games[0]) + _as_played(*games[1])[1:]
-    failure, values = Failure(" ".join(told)), [seen.value for _, seen in games]
-    if None in values:
-        failure.because("returns-none", "This way of ending reaches no return with a value.")
-    _, seen = games[values[1] is None]
-    return add_context(failure, seen, lines, RESULTS)
 
 
 def names_the_winner(exam: Exam) -> None:
     """Returns who won."""
     points: list[Any] = [(25,), (9, 25), (9, 6), (6, 9), (9, 8, 0), (8, 9, 0), (9, 19, 11)]
     points += [(19, 20), (5, 0), (0, 5), (9, 6, 0, 5), (5, 9, 6, 0), (0, 0, 25)]
-    cases = [_ending(20, turns) for turns in points]
+    cases = [_game_with_slack(20, turns) for turns in points]
     # The goal is reached on the very last turn.
     cases += [_game(20, 3, (9, 19, 15), SPARE_TURNS), _game(20, 2, (19, 22), SPARE_TURNS)]
-    _judge_by_its_own_scores(exam, cases, partial(_compare_results, exam, tie=False), RESULTS)
+    _judge_by_its_own_scores(exam, cases, partial(compare_results, exam, tie=False), RESULTS)
 
 
 def allows_a_tie(exam: Exam) -> None:
     """Returns a third value for a tie."""
     points: list[Any] = [(25,), (9, 25), (9, 6), (6, 9), (9, 9), (0, 0), (5, 11, 6), (19, 19)]
-    cases = [_ending(20, turns) for turns in points]
-    _judge_by_its_own_scores(exam, cases, partial(_compare_results, exam, tie=True), RESULTS)
-
-
-def _judge_prints(seen: Observation, scores: list[Scores]) -> None:
-    turns, text = seen.facts["turns"], seen.printed
-    # A turn's facts may come before it, in it or after it, so neighbours share the gap between.
-    cuts = [0, *(turn.get(edge, turn["from"]) for turn in turns for edge in ("from", "to"))]
-    cuts.append(len(text))
-    pieces = [labels.plain(text[start:end]) for start, end in zip(cuts, cuts[1:])]
-    windows = ["\n".join(pieces[2 * n : 2 * n + 3]) for n in range(len(turns))]
-    from_zero = all(number in numbers_in(window) for number, window in enumerate(windows))
-    unused = numbers_in(pieces[0])
-    for number, window in enumerate(windows, 1):
-        if number not in numbers_in(window) and not from_zero:
-            what = f"Nothing printed around turn {number} shows that number."
-            raise Failure(what, printed=excerpt(window))
-        # Each printed number counts for one turn only, or the mover's score alone would pass.
-        at_hand = unused + numbers_in(pieces[2 * number - 1])
-        unused = numbers_in(pieces[2 * number])
-        needs = [set(pair) - at_hand.keys() for pair in scores[number - 1 : number + 1]]
-        met = [need for need in needs if need <= unused.keys()]
-        if not met:
-            what = f"Nothing printed for turn {number} shows both scores."
-            raise Failure(f"{what} After it, {standing(scores[number])}.", printed=excerpt(window))
-        unused -= Counter(sorted(met, key=len)[0])
-    if not set(scores[-1]) <= numbers_in(pieces[-1]).keys():
-        raise Failure(f"The final scores are not printed at the end: {standing(scores[-1])}.")
-    typed = seen.facts.get("typed", [])
-    names = labels.typed_names(typed, text)
-    if labels.asks_who_starts(typed, names):
-        names = []
-    if crossed := labels.crossed_scores(pieces, scores, names):
-        raise Failure(
-            f"{standing(crossed[0])}, but that is not what is printed.", printed=excerpt(crossed[1])
-        ).because("scores-crossed", "Each score is printed under the other player's name.")
-
-
-def _judge_all_prints(evidence: Evidence, histories: Histories) -> None:
-    for (case, seen), scores in zip(evidence, histories):
-        try:
-            _judge_prints(seen, scores)
-        except Failure as failure:
-            raise add_context(failure, seen, _as_played(case, seen), PRINTS) from None
+    cases = [_game_with_slack(20, turns) for turns in points]
+    _judge_by_its_own_scores(exam, cases, partial(compare_results, exam, tie=True), RESULTS)
 
 
 def reports_the_game(exam: Exam) -> None:
     """Prints each turn's number and scores, and the final scores."""
     # Long enough, and with scores high enough, that no die can pass for a turn or a score.
     long = [33, 41, *[0, 22, 19, 0] * 4]
-    cases = [_ending(60, (33, 41, 29)), _ending(60, (33, 41, 0, 29))]
-    cases += [_game(500, 3, (33, 41, 29), SPARE_TURNS), _ending(500, long)]
-    _judge_by_its_own_scores(exam, cases, _judge_all_prints, PRINTS)
+    cases = [_game_with_slack(60, (33, 41, 29)), _game_with_slack(60, (33, 41, 0, 29))]
+    cases += [_game(500, 3, (33, 41, 29), SPARE_TURNS), _game_with_slack(500, long)]
+    _judge_by_its_own_scores(exam, cases, judge_prints, PRINTS)

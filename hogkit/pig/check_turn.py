@@ -6,40 +6,19 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import product
 from random import Random
-from typing import Any
 
 from hogkit.grading.exam import Exam, Trial
 from hogkit.grading.student import Observation
 from hogkit.pig import turn_record
-from hogkit.pig.games import Script
+from hogkit.pig.games import script_for
+from hogkit.pig.lines_to_paste import lines_for_turn
 from hogkit.pig.rules import BUSTS, CAPS, DOUBLES, PLAIN, ROLLS
 from hogkit.pig.turn_record import Case, TurnRecord
 from hogkit.pig.turn_referee import TurnReferee, judge_whom_it_asks, note_pauses
-from hogkit.terminal import wrap
 
 ROOMY = (0, 7, 500, 10)  # turn's first four arguments, where neither goal nor cap matters.
 
-
-def show_replay(name: str, arguments: Sequence[int], script: Script, more: str = "") -> list[str]:
-    steps = ", ".join(str(step).replace(" ", "") for step in script)
-    call = wrap(f"{tuple(arguments)}, [{steps}]{more})", f"{name}(pig, ", 74)
-    return [f"import pig; from hogkit.pig.replay import {name}", *call]
-
-
-TURNING = Trial("turn", lambda *case: show_replay("replay_turn", *case))
-
-
-def script_for(rolls: Sequence[tuple[int, int]], cap: int = 10) -> Script:
-    """Return the turn that makes these ROLLS if it can, and holds after the last if it may."""
-    script: list[tuple[Any, ...]] = []
-    for number, roll in enumerate(rolls[:cap], 1):
-        choice = ("roll" if number < len(rolls) else "hold",)
-        script.append(roll + choice if roll in PLAIN and number < cap else roll)
-        if roll in BUSTS:
-            return script
-    # Doubles can't be held, so an ordinary roll follows them.
-    stranded = rolls[-1] in DOUBLES and len(rolls) < cap
-    return script_for([*rolls, PLAIN[0]], cap) if stranded else script
+TURNING = Trial("turn", lines_for_turn)
 
 
 def _every_kind(scores: Sequence[int], caps: Sequence[int]) -> list[Case]:

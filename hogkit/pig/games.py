@@ -8,16 +8,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from hogkit.pig.rules import BUSTS, POINTS
+from hogkit.pig.rules import BUSTS, DOUBLES, PLAIN, POINTS
 
-Script = Sequence[tuple[Any, ...]]
+TurnScript = Sequence[tuple[Any, ...]]
 
 STRATEGIES = ("human", "holdIfWinning", "alwaysHold", "alwaysRoll")  # The assignment's own.
-BUST: Script = [(1, 2)]
-BIG_TURN: Script = [(6, 5, "roll")] * 4 + [(6, 5, "hold")]
+BUST: TurnScript = [(1, 2)]
+BIG_TURN: TurnScript = [(6, 5, "roll")] * 4 + [(6, 5, "hold")]
 
 # The games that main is given. The loser stays on 0, which is short of any goal that main may have.
-STAGED_GAME = (100, 6, 10)
+FIXED_SETTINGS = (100, 6, 10)  # The goal, the turn limit and the cap.
 ENDINGS = {
     ending: [*turns, *[BUST] * 20]
     for ending, turns in {
@@ -30,26 +30,39 @@ ENDINGS = {
 }
 
 
-def gathered(script: Script) -> int:
+def gathered(script: TurnScript) -> int:
     return sum(POINTS[step[:2]] for step in script)
 
 
-def worth(script: Script) -> int:
+def worth(script: TurnScript) -> int:
     """Return what a whole turn on record was worth."""
     return 0 if script[-1][:2] in BUSTS else gathered(script)
 
 
-def totals(scripts: Sequence[Script]) -> tuple[int, int]:
+def totals(scripts: Sequence[TurnScript]) -> tuple[int, int]:
     """Return each player's score after these turns."""
     return sum(map(worth, scripts[::2])), sum(map(worth, scripts[1::2]))
 
 
-def spare_turns(number: int) -> list[Script]:
+def script_for(rolls: Sequence[tuple[int, int]], cap: int = 10) -> TurnScript:
+    """Return the turn that makes these ROLLS if it can, and holds after the last if it may."""
+    script: list[tuple[Any, ...]] = []
+    for number, roll in enumerate(rolls[:cap], 1):
+        choice = ("roll" if number < len(rolls) else "hold",)
+        script.append(roll + choice if roll in PLAIN and number < cap else roll)
+        if roll in BUSTS:
+            return script
+    # Doubles can't be held, so an ordinary roll follows them.
+    stranded = rolls[-1] in DOUBLES and len(rolls) < cap
+    return script_for([*rolls, PLAIN[0]], cap) if stranded else script
+
+
+def spare_turns(number: int) -> list[TurnScript]:
     """Return turns for a play that goes on too long. At first they leave the scores alone."""
     return [BUST if turn < 12 else BIG_TURN for turn in range(number)]
 
 
-def answer(script: Script, rolled: int) -> bool:
+def answer(script: TurnScript, rolled: int) -> bool:
     """Return what a strategy says after ROLLED rolls.
 
     Where there is no choice it says what the rules forbid, to show whether it is obeyed.

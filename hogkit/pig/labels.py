@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import product
 
@@ -32,6 +33,10 @@ def words_in(text: str) -> list[str]:
     return re.findall(_WORD, text.lower())
 
 
+def numbers_in(text: str) -> Counter[int]:
+    return Counter(map(int, re.findall(r"\d{1,9}", text)))
+
+
 def _is_short(between: Sequence[str]) -> bool:
     """Whether a label and a number, with these words BETWEEN them, belong together."""
     characters = len(re.findall(f"[{_UNSPACED}]", "".join(between)))
@@ -47,6 +52,11 @@ def typed_names(typed: Sequence[Sequence[str]], printed: str) -> list[str]:
     numbers = [re.findall(r"\b(?:1|2|one|two|first|second)\b", prompts[n].lower()) for n in names]
     second_first = len(names) == 2 and numbers[0][-1:] in (["2"], ["two"], ["second"])
     return names[::-1] if second_first and numbers[1][-1:] != numbers[0][-1:] else names
+
+
+def typed_note(names: Sequence[str]) -> str:
+    """Return a sentence to add to a failure that quotes NAMES, which the student never chose."""
+    return f" The grader typed {' and '.join(map(str.title, names))} when asked." if names else ""
 
 
 def asks_who_starts(typed: Sequence[Sequence[str]], names: Collection[str]) -> bool:

@@ -3,20 +3,39 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from hogkit.grading.exam import Exam
 from hogkit.grading.student import Observation
 from hogkit.pig import announcements, labels
-from hogkit.pig.announcements import CONFIRMED, MOST_READ, UNREAD
+from hogkit.pig.announcements import CONFIRMED, UNREAD
+from hogkit.pig.claims import MOST_READ
 from hogkit.pig.games import ENDINGS, totals
 
 Runs = Sequence[Observation]  # Player 1 wins, Player 2 wins, and perhaps a tie.
+Judge = Callable[[Exam, Runs], tuple[str, Observation]]  # The verdict, and the run that it is on.
 
+FROM_OUR_ANSWERS = ("ValueError", "KeyError", "IndexError", "AssertionError", "SystemExit")
 WINNING_SCORES = [totals(ENDINGS[ending])[0] for ending in ("first", "first at the limit")]
 
 
-def said(runs: Runs) -> list[str]:
+def ending_of(seen: Observation) -> str:
+    return str(seen.asked[1][0])
+
+
+def may_be_our_answers(seen: Observation) -> bool:
+    """Whether main was held up by a question that we could not answer to its liking."""
+    asked = len(seen.facts.get("prompts", ())) > seen.facts.get("prompts_so_far", 0)
+    in_a_game = "arguments" in seen.facts and "result" not in seen.facts
+    return asked and not in_a_game and (not seen.trouble or seen.trouble.type in FROM_OUR_ANSWERS)
+
+
+def ran_to_its_end(seen: Observation) -> bool:
+    """Whether main got play's result, and nothing stopped it but perhaps our later answers."""
+    return "result" in seen.facts and (not seen.trouble or may_be_our_answers(seen))
+
+
+def announced(runs: Runs) -> list[str]:
     """Return what main printed after each game. In a series, the first is enough if it tells."""
     stages = [[*seen.facts.get("said", ()), seen.printed] for seen in runs]
     first_tells = len({each[0] for each in stages}) > 1
@@ -35,7 +54,7 @@ def _people(seen: Observation) -> list[int]:
 
 def _labellings(exam: Exam, runs: Runs) -> Iterator[tuple[labels.Labels, bool]]:
     """Yield each way of telling who is who, and whether it is sure enough to fail main by."""
-    facts, wins, people = runs[0].facts, said(runs)[:2], _people(runs[0])
+    facts, wins, people = runs[0].facts, announced(runs)[:2], _people(runs[0])
     games = [labels.plain(seen.facts["game"]) for seen in runs[:2]]
     functions = [str(name).lower() for name in facts["strategies"]]
     known = dict(zip(functions, (1, 2))) if len(set(functions)) == 2 else {}
@@ -84,7 +103,7 @@ def _assigned_texts(exam: Exam) -> str:
 
 
 def judge_wins(exam: Exam, runs: Runs) -> tuple[str, Observation]:
-    texts, found = said(runs)[:2], (UNREAD, runs[0])
+    texts, found = announced(runs)[:2], (UNREAD, runs[0])
     for names, sure in _labellings(exam, runs):
         if not sure and found[0] != UNREAD:
             break
@@ -101,6 +120,6 @@ def judge_wins(exam: Exam, runs: Runs) -> tuple[str, Observation]:
 
 
 def judge_tie(exam: Exam, runs: Runs) -> tuple[str, Observation]:
-    names = labels.typed_names(runs[2].facts["prompts"], " ".join(said(runs)))
-    *wins, tie = (announcements.with_numbers(t, dict(zip(names, (1, 2)))) for t in said(runs))
+    names = labels.typed_names(runs[2].facts["prompts"], " ".join(announced(runs)))
+    *wins, tie = (announcements.with_numbers(t, dict(zip(names, (1, 2)))) for t in announced(runs))
     return announcements.judge_tie(tie, wins, _people(runs[2])), runs[2]

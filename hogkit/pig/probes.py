@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-import builtins
-import dis
-from functools import cache
-from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from hogkit.grading import probes
 from hogkit.grading.harness import Facts, Harness, StopCase
-from hogkit.pig.games import Script, spare_turns
-from hogkit.pig.rigging import Rigging
-from hogkit.pig.staging import Names, Staging, copied, data_in, is_same, perform, rehearsed
-from hogkit.pig.typist import Coverage, Plan, Tried, Typist, search
+from hogkit.pig.answer_search import PlanResult, TrialRuns, find_answers
+from hogkit.pig.games import TurnScript, spare_turns
+from hogkit.pig.main_run import MainRun
+from hogkit.pig.script_setup import find_setup
+from hogkit.pig.scripted_game import ScriptedGame
+from hogkit.pig.typist import AnswerPlan, Typist
+from hogkit.pig.variables import A_VARIABLE, Names, copied, data_in, globals_used_by, is_same
 
-_GAME = {"main", "play", "turn", "human"}
-_A_VARIABLE = "<a variable>"
-MOST_REPORTED = 20  # Prompts.
+_GAME_FUNCTIONS = {"main", "play", "turn", "human"}
+MOST_PROMPTS_REPORTED = 20
 
 
 def prepare(harness: Harness) -> None:
@@ -29,7 +27,7 @@ def load(harness: Harness, facts: Facts, module: str, text: str, stand_ins: str)
 
     def import_with(typist: Typist) -> None:
         def answer() -> str:
-            if _GAME.isdisjoint(name for _, name in harness.here()):
+            if _GAME_FUNCTIONS.isdisjoint(name for _, name in harness.here()):
                 try:
                     return typist.answer()
                 except StopCase:
@@ -40,12 +38,12 @@ def load(harness: Harness, facts: Facts, module: str, text: str, stand_ins: str)
         harness.answer = answer
         probes.load(harness, facts, module, text, stand_ins)
 
-    def attempt(plan: Plan, coverage: Coverage) -> Tried:
+    def attempt(plan: AnswerPlan, trials: TrialRuns) -> PlanResult:
         typist, imported = Typist(harness, plan), False
-        with coverage.trial():
+        with trials.trial():
             import_with(typist)
             imported = True
-        return Tried(typist, [imported])
+        return PlanResult(typist, [imported])
 
     typist = Typist(harness, {})
     try:
@@ -53,56 +51,31 @@ def load(harness: Harness, facts: Facts, module: str, text: str, stand_ins: str)
     except (Exception, SystemExit):
         if not typist.typed:
             raise
-        import_with(Typist(harness, search(harness, attempt).typist.plan))
+        import_with(Typist(harness, find_answers(harness, attempt).typist.plan))
     harness.kept.update({"stand-ins": stand_ins, "imported": copied(harness.names)})
 
 
-def _set_up(harness: Harness, name: str, afresh: bool = False) -> tuple[Typist, Names]:
+def _supply_variables(harness: Harness, name: str, afresh: bool = False) -> tuple[Typist, Names]:
     """Give the function NAME the variables that the script has set by the time it is called.
 
     Those that the import set stay as the last case left them, unless AFRESH.
     """
-    needs = _needs(harness, name)
-    if _A_VARIABLE not in needs and not (name == "play" and "input" in needs):
+    needs = globals_used_by(harness, name)
+    if A_VARIABLE not in needs and not (name == "play" and "input" in needs):
         return Typist(harness, {}), {}  # As with most files, the script needn't be run.
-    rehearsal = rehearsed(harness)
+    setup = find_setup(harness)
     variables = {
         **(data_in(harness.kept["imported"]) if afresh else {}),
-        **({} if name == "play" else rehearsal.later),
-        **rehearsal.variables,
+        **({} if name == "play" else setup.later_variables),
+        **setup.variables,
     }
     for variable, value in copied(variables).items():
         harness.replace(variable, value)
-    return Typist(harness, rehearsal.plan, rehearsal.typed), variables
-
-
-def _needs(harness: Harness, name: str) -> set[str]:
-    """Return the globals that NAME may use, and _A_VARIABLE if one is not a function or module."""
-    found: set[str] = harness.kept.setdefault(f"{name} needs", set())
-    waiting: list[Any] = [] if found else [name]
-    while waiting:
-        item = waiting.pop()
-        if isinstance(item, CodeType):
-            waiting += _globals_in(item)
-        elif item not in found:
-            found.add(item)
-            value = harness.names.get(item, builtins if item in vars(builtins) else None)
-            if isinstance(value, FunctionType) and value.__globals__ is harness.names:
-                waiting.append(value.__code__)
-            elif not isinstance(value, (FunctionType, BuiltinFunctionType, MethodType, ModuleType)):
-                found.add(_A_VARIABLE)
-    return found
-
-
-@cache
-def _globals_in(code: CodeType) -> list[Any]:
-    """Return the global names that CODE reads, and the code of the functions inside it."""
-    names = [step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"]
-    return [*names, *(const for const in code.co_consts if isinstance(const, CodeType))]
+    return Typist(harness, setup.plan, setup.typed), variables
 
 
 def human(harness: Harness, facts: Facts, scores: tuple[int, ...], typed: str) -> Any:
-    _set_up(harness, "human")
+    _supply_variables(harness, "human")
     facts["prompts"] = 0
 
     def type_it() -> str:
@@ -116,34 +89,34 @@ def human(harness: Harness, facts: Facts, scores: tuple[int, ...], typed: str) -
     return harness.call("human", *scores)
 
 
-def turn(harness: Harness, facts: Facts, arguments: tuple[int, ...], script: Script) -> Any:
-    typist, _ = _set_up(harness, "turn")
+def turn(harness: Harness, facts: Facts, arguments: tuple[int, ...], script: TurnScript) -> Any:
+    typist, _ = _supply_variables(harness, "turn")
     typist.in_a_game = True
-    rigging = Rigging(harness, facts, typist, _needs(harness, "turn"))
-    rigging.start(script, facts)
-    return harness.call("turn", *arguments, rigging.strategy("strategy"))
+    game = ScriptedGame(harness, facts, typist, globals_used_by(harness, "turn"))
+    game.start(script, facts)
+    return harness.call("turn", *arguments, game.strategy("strategy"))
 
 
 def play(
     harness: Harness,
     facts: Facts,
     arguments: Any,
-    scripts: list[Script],
+    scripts: list[TurnScript],
     spare: int,
     *,
     alone: bool = False,
     afresh: bool = True,
 ) -> Any:
     """Have each call of turn follow the next of SCRIPTS, and then put up with SPARE more."""
-    typist, variables = _set_up(harness, "play", afresh)
-    rigging = Rigging(harness, facts, typist, _needs(harness, "play"))
-    rigging.follow([*scripts, *spare_turns(spare)])
-    first = rigging.strategy("strategy1")
-    second = first if alone else rigging.strategy("strategy2")
-    chance = harness.chance_used() if "rehearsal" in harness.kept else None
+    typist, variables = _supply_variables(harness, "play", afresh)
+    game = ScriptedGame(harness, facts, typist, globals_used_by(harness, "play"))
+    game.follow([*scripts, *spare_turns(spare)])
+    first = game.strategy("strategy1")
+    second = first if alone else game.strategy("strategy2")
+    chance = harness.chance_used() if "setup" in harness.kept else None
     result = harness.call("play", *arguments, first, second)
     if (typed := typist.earlier + typist.typed) and chance == harness.chance_used():
-        facts["typed"] = typed[:MOST_REPORTED]
+        facts["typed"] = typed[:MOST_PROMPTS_REPORTED]
     if changed := [n for n, was in variables.items() if not is_same(was, harness.names.get(n))]:
         facts["changes"] = changed
     # A record of the student's own class is told by its fields.
@@ -162,11 +135,11 @@ def play_on(harness: Harness, facts: Facts, *case: Any) -> Any:
 
 
 def main(harness: Harness, facts: Facts, ending: str, *forced: Any) -> None:
-    """Run the script, and so main. See Staging for the game that it gets."""
-    rehearsal = rehearsed(harness)
-    perform(Staging(harness, facts, rehearsal.plan, ending, forced), rehearsal)
+    """Run the script, and so main. See MainRun for the game that it gets."""
+    setup = find_setup(harness)
+    MainRun(harness, facts, setup.plan, ending, forced).start(setup.reaches_main, setup.variables)
 
 
 def starts_main(harness: Harness, facts: Facts, name: str) -> None:
     """Run the file with this __name__, and note the line from which main is called, if it is."""
-    Staging(harness, facts, rehearsed(harness).plan, "").as_script(name, until_main=True)
+    MainRun(harness, facts, find_setup(harness).plan, "").as_script(name, until_main=True)

@@ -8,26 +8,28 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from hogkit.pig.games import ENDINGS, STAGED_GAME, Script, answer
-from hogkit.pig.script import run_script
+from hogkit.pig.games import ENDINGS, FIXED_SETTINGS, TurnScript, answer
+from hogkit.pig.top_level import run_script
 from hogkit.prompts import Names, replaced
+
+BOTH_STRATEGIES = ["strategy1", "strategy2"]
 
 
 class _Finished(BaseException):
     """The replay has gone as far as it should."""
 
 
-def replay_turn(pig: ModuleType, arguments: Sequence[int], script: Script) -> None:
+def replay_turn(pig: ModuleType, arguments: Sequence[int], script: TurnScript) -> None:
     """Run pig.turn, with these first four ARGUMENTS, and print what it does."""
     _replay_call(pig, "turn", arguments, ["strategy"], script)
 
 
 def replay_play(
-    pig: ModuleType, arguments: Sequence[int], script: Script, alone: bool = False
+    pig: ModuleType, arguments: Sequence[int], script: TurnScript, alone: bool = False
 ) -> None:
     """Run pig.play, with these first three ARGUMENTS. If ALONE, one strategy has both seats."""
     _replay_call(
-        pig, "play", arguments, ["strategy1", "strategy1" if alone else "strategy2"], script
+        pig, "play", arguments, BOTH_STRATEGIES[:1] * 2 if alone else BOTH_STRATEGIES, script
     )
 
 
@@ -37,9 +39,10 @@ def replay_main(pig: ModuleType, ending: str) -> None:
 
     def at_main(main: Callable[[], Any]) -> None:
         def play(*args: Any, **kwargs: Any) -> Any:
-            names["play"] = real
+            names["play"] = _reported("play", real)
             script = [step for turn in ENDINGS[ending] for step in turn]
-            return _replay(names, "play", STAGED_GAME, ["strategy1", "strategy2"], script, args[5:])
+            with replaced(names, play=real):
+                return _replay(names, "play", FIXED_SETTINGS, BOTH_STRATEGIES, script, args[5:])
 
         real = names["play"]
         with replaced(names, play=play):
@@ -79,12 +82,23 @@ def _replay_call(pig: ModuleType, name: str, *case: Any) -> None:
             _replay(vars(pig), name, *case)
 
 
+def _reported(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    """Return FUNCTION, but printing each of its calls."""
+
+    def report(*args: Any, **named: Any) -> Any:
+        shown = [getattr(value, "__name__", repr(value)) for value in (*args, *named.values())]
+        print(f"[{name}({', '.join(shown)}) is called]")
+        return function(*args, **named)
+
+    return report
+
+
 def _replay(
     names: Names,
     name: str,
     arguments: Sequence[int],
     labels: list[str],
-    script: Script,
+    script: TurnScript,
     extras: Sequence[Any] = (),
 ) -> Any:
     rolled = 0
@@ -103,10 +117,14 @@ def _replay(
             print(f"[{label}{(*scores, *named.values())} returns {answer(script, rolled)}]")
             return answer(script, rolled)
 
+        strategy.__name__ = label
         return strategy
 
     strategies = {label: make_strategy(label) for label in labels}
-    with replaced(names, rollDice=roll_dice):
+    watched = (
+        {"turn": _reported("turn", names["turn"])} if name == "play" and "turn" in names else {}
+    )
+    with replaced(names, rollDice=roll_dice, **watched):
         result = names[name](*arguments, *(strategies[label] for label in labels), *extras)
     print(f"[{name} returns {result!r}]")
     return result

@@ -9,9 +9,9 @@ from hogkit.grading.student import Observation
 from hogkit.grading.wire import unpack
 from hogkit.pig import rules
 from hogkit.pig.causes import GOES_ON, STOPS
-from hogkit.pig.games import Script, gathered
+from hogkit.pig.games import TurnScript, gathered
 
-Case = tuple[tuple[int, ...], Script]  # turn's first four arguments, and its rolls.
+Case = tuple[tuple[int, ...], TurnScript]  # turn's first four arguments, and its rolls.
 
 BUST, CAP, DOUBLES, CHOICE = "a single 1", "the cap", "doubles", "a choice"
 
@@ -20,7 +20,7 @@ class AfterRoll(NamedTuple):
     """One roll of a recorded turn, and what the student's code did next."""
 
     arguments: Sequence[int]
-    script: Script  # As far as this roll.
+    script: TurnScript  # As far as this roll.
     is_last: bool  # By the rules.
     went_on: bool
     asks: list[list[Any]]  # The arguments of each call of a strategy.

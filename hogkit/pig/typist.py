@@ -1,15 +1,14 @@
-"""Inside the worker: answering a program's questions, and searching for answers that it takes."""
+"""Inside the worker: answering a program's questions, as a person at the keyboard might."""
 
 from __future__ import annotations
 
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from itertools import islice, zip_longest
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from types import CodeType, FrameType, FunctionType
-from typing import Any, NamedTuple, Optional
+from typing import Any, Optional
 
 from hogkit.grading.harness import Harness, StopCase
 from hogkit.grading.watchdog import places, student_frames
@@ -18,58 +17,55 @@ from hogkit.pig.labels import NAMES
 USUAL = ["5", "50", "2", "1", "y", "n", ""]
 UNUSUAL = ["100", "10", "0", "yes", "no", "q", "50 50 5", "50,50,5"]
 MOST_PROMPTS, MOST_CHOICES, MOST_REPEATS, LONGEST_ANSWER = 1000, 60, 8, 20
-LIKELY_CHOICES = 20
-# Steps are lines and calls, counted so that a search ends the same way on any machine.
-STEPS_IN_A_RUN, STEPS_IN_A_SEARCH = 100_000, 1_000_000
 
-Site = tuple[Any, ...]
-"""One question: the lines that led to it, and its prompt."""
-Plan = dict[Optional[Site], tuple[str, bool]]
-"""The answer to begin with at each site, or with None at any other, and whether to keep to it."""
+Prompt = tuple[Any, ...]
+"""One question: the lines that led to it, and its words."""
+AnswerPlan = dict[Optional[Prompt], tuple[str, bool]]
+"""The first answer for each prompt, or under None for any other, and whether to keep to it."""
 
 
 class Typist:
     """Answers each prompt with a name or as PLAN says, and a repeated one with its next choice."""
 
     def __init__(
-        self, harness: Harness, plan: Plan, earlier: Sequence[tuple[str, str]] = ()
+        self, harness: Harness, plan: AnswerPlan, earlier: Sequence[tuple[str, str]] = ()
     ) -> None:
         self.harness = harness
         self.plan = plan
         self.typed: list[tuple[str, str]] = []  # Each prompt, and its answer.
         self.earlier = list(earlier)  # The same, from before it took over.
-        self.choices: dict[Site, list[str]] = {}
-        self.times: dict[Site, int] = defaultdict(int)
-        self.repeated: set[Site] = set()
+        self.choices: dict[Prompt, list[str]] = {}
+        self.times: dict[Prompt, int] = defaultdict(int)
+        self.repeated: set[Prompt] = set()
         self.in_a_game = False  # Then a prompt is likely to be a pause, which Enter ends.
-        self._since_a_roll: set[Site] = set()
+        self._since_a_roll: set[Prompt] = set()
         self._read = ""
 
-    def site(self) -> Site:
+    def current_prompt(self) -> Prompt:
         """Return the question now being asked. It is the same wherever main or play was called."""
         calls = places(student_frames(sys._getframe(), self.harness.filename))
         starts = [n for n, (_, name) in enumerate(calls) if name in ("main", "play")]
-        prompt = re.sub(r"\d+", "", self.harness.output.text()[-200:].rpartition("\n")[2])
-        return (*dict.fromkeys(calls[max(starts, default=0) :]), prompt)
+        words = re.sub(r"\d+", "", self.harness.output.text()[-200:].rpartition("\n")[2])
+        return (*dict.fromkeys(calls[max(starts, default=0) :]), words)
 
     def answer(self) -> str:
         """Return the next answer, or raise StopCase if there is nothing left to try."""
-        site, screen = self.site(), self.harness.output.text()
+        prompt, screen = self.current_prompt(), self.harness.output.text()
         shown, self._read = screen.removeprefix(self._read)[-600:], screen
-        is_a_pause = self.in_a_game and not self.times[site]
-        if site not in self.choices and not is_a_pause:
-            self.choices[site] = self._choices(shown, screen[-600:])
-        choices = self.choices.get(site, [""])
-        first, fixed = self.plan.get(site) or self.plan.get(None) or (choices[0], False)
-        most = MOST_REPEATS if fixed else len(choices)
-        if self.times[site] >= most or len(self.typed) >= MOST_PROMPTS:
+        is_a_pause = self.in_a_game and not self.times[prompt]
+        if prompt not in self.choices and not is_a_pause:
+            self.choices[prompt] = self._choices(shown, screen[-600:])
+        choices = self.choices.get(prompt, [""])
+        first, keeps_to_it = self.plan.get(prompt) or self.plan.get(None) or (choices[0], False)
+        most = MOST_REPEATS if keeps_to_it else len(choices)
+        if self.times[prompt] >= most or len(self.typed) >= MOST_PROMPTS:
             raise StopCase
         start = choices.index(first) if first in choices else 0
-        answer = first if fixed else choices[(start + self.times[site]) % len(choices)]
-        if self.times[site]:
-            self.repeated.add(site)
-        self.times[site] += 1
-        self._since_a_roll.add(site)
+        answer = first if keeps_to_it else choices[(start + self.times[prompt]) % len(choices)]
+        if self.times[prompt]:
+            self.repeated.add(prompt)
+        self.times[prompt] += 1
+        self._since_a_roll.add(prompt)
         self.typed.append((" ".join(shown.split())[-100:], answer))
         return answer
 
@@ -125,98 +121,3 @@ def _texts(values: Iterable[Any], depth: int) -> Iterator[str]:
             yield from _texts(value, depth - 1)
         elif type(value) in (set, frozenset) and depth:
             yield from sorted(_texts(value, depth - 1))
-
-
-class Coverage:
-    """Trial runs: it notes how far each one gets, and lets none of them fail or go on for long."""
-
-    def __init__(self, harness: Harness) -> None:
-        self.harness = harness
-        self.steps = 0
-        self.reached: set[object] = set()
-        self._run_ends = 0
-
-    @contextmanager
-    def trial(self) -> Iterator[None]:
-        self._run_ends = self.steps + STEPS_IN_A_RUN
-        tracer = sys.gettrace()
-        with self.harness.for_now():
-            self.harness.replace("stop", _leave, vars(self.harness))
-            self.harness.clear_screen()
-            sys.settrace(self._call)
-            try:
-                yield
-            except BaseException as error:
-                step = error.__traceback__
-                while step:  # To fail later in the same line is progress too.
-                    if step.tb_frame.f_code.co_filename == self.harness.filename:
-                        self.reached.add((step.tb_lineno, step.tb_lasti))
-                    step = step.tb_next
-            finally:
-                sys.settrace(tracer)
-        self.harness.clear_screen()
-
-    def _call(self, frame: FrameType, event: str, _: object) -> Any:
-        self.steps += 1
-        return self._line if frame.f_code.co_filename == self.harness.filename else None
-
-    def _line(self, frame: FrameType, event: str, _: object) -> Any:
-        self.steps += 1
-        self.reached.add(frame.f_lineno)
-        if self.steps > self._run_ends:
-            raise StopCase
-        return self._line
-
-
-def _leave(trouble: object) -> None:
-    raise StopCase
-
-
-class Tried(NamedTuple):
-    """How one plan went."""
-
-    typist: Typist
-    stages: list[bool]  # What it achieved, the most important first.
-    found: Any = None  # Whatever else the caller wants of the best plan.
-
-
-def search(harness: Harness, attempt: Callable[[Plan, Coverage], Tried]) -> Tried:
-    """Return the plan that gets through every stage, or else the one that gets furthest.
-
-    One answer is changed at a time, and any change that reaches new code is followed up first.
-    """
-    coverage = Coverage(harness)
-    known: set[object] = set()
-    results: list[tuple[list[bool], int, Tried]] = []
-    waiting: list[Iterator[Plan]] = [iter([{}])]
-    while waiting and coverage.steps < STEPS_IN_A_SEARCH:
-        plan = next(waiting[-1], None)
-        if plan is None:
-            waiting.pop()
-            continue
-        coverage.reached = set()
-        tried = attempt(plan, coverage)
-        if all(tried.stages):
-            return tried
-        # Until a run ends well, the one that ran more lines is nearer to what stops it.
-        results.append((tried.stages, 0 if all(tried.stages[:2]) else len(coverage.reached), tried))
-        news = {*coverage.reached, *tried.typist.choices, tuple(tried.stages)} - known
-        if news:
-            known |= news
-            waiting.append(_changes(tried.typist))
-    return max(results, key=lambda result: result[:2])[2]
-
-
-def _changes(typist: Typist) -> Iterator[Plan]:
-    """Yield the plans one change away. The latest question is the likeliest to be at fault."""
-    sites = list(typist.choices)[::-1]
-    tries: list[list[tuple[Site | None, str]]]
-    tries = [[(site, answer) for answer in typist.choices[site]] for site in sites]
-    # The last is for answers that are all checked at once.
-    tries += [[(None, answer) for answer in USUAL]] * (len(sites) > 1)
-    in_turns = (pair for rank in zip_longest(*tries) for pair in rank if pair)
-    latest = [pair for own in tries[:1] for pair in own[:LIKELY_CHOICES]]
-    for site, answer in dict.fromkeys([*latest, *in_turns]):
-        yield {**typist.plan, site: (answer, True)}
-        if (site, answer) in latest and site in typist.repeated:
-            yield {**typist.plan, site: (answer, False)}

@@ -304,6 +304,8 @@ def test_a_main_that_prints_the_bare_result_does_not_announce_a_tie():
         (6, ("second < goalScore", "second <= goalScore"), "The replay stops here."),
         (6, ("if first == second:", "if False:"), "Final scores: 9 9 [play returns 'two']"),
         (6, ("turns % 2 == 1", "(strategy2, strategy1)[turns % 2] == strategy1"), "[strategy1(6, 9, 0, 20)"),
+        (6, ("maxRollsPerTurn, strategy1)", "globalMaxTurns, strategy1)"), "[turn(0, 0, 20, 50, strategy1) is called]"),
+        (7, ('result == "one"', 'play(1, 1, 2, alwaysHold, alwaysHold) == "one"'), "[play(1, 1, 2, alwaysHold, alwaysHold) is called]"),
         (7, ('if result == "tie":', "if False:"), "[play returns 'tie'] You win!"),
     ],
 )  # fmt: skip

@@ -116,6 +116,11 @@ def test_a_crash_in_the_game_that_main_asks_for_is_shown():
     assert "TypeError: '<' not supported" in told(verdict("pig", WRONG["number-as-text"][1], 7))
 
 
+def test_a_failure_that_quotes_our_names_says_that_we_typed_them():
+    result = verdict("pig", WRONG["wrong-winner"][1], 7)
+    assert "'Otto wins'. The grader typed Zelda and Otto when asked." in flat(told(result))
+
+
 def test_the_names_beside_the_scores_show_a_wrong_winner():
     text = program(PLAY + SAY_NAME.replace("a, b", "b, a"), top="a, b = 'Ann', 'Bo'")
     text = edited(text, ('"Final scores:", first, second', "a, first, b, second"))

@@ -6,13 +6,13 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from hogkit.grading.harness import Facts, Harness, StopCase
-from hogkit.pig.games import STRATEGIES, Script, answer
+from hogkit.pig.games import STRATEGIES, TurnScript, answer
 from hogkit.pig.typist import Typist
 
 MOST_ASKS = 50
 
 
-class Rigging:
+class ScriptedGame:
     """Rolls by a script, and answers by it for any strategy that the assignment names.
 
     A turn's record has "asked": [rolls so far, the strategy's name, its arguments] for each call.
@@ -31,7 +31,7 @@ class Rigging:
             if name in used and name in harness.names:
                 harness.replace(name, self.strategy(name))
 
-    def start(self, script: Script, record: Facts) -> None:
+    def start(self, script: TurnScript, record: Facts) -> None:
         self.script, self.record = script, record
         record.update(rolled=0, asked=[])
 
@@ -48,7 +48,7 @@ class Rigging:
         return strategy
 
     def follow(
-        self, scripts: Sequence[Script], chooser: Callable[[Any], Any] = lambda given: given
+        self, scripts: Sequence[TurnScript], chooser: Callable[[Any], Any] = lambda given: given
     ) -> None:
         """Have each call of turn follow the next of SCRIPTS. CHOOSER may change its strategy."""
         harness, real = self.harness, self.harness.function("turn")

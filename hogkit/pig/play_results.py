@@ -1,0 +1,82 @@
+"""Judging what play returns. Any values will do, if none could mean two different outcomes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Any
+
+from hogkit.grading.exam import Exam, add_context
+from hogkit.grading.results import Failure
+from hogkit.grading.wire import Other
+from hogkit.pig.lines_to_paste import lines_as_played
+from hogkit.pig.play_record import Evidence, Histories, Scores, standing
+
+RESULTS = "From what play returns, it can always be told who won, or that it is a tie."
+OUTCOMES = {1: "Player 1 wins", -1: "Player 2 wins", 0: "it is a tie"}
+
+
+def meanings_of(results: Sequence[Any], finals: Sequence[Scores]) -> Sequence[Any]:
+    """Return what each of play's RESULTS says of who won, given the final scores of each game."""
+    besides = list(map(_without_scores, results, finals))
+    # If nothing else varies, it is the scores that tell.
+    return results if all(each == besides[0] for each in besides) else besides
+
+
+def _without_scores(value: Any, scores: Scores) -> Any:
+    """Return what a result says besides the scores, which would tell any two games apart."""
+    if isinstance(value, (str, Other)):
+        return re.sub(r"\d\d+|[03-9]", "#", repr(value))
+    if not isinstance(value, (tuple, list)):
+        return value
+    parts = [_without_scores(part, scores) for part in value]
+    for score in (score for score in scores if score in parts):
+        del parts[len(parts) - 1 - parts[::-1].index(score)]
+    return parts
+
+
+def _outcome(scores: Scores) -> int:
+    return (scores[0] > scores[1]) - (scores[0] < scores[1])
+
+
+def compare_results(exam: Exam, evidence: Evidence, histories: Histories, tie: bool) -> None:
+    """Insist that no result could mean either of two outcomes: two wins, or a win and a TIE."""
+    finals = [scores[-1] for scores in histories]
+    values = [seen.value for _, seen in evidence]
+    meanings = meanings_of(values, finals)
+    outcomes = list(map(_outcome, finals))
+    for that, this in sorted(combinations(range(len(values)), 2), key=max):
+        if (0 in (outcomes[this], outcomes[that])) != tie:
+            continue
+        if outcomes[this] != outcomes[that]:
+            clash = meanings[this] == meanings[that]
+        else:  # A None among other values is a missing return.
+            clash = (values[this] is None) != (values[that] is None)
+        if clash:
+            failure = _clash([evidence[this], evidence[that]], [finals[this], finals[that]])
+            alike = [other == meanings[this] for other in meanings]
+            wanted = {outcomes[this], outcomes[that]}
+            if tie and not failure.diagnosis and alike == [each in wanted for each in outcomes]:
+                failure.because("no-tie", "Equal scores are counted as a win for one player.")
+            raise failure
+    if not ({0} if tie else {1, -1}) <= set(outcomes) or len(set(outcomes)) < 2:
+        what = "a tie" if tie else "a win for each player"
+        raise Failure(f"The games didn't end where they should, so {what} could not be tried.")
+    if not tie and any(isinstance(value, (tuple, list)) for value in values):
+        exam.allow(
+            f"play returns {values[0]!r}. That passes, but who won is all that is asked for."
+        )
+
+
+def _clash(games: Evidence, finals: list[Scores]) -> Failure:
+    told = [
+        f"When {standing(scores)}, {OUTCOMES[_outcome(scores)]}; yours returned {seen.value!r}."
+        for (_, seen), scores in zip(games, finals)
+    ]
+    lines = lines_as_played(*games[0]) + lines_as_played(*games[1])[1:]
+    failure, values = Failure(" ".join(told)), [seen.value for _, seen in games]
+    if None in values:
+        failure.because("returns-none", "This way of ending reaches no return with a value.")
+    _, seen = games[values[1] is None]
+    return add_context(failure, seen, lines, RESULTS)
