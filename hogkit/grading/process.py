@@ -15,6 +15,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from subprocess import PIPE, STDOUT, Popen, TimeoutExpired
+from typing import Any
 
 from hogkit import ROOT
 from hogkit.grading import limits
@@ -62,7 +63,7 @@ class Connection:
         self._interrupted = False
 
     def ask(
-        self, request: object, seconds: float, deadline: float, on_wait: Callable[[], None] | None
+        self, request: Any, seconds: float, deadline: float, on_wait: Callable[[], None] | None
     ) -> str:
         """Return the reply, or the last words of a worker that the student's code has ended.
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from hogkit.grading.lexing import MOST_TOKENS, is_too_much_code
 from hogkit.grading.results import Failure
 
 MAX_BYTES = 1_000_000
@@ -34,6 +35,12 @@ class Source:
         if not self.text.strip():
             raise Failure(f"{name} is empty.").because(
                 "empty-file", "Save your work in the editor, and check that this is the right file."
+            )
+        if is_too_much_code(self.text):
+            what = f"{name} has more than the limit of {MOST_TOKENS:,} names, numbers and symbols."
+            raise Failure(what).because(
+                "file-too-big",
+                "A finished file has about 2,000: look for pasted or generated code.",
             )
 
     def line(self, number: int) -> str:

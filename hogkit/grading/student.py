@@ -123,12 +123,8 @@ class Student:
     def with_stand_ins(self, stand_ins: str) -> Iterator[Student]:
         """Yield the same student with STAND_INS in place, in a worker kept apart for that."""
         twin = self._twin = self._twin or self._new_twin()
-        twin.stand_ins, twin.deadline, twin.loaded, twin._early = (
-            stand_ins,
-            self.deadline,
-            False,
-            [],
-        )
+        twin.stand_ins, twin.deadline = stand_ins, self.deadline
+        twin.loaded, twin._early = False, []
         twin.text, twin.skipped, twin.hung = self.text, list(self.skipped), dict(self.hung)
         twin._outline, twin.failed_imports = self._outline, self.failed_imports
         yield twin

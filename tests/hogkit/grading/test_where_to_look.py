@@ -139,3 +139,8 @@ def test_newer_syntax_gets_no_invented_cause_and_names_both_pythons(line):
     assert refusal.cause == ""
     assert "This is Python {}.{}.".format(*sys.version_info) in refusal.what
     assert "Your course marks with Python 3.12." in refusal.what
+
+
+def test_a_file_with_too_much_code_to_read_is_refused_with_the_limit():
+    refusal = official(HOG + "TABLE = [" + "1," * 100_000 + "]").refusal
+    assert (refusal.diagnosis, "150,000" in refusal.what) == ("file-too-big", True)

@@ -78,7 +78,7 @@ def course_from(tmp_path, text):
         ("name: " + "[" * 100_000, "nested too deeply"),
         ("a: &a [x, x]\nb: &b [*a, *a]\nname: [*b, *b]", "line 2: an alias"),
         ("name: &a [*a]", "an alias"),
-        ("thresholds: [" + "1, " * 100_000 + "]", "this many values"),
+        ("thresholds: [" + "1, " * 50_000 + "]", "this many values"),
     ],
     ids=lambda text: text[:30],
 )
