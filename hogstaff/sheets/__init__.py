@@ -1,6 +1,6 @@
 """Spreadsheets: writing safe ones, and reading them however people saved them."""
 
-from hogstaff.sheets.delimited import encoding_of
+from hogstaff.sheets.delimited import decode
 from hogstaff.sheets.table import Row, Table, heading_key, read_tables, tidy
 from hogstaff.sheets.writing import Cell, cell_text, csv_bytes, write_csv
 
@@ -10,7 +10,7 @@ __all__ = [
     "Table",
     "cell_text",
     "csv_bytes",
-    "encoding_of",
+    "decode",
     "heading_key",
     "read_tables",
     "tidy",

@@ -6,24 +6,14 @@ every other byte needs that.
 
 from __future__ import annotations
 
-import math
+import json
 import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 DELIMITERS = ",;\t|"
-# Each with its rank among the readings that are text at all.
-_ENCODINGS = {
-    "utf_8": 0,
-    "utf_16": 0,
-    "utf_32": 0,
-    "cp1252": 1,
-    "latin_1": 2,
-    "utf_16_le": 3,
-    "utf_16_be": 3,
-}
 _LINE_END = re.compile(r"\r*\n|\r")
 
 
@@ -34,22 +24,10 @@ class Field(NamedTuple):
 
 
 def decode(data: bytes) -> tuple[str, str]:
-    """Return the text, and the encoding that writes it in the same way."""
-    found = from_bytes(
-        data, threshold=math.inf, cp_isolation=[*_ENCODINGS], preemptive_behaviour=False
-    )
-    # Its own ranking is for prose: one minus sign in a short table can turn it against UTF-8.
-    best = min(found, key=lambda reading: (_is_binary(str(reading)), _ENCODINGS[reading.encoding]))
-    return str(best), "utf_8_sig" if best.bom and best.encoding == "utf_8" else best.encoding
-
-
-def _is_binary(text: str) -> bool:
-    return text.count("\0") > len(text) // 8
-
-
-def encoding_of(data: bytes) -> str:
-    """Return the encoding of DATA, which must end with a whole character. ASCII gives UTF-8."""
-    return decode(data)[1]
+    """Return the text and its encoding: a form of Unicode, or else what Excel saves on Windows."""
+    # Any bytes are Latin-1, so it never goes on to guess.
+    read = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252", "latin-1"])
+    return read.unicode_markup or "", read.original_encoding or "utf-8"
 
 
 def split(text: str, delimiter: str) -> Iterator[list[Field]]:

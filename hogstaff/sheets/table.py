@@ -96,11 +96,12 @@ class Table:
             data = workbook.replace(self.data, self.tab, column, numbers)
             return data if only is None else workbook.keep_columns(data, self.tab, only)
         text, encoding = delimited.decode(self.data)
+        byte_order_mark = self.data.removesuffix(text.encode(encoding))
         values = {row: cell_text(number).replace(".", point) for row, number in numbers.items()}
         text = delimited.replace(text, self.delimiter, column, values)
         if only is not None:
             text = delimited.keep_columns(text, self.delimiter, only)
-        return text.encode(encoding)
+        return byte_order_mark + text.encode(encoding)
 
 
 def _find_header(grid: Iterable[Sequence[str]], known: Recogniser) -> tuple[int, int]:

@@ -13,7 +13,7 @@ from hogkit.grading.folders import Item, Location, tidy
 from hogkit.grading.source import MAX_BYTES
 from hogstaff import StaffError
 from hogstaff.people import Student
-from hogstaff.sheets import encoding_of
+from hogstaff.sheets import decode
 from hogstaff.sources.choosing import Bundle
 from hogstaff.sources.listing import Entries, holds_folder, inside
 
@@ -86,7 +86,8 @@ def _without_bulk(place: Location) -> str:
 
 def _lines(place: Location) -> Iterator[str]:
     start = place.read()
-    encoding = encoding_of(start if len(start) <= MAX_BYTES else start.rpartition(b"\n")[0])
+    # What is cut short must end with a whole character.
+    _, encoding = decode(start if len(start) <= MAX_BYTES else start.rpartition(b"\n")[0])
     with place.open() as file:
         text = io.TextIOWrapper(file, encoding, "replace")
         yield from iter(lambda: text.readline(MAX_BYTES), "")

@@ -96,6 +96,21 @@ def test_unicode_is_read_rightly_however_little_like_prose_it_is(cell, encoding)
 
 
 @QUICK
+@given(st.text("ÉÈé½’°×, \n1", max_size=6))
+def test_a_short_table_from_excel_on_windows_is_not_taken_for_utf16(cell):
+    text = f"id,oral\n1,é {cell}"
+    assert delimited.decode(text.encode("cp1252")) == (text, "cp1252")
+
+
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-be"])
+def test_a_filled_table_keeps_its_encoding_and_any_mark(tmp_path, mark, encoding):
+    table = read(tmp_path / "sheet.csv", (mark + PLAIN).encode(encoding))
+    filled = table.with_numbers(2, {2: Decimal(19)})
+    assert filled == (mark + PLAIN.replace("18", "19")).encode(encoding)
+
+
+@QUICK
 @given(st.binary(max_size=20))
 def test_decoding_loses_no_byte(data):
     text, encoding = delimited.decode(b"id,name,oral,comment,other\n" * 4 + data)
