@@ -16,7 +16,7 @@ if __name__ == "__main__":
 from hogkit.grading.assignment import Assignment, Problem
 from hogkit.grading.cli import main
 from hogkit.grading.limits import SLOW
-from hogkit.hog import bacon_helpers
+from hogkit.hog import bacon_helpers, swap_helpers
 from hogkit.hog import check_averages as averages
 from hogkit.hog import check_play as games
 from hogkit.hog import check_strategies as strategies
@@ -52,6 +52,7 @@ PROBLEMS = [
             (0.25, games.plays_whole_games),
         ],
         builds_on=[1, 2, 3],
+        faulty_helpers=swap_helpers.faulty_in_play,
     ),
     Problem(
         5,
@@ -85,7 +86,7 @@ PROBLEMS = [
             (0.5, strategies.otherwise_takes_bacon),
             (0.25, strategies.swap_follows_constants),
         ],
-        builds_on=[1, 2, 7],
+        builds_on=[1, 2, 4, 7],
     ),
     Problem(
         9,

@@ -7,11 +7,11 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from hogkit.grading.assignment import Assignment, Problem
-from hogkit.grading.outline import Outline, last_line
+from hogkit.grading.outline import Outline, Part, last_line
 from hogkit.grading.results import Failure, Place
 from hogkit.grading.student import Student
 
-MOST_PLACES = 4
+MOST_PLACES = 10
 REPLAY_LIMIT = (0.5, 0.5)  # A replay only adds detail, so it is not worth waiting for.
 _ABOUT_NONE = ("returns-none", "uses-none", "prints-instead-of-returning")
 
@@ -51,6 +51,8 @@ def find_places(
             failure.line = _early_return(returns, [problem.name, *helpers], outline)
         ran = {ended.function for ended in returns}
         suspects = [name for name in suspects if name in ran or not ran]
+        if not failure.function and not failure.line:
+            _blame_empty_test(failure, [problem.name, *helpers], ran, outline)
     failure.asked = None
     if known := failure.function or at_its_line():
         names = [known]
@@ -105,6 +107,26 @@ def _trace_none(
             f"The helper {source.function} ends without reaching a return that has a value, so "
             "its caller gets None."
         )
+
+
+def _blame_empty_test(
+    failure: Failure, functions: list[str], ran: set[str], outline: Outline
+) -> None:
+    """Name a helper that RAN as the condition of an if or a while, but has nothing to return."""
+    parts = {name: outline.definers[name][-1] for name in functions if name in outline.definers}
+    for part in parts.values():
+        for call in part.all(ast.Call):
+            name = getattr(call.func, "id", "")
+            is_test = isinstance(part.parents[call], (ast.If, ast.While, ast.BoolOp, ast.UnaryOp))
+            if is_test and name in ran and name in parts and not _returns_a_value(parts[name]):
+                failure.function = name
+                cause = f"The helper {name} has no return with a value, so it is never true."
+                failure.cause = f"{failure.cause} {cause}".strip()
+                return
+
+
+def _returns_a_value(part: Part) -> bool:
+    return any(statement.value for statement in part.all(ast.Return))
 
 
 def _used_for_results(helpers: list[str], name: str, outline: Outline) -> set[str]:

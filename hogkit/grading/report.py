@@ -35,7 +35,8 @@ def show_total(result: Result | ProblemResult) -> str:
 
 def show_places(failure: Failure) -> str:
     """Return where to look, as in "line 17, in roll_dice (lines 9 to 20)"."""
-    spans = " or ".join(map(show_place, failure.places))
+    shown = list(map(show_place, failure.places))
+    spans = " or ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
     inside = any(place.first <= failure.line <= place.last for place in failure.places[:1])
     return f"line {failure.line}, in {spans}" if inside else spans
 

@@ -175,9 +175,11 @@ class Grading:
         self, problem: Problem, attempts: list[Attempt], student: Student, faulty: list[str]
     ) -> None:
         sound = self._sound_helpers(problem)
-        for failure in (attempt.check.failure for attempt in attempts):
-            if failure:
-                find_places(failure, problem, self.assignment, student, faulty, sound)
+        failures = [attempt.check.failure for attempt in attempts if attempt.check.failure]
+        for failure in failures:
+            # A failure of another kind may be a second bug, outside the faulty helper.
+            alike = failure.diagnosis == failures[0].diagnosis
+            find_places(failure, problem, self.assignment, student, faulty if alike else [], sound)
 
     def _sound_helpers(self, problem: Problem) -> set[str]:
         """Return the functions that PROBLEM shares with an earlier problem that passes."""

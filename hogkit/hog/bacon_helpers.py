@@ -17,7 +17,7 @@ def {name}({score}, _theirs={name}):
 def faulty_in_take_turn(student: Student, rules: Rules = CLASSIC) -> dict[str, str]:
     """Return each helper that gives take_turn the wrong Free Bacon, with code that mends it."""
     mended = {}
-    for name in _helpers(student, student.outline.reaches("take_turn")):
+    for name in helpers(student, student.outline.reaches("take_turn")):
         [seen] = student.observe("added_to_helper", [(name,)])
         added = seen.value
         if added in _added(rules) and _is_wrong(student, name, _due(rules, added)):
@@ -29,7 +29,7 @@ def faulty_in_bacon_strategy(student: Student, rules: Rules = CLASSIC) -> dict[s
     """Return each helper of the strategies alone whose mending puts bacon_strategy right."""
     outline, mended = student.outline, {}
     due = bacon_key(rules).at([(0, other) for other in range(GOAL)])
-    for name in _helpers(student, outline.reaches("bacon_strategy") - outline.reaches("take_turn")):
+    for name in helpers(student, outline.reaches("bacon_strategy") - outline.reaches("take_turn")):
         for added in _added(rules):
             results = _due(rules, added)
             [seen] = student.observe("bacon_with_helper", [(name, results, USUAL)])
@@ -47,9 +47,11 @@ def _due(rules: Rules, added: int) -> list[int]:
     return [points - added for points in rules.free_bacon.table]
 
 
-def _helpers(student: Student, used: set[str]) -> list[str]:
-    names = sorted(used & student.outline.functions.keys())
-    return [name for name in names if len(student.outline.parameters(name)) == 1][:MOST_TRIED]
+def helpers(student: Student, used: set[str], parameters: int = 1) -> list[str]:
+    """Return the first few of the USED names that are functions with so many PARAMETERS."""
+    outline = student.outline
+    names = sorted(used & outline.functions.keys())
+    return [name for name in names if len(outline.parameters(name)) == parameters][:MOST_TRIED]
 
 
 def _is_wrong(student: Student, name: str, due: list[int]) -> bool:

@@ -137,9 +137,10 @@ class _PlayedGame(NamedTuple):
     review: Review
 
 
-def _review(rules: Rules, case: Case, seen: Observation) -> Review:
+def review(rules: Rules, goal: int, seen: Observation) -> Review:
+    """Have the referee go through the game that was SEEN."""
     value = [] if seen.trouble or seen.cut_short else [seen.facts.get("value")]
-    return _review_record(rules, case[1], marshal.dumps((seen.facts.get("asks", ()), value), 2))
+    return _review_record(rules, goal, marshal.dumps((seen.facts.get("asks", ()), value), 2))
 
 
 @lru_cache(maxsize=1000)  # The checks share games, and a class shares its commonest bugs.
@@ -153,7 +154,9 @@ def _play(exam: Exam, cases: Sequence[Case]) -> list[_PlayedGame]:
     """Play each game, up to the first that meets trouble."""
     cases = [([*game, *SPARE_TURNS], goal, given) for game, goal, given in cases]
     observed = zip(cases, exam.observe(PLAYING.probe, cases))
-    return [_PlayedGame(case, seen, _review(rules_of(exam), case, seen)) for case, seen in observed]
+    return [
+        _PlayedGame(case, seen, review(rules_of(exam), case[1], seen)) for case, seen in observed
+    ]
 
 
 class _PlayedSet:
@@ -192,7 +195,7 @@ class _PlayedSet:
 
     def _blame_memory(self, failure: Failure, game: _PlayedGame) -> None:
         def judge(case: Case, seen: Observation) -> None:
-            if _review(rules_of(self.exam), case, seen).wrong_turns:
+            if review(rules_of(self.exam), case[1], seen).wrong_turns:
                 raise Failure
 
         earlier = self.games[self.games.index(game) - 1]

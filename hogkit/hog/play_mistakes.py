@@ -152,10 +152,18 @@ _SCORES_NOT_PASSED = PlayMistake(
 
 # The swap
 
+_ALWAYS_SWAPS = "The scores change places turn after turn, whether or not the rule says so."
+
 
 def _in_swaps(rules: Rules) -> Iterator[PlayMistake]:
     mistake = partial(PlayMistake, topic=Topic.SWAP)
     for miss in rules.near_misses("swap"):
+        if all(miss.rules.swaps(total, 0) for total in range(3, GOAL)):
+            # Either way one score stays at 0 for the whole game, so no game tells the two apart.
+            cause = f"{_ALWAYS_SWAPS} The test may be always true. Or else: {miss.cause}"
+            yield mistake(
+                "always-swaps", cause, fits=partial(_goes_on_with, lambda s: s.reached[::-1])
+            )
         for order in _ORDERS:
             swaps = partial(_swaps_under, miss.rules, order)
             yield mistake(miss.diagnosis, miss.cause, fits=_swaps_when(swaps))
@@ -167,7 +175,7 @@ def _in_swaps(rules: Rules) -> Iterator[PlayMistake]:
     )
     yield mistake(
         "always-swaps",
-        "The scores change places turn after turn, whether or not the rule says so.",
+        _ALWAYS_SWAPS,
         fits=_swaps_when(lambda _: True),
     )
     yield mistake(

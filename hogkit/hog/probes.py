@@ -161,6 +161,15 @@ def play(harness: Harness, facts: Facts, game: Game, goal: int, given: bool) -> 
         raise
 
 
+def play_with_helper(
+    harness: Harness, facts: Facts, name: str, pairs: Any, game: Game, goal: int
+) -> Any:
+    """Play GAME. If there is a NAME, that test of two scores is made true at PAIRS alone."""
+    if name:
+        harness.replace(name, lambda *args, **named: (*args, *named.values()) in pairs)
+    return play(harness, facts, game, goal, False)
+
+
 def play_alone(harness: Harness, facts: Facts, choice: int) -> Any:
     """Play with one and the same strategy in both seats."""
     put_dice(harness)

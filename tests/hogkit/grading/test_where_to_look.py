@@ -60,6 +60,24 @@ def test_a_return_that_cuts_an_inner_function_short_is_named():
     assert blamed(text, 5) == (["make_averaged"], line_of(text, "return result /"))
 
 
+LOOP = "while score0 < goal and score1 < goal:"
+
+
+def test_a_condition_that_returns_nothing_is_named():
+    helper = "def over(score, goal):\n    score >= goal\ndef winner("
+    text = edited(
+        HOG, (LOOP, "while not over(max(score0, score1), goal):"), ("def winner(", helper)
+    )
+    assert blamed(text, 4) == (["over"], 0)
+
+
+def test_the_last_of_many_helpers_is_not_left_out():
+    chain = "".join(f"def h{n}(score):\n    return h{n + 1}(score)\n" for n in range(4))
+    chain += "def h4(score):\n    return score - 1\ndef winner("
+    text = edited(HOG, (LOOP, "while h0(max(score0, score1)) < goal:"), ("def winner(", chain))
+    assert "h4" in blamed(text, 4)[0]
+
+
 def test_a_helper_with_no_return_is_named_and_not_its_caller():
     text = edited(HOG, (BACON, BACON.removeprefix("return ")))
     assert blamed(text, 2) == (["bacon"], 0)

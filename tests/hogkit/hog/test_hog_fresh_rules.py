@@ -61,6 +61,13 @@ def test_the_terms_solution_passes(names):
     assert [told(result) for result in results.values()] == ["passed"] * 5
 
 
+# One score stays at 0 with this, as it does with a swap at double or more.
+ALWAYS_SWAPS = (
+    "The scores change places turn after turn, whether or not the rule says so. "
+    "The test may be always true."
+)
+
+
 @pytest.mark.parametrize("slot", SLOTS)
 @pytest.mark.parametrize("names", SETS, ids=" ".join)
 def test_each_near_miss_of_each_rule_is_caught_and_named(names, slot):
@@ -70,6 +77,8 @@ def test_each_near_miss_of_each_rule_is_caught_and_named(names, slot):
         result = verdicts(names, with_formula(names, slot, slip.formula), [number])[number]
         is_classic = miss.rules.special[slot].table == misses[0].rules.special[slot].table
         expected = misses[0] if is_classic else miss
+        if slip.diagnosis == "swap-at-least" and pick.recipe.name == "ratio":
+            expected = ("always-swaps", f"{ALWAYS_SWAPS} Or else: {miss.cause}")
         assert result.status == "failed", slip
         assert (result.failure.diagnosis, result.failure.cause) == expected[:2], told(result)
         assert slot != "swap" or result.points >= 1.5

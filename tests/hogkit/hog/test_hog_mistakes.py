@@ -141,6 +141,7 @@ WRONG = [
     (3, "returns-a-number", ("return four_sided", "return four_sided()")),
     (4, "swap-overwrites", (EXCHANGE, "score0 = score1; score1 = score0")),
     (4, "always-swaps", (SWAP, "if score0 == 2 * score1 or 2 * score0:")),
+    (4, "always-swaps", (SWAP, "if other:")),
     (4, "wrong-strategy", (TURN1, TURN1.replace("strategy1", "strategy0"))),
     (4, "scores-not-passed", (TURN1, TURN1.replace("(score1, score0)", "(score1, score1)"))),
     (4, "result-reversed", ("    return score0, score1", "    return sorted([score0, score1])")),
@@ -369,6 +370,40 @@ def test_a_bug_in_a_shared_free_bacon_helper_costs_points_once(changes):
 def test_a_bug_in_a_helper_of_the_strategies_alone_costs_points_once():
     text = edited(HOG, ("return bacon(opponent_score)", "return int(max(str(opponent_score))) + 1"))
     assert points_lost(edited(text, (BACON, BACON.replace(" + 1", "")))) == {7: 0.75}
+
+
+def sharing_a_swap_test(test, in_play="double(score0, score1)"):
+    return edited(
+        HOG,
+        (SWAP, f"if {in_play}:"),
+        ("opponent_score == 2 * after", "double(opponent_score, after) and after < opponent_score"),
+        ("after == 2 * opponent_score", "double(after, opponent_score) and after > opponent_score"),
+        ("def winner(", f"def double(a, b):\n    return {test}\ndef winner("),
+    )
+
+
+EITHER_WAY = "double(score0, score1) or double(score1, score0)"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        sharing_a_swap_test("a // 2 == b or b // 2 == a"),
+        sharing_a_swap_test("b == 2 * a"),
+        sharing_a_swap_test("a // 2 == b", EITHER_WAY),
+    ],
+    ids=["inexact", "one way", "inexact and meant for one way"],
+)
+def test_a_bug_in_a_shared_swap_test_costs_points_once_and_is_placed(text):
+    assert points_lost(text) == {4: 1}
+    assert [place.function for place in verdict("hog", text, 4).failure.places] == ["double"]
+
+
+def test_a_swap_test_that_play_uses_rightly_forgives_no_strategy():
+    text = edited(
+        sharing_a_swap_test("b == 2 * a", EITHER_WAY), (LOOP, LOOP.replace("goal", "100"))
+    )
+    assert points_lost(text).keys() == {4, 8}
 
 
 @pytest.mark.parametrize(
