@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import importlib
+import io
 import os
 import random
 import re
@@ -11,6 +12,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -188,6 +190,25 @@ def _letting_stop_through(text: str) -> Any:
         through = ast.ExceptHandler(ast.Name(_STOP, ast.Load()), None, [ast.Raise()])
         node.handlers.insert(0, ast.copy_location(through, node.handlers[0]))
     return ast.fix_missing_locations(tree)
+
+
+@cache
+def ignore_clearing_the_screen() -> None:
+    """Have clear and cls do nothing, as they do through os.system: marking starts no programs."""
+    import subprocess
+
+    def unless_clearing(real: Callable[..., Any], result: Callable[[], Any]) -> Callable[..., Any]:
+        def start(args: Any, *rest: Any, **options: Any) -> Any:
+            clears = args in ("clear", "cls", ["clear"], ["cls"], ["cmd", "/c", "cls"])
+            return result() if clears else real(args, *rest, **options)
+
+        return start
+
+    vars(os).update(popen=unless_clearing(os.popen, io.StringIO))
+    vars(subprocess).update(
+        call=unless_clearing(subprocess.call, lambda: 0),
+        run=unless_clearing(subprocess.run, lambda: subprocess.CompletedProcess("", 0, b"", b"")),
+    )
 
 
 def _make_random_repeatable() -> list[random.Random]:

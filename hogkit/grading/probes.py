@@ -10,7 +10,7 @@ import sys
 from itertools import starmap
 from typing import Any
 
-from hogkit.grading.harness import Facts, Harness
+from hogkit.grading.harness import Facts, Harness, ignore_clearing_the_screen
 
 
 def load(harness: Harness, facts: Facts, module: str, text: str, stand_ins: str) -> None:
@@ -27,6 +27,8 @@ def load(harness: Harness, facts: Facts, module: str, text: str, stand_ins: str)
     except (ValueError, RecursionError, MemoryError, OverflowError):
         facts["syntax"] = ["SyntaxError", "the code is too deeply nested to compile", 0, 0]
         return
+    if "subprocess" in text or "popen" in text:  # Other files are spared a slow import.
+        ignore_clearing_the_screen()
     harness.invoke(exec, code, harness.names)
     for name in harness.given.keys() & harness.names.keys():
         if callable(harness.names[name]):

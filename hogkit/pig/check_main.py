@@ -120,8 +120,8 @@ def calls_play(exam: Exam) -> None:
 def _try_its_own_game(exam: Exam, kinds: list[str], asks: bool) -> None:
     """Give play main's own arguments, which are of these KINDS or hold a strategy of its own."""
     [seen] = _observe(exam, "")
-    goal_and_cap = (unpack(seen.facts.get("first_turn")) or ())[2:4]
-    play_converts = kinds[:1] == ["str"] and _kinds(goal_and_cap) == ["int", "int"]
+    goal_and_cap = [_kinds(unpack(call)[2:4]) for call in seen.facts.get("turns", [])[:1]]
+    play_converts = kinds[:1] == ["str"] and goal_and_cap == [["int", "int"]]
     if not seen.trouble and (kinds == KINDS or play_converts):
         return
     failure = _crash(seen, CALLING) if seen.trouble else Failure()

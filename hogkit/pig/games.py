@@ -15,14 +15,16 @@ TurnScript = Sequence[tuple[Any, ...]]
 STRATEGIES = ("human", "holdIfWinning", "alwaysHold", "alwaysRoll")  # The assignment's own.
 BUST: TurnScript = [(1, 2)]
 BIG_TURN: TurnScript = [(6, 5, "roll")] * 4 + [(6, 5, "hold")]
+WINNING_TURN: TurnScript = [(6, 5, "roll")] * 9 + [(6, 5, "hold")]  # Even if play forgets the rest.
 
 # The games that main is given. The loser stays on 0, which is short of any goal that main may have.
+# None ends on turn 1 or 2, or its length could pass for the winner's number.
 FIXED_SETTINGS = (100, 6, 10)  # The goal, the turn limit and the cap.
 ENDINGS = {
     ending: [*turns, *[BUST] * 20]
     for ending, turns in {
-        "first": [BIG_TURN, BUST, BIG_TURN],
-        "second": [BUST, BIG_TURN, BUST, BIG_TURN],
+        "first": [BIG_TURN, BUST, WINNING_TURN],
+        "second": [BUST, BIG_TURN, BUST, WINNING_TURN],
         "first at the limit": [BIG_TURN],
         "second at the limit": [BUST, BIG_TURN],
         "tie": [],

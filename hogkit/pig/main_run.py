@@ -31,7 +31,7 @@ class MainRun:
     prompts_before     how many came before the first game; prompts_so_far, by the last game's end
     by_chance          whether random was used between the last answer and the game
     arguments          what main gave play, and strategies, the names of the last two
-    first_turn         what play gave turn, and second_starts, whether that was Player 2's
+    turns              what play gave each turn, and second_starts, whether Player 2 began
     asks_in_game       whether play or turn asked anything
     result             what play returned
     intro, game, said  what was printed before the game, in it, and between the games of a series
@@ -182,7 +182,6 @@ class MainRun:
             return self.harness.call_real("play", *given, **named)
         finally:
             self.facts["asks_in_game"] = "pause" in record
-            if record["turns"]:
-                self.facts["first_turn"] = record["turns"][0]["arguments"]
+            self.facts["turns"] = [turn["arguments"] for turn in record["turns"]]
             starter = [seat for seat, each in enumerate(given[3:5], 1) if each in movers[:1]]
             self.facts["second_starts"] = starter == [2]

@@ -15,6 +15,7 @@ FINAL = 'print("Final scores:", first, second)'
 GAME = "result = play(50, 50, 5, holdIfWinning, human)"
 YOU_WIN = 'print("You win!")'
 THANKS = (YOU_WIN, YOU_WIN + '\n    print("Thanks for playing!")')
+WHO = ("tie", "one", "two")
 GUARD = 'if __name__ == "__main__":\n    main()'
 
 WRONG = [
@@ -208,6 +209,8 @@ def test_turn_and_play_may_be_recursive():
         [("if first == second:", "if False:")],
         [('return "one"', 'print("one")'), ('return "two"', 'print("two")')],
         [("    first = 0\n", "    first = 1 / 0\n")],
+        [("first += turn", "first = turn")],
+        [("first += turn", "turn")],
         [("if turns % 2 == 1:", "if turns % 2 == 0:")],
         [(LOOP, LOOP.replace("and", "or"))],
     ],
@@ -217,6 +220,18 @@ def test_a_broken_play_costs_nothing_in_a_main_with_results_of_its_own(changes):
     assert verdict("pig", text, 7, stop_at_failure=False).points == 4
     no_tie = edited(text, ('print("Nobody wins.")', 'print("You win!")'))
     assert verdict("pig", no_tie, 7, stop_at_failure=False).points == 3.5
+
+
+@pytest.mark.parametrize(
+    ("form", "winner"),
+    [("{}, first, second", "result[0]"), ("{{'won': {}, 'turns': turns}}", "result['won']")],
+)
+@pytest.mark.parametrize("slip", ["first = turn", "first -= turn"])
+def test_a_wrong_score_costs_nothing_in_main_whatever_form_the_result_has(form, winner, slip):
+    results = [(f'return "{who}"', "return " + form.format(n)) for n, who in enumerate(WHO)]
+    main = f"def main():\n {GAME}\n print(f'Player {{w}} wins' if (w := {winner}) else 'Tie')"
+    text = redefined(edited(PIG, *results, ("first += turn", slip)), main)
+    assert verdict("pig", text, 7, stop_at_failure=False).points == 4
 
 
 def test_asking_when_there_is_no_choice_passes_with_a_note():

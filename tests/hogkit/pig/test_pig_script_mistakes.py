@@ -172,6 +172,14 @@ def test_scores_in_globals_cost_only_if_they_reach_a_second_game(main, points):
     assert points == 6 or result.failure.diagnosis == "depends-on-earlier-calls"
 
 
+def test_the_length_of_a_game_is_not_taken_for_its_winner():
+    text = program(
+        PLAY + "print('Over after', turns, 'turns')",
+        ("    first = 0\n", "    global turns\n    first = 0\n"),
+    )
+    assert verdict("pig", text, 7, stop_at_failure=False).checks[1].points == 0
+
+
 def test_a_cap_outside_its_range_gets_a_note():
     result = verdict("pig", program("w = play(50, 5, 50, human, human)\n" + SAY), 7)
     assert (result.status, "the cap is 2 to 10" in result.notes[0]) == ("passed", True)

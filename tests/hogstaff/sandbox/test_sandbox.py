@@ -57,6 +57,13 @@ def test_no_process_can_be_started_or_signalled(official):
     assert attempt(official, "signals", f"os.kill({os.getpid()}, 0)") == "PermissionError"
 
 
+@pytest.mark.parametrize(
+    "code", ["subprocess.run(['clear'])", "subprocess.call('cls', shell=True)", "os.popen('clear')"]
+)
+def test_clearing_the_screen_does_nothing(official, code):
+    assert attempt(official, "", code) == ""
+
+
 @linux
 def test_the_standard_library_threads_and_scratch_files_still_work(official):
     code = (
