@@ -37,7 +37,7 @@ def lines_as_played(case: Case, seen: Observation) -> list[str]:
 def lines_for_main(seen: Observation) -> list[str]:
     _, (ending, *_) = seen.asked
     if "arguments" not in seen.facts or not ending:
-        return ["import runpy", 'runpy.run_path("pig.py", run_name="__main__")']
+        return ["import runpy", '_ = runpy.run_path("pig.py", run_name="__main__")']
     return [
         "import pig; from hogkit.pig.replay import replay_main",
         f'replay_main(pig, "{ending}")',
