@@ -49,6 +49,8 @@ def test_the_students_guide(tmp_path):
     (tmp_path / "hog" / "hog.py").write_text(stops, encoding="utf-8")
     shown = run("hog_grader.py", "-q", "1", cwd=tmp_path / "hog").stdout
     assert shown.split("Next:")[0] == blocks("students.md", "text")[0].split("Next:")[0]
+    [in_readme] = blocks("../README.md", "text")
+    assert in_readme in shown
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the commands need --uncontained")
@@ -60,6 +62,7 @@ def test_the_staffs_guide(tmp_path):
         # One fictional student handed in a PDF, which the gradebook lists to be fixed.
         assert done.returncode == (args[0] in ("gradebook", "feedback")), done.output
     for name in ("totals.csv", "upload.csv", "grades.csv"):
-        ours, demos = (tmp_path / folder / name for folder in ("marks", "demo/marks"))
-        assert ours.read_bytes() == demos.read_bytes()
+        ours, demos = ((tmp_path / top / name).read_bytes() for top in ("marks", "demo/marks"))
+        regraded_at = re.compile(rb"\d{4}-\d\d-\d\d \d\d:\d\d")
+        assert regraded_at.sub(b"", ours) == regraded_at.sub(b"", demos)
     assert (tmp_path / "contest" / "index.html").exists()
