@@ -34,7 +34,19 @@ def _extract(solution: Outline, wanted: frozenset[str], problems: frozenset[str]
     built_in = used & _BUILT_IN - solution.definers.keys()
     renamed = {name for part in parts for name in part.defines} - wanted | built_in
     imports = [f"from builtins import {name} as {PREFIX}{name}" for name in sorted(built_in)]
-    return "\n".join([*imports, *(_rewritten(part, renamed) for part in parts)])
+    given = theirs & {name for part in parts for name in part.uses}
+    constants = _unless_defined(solution, given)
+    return "\n".join([*imports, *constants, *(_rewritten(part, renamed) for part in parts)])
+
+
+def _unless_defined(solution: Outline, names: set[str]) -> list[str]:
+    """Return code that supplies each constant among NAMES, should the student have deleted it."""
+    nodes = {name: solution.definers[name][-1].node for name in sorted(names)}
+    return [
+        f"try: {name}\nexcept NameError: {ast.unparse(node)}"
+        for name, node in nodes.items()
+        if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)
+    ]
 
 
 def _answer_lines(solution: Outline) -> set[int]:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from hogkit.grading import worker
@@ -134,7 +135,8 @@ if sys.platform == "linux":
                     change(path, *args, **options)
                 os.stat(path)  # A missing file is still an error.
 
-            return change_nothing
+            # Unlike a function, this does not become a method when Python 3.9's pathlib holds it.
+            return partial(change_nothing)
 
         vars(os).update(chmod=humoured(os.chmod), utime=humoured(os.utime))
 

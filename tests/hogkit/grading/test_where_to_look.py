@@ -162,3 +162,10 @@ def test_newer_syntax_gets_no_invented_cause_and_names_both_pythons(line):
 def test_a_file_with_too_much_code_to_read_is_refused_with_the_limit():
     refusal = official(HOG + "TABLE = [" + "1," * 100_000 + "]").refusal
     assert (refusal.diagnosis, "150,000" in refusal.what) == ("file-too-big", True)
+
+
+def test_our_play_stands_in_though_the_file_has_lost_goal_score():
+    text = edited(HOG, ("GOAL_SCORE = 100", ""), (BACON, BACON.replace("max", "min")))
+    result = official(text)
+    assert not result.faulty
+    assert result.problems[7].points == 2
