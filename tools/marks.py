@@ -1,4 +1,4 @@
-"""Mark several hundred test submissions, and show each mark that differs from the record.
+"""Mark several hundred test submissions, and show each result that differs from the record.
 
 python tools/marks.py             exits with status 1 if any differs
 python tools/marks.py --record    once every difference is meant
@@ -7,6 +7,8 @@ python tools/marks.py --record    once every difference is meant
 from __future__ import annotations
 
 import argparse
+import hashlib
+import json
 import sys
 import tarfile
 from concurrent.futures import ProcessPoolExecutor
@@ -17,19 +19,21 @@ sys.path.insert(0, str(ROOT))
 
 from autograder import assignment_for, solution_for  # noqa: E402
 from hogkit.grading.report import show_points  # noqa: E402
+from hogkit.grading.results import to_data  # noqa: E402
 from hogkit.grading.run import Options, grade  # noqa: E402
 
 # The right, wrong and broken files that the tests of release 7c2af24 made. All are model-written.
-SUBMISSIONS = ROOT / "tests" / "released" / "submissions.tar.xz"
+SUBMISSIONS = ROOT / "tests" / "frozen" / "submissions.tar.xz"
 RECORD = SUBMISSIONS.with_name("marks.txt")
 
 
 def marks(name: str, data: bytes) -> str:
-    """Return NAME, each problem's points, and those for style."""
+    """Return NAME, each problem's points, those for style, and a digest of the whole result."""
     game = name.partition("-")[0]
     result = grade(assignment_for(game), name, data, Options(solution=solution_for(game)))
     points = [*(p.points for p in result.problems), result.style.points if result.style else 0]
-    return " ".join([name, *map(show_points, points)])
+    whole = hashlib.sha256(json.dumps(to_data(result)).encode()).hexdigest()[:12]
+    return " ".join([name, *map(show_points, points), whole])
 
 
 def main() -> int:

@@ -1,9 +1,10 @@
 """`hogstaff demo`: a fictional class, from the download to feedback that is ready to return."""
 
+import re
 import zipfile
 
 import pytest
-from helpers import HOST_FLAGS, flat, rows_of, run
+from helpers import HOST_FLAGS, ROOT, flat, rows_of, run
 
 from hogstaff.cli import main
 from hogstaff.demo.fiction import CLASS, COLUMN, IDS
@@ -20,6 +21,11 @@ COSTS = {
 POINTS = dict(zip(COSTS.values(), (2, 1, 3, 2, 2, 2)))
 
 
+def undated(path):
+    """Return a table without the time of each regrade."""
+    return re.sub(r"\(\d{4}-.*?\)", "", path.read_text("utf-8"))
+
+
 def test_the_class_goes_through_every_command(tmp_path):
     folder = tmp_path / "a class"
     done = run("-m", "hogstaff", "demo", "--out", folder, *HOST_FLAGS)
@@ -31,6 +37,8 @@ def test_the_class_goes_through_every_command(tmp_path):
     assert "Zoë Standin (1012) has an oral mark of 3" in flat(done.stdout)
 
     marks = folder / "marks"
+    for frozen in (ROOT / "tests" / "frozen" / "demo").iterdir():
+        assert undated(marks / frozen.name) == undated(frozen)
     grades = {row["id"]: row for row in rows_of(marks / "grades.csv")}
     totals = {row["name"]: row for row in rows_of(marks / "totals.csv")}
     upload = {row["ID"]: row[COLUMN] for row in rows_of(marks / "upload.csv")}
