@@ -13,7 +13,7 @@ import sys
 import time
 
 from hogkit.grading import locate, run
-from hogkit.grading.assignment import Assignment, load_assignment
+from hogkit.grading.assignment import load_assignment
 from hogkit.grading.gradescope import to_gradescope, write_results
 from hogkit.grading.outline import Outline
 from hogkit.grading.report import say_mark_sheet
@@ -22,10 +22,6 @@ from hogkit.grading.source import read_source
 from hogkit.terminal import say
 
 GAMES = locate.games()
-
-
-def assignment_for(game: str) -> Assignment:
-    return load_assignment(game)
 
 
 def solution_for(game: str) -> Outline | None:
@@ -52,9 +48,9 @@ def score(path: str, game: str | None = None) -> Result:
         game = game or guess_game(path, locate.handed_in(path))
         name, data = locate.find(path, game)
     except Failure as failure:
-        assignment = assignment_for(game or guess_game(path, {}))
+        assignment = load_assignment(game or guess_game(path, {}))
         return run.refuse(assignment, os.path.basename(path) or path, failure)
-    return run.grade(assignment_for(game), name, data, run.Options(solution=solution_for(game)))
+    return run.grade(load_assignment(game), name, data, run.Options(solution=solution_for(game)))
 
 
 def main(argv: list[str] | None = None) -> int:

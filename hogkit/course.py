@@ -20,11 +20,6 @@ def read_settings() -> dict[str, Any]:
         return dict(json.load(file))
 
 
-def thresholds() -> tuple[float, ...]:
-    """Return this copy's thresholds, lowest first."""
-    return tuple(sorted(read_settings().get("thresholds", DEFAULT_THRESHOLDS)))
-
-
 def reaches(rate: float, threshold: float) -> bool:
     """The allowance is for the rounding of floats alone: an even match is 0.5, not 0.49999..."""
     return rate + 1e-12 >= threshold

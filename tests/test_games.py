@@ -116,8 +116,10 @@ def test_the_referee_accepts_our_play_and_no_other_result(seed, goal):
         patch.setattr(hog, "four_sided", die(4))
         patch.setattr(hog, "six_sided", die(6))
         first, second = hog.play(strategy(0), strategy(1), goal)
-    assert referee.departure(turns, (first, second), goal) is None
-    assert referee.departure(turns, (first + 1, second), goal)[0] == len(game)
+    assert referee.Review(turns, (first, second), goal).wrong_turns == []
+    wrong = referee.Review(turns, (first + 1, second), goal).wrong_turns[0]
+    assert wrong.number == len(game)
+    assert wrong.describe().what
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import sys
 
 from helpers import copy_kit
 
-from autograder import assignment_for
+from hogkit.grading.assignment import load_assignment
 from hogkit.grading.report import failure_lines
 from hogkit.grading.run import Grading, Options
 from hogkit.grading.source import Source
@@ -13,7 +13,7 @@ from hogkit.grading.student import Student
 
 
 def verdict(game, text, number, stop_at_failure=True, **options):
-    assignment = assignment_for(game)
+    assignment = load_assignment(game)
     with Student(Source(f"{game}.py", text.encode()), game) as student:
         student.load()
         grading = Grading(assignment, student, Options(**options), stop_at_failure)

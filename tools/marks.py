@@ -17,7 +17,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
-from autograder import assignment_for, solution_for  # noqa: E402
+from autograder import solution_for  # noqa: E402
+from hogkit.grading.assignment import load_assignment  # noqa: E402
 from hogkit.grading.report import show_points  # noqa: E402
 from hogkit.grading.results import to_data  # noqa: E402
 from hogkit.grading.run import Options, grade  # noqa: E402
@@ -30,7 +31,7 @@ RECORD = SUBMISSIONS.with_name("marks.txt")
 def marks(name: str, data: bytes) -> str:
     """Return NAME, each problem's points, those for style, and a digest of the whole result."""
     game = name.partition("-")[0]
-    result = grade(assignment_for(game), name, data, Options(solution=solution_for(game)))
+    result = grade(load_assignment(game), name, data, Options(solution=solution_for(game)))
     points = [*(p.points for p in result.problems), result.style.points if result.style else 0]
     whole = hashlib.sha256(json.dumps(to_data(result)).encode()).hexdigest()[:12]
     return " ".join([name, *map(show_points, points), whole])

@@ -265,9 +265,6 @@ def add_context(failure: Failure, seen: Observation, lines: list[str], rule: str
     return failure
 
 
-dress = add_context  # Its earlier name.
-
-
 def excerpt(printed: str) -> str:
     """Return the last few lines of what was printed."""
     lines = printed.rstrip().split("\n")

@@ -108,15 +108,6 @@ def handed_in(path: str) -> dict[str, bytes]:
         raise unreadable(path, error) from None
 
 
-def choose(files: Mapping[str, bytes], game: str) -> str:
-    """Return which of FILES (path to content) is the submission, or raise Failure."""
-    named = {path: data for path, data in files.items() if likeness(path, game) == 2}
-    found = named or {p: d for p, d in files.items() if likeness(p, game) and game_of(d) == game}
-    if not found:
-        raise _no_file(f"No {game}.py was found in what was handed in.", game)
-    return _the_one(found, game)
-
-
 def _list(path: str) -> list[Item]:
     try:
         return folders.list_folder(path) if os.path.isdir(path) else _list_zip(Location(path))

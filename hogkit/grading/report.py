@@ -107,9 +107,9 @@ def say_lines(lines: Sequence[str]) -> None:
         say(line)
 
 
-def say_notes(notes: Sequence[str], indent: str = "") -> None:
+def say_notes(notes: Sequence[str]) -> None:
     for note in notes:
-        say_lines(wrap(note, indent + "Note: "))
+        say_lines(wrap(note, "Note: "))
 
 
 def say_verdict(problem: ProblemResult, detail: str = "") -> None:

@@ -51,9 +51,6 @@ class Observation:
         return list(map(kinds.__getitem__, self.facts.get("codes", ())))
 
 
-Seen = Observation  # Its earlier name.
-
-
 class Student:
     """Use in a with statement. PROBES names a module to use in place of the game's own."""
 
@@ -64,14 +61,13 @@ class Student:
         worker: Sequence[str] = PLAIN_WORKER,
         *,
         probes: str = "",
-        stand_ins: str = "",
         deadline: float = float("inf"),
     ) -> None:
         self.source = source
         self.game = game if isinstance(game, str) else game.name
         self.worker = worker
         self.probes = probes or (f"hogkit.{game}.probes" if isinstance(game, str) else game.probes)
-        self.stand_ins = stand_ins  # Code that replaces some of the student's functions.
+        self.stand_ins = ""  # Code that replaces some of the student's functions.
         self.deadline = deadline  # By time.monotonic, for the whole submission.
         self.on_wait: Callable[[], None] | None = None
         self.text = source.text  # With any top-level statements that fail taken out.

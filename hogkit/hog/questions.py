@@ -7,7 +7,7 @@ from itertools import chain, islice, product
 
 from hogkit.grading.predict import Question
 from hogkit.hog.answer_key import HARMFUL, HELPFUL, MARGIN
-from hogkit.hog.rules import BASELINE, CLASSIC, GOAL, PIG_OUT, Position, Rules
+from hogkit.hog.rules import BASELINE, GOAL, PIG_OUT, Position, Rules
 
 _DIE = ">>> dice = make_test_dice(4, 1, 6, 5)"
 _WHICH = "Which die is this, four_sided or six_sided?"
@@ -182,6 +182,3 @@ _MAX_SCORING = [
         "One die averages 3.5, and any more always include a 1.",
     ),
 ]
-
-QUESTIONS = dict(enumerate(questions(CLASSIC).values(), 1))
-"""The classic ones, by problem number."""

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from hogkit.grading.results import Failure
 from hogkit.hog import referee_words as words
 from hogkit.hog.rules import CLASSIC, GOAL, Rules
-from hogkit.hog.script import Turn as Turn
+from hogkit.hog.script import Turn
 from hogkit.hog.step import Step, as_position
 
 UNFINISHED = object()  # The result of a game that has not returned.
@@ -102,20 +102,6 @@ class Review:
             add(Topic.SWAP if after == step.due[::-1] else Topic.SCORES, words.wrong_totals)
         if self.played_on or stops_short:
             add(Topic.ENDING, words.plays_on if self.played_on else words.ends_early)
-
-
-def departure(
-    turns: Sequence[Turn],
-    result: Any = UNFINISHED,
-    goal: int = GOAL,
-    dice: bool = True,
-    rules: Rules = CLASSIC,
-) -> tuple[int, Failure] | None:
-    """Return the number of the first wrong turn and what was wrong. DICE: judge their kind too."""
-    found = Review(turns, result, goal, rules).wrong_turns
-    return next(
-        ((w.number, w.describe()) for w in found if dice or w.topic is not Topic.DICE), None
-    )
 
 
 def _rounds(asks: Sequence[Turn]) -> list[list[Turn]]:

@@ -186,11 +186,3 @@ def every_position() -> list[Position]:
         for total in range(2 * GOAL - 1)
         for score in range(max(0, total - GOAL + 1), min(total, GOAL - 1) + 1)
     ]
-
-
-# The classic rules, for checks that were written before a course could choose others.
-BACON = list(CLASSIC.free_bacon.table)
-SIDES = [CLASSIC.sides(total // 2, total - total // 2) for total in range(350)]  # By the sum.
-SWAPS = {(a, b): (b, a) for a, b in sorted(CLASSIC.swine_swap.pairs, key=sorted) if a != b}
-FREE_BACON, HOG_WILD, SWINE_SWAP = (rule.sentence for rule in CLASSIC.special.values())
-settle, worth = CLASSIC.settle, CLASSIC.worth

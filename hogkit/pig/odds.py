@@ -52,9 +52,6 @@ class GameSettings(NamedTuple):
         return range(_PLAIN_POINTS[0], _DOUBLES_POINTS * (self.rolls - 2) + _PLAIN_POINTS[-1] + 1)
 
 
-Game = GameSettings  # Its earlier name.
-
-
 class Chances(NamedTuple):
     win: float
     loss: float

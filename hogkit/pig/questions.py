@@ -82,9 +82,6 @@ _BY_FUNCTION = {
     ],
 }
 
-QUESTIONS = dict(enumerate(_BY_FUNCTION.values(), 1))
-"""By the numbers that the problems have in the table as it is given."""
-
 
 def questions(rules: None) -> dict[str, list[Question]]:
     """Return the questions by function name. Pig has no rules for a course to choose."""

@@ -20,9 +20,9 @@ from hogkit.style import (
     repeats,
 )
 from hogkit.style.program import StudentProgram
-from hogkit.style.rubric import RUBRIC, Criterion, criteria, mark, not_judged
+from hogkit.style.rubric import criteria, mark, not_judged
 
-__all__ = ["RUBRIC", "Criterion", "criteria", "not_judged", "review", "style_points"]
+__all__ = ["criteria", "not_judged", "review"]
 
 _ENOUGH = 100  # Findings from one check. More could not change the mark.
 _SHARED = (
@@ -73,7 +73,3 @@ def review(game: Assignment | str, text: str) -> StyleResult:
     found = [finding for check in checks for finding in islice(check(program), _ENOUGH)]
     points, findings = mark(assignment, found, program.marked, program.written)
     return StyleResult(number, name, points, most, findings)
-
-
-def style_points(game: str) -> float:
-    return load_assignment(game).style_points

@@ -10,7 +10,6 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from hogkit.grading.assignment import load_assignment
 from hogkit.grading.outline import Outline
 
 
@@ -32,20 +31,6 @@ class Starter:
     def functions(self) -> dict[str, str]:
         """Each given function's parameters, as in a def."""
         return {name: ast.unparse(node.args) for name, node in self.outline.functions.items()}
-
-    # The rest are for a caller that has no Assignment.
-
-    @property
-    def given(self) -> set[str]:
-        return set(load_assignment(self.game).project.given)
-
-    @property
-    def problems(self) -> dict[str, str]:
-        return {p.name: p.parameter_list for p in load_assignment(self.game).problems}
-
-    @property
-    def calls(self) -> dict[str, tuple[str, ...]]:
-        return {p.name: tuple(p.calls) for p in load_assignment(self.game).problems if p.calls}
 
 
 _HOG_CODE = """

@@ -13,13 +13,11 @@ from hogkit.grading.results import Failure
 from hogkit.hog.lab import RIVAL, USUAL, chart, coach
 from hogkit.hog.lab.match import Matchup
 from hogkit.hog.odds import Table, always
-from hogkit.hog.rules import CLASSIC, MOST_DICE, Rules
+from hogkit.hog.rules import MOST_DICE, Rules
 from hogkit.hog.sampling import GAMES
 from hogkit.hog.winrate import Choices, estimate, tabulate
 from hogkit.lab import Strategies, WrongUsage, say_wrapped
 from hogkit.terminal import say
-
-CEILING = CLASSIC.ceiling  # For programs written before a course could choose its rules.
 
 
 def run(args: argparse.Namespace, session: Session) -> None:

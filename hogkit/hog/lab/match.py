@@ -45,6 +45,3 @@ class Matchup:
             if any(reached[score][other] for score, other in gaps):
                 return None
         return Odds(changed, self.rival_table, self.rules).mean - self.odds.mean
-
-
-Match = Matchup  # Its name in the first release.

@@ -80,9 +80,6 @@ class Prospect:
         return chances
 
 
-Turn = Prospect  # Its name in the first release.
-
-
 Reason = Callable[[Prospect, Prospect], str]  # Of the better turn and the present one, or "".
 
 

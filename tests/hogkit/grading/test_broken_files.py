@@ -12,9 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from verdicts import verdict
 
-from autograder import assignment_for
 from hog_grader import ASSIGNMENT
 from hogkit.grading import limits
+from hogkit.grading.assignment import load_assignment
 from hogkit.grading.gradescope import to_gradescope
 from hogkit.grading.results import Failure, from_data, to_data
 from hogkit.grading.run import grade
@@ -236,7 +236,7 @@ def test_a_forged_reply_earns_nothing(reply):
 
 @pytest.mark.parametrize("game", ["hog", "pig"])
 def test_a_crash_in_any_function_is_the_students_failure(game):
-    assignment = assignment_for(game)
+    assignment = load_assignment(game)
     text = "".join(f"def {p.name}(*args): __import__('os').abort()\n" for p in assignment.problems)
     result = grade(assignment, f"{game}.py", text.encode())
     assert (result.correctness, result.faulty) == (0, False)

@@ -9,11 +9,9 @@ import sys
 import pytest
 from helpers import ROOT, classic, copy_kit, edited, flat, run, solution
 
-from autograder import assignment_for
+from hogkit.grading.assignment import load_assignment
 from hogkit.grading.predict import same
 from hogkit.grading.report import show_rate
-from hogkit.hog import questions
-from hogkit.pig import questions as pig_questions
 
 HOG = classic("hog")
 TWO_BUGS = edited(HOG, ("% 7 == 0", "% 7 == 1"), (">= BACON_MARGIN", "> BACON_MARGIN"))
@@ -99,13 +97,15 @@ def test_predictions_explain_a_wrong_guess_and_lock_nothing():
     assert run("pig_grader.py", "-u").output.endswith("Stopped.\n")
 
 
-@pytest.mark.parametrize(("game", "table"), [("hog", questions), ("pig", pig_questions)])
-def test_the_predictions_answers_are_what_the_solution_gives(game, table):
-    assert list(table.QUESTIONS) == [problem.number for problem in assignment_for(game).problems]
+@pytest.mark.parametrize("game", ["hog", "pig"])
+def test_the_predictions_answers_are_what_the_solution_gives(game):
+    assignment = load_assignment(game)
+    table = assignment.project.questions(assignment.rules)
+    assert list(table) == [problem.name for problem in assignment.problems]
     names = {"__name__": game}
     exec(solution(game), names)
     checked = 0
-    for question in (q for asked in table.QUESTIONS.values() for q in asked):
+    for question in (q for asked in table.values() for q in asked):
         *setup, last = [""] + [line[4:] for line in question.text.split("\n") if line[:3] == ">>>"]
         if last and not question.text.startswith("The "):  # Those need typing or fixed rolls.
             exec("\n".join(setup), names)
@@ -136,8 +136,8 @@ def test_results_never_overwrite_a_submission(tmp_path):
 
 
 def test_the_points_are_the_assignments():
-    assert [p.points for p in assignment_for("hog").problems] == [2, 1, 1, 3, 2, 2, 1, 2, 3]
-    assert [p.points for p in assignment_for("pig").problems] == [4, 4, 4, 6, 6, 6, 4]
+    assert [p.points for p in load_assignment("hog").problems] == [2, 1, 1, 3, 2, 2, 1, 2, 3]
+    assert [p.points for p in load_assignment("pig").problems] == [4, 4, 4, 6, 6, 6, 4]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,8 @@ import pytest
 from helpers import classic, edited, flat, redefined
 from verdicts import told, verdict
 
-from autograder import assignment_for, solution_for
+from autograder import solution_for
+from hogkit.grading.assignment import load_assignment
 from hogkit.grading.gradescope import to_gradescope
 from hogkit.grading.results import FAILED, from_data, to_data
 from hogkit.grading.run import Options, grade
@@ -29,7 +30,7 @@ def blamed(text, number):
 
 def official(text, game="hog"):
     options = Options(solution=solution_for(game))
-    return grade(assignment_for(game), f"{game}.py", text.encode(), options)
+    return grade(load_assignment(game), f"{game}.py", text.encode(), options)
 
 
 def test_a_wrong_value_names_the_function_and_no_line():
@@ -152,7 +153,7 @@ def test_what_passes_by_a_ruling_is_not_said_to_pass_beside_a_failure():
     "line", ['print(f"{row["mean"]}")', 'x = f"{", ".join(row)}"', "def first[T](row): pass"]
 )
 def test_newer_syntax_gets_no_invented_cause_and_names_both_pythons(line):
-    assignment = assignment_for("pig").for_course(None, {}, "3.12")
+    assignment = load_assignment("pig").for_course(None, {}, "3.12")
     refusal = grade(assignment, "pig.py", f"{line}\n".encode()).refusal
     assert refusal.cause == ""
     assert "This is Python {}.{}.".format(*sys.version_info) in refusal.what

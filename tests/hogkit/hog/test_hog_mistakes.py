@@ -4,7 +4,8 @@ import pytest
 from helpers import classic, edited, flat, redefined
 from verdicts import paste, told, verdict
 
-from autograder import assignment_for, solution_for
+from autograder import solution_for
+from hogkit.grading.assignment import load_assignment
 from hogkit.grading.run import Options, grade
 
 HOG = classic("hog")
@@ -345,7 +346,7 @@ def test_a_problem_that_does_not_use_the_earlier_one_is_not_blocked():
 
 def points_lost(text):
     options = Options(seed="secret", solution=solution_for("hog"))
-    problems = grade(assignment_for("hog"), "hog.py", text.encode(), options).problems
+    problems = grade(load_assignment("hog"), "hog.py", text.encode(), options).problems
     return {p.number: p.max_points - p.points for p in problems if p.points < p.max_points}
 
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import hog
 from hogkit.course import reaches
-from hogkit.hog.lab.command import CEILING
 from hogkit.hog.odds import ROLLS, Odds, always, outcomes, visits, weigher
+from hogkit.hog.rules import CLASSIC
 
 SCORES = range(100)
 
@@ -44,7 +44,7 @@ def test_known_win_rates(strategy, first, second, mean):
 def test_our_strategy_is_at_the_ceiling_and_no_choice_improves_it():
     table = table_of(hog.final_strategy)
     odds = Odds(table, always(5))
-    assert odds.mean == pytest.approx(CEILING, abs=1e-10)
+    assert odds.mean == pytest.approx(CLASSIC.ceiling, abs=1e-10)
     for score in SCORES:
         for other in SCORES:
             best = max(odds.after(choice, score, other) for choice in range(11))

@@ -9,7 +9,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import pig
-from hogkit.pig.odds import HOLD, ROLL, Game, Player, odds
+from hogkit.pig.odds import HOLD, ROLL, GameSettings, Player, odds
 
 
 def player(strategy, game):
@@ -21,7 +21,7 @@ def player(strategy, game):
 
 
 def exact(goal, turns, rolls, one, two):
-    game = Game(goal, turns, rolls)
+    game = GameSettings(goal, turns, rolls)
     return odds(player(one, game), player(two, game))
 
 

@@ -6,7 +6,8 @@ import re
 import pytest
 from style_samples import edited, sample, solution, starter, typed_into
 
-from hogkit.style import RUBRIC, review
+from hogkit.style import review
+from hogkit.style.rubric import RUBRIC
 from hogkit.style.starters import STARTERS
 
 GAMES = ["hog", "pig"]
