@@ -15,6 +15,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from hogkit.grading.assignment import load_assignment
 from hogkit.grading.lexing import MOST_TOKENS
 from hogkit.style import review
 
@@ -45,9 +46,10 @@ def generated(shape: str, size: int) -> str:
 
 
 def cpu_seconds(game: str, text: str) -> float:
+    assignment = load_assignment(game)
     gc.collect()
     start = time.process_time()
-    review(game, text)
+    review(assignment, text)
     return time.process_time() - start
 
 

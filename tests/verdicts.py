@@ -12,12 +12,17 @@ from hogkit.grading.source import Source
 from hogkit.grading.student import Student
 
 
+def student_with(game, text):
+    probes = load_assignment(game).project.probes
+    return Student(Source(f"{game}.py", text.encode()), game, probes=probes)
+
+
 def verdict(game, text, number, stop_at_failure=True, **options):
     assignment = load_assignment(game)
-    with Student(Source(f"{game}.py", text.encode()), game) as student:
+    with student_with(game, text) as student:
         student.load()
         grading = Grading(assignment, student, Options(**options), stop_at_failure)
-        return grading.verdict(assignment.find(number))
+        return grading.verdict(assignment.find(str(number)))
 
 
 def told(result):

@@ -109,7 +109,8 @@ def fate(assignments: dict[str, Assignment], mutant: Mutant) -> str:
     A Pig play that returns other values is right by itself, and shows up in main.
     """
     assignment = assignments[mutant.game]
-    with Student(Source("mutant.py", mutant.text.encode()), assignment.project) as student:
+    source, project = Source("mutant.py", mutant.text.encode()), assignment.project
+    with Student(source, project.name, probes=project.probes) as student:
         try:
             student.load()
         except Failure:

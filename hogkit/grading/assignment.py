@@ -104,21 +104,18 @@ class Project:
 
 
 class Assignment:
-    """Everything that is marked, under this copy's course settings. GAME may be just a name."""
+    """Everything that is marked, under this copy's course settings."""
 
-    def __init__(self, game: Project | str, problems: Sequence[Problem]) -> None:
-        if isinstance(game, str):
-            game = importlib.import_module(f"hogkit.{game}.project").PROJECT
-            assert isinstance(game, Project)
-        self.project = game
-        self.game = game.name
-        self.filename = f"{game.name}.py"
+    def __init__(self, project: Project, problems: Sequence[Problem]) -> None:
+        self.project = project
+        self.game = project.name
+        self.filename = f"{project.name}.py"
         self.problems: Sequence[Problem] = [
-            replace(problem, calls=problem.calls or game.calls.get(problem.name, ()))
+            replace(problem, calls=problem.calls or project.calls.get(problem.name, ()))
             for problem in problems
         ]
         settings = read_settings()
-        rules = game.read_rules(settings) if game.read_rules else None
+        rules = project.read_rules(settings) if project.read_rules else None
         self._follow(rules, settings.get("points", {}), settings.get("python", ""))
 
     def _follow(self, rules: Any, points: Mapping[str, float], python: str) -> None:
@@ -161,9 +158,9 @@ class Assignment:
     def total(self) -> float:
         return total([self.code_points, self.oral_points])
 
-    def find(self, key: str | int) -> Problem | None:
+    def find(self, key: str) -> Problem | None:
         """Return the problem with this number or function name."""
-        wanted = str(key).strip().lower()
+        wanted = key.strip().lower()
         return next((p for p in self.problems if wanted in (str(p.number), p.name.lower())), None)
 
     def questions(self, problem: Problem) -> Sequence[Question]:

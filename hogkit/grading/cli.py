@@ -42,7 +42,8 @@ class Session:
 
     def student(self) -> Student:
         """Return the student's file in a worker, for a with statement. Or raise Failure."""
-        student = Student(read_source(self.path), self.assignment.project)
+        project = self.assignment.project
+        student = Student(read_source(self.path), project.name, probes=project.probes)
 
         def reassure() -> None:
             student.on_wait = None

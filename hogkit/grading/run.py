@@ -357,7 +357,9 @@ def grade(
     project = assignment.project
     try:
         source = Source(filename, data)
-        with Student(source, project, options.worker, deadline=options.deadline) as student:
+        with Student(
+            source, project.name, options.worker, probes=project.probes, deadline=options.deadline
+        ) as student:
             load(student, assignment)
             grading = Grading(assignment, student, options)
             problems = []

@@ -12,7 +12,6 @@ from contextlib import contextmanager
 from typing import Any
 
 from hogkit.grading import limits, process, wire
-from hogkit.grading.assignment import Project
 from hogkit.grading.outline import Outline
 from hogkit.grading.process import PLAIN_WORKER, Connection, GraderFault
 from hogkit.grading.results import Failure
@@ -52,21 +51,21 @@ class Observation:
 
 
 class Student:
-    """Use in a with statement. PROBES names a module to use in place of the game's own."""
+    """Use in a with statement. The worker imports the module PROBES, then SOURCE as GAME."""
 
     def __init__(
         self,
         source: Source,
-        game: Project | str,
+        game: str,
         worker: Sequence[str] = PLAIN_WORKER,
         *,
-        probes: str = "",
+        probes: str,
         deadline: float = float("inf"),
     ) -> None:
         self.source = source
-        self.game = game if isinstance(game, str) else game.name
+        self.game = game
         self.worker = worker
-        self.probes = probes or (f"hogkit.{game}.probes" if isinstance(game, str) else game.probes)
+        self.probes = probes
         self.stand_ins = ""  # Code that replaces some of the student's functions.
         self.deadline = deadline  # By time.monotonic, for the whole submission.
         self.on_wait: Callable[[], None] | None = None

@@ -135,7 +135,7 @@ class Runner:
         except OSError:
             pass  # The terminal has gone, which is no reason to end the game.
 
-    def _new_student(self, source: Source, probes: str = "") -> Student:
+    def _new_student(self, source: Source, probes: str) -> Student:
         self._students.append(Student(source, "hog", probes=probes))
         return self._students[-1]
 
@@ -236,7 +236,7 @@ class Runner:
     def _verdicts(self) -> dict[str, ProblemResult]:
         """The grader's, on play and the problems before it."""
         assignment, last = self._session.assignment, self._notices.numbers["play"]
-        with self._new_student(self._student.source) as student:
+        with self._new_student(self._student.source, assignment.project.probes) as student:
             student.text = self._student.text
             grading = Grading(assignment, student, Options())
             return {p.name: grading.verdict(p) for p in assignment.problems if p.number <= last}

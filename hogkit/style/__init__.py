@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import islice
 
-from hogkit.grading.assignment import Assignment, load_assignment
+from hogkit.grading.assignment import Assignment
 from hogkit.grading.results import Finding, StyleResult
 from hogkit.style import (
     commented,
@@ -60,9 +60,8 @@ _CHECKS = {
 }
 
 
-def review(game: Assignment | str, text: str) -> StyleResult:
-    """Mark TEXT, which compiles and has LF line ends. GAME may be just "hog" or "pig"."""
-    assignment = load_assignment(game) if isinstance(game, str) else game
+def review(assignment: Assignment, text: str) -> StyleResult:
+    """Mark TEXT, which compiles and has LF line ends."""
     number, name, most = assignment.style_number, assignment.style_name, assignment.style_points
     try:
         program = StudentProgram(assignment, text)

@@ -4,11 +4,10 @@ import doctest
 import textwrap
 
 import pytest
+from verdicts import student_with
 
 from hogkit.grading.assignment import Problem
 from hogkit.grading.examples import run_examples
-from hogkit.grading.source import Source
-from hogkit.grading.student import Student
 
 AS_DOCTEST = {
     "plain": ">>> f()\n[1, 2, 3]",
@@ -45,7 +44,7 @@ def complaint():
         f'def {name}():\n    """\n{textwrap.indent(examples, "    ")}\n    """\n'
         for name, examples in texts.items()
     )
-    with Student(Source("pig.py", text.encode()), "pig") as student:
+    with student_with("pig", text) as student:
         yield lambda name: run_examples(student, Problem(1, f"{name}()", []))[1]
 
 

@@ -1,16 +1,14 @@
 """A student's code finds Python as it usually is, and can't hold on to the grader."""
 
 import pytest
-
-from hogkit.grading.source import Source
-from hogkit.grading.student import Student
+from verdicts import student_with
 
 IMPORTS = "import codecs, io, os, sys\n"
 
 
 def observed(body, times=1):
     text = IMPORTS + "def f():\n    " + body.replace("\n", "\n    ")
-    with Student(Source("hog.py", text.encode()), "hog") as student:
+    with student_with("hog", text) as student:
         return student.observe("call", [("f", ())] * times)
 
 
@@ -49,6 +47,6 @@ def test_modules_that_use_the_debugger_work_and_it_stays_trapped():
 @pytest.mark.parametrize("clause", ["except:", "except (OSError, BaseException) as error:"])
 def test_no_except_clause_catches_the_graders_stop(clause):
     text = f"def human(*scores):\n while True:\n  try: return int(input())\n  {clause} pass\n"
-    with Student(Source("pig.py", text.encode()), "pig") as student:
+    with student_with("pig", text) as student:
         [seen] = student.observe("human", [((1, 2, 3, 4), "h")])
     assert (seen.cut_short, seen.trouble) == (True, None)

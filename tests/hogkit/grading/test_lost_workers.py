@@ -7,21 +7,20 @@ import time
 
 import pytest
 from helpers import classic
+from verdicts import student_with
 
 from hog_grader import ASSIGNMENT
 from hogkit.grading import limits, process
 from hogkit.grading.process import GraderFault
 from hogkit.grading.run import grade
 from hogkit.grading.scratch import Scratch
-from hogkit.grading.source import Source
-from hogkit.grading.student import Student
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
 COUNTER = "calls = []\ndef go():\n calls.append(1)\n return len(calls)"
 
 
 def student_of(text):
-    return Student(Source("pig.py", f"import os, signal\n{text}".encode()), "pig")
+    return student_with("pig", f"import os, signal\n{text}")
 
 
 def call(student, limit=limits.QUICK):

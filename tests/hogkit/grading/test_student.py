@@ -3,9 +3,7 @@
 import sys
 
 import pytest
-
-from hogkit.grading.source import Source
-from hogkit.grading.student import Student
+from verdicts import student_with
 
 
 @pytest.mark.parametrize(
@@ -18,7 +16,7 @@ from hogkit.grading.student import Student
     ],
 )
 def test_only_the_missing_name_of_an_import_line_is_left_out(line, lost):
-    with Student(Source("pig.py", f"{line}\ndef go(): return bool(math)".encode()), "pig") as pig:
+    with student_with("pig", f"{line}\ndef go(): return bool(math)") as pig:
         assert pig.observe("call", [("go", ())])[0].value is True
         assert pig.failed_imports == {1: [lost]}
         assert len(pig.skipped) == 1
@@ -26,7 +24,7 @@ def test_only_the_missing_name_of_an_import_line_is_left_out(line, lost):
 
 def test_a_replay_tells_how_each_function_last_returned():
     text = "def g():\n pass\ndef f(n):\n g()\n if n: return 1\n return len.__nam__"
-    with Student(Source("pig.py", text.encode()), "pig") as student:
+    with student_with("pig", text) as student:
         returned, raised = student.observe("returns", [("call", ("f", (n,))) for n in (1, 0)])
     assert returned.facts["returns"] == [["g", 2, True], ["f", 5, False]]
     assert raised.facts["returns"] == [["g", 2, True]]
@@ -36,7 +34,7 @@ def test_a_replay_tells_how_each_function_last_returned():
 @pytest.mark.parametrize("gives_up", [False, True])
 def test_the_file_as_it_is_never_runs_where_our_answers_have_been(gives_up):
     text = "import sys\ndef f(): return 1\ndef go(): return vars(sys).setdefault('kept', f)()"
-    with Student(Source("pig.py", text.encode()), "pig") as student:
+    with student_with("pig", text) as student:
         student.load()
         if gives_up:
             student.give_up_worker()

@@ -4,14 +4,12 @@ from functools import cache
 
 import pytest
 from helpers import classic, edited, flat, redefined
-from verdicts import told
+from verdicts import student_with, told
 
 from hog_grader import ASSIGNMENT
 from hogkit.grading.outline import Outline
 from hogkit.grading.predict import same
 from hogkit.grading.run import Grading, Options
-from hogkit.grading.source import Source
-from hogkit.grading.student import Student
 from hogkit.hog.questions import questions
 from hogkit.hog.rules import Rules
 from hogkit.hog.winrate import positions
@@ -44,9 +42,9 @@ def verdicts(names, text, numbers, official=False, points=None):
     rules = rules_for(names)
     assignment = ASSIGNMENT.for_course(rules, points or {})
     options = Options(seed="secret", solution=Outline(solution(rules)) if official else None)
-    with Student(Source("hog.py", text.encode()), "hog") as student:
+    with student_with("hog", text) as student:
         grading = Grading(assignment, student, options)
-        return {number: grading.verdict(assignment.find(number)) for number in numbers}
+        return {number: grading.verdict(assignment.find(str(number))) for number in numbers}
 
 
 def with_formula(names, slot, formula):

@@ -54,7 +54,7 @@ def test_a_new_problem_needs_only_its_row():
         """Prints the turn."""
 
     row = Problem(10, "show_turn(count, *extra, die=four_sided)", [(1, check)], calls=["take_turn"])
-    assignment = Assignment("hog", [*ASSIGNMENT.problems, row])
+    assignment = Assignment(ASSIGNMENT.project, [*ASSIGNMENT.problems, row])
     text = TIDY + "def show_turn(count, *extra, die=four_sided):\n    print(take_turn(count, 0))\n"
     text += "    return count\n"
     assert (rules(text, assignment), review(assignment, text).number) == ([], 11)
@@ -69,7 +69,9 @@ def test_a_new_problem_needs_only_its_row():
 def test_a_table_that_leaves_its_defaults_out_gives_the_same_findings(edit):
     bare = [replace(p, signature=re.sub(r"=\w+", "=", p.signature)) for p in ASSIGNMENT.problems]
     text = edited(solution("hog"), *edit)
-    old, new = (review(table, text).findings for table in (Assignment("hog", bare), ASSIGNMENT))
+    old, new = (
+        review(table, text).findings for table in (Assignment(ASSIGNMENT.project, bare), ASSIGNMENT)
+    )
     assert [finding.message for finding in old] == [finding.message for finding in new]
     assert len(new) == (edit[1] == "goal=50")
 
@@ -130,5 +132,5 @@ def test_a_copy_of_a_rule_is_found_whatever_the_rule(bacon, wild, swap):
         ("Swine Swap", "play", "swap"),
     ]:
         copied = edited(text, f"pass  # {place}", f"return {code[slot]}")
-        (finding,) = review("hog", copied).findings
+        (finding,) = review(ASSIGNMENT, copied).findings
         assert finding.message.startswith(title)

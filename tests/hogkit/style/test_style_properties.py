@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from style_samples import edited, sample, solution, starter, typed_into
 
+from hogkit.grading.assignment import load_assignment
 from hogkit.style import review
 
 FILES = [
@@ -43,7 +44,7 @@ def test_the_findings_account_for_every_lost_point(index, edits):
         except SyntaxError:
             continue
         text = "\n".join(lines)
-    result = review(game, text)
+    result = review(load_assignment(game), text)
     costs = [re.search(r": -([\d.]+)\)$", finding.message) for finding in result.findings]
     assert result.points + sum(float(cost[1]) for cost in costs if cost) == result.max_points
     assert result.points >= 0 and result.points % 0.25 == 0 and not result.fault
@@ -53,7 +54,9 @@ def test_the_findings_account_for_every_lost_point(index, edits):
 def test_the_file_is_never_run(tmp_path):
     touch = f"open({str(tmp_path / 'ran')!r}, 'w')"
     text = edited(solution("hog"), "return 1 - who", f"return {touch}") + f"{touch}\n"
-    assert [finding.rule for finding in review("hog", text).findings] == ["changed-given"]
+    assert [finding.rule for finding in review(load_assignment("hog"), text).findings] == [
+        "changed-given"
+    ]
     assert list(tmp_path.iterdir()) == []
 
 
@@ -68,7 +71,10 @@ def test_the_file_is_never_run(tmp_path):
     ],
 )
 def test_a_given_function_that_gives_no_answer_is_only_a_finding(body):
-    assert review("hog", edited(solution("hog"), "return 1 - who", body)).points == 2.75
+    assert (
+        review(load_assignment("hog"), edited(solution("hog"), "return 1 - who", body)).points
+        == 2.75
+    )
 
 
 @pytest.mark.parametrize(
@@ -80,7 +86,9 @@ def test_a_given_function_that_gives_no_answer_is_only_a_finding(body):
     ],
 )
 def test_a_given_function_may_be_reworded_in_any_way(body):
-    assert review("hog", edited(solution("hog"), "return 1 - who", body)).points == 3
+    assert (
+        review(load_assignment("hog"), edited(solution("hog"), "return 1 - who", body)).points == 3
+    )
 
 
 @pytest.mark.parametrize(
@@ -93,7 +101,7 @@ def test_a_given_function_may_be_reworded_in_any_way(body):
     ids=["elifs", "sum", "table"],
 )
 def test_generated_code_is_marked_like_any_other(code, points):
-    result = review("hog", edited(solution("hog"), FINAL, code + FINAL))
+    result = review(load_assignment("hog"), edited(solution("hog"), FINAL, code + FINAL))
     assert (result.points, result.fault) == (points, "")
 
 
@@ -102,7 +110,7 @@ def test_a_file_too_deep_to_read_goes_to_a_ta(monkeypatch):
         raise RecursionError
 
     monkeypatch.setattr("hogkit.style.program.Outline", give_up)
-    assert "a TA must mark it" in review("hog", solution("hog")).fault
+    assert "a TA must mark it" in review(load_assignment("hog"), solution("hog")).fault
 
 
 @pytest.mark.parametrize(
@@ -111,11 +119,14 @@ def test_a_file_too_deep_to_read_goes_to_a_ta(monkeypatch):
 )
 def test_too_much_code_to_hold_in_memory_goes_to_a_ta(line, is_read):
     text = edited(solution("hog"), FINAL, f"    {line.format('%7' * 200)}\n" * 400 + FINAL)
-    assert ("a TA must mark it" not in review("hog", text).fault) == is_read
+    assert ("a TA must mark it" not in review(load_assignment("hog"), text).fault) == is_read
 
 
 def test_code_past_the_limit_is_one_finding_and_the_rest_is_still_judged():
     names = [f"a{n}" for n in range(8000)]
     text = edited(solution("hog"), FINAL, "    a0()\n    print(score)\n" + FINAL)
     text += f"{' = '.join(names)} = lambda: [{', '.join(names)}]\n"
-    assert [f.rule for f in review("hog", text).findings] == ["debug-print", "pasted-table"]
+    assert [f.rule for f in review(load_assignment("hog"), text).findings] == [
+        "debug-print",
+        "pasted-table",
+    ]

@@ -5,6 +5,7 @@ import re
 import pytest
 from style_samples import edited, sample, starter, typed_into
 
+from hogkit.grading.assignment import load_assignment
 from hogkit.style import review
 
 HOG = typed_into(sample("hog_classic_starter"), sample("hog_tidy_loops"))
@@ -29,7 +30,7 @@ def before(anchor, code):
 
 
 def verdict(game, text):
-    result = review(game, text)
+    result = review(load_assignment(game), text)
     return [finding.rule for finding in result.findings], result.max_points - result.points
 
 
@@ -311,7 +312,9 @@ def test_a_block_copied_from_another_function_is_paid_for_once():
 
 
 def test_one_habit_costs_no_more_than_its_criterion():
-    result = review("hog", edited(HOG, *before(IN_ROLL_DICE, "print(total)\n" * 30)))
+    result = review(
+        load_assignment("hog"), edited(HOG, *before(IN_ROLL_DICE, "print(total)\n" * 30))
+    )
     assert (result.points, len(result.findings)) == (2.75, 8)
     assert "more like this" in result.findings[-1].message
 
@@ -386,7 +389,7 @@ HEADERS = [
 
 @pytest.mark.parametrize(("header", "missing"), HEADERS)
 def test_headers_in_any_sensible_wording(header, missing):
-    result = review("pig", f"{header}\n{PIG_CODE}")
+    result = review(load_assignment("pig"), f"{header}\n{PIG_CODE}")
     assert len(result.findings) == len(missing.split())
     for part, finding in zip(missing.split(), result.findings):
         assert finding.rule == "unfilled-header"

@@ -6,6 +6,7 @@ import re
 import pytest
 from style_samples import edited, sample, solution, starter, typed_into
 
+from hogkit.grading.assignment import load_assignment
 from hogkit.style import review
 from hogkit.style.rubric import RUBRIC
 from hogkit.style.starters import STARTERS
@@ -24,7 +25,7 @@ def rules(result):
 def test_our_solution_earns_full_marks_with_or_without_markers(game, heading):
     unmarked = re.sub(r" *# (BEGIN SOLUTION|END SOLUTION|STARTER:).*\n", "", solution(game))
     for text in (solution(game), unmarked):
-        result = review(game, text)
+        result = review(load_assignment(game), text)
         assert (result.number, result.name, result.max_points) == heading
         assert [finding.message for finding in result.findings] == []
         assert result.points == result.max_points
@@ -37,20 +38,28 @@ def test_our_solution_earns_full_marks_with_or_without_markers(game, heading):
     ids=range(5),
 )
 def test_an_untouched_starter_earns_nothing(game, text):
-    result = review(game, text)
+    result = review(load_assignment(game), text)
     assert (result.points, rules(result)) == (0, {"not-started"})
 
 
 @pytest.mark.parametrize("stub", ["return 0", "pass", "print('later')", "print('later'); return 1"])
 @pytest.mark.parametrize("game", GAMES)
 def test_stubs_of_ones_own_earn_nothing(game, stub):
-    assert review(game, re.sub(r"raise NotImplementedError.*", stub, starter(game))).points == 0
+    assert (
+        review(
+            load_assignment(game), re.sub(r"raise NotImplementedError.*", stub, starter(game))
+        ).points
+        == 0
+    )
 
 
 def test_the_mark_grows_with_the_problems_started():
-    marks = [review("hog", starter("hog", range(1, last + 1))).points for last in range(1, 10)]
+    marks = [
+        review(load_assignment("hog"), starter("hog", range(1, last + 1))).points
+        for last in range(1, 10)
+    ]
     assert marks == [0.25, 0.5, 1, 1.25, 1.5, 2, 2.25, 2.5, 3]
-    (finding,) = review("hog", starter("hog", range(1, 8))).findings
+    (finding,) = review(load_assignment("hog"), starter("hog", range(1, 8))).findings
     assert "7 of 9" in finding.message
     assert "swap_strategy, final_strategy" in finding.message
 
@@ -81,28 +90,28 @@ def test_the_starters_words_do_not_describe_a_strategy():
     answer = 'raise NotImplementedError("Problem 9 is not written yet.")'
     text = edited(starter("hog", range(1, 9)), answer, "return swap_strategy(score, 0)")
     for version in (text, re.sub(r"\*\*\* DESCRI.*", "", text)):
-        assert rules(review("hog", version)) == {"undescribed-strategy"}
+        assert rules(review(load_assignment("hog"), version)) == {"undescribed-strategy"}
 
 
 def test_the_starters_words_are_not_a_pig_header_or_comments():
     text = starter("pig", range(1, 8))
     for version in (text, re.sub(r"\A(#.*\n)+", "", text)):
-        findings = review("pig", version).findings
+        findings = review(load_assignment("pig"), version).findings
         assert [finding.rule for finding in findings] == ["unfilled-header"] * 3
-    assert "no-comments" in rules(review("pig", starter("pig", [1, 8])))
+    assert "no-comments" in rules(review(load_assignment("pig"), starter("pig", [1, 8])))
 
 
 @pytest.mark.parametrize("blank", HOG_STARTERS)
 @pytest.mark.parametrize("answers", ["hog_tidy_loops", "hog_tidy_terse"])
 def test_tidy_hog_answers_lose_nothing(blank, answers):
-    result = review("hog", typed_into(HOG_STARTERS[blank], sample(answers)))
+    result = review(load_assignment("hog"), typed_into(HOG_STARTERS[blank], sample(answers)))
     assert ([finding.message for finding in result.findings], result.points) == ([], 3)
 
 
 @pytest.mark.parametrize("blank", HOG_STARTERS)
 def test_messy_hog_answers_are_marked_line_by_line(blank):
     text = typed_into(HOG_STARTERS[blank], sample("hog_messy"))
-    result = review("hog", text)
+    result = review(load_assignment("hog"), text)
     lines = text.split("\n")
     found = [(f.rule, lines[f.line - 1].strip().partition("(")[0]) for f in result.findings]
     assert found == [
@@ -126,12 +135,12 @@ def test_messy_hog_answers_are_marked_line_by_line(blank):
 
 
 def test_tidy_pig_in_a_bare_file_loses_nothing():
-    result = review("pig", sample("pig_tidy"))
+    result = review(load_assignment("pig"), sample("pig_tidy"))
     assert ([finding.message for finding in result.findings], result.points) == ([], 6)
 
 
 def test_messy_pig_keeps_only_what_it_did_right():
-    result = review("pig", sample("pig_messy"))
+    result = review(load_assignment("pig"), sample("pig_messy"))
     assert result.points == 0.5
     assert rules(result) == {
         *("unfilled-header", "missing-docstring", "no-comments", "missing-call"),
