@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 
 from helpers import copy_kit
 
@@ -17,8 +18,10 @@ def student_with(game, text):
     return Student(Source(f"{game}.py", text.encode()), game, probes=probes)
 
 
-def verdict(game, text, number, stop_at_failure=True, **options):
+def verdict(game, text, number, stop_at_failure=True, thresholds=(), **options):
     assignment = load_assignment(game)
+    if thresholds:
+        assignment = assignment.for_course(replace(assignment.rules, thresholds=thresholds), {})
     with student_with(game, text) as student:
         student.load()
         grading = Grading(assignment, student, Options(**options), stop_at_failure)

@@ -41,20 +41,12 @@ class Trial:
 class Exam:
     """One check of one student."""
 
-    def __init__(
-        self,
-        student: Student,
-        problem: Problem,
-        seed: str,
-        thresholds: Sequence[float] | None,
-        rules: Any = None,
-    ) -> None:
+    def __init__(self, student: Student, problem: Problem, seed: str, rules: Any) -> None:
         self._student = student
         # For KnownPasses. It is None once the verdict rests on more than what was observed.
         self.transcript: list[Exchange] | None = []
         self.problem = problem
         self.seed = seed
-        self.thresholds = thresholds  # None means those of the rules.
         self.rules = rules  # The assignment's.
         self.notes: list[str] = []
         self.allowances: list[str] = []

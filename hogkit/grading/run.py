@@ -44,7 +44,6 @@ class Options:
     """How the official run differs from a student's own."""
 
     seed: str = ""  # Draws more cases.
-    thresholds: Sequence[float] | None = None  # None means those of the assignment's rules.
     solution: Outline | None = None  # Stands in for a broken problem, so that a bug costs once.
     worker: Sequence[str] = PLAIN_WORKER
     deadline: float = float("inf")  # By time.monotonic.
@@ -161,7 +160,7 @@ class Grading:
         for number, label, most, function in problem.labelled_checks():
             if only and number not in only:
                 continue
-            exam = Exam(student, problem, options.seed, options.thresholds, self.assignment.rules)
+            exam = Exam(student, problem, options.seed, self.assignment.rules)
             failure = options.passes.run(function, exam, student)
             status = FAILED if failure else REVIEW if exam.for_review else PASSED
             points = {FAILED: exam.partial_points, REVIEW: 0, PASSED: most}[status]

@@ -146,7 +146,7 @@ def swap_follows_constants(exam: Exam) -> None:
 def beats_the_baseline(exam: Exam) -> None:
     """Wins often enough against always_roll(5)."""
     rules = rules_of(exam)
-    lines = sorted(exam.thresholds or rules.thresholds)
+    lines = sorted(rules.thresholds)
     rate = winrate.win_rate(exam.student, exam.problem.name, rules)
     shown, rival = show_rate(rate.mean, lines), f"always_roll({BASELINE})"
     exam.measures["win_rate"] = rate.mean
