@@ -26,6 +26,7 @@ PAIRS_CHECKED = 20
 def measure(size: int) -> bool:
     """Hold a contest of SIZE random tables, all different. Return whether the targets are met."""
     from hogkit.hog.odds import Odds
+    from hogkit.hog.rules import CLASSIC
     from hogstaff.contest.command import hold_contest
     from hogstaff.contest.entries import Tabled
     from hogstaff.contest.matches import perfect_player
@@ -52,7 +53,9 @@ def measure(size: int) -> bool:
         return [list(tables[name][at : at + 100]) for at in range(0, 10_000, 100)]
 
     start = time.perf_counter()
-    difference = max(abs(Odds(rows_of(a), rows_of(b)).mean - float(rate)) for a, b, rate in sample)
+    difference = max(
+        abs(Odds(rows_of(a), rows_of(b), CLASSIC).mean - float(rate)) for a, b, rate in sample
+    )
     alone = (time.perf_counter() - start) / len(sample)
     met = megabytes < MOST_MEGABYTES and difference <= MOST_DIFFERENCE
     met = met and (size > 200 or seconds <= SECONDS_FOR_200)

@@ -45,12 +45,13 @@ def measure(label: str, work: Callable[[], object], runs: int, limit: float) -> 
 
 def main() -> int:
     from hogkit.hog.odds import Odds, always
+    from hogkit.hog.rules import CLASSIC
 
     print(f"Python {sys.version.split()[0]:45}{'seconds':>8}{'CPU':>8}{'limit':>7}")
     choose = random.Random(0).randrange
     mixed = [[[choose(11) for _ in range(100)] for _ in range(100)] for _ in range(2)]
     met = [
-        measure(f"Hog, {label}", partial(Odds, table, rival), 15, 0.05)
+        measure(f"Hog, {label}", partial(Odds, table, rival, CLASSIC), 15, 0.05)
         for label, (table, rival) in (
             ("5 dice against 5", [always(5)] * 2),
             ("two random tables", mixed),

@@ -20,6 +20,7 @@ import pig
 import ucb
 from hogkit.hog import games, referee
 from hogkit.hog.replay import cues
+from hogkit.hog.rules import CLASSIC
 from hogstaff.starter.markers import strip_solutions
 
 
@@ -95,8 +96,8 @@ def test_main_interact_and_log_current_line(tmp_path):
 @settings(derandomize=True, max_examples=60, deadline=None, database=None)
 @given(st.integers(0, 10**6), st.integers(1, 100))
 def test_the_referee_accepts_our_play_and_no_other_result(seed, goal):
-    game = games.random_game(random.Random(seed), goal)
-    script, turns = cues(game), []
+    game = games.random_game(random.Random(seed), CLASSIC, goal)
+    script, turns = cues(game, CLASSIC), []
 
     def strategy(player):
         def choose(score, other):
@@ -116,8 +117,8 @@ def test_the_referee_accepts_our_play_and_no_other_result(seed, goal):
         patch.setattr(hog, "four_sided", die(4))
         patch.setattr(hog, "six_sided", die(6))
         first, second = hog.play(strategy(0), strategy(1), goal)
-    assert referee.Review(turns, (first, second), goal).wrong_turns == []
-    wrong = referee.Review(turns, (first + 1, second), goal).wrong_turns[0]
+    assert referee.Review(turns, (first, second), goal, CLASSIC).wrong_turns == []
+    wrong = referee.Review(turns, (first + 1, second), goal, CLASSIC).wrong_turns[0]
     assert wrong.number == len(game)
     assert wrong.describe().what
 

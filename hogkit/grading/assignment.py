@@ -30,9 +30,9 @@ class Problem:
     checks: Sequence[tuple[float, CheckFunction]]  # Each with its points.
     builds_on: Sequence[int] = ()  # The earlier problems that its checks may run.
     limit: tuple[float, float] = limits.QUICK
-    # Given a Student, and the rules if it has that parameter, finds the student's own helpers
-    # that make this problem fail. Returns code to mend each, by its name.
-    faulty_helpers: Callable[..., dict[str, str]] | None = None
+    # Given a Student and the rules, finds the student's own helpers that make this problem fail.
+    # Returns code to mend each, by its name.
+    faulty_helpers: Callable[[Any, Any], dict[str, str]] | None = None
     calls: Sequence[str] = ()  # The problems that its docstring says it must call.
     questions: Sequence[Question] = ()  # For -u.
     prompt: Caller | None = None  # For -i. Without one, each argument is asked for.

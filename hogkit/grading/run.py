@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -146,10 +145,7 @@ class Grading:
         """Return PROBLEM's helpers that are known to be wrong, each with code that mends it."""
         find = problem.faulty_helpers
         if find and problem.number not in self._helpers:
-            # A finder that was written before courses could choose rules takes none.
-            takes_rules = "rules" in inspect.signature(find).parameters
-            rules = {"rules": self.assignment.rules} if takes_rules else {}
-            self._helpers[problem.number] = find(self.student, **rules)
+            self._helpers[problem.number] = find(self.student, self.assignment.rules)
         return self._helpers.get(problem.number, {})
 
     def _attempt(

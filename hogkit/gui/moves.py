@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from hogkit.grading.exam import is_number
 from hogkit.hog import odds
-from hogkit.hog.rules import CLASSIC, GOAL, Rules
+from hogkit.hog.rules import GOAL, Rules
 from hogkit.hog.script import Totals, Turn
 
 
@@ -31,9 +31,7 @@ def position(turn: Turn) -> tuple[int, int] | None:
     return None
 
 
-def prospects(
-    choice: int, score: int, opponent_score: int, rules: Rules = CLASSIC
-) -> tuple[float, float]:
+def prospects(choice: int, score: int, opponent_score: int, rules: Rules) -> tuple[float, float]:
     """Return the chance that CHOICE pigs out, and its mean score."""
     outcomes = odds.outcomes(choice, score, opponent_score, rules)
     pig_out = outcomes[0][1] if choice else 0.0

@@ -25,6 +25,7 @@ from hogkit.gui.moves import Move, is_score
 from hogkit.gui.notices import CodeNotice, Notices
 from hogkit.hog.play_mistakes import Diagnosis, with_cause
 from hogkit.hog.referee import UNFINISHED, Review, Topic, WrongTurn
+from hogkit.hog.rules import GOAL
 from hogkit.hog.script import Totals, Turn
 from hogkit.hog.winrate import is_legal
 from hogkit.terminal import say
@@ -209,7 +210,7 @@ class Runner:
         """Report the first departure from the rules, and again if it leaves no result to show."""
         if self._departed and not fatal:
             return None
-        review = Review(self._turns, result, rules=self._rules)
+        review = Review(self._turns, result, GOAL, self._rules)
         if not review.wrong_turns:
             return None
         self._departed, first = True, review.wrong_turns[0]

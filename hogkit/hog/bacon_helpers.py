@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hogkit.grading.student import Student
 from hogkit.hog.answer_key import USUAL, bacon_key
-from hogkit.hog.rules import CLASSIC, GOAL, Rules
+from hogkit.hog.rules import GOAL, Rules
 
 MOST_TRIED = 5
 # Once a right take_turn is in place, the helper can ask it. Past the goal only the helper knows.
@@ -14,7 +14,7 @@ def {name}({score}, _theirs={name}):
 """
 
 
-def faulty_in_take_turn(student: Student, rules: Rules = CLASSIC) -> dict[str, str]:
+def faulty_in_take_turn(student: Student, rules: Rules) -> dict[str, str]:
     """Return each helper that gives take_turn the wrong Free Bacon, with code that mends it."""
     mended = {}
     for name in helpers(student, student.outline.reaches("take_turn")):
@@ -25,7 +25,7 @@ def faulty_in_take_turn(student: Student, rules: Rules = CLASSIC) -> dict[str, s
     return mended
 
 
-def faulty_in_bacon_strategy(student: Student, rules: Rules = CLASSIC) -> dict[str, str]:
+def faulty_in_bacon_strategy(student: Student, rules: Rules) -> dict[str, str]:
     """Return each helper of the strategies alone whose mending puts bacon_strategy right."""
     outline, mended = student.outline, {}
     due = bacon_key(rules).at([(0, other) for other in range(GOAL)])

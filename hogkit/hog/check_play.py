@@ -16,7 +16,6 @@ from hogkit.grading.student import Observation
 from hogkit.grading.wire import unpack
 from hogkit.hog import games
 from hogkit.hog.bare_or import point_at_bare_or
-from hogkit.hog.check_turns import rules_of
 from hogkit.hog.play_mistakes import Diagnosis
 from hogkit.hog.referee import UNFINISHED, Review, Topic, WrongTurn
 from hogkit.hog.referee_words import ENDING
@@ -64,7 +63,7 @@ def _at_random(
 ) -> list[Case]:
     def make(rng: random.Random) -> Case:
         goal = rng.randint(1, GOAL) if any_goal else GOAL
-        game = games.random_game(rng, goal, swaps, any_goal, rules_of(exam), bacon)
+        game = games.random_game(rng, exam.rules, goal, swaps, any_goal, bacon)
         return game, goal, any_goal
 
     return sorted(exam.draw(number, make), key=lambda case: len(case[0]))
@@ -72,9 +71,9 @@ def _at_random(
 
 def _games_to_goals(exam: Exam) -> list[Case]:
     designed = [
-        (game, goal, True) for goal in (10, 1, 99) for game in games.ending(rules_of(exam), goal)
+        (game, goal, True) for goal in (10, 1, 99) for game in games.ending(exam.rules, goal)
     ]
-    to_100 = _to_100(games.ending(rules_of(exam), GOAL))
+    to_100 = _to_100(games.ending(exam.rules, GOAL))
     return [*designed, *to_100, *_at_random(exam, 5, any_goal=True, bacon=False)]
 
 
@@ -108,17 +107,17 @@ def _shows_a_swap(step: Step) -> bool:
 
 _TURNS = GameSet(
     {Topic.SCORES, Topic.ROLLING, Topic.ENDING},
-    lambda exam: _to_100(games.plain(rules_of(exam))) + _at_random(exam, 4),
+    lambda exam: _to_100(games.plain(exam.rules)) + _at_random(exam, 4),
     lambda step: not step.following,
 )
 _DICE = GameSet(
     {Topic.DICE},
-    lambda exam: _to_100(games.wild(rules_of(exam))) + _at_random(exam, 3, bacon=False),
+    lambda exam: _to_100(games.wild(exam.rules)) + _at_random(exam, 3, bacon=False),
     lambda step: step.number > 2 and {sides for sides, _ in step.turn.rolls} == {4},
 )
 _SWAPS = GameSet(
     {Topic.SWAP},
-    lambda exam: _to_100(games.swapping(rules_of(exam))) + _at_random(exam, 6, swaps=True),
+    lambda exam: _to_100(games.swapping(exam.rules)) + _at_random(exam, 6, swaps=True),
     _shows_a_swap,
 )
 _GOAL = GameSet(
@@ -126,7 +125,7 @@ _GOAL = GameSet(
 )
 _EVERYTHING = GameSet(
     set(Topic),
-    lambda exam: _at_random(exam, 15, True, any_goal=True) + _to_100(games.extreme(rules_of(exam))),
+    lambda exam: _at_random(exam, 15, True, any_goal=True) + _to_100(games.extreme(exam.rules)),
     lambda step: True,
 )
 
@@ -154,9 +153,7 @@ def _play(exam: Exam, cases: Sequence[Case]) -> list[_PlayedGame]:
     """Play each game, up to the first that meets trouble."""
     cases = [([*game, *SPARE_TURNS], goal, given) for game, goal, given in cases]
     observed = zip(cases, exam.observe(PLAYING.probe, cases))
-    return [
-        _PlayedGame(case, seen, review(rules_of(exam), case[1], seen)) for case, seen in observed
-    ]
+    return [_PlayedGame(case, seen, review(exam.rules, case[1], seen)) for case, seen in observed]
 
 
 class _PlayedSet:
@@ -167,7 +164,7 @@ class _PlayedSet:
         self.games = _play(exam, game_set.cases(exam))
         self.steps = [step for game in self.games for step in game.review.steps]
         self.wrong_turns = [(game, w) for game in self.games for w in game.review.wrong_turns]
-        self.diagnosis = Diagnosis(self._evidence(game_set), rules_of(exam))
+        self.diagnosis = Diagnosis(self._evidence(game_set), exam.rules)
 
     def _evidence(self, game_set: GameSet) -> list[Step]:
         """Return the turns that a mistake must fit, to be named."""
@@ -195,7 +192,7 @@ class _PlayedSet:
 
     def _blame_memory(self, failure: Failure, game: _PlayedGame) -> None:
         def judge(case: Case, seen: Observation) -> None:
-            if review(rules_of(self.exam), case[1], seen).wrong_turns:
+            if review(self.exam.rules, case[1], seen).wrong_turns:
                 raise Failure
 
         earlier = self.games[self.games.index(game) - 1]
@@ -275,7 +272,7 @@ def stops_at_the_goal(exam: Exam) -> None:
 def plays_whole_games(exam: Exam) -> None:
     """Asks once a turn, in games that mix every rule."""
     _check(exam, _EVERYTHING)
-    rules = rules_of(exam)
+    rules: Rules = exam.rules
     only_bacon = games.from_points([0] * 2 * GOAL, GOAL, rules)
     *_, (player, score, other) = cues(only_bacon, rules)  # Its last turn.
     due = rules.settle(*by_seat(player, score + rules.bacon(other), other))

@@ -13,7 +13,6 @@ from hogkit.grading.results import Failure
 from hogkit.hog import strategy_mistakes as mistakes
 from hogkit.hog import winrate
 from hogkit.hog.answer_key import HARMFUL, HELPFUL, MARGIN, AnswerKey, bacon_key, only, swap_key
-from hogkit.hog.check_turns import rules_of
 from hogkit.hog.rules import BASELINE, GOAL, Position, Rules, every_position
 from hogkit.hog.strategy_mistakes import StudentStrategy
 
@@ -145,7 +144,7 @@ def swap_follows_constants(exam: Exam) -> None:
 
 def beats_the_baseline(exam: Exam) -> None:
     """Wins often enough against always_roll(5)."""
-    rules = rules_of(exam)
+    rules: Rules = exam.rules
     lines = sorted(rules.thresholds)
     rate = winrate.win_rate(exam.student, exam.problem.name, rules)
     shown, rival = show_rate(rate.mean, lines), f"always_roll({BASELINE})"

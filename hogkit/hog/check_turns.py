@@ -24,11 +24,6 @@ DEFAULT_DIE = "With no die given, the die is six_sided."
 DIE_NAMES = {4: Other("four_sided"), 6: Other("six_sided")}
 
 
-def rules_of(exam: Exam) -> Rules:
-    """An exam that was made without rules has the classic ones."""
-    return exam.rules or CLASSIC
-
-
 def _show(name: str, args: Sequence[int], outcomes: Sequence[int], given: bool) -> list[str]:
     if not given:
         call = f"hog.{name}({', '.join(map(str, [1, *args[1:]]))})"
@@ -168,7 +163,7 @@ def _judge_score(exam: Exam, case: Case, seen: Observation) -> None:
     _, _, outcomes, given = case
     if not given and not seen.trouble and set(seen.facts["fair"]) != {6}:
         raise Failure("The default die was not rolled, or is not six-sided.", rule=DEFAULT_DIE)
-    exam.expect(seen, rules_of(exam).worth(outcomes))
+    exam.expect(seen, exam.rules.worth(outcomes))
 
 
 def _judge_calls(case: Case, seen: Observation) -> None:
@@ -205,7 +200,7 @@ def rolls_every_die(exam: Exam) -> None:
 
 def takes_free_bacon(exam: Exam) -> None:
     """Scores Free Bacon for zero dice."""
-    rules = rules_of(exam)
+    rules: Rules = exam.rules
     cases = [("take_turn", (0, other), (3,), True) for other in range(GOAL)]
 
     def judge(case: Case, seen: Observation) -> None:
@@ -249,7 +244,7 @@ def _odd_turn(exam: Exam) -> tuple[int, ...] | None:
 
 
 def _choosing_mistakes(exam: Exam) -> Iterator[Mistake]:
-    rules = rules_of(exam)
+    rules: Rules = exam.rules
 
     def is_rolled(scores: Position, die: Any) -> bool:
         [seen] = exam.observe("roll", [("select_dice", scores, (3,), False)])
@@ -278,7 +273,8 @@ def _choosing_mistakes(exam: Exam) -> Iterator[Mistake]:
 
 def goes_hog_wild(exam: Exam) -> None:
     """Picks the right die for every pair of scores."""
-    rules, positions = rules_of(exam), every_position()
+    rules: Rules = exam.rules
+    positions = every_position()
 
     def describe(failure: Failure, *scores: int) -> None:
         reason = rules.hog_wild.explain(*scores)
@@ -293,7 +289,8 @@ def goes_hog_wild(exam: Exam) -> None:
 def uses_the_current_dice(exam: Exam) -> None:
     """Looks the dice up when it is called."""
     # Only where the usual dice are chosen rightly, so that a wrong rule costs nothing more here.
-    rules, early = rules_of(exam), list(product(range(4, 20), repeat=2))
+    rules: Rules = exam.rules
+    early = list(product(range(4, 20), repeat=2))
     [usual] = exam.observe("sweep", [("select_dice", early, {})])
     chosen = dict(zip(early[::-1], usual.swept()[::-1])) if not usual.trouble else {}
     names = {scores: DIE_NAMES[rules.sides(*scores)] for scores in early}

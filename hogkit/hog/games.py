@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from itertools import islice, product
 
-from hogkit.hog.rules import CLASSIC, GOAL, HIGHEST_TOTAL, MOST_DICE, Position, Rules
+from hogkit.hog.rules import GOAL, HIGHEST_TOTAL, MOST_DICE, Position, Rules
 from hogkit.hog.script import Game
 
 Points = Sequence[int]
@@ -24,7 +24,7 @@ def outcomes_for(points: int, sides: int) -> list[int]:
     return [points // dice + (die < points % dice) for die in range(dice)]
 
 
-def from_points(points: Points, goal: int = GOAL, rules: Rules = CLASSIC) -> Game:
+def from_points(points: Points, goal: int, rules: Rules) -> Game:
     """Return the game whose turns score POINTS, with 0 for Free Bacon, and then about 30 each.
 
     Those later turns cause no swap, and keep clear of the goal's edge.
@@ -156,10 +156,10 @@ def extreme(rules: Rules) -> list[Game]:
 
 def random_game(
     rng: random.Random,
+    rules: Rules,
     goal: int = GOAL,
     swaps: bool = True,
     at_goal: bool = True,
-    rules: Rules = CLASSIC,
     bacon: bool = True,
 ) -> Game:
     """Return a game that may have SWAPS and Free BACON, and may land AT_GOAL or 1 short of it."""

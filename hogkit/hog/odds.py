@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
-from hogkit.hog.rules import CLASSIC, GOAL, HIGHEST_TOTAL, MOST_DICE, Rules, every_position
+from hogkit.hog.rules import GOAL, HIGHEST_TOTAL, MOST_DICE, Rules, every_position
 
 Table = list[list[int]]
 """The number of dice, by the mover's score and then the opponent's."""
@@ -46,9 +46,7 @@ def rolled(dice: int, sides: int) -> list[tuple[int, float]]:
     return [(1, pig_out), *enumerate(chances, low)]
 
 
-def outcomes(
-    choice: int, score: int, opponent_score: int, rules: Rules = CLASSIC
-) -> list[tuple[int, float]]:
+def outcomes(choice: int, score: int, opponent_score: int, rules: Rules) -> list[tuple[int, float]]:
     """Return the points that CHOICE can score from this position, each with its chance."""
     if choice == 0:
         return [(rules.bacon(opponent_score), 1.0)]
@@ -72,7 +70,7 @@ def _endings(if_mover_wins: float, rules: Rules) -> Grid:
 class Odds:
     """How often TABLE beats RIVAL: going FIRST, going SECOND, and the MEAN of the two."""
 
-    def __init__(self, table: Table, rival: Table, rules: Rules = CLASSIC) -> None:
+    def __init__(self, table: Table, rival: Table, rules: Rules) -> None:
         self.rules = rules
         bacon, wild, swaps = (rule.table for rule in rules.special.values())
         # Our chance of winning, by the waiting player's score and then the mover's new total.
@@ -112,7 +110,7 @@ class Odds:
         return sum(chance * row[score + points] for points, chance in turns)
 
 
-def visits(table: Table, rival: Table, rules: Rules = CLASSIC) -> Grid:
+def visits(table: Table, rival: Table, rules: Rules) -> Grid:
     """Return the chance that a game has us to move at each position, over both seats."""
     # For us and for them: the chance of being to move, by own score and then the other's.
     ours, theirs = ([[0.0] * GOAL for _ in range(GOAL)] for _ in range(2))

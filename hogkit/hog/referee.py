@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from hogkit.grading.results import Failure
 from hogkit.hog import referee_words as words
-from hogkit.hog.rules import CLASSIC, GOAL, Rules
+from hogkit.hog.rules import Rules
 from hogkit.hog.script import Turn
 from hogkit.hog.step import Step, as_position
 
@@ -40,15 +40,9 @@ class WrongTurn(NamedTuple):
 
 
 class Review:
-    """The referee's reading of one game. Until there is a RESULT, its last turn is not judged."""
+    """The referee's reading of one game. If RESULT is UNFINISHED, the last turn is not judged."""
 
-    def __init__(
-        self,
-        asks: Sequence[Turn],
-        result: Any = UNFINISHED,
-        goal: int = GOAL,
-        rules: Rules = CLASSIC,
-    ) -> None:
+    def __init__(self, asks: Sequence[Turn], result: Any, goal: int, rules: Rules) -> None:
         self.steps: list[Step] = []
         self.wrong_turns: list[WrongTurn] = []
         self.played_on = False  # Past the goal, after which nothing more is judged.

@@ -6,11 +6,11 @@ import random
 from collections.abc import Callable
 from types import ModuleType
 
-from hogkit.hog.rules import CLASSIC, GOAL, Rules
+from hogkit.hog.rules import GOAL, Rules
 from hogkit.hog.script import Game, Script
 
 
-def cues(game: Game, rules: Rules = CLASSIC) -> dict[tuple[int, int, int], list[int]]:
+def cues(game: Game, rules: Rules) -> dict[tuple[int, int, int], list[int]]:
     """Return each turn's outcomes by its cue: the mover, their score and the opponent's."""
     found, score, other = {}, 0, 0
     for number, outcomes in enumerate(game):

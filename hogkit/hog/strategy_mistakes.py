@@ -19,7 +19,6 @@ from hogkit.hog.answer_key import (
     only,
     swap_key,
 )
-from hogkit.hog.check_turns import rules_of
 from hogkit.hog.rules import CLASSIC, GOAL, Position, Rules, every_position
 
 _STRIDE = 31
@@ -30,7 +29,7 @@ class StudentStrategy:
 
     def __init__(self, exam: Exam, make_key: Callable[[Rules], AnswerKey]) -> None:
         self.exam = exam
-        self.rules = rules_of(exam)
+        self.rules: Rules = exam.rules
         self.make_key = make_key
         self.key = make_key(self.rules)
 

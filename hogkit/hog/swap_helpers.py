@@ -9,12 +9,12 @@ from hogkit.grading.student import Student
 from hogkit.hog import games
 from hogkit.hog.bacon_helpers import helpers
 from hogkit.hog.check_play import review
-from hogkit.hog.rules import CLASSIC, GOAL, Position, Rules
+from hogkit.hog.rules import GOAL, Position, Rules
 
 _SAMPLE = list(product(range(1, 41), repeat=2))
 
 
-def faulty_in_play(student: Student, rules: Rules = CLASSIC) -> dict[str, str]:
+def faulty_in_play(student: Student, rules: Rules) -> dict[str, str]:
     """Return the helper whose mending puts play's swaps right, with code that mends it."""
     outline = student.outline
     used = outline.reach(["play"], avoiding=["take_turn", "select_dice"])

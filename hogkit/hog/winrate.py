@@ -12,7 +12,7 @@ from hogkit.grading.exam import add_context, mismatch
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation, Student
 from hogkit.hog.odds import Odds, Table, always, outcomes, visits
-from hogkit.hog.rules import BASELINE, CLASSIC, GOAL, MOST_DICE, Position, Rules, every_position
+from hogkit.hog.rules import BASELINE, GOAL, MOST_DICE, Position, Rules, every_position
 from hogkit.hog.sampling import GAMES, RuleTables, sample
 
 LEGAL = "A strategy returns an int from 0 to 10, for any scores that can arise."
@@ -42,7 +42,7 @@ def positions(rules: Rules) -> Sequence[Position]:
 class Choices:
     """A strategy as a TABLE. Where it gave no legal answer (BAD), the table has the baseline."""
 
-    def __init__(self, student: Student, name: str, rules: Rules = CLASSIC) -> None:
+    def __init__(self, student: Student, name: str, rules: Rules) -> None:
         self.student = student
         self.name = name
         self.rules = rules
@@ -74,9 +74,7 @@ class Rate(NamedTuple):
     error: float | None = None
 
 
-def tabulate(
-    student: Student, name: str, rival: Table | None = None, rules: Rules = CLASSIC
-) -> Choices:
+def tabulate(student: Student, name: str, rules: Rules, rival: Table | None = None) -> Choices:
     """Ask the strategy NAME about every position. Raise Failure if that can't be done.
 
     A position that stops the worker is passed over if no game against RIVAL reaches it.
@@ -121,9 +119,9 @@ def _enter(choices: Choices, positions: Sequence[Position], answers: list[Any]) 
             choices.bad[score, other] = answer
 
 
-def win_rate(student: Student, name: str, rules: Rules = CLASSIC) -> Rate:
+def win_rate(student: Student, name: str, rules: Rules) -> Rate:
     """Return how often NAME beats the baseline, over both seats. Or raise Failure."""
-    choices = tabulate(student, name, rules=rules)
+    choices = tabulate(student, name, rules)
     if not choices.steady:
         return estimate(choices)
     choices.insist_legal(always(BASELINE))

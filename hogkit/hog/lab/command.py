@@ -38,7 +38,7 @@ def run(args: argparse.Namespace, session: Session) -> None:
             _insist_exact(choices, tables[rival if each == name else name])
     gaps, rival_gaps = (set(asked[each].bad) if each in asked else () for each in (name, rival))
     rules = session.assignment.rules
-    match = Matchup(name, rival, tables[name], tables[rival], gaps, rival_gaps, rules)
+    match = Matchup(name, rival, tables[name], tables[rival], rules, gaps, rival_gaps)
     _say_odds(match)
     if args.coach:
         coach.say_tips(match)
@@ -84,7 +84,7 @@ def _ask(stack: ExitStack, session: Session, name: str, rival: str) -> dict[str,
     for each in own:
         other = rival if each == name else name
         opposing = asked[other].table if other in asked else _fixed(other)
-        asked[each] = tabulate(student, each, opposing, assignment.rules)
+        asked[each] = tabulate(student, each, assignment.rules, opposing)
     return asked
 
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from hogkit.hog.odds import Grid, Odds, Table, visits
-from hogkit.hog.rules import CLASSIC, Position, Rules
+from hogkit.hog.rules import Position, Rules
 
 
 class Matchup:
@@ -18,9 +18,9 @@ class Matchup:
         rival: str,
         table: Table,
         rival_table: Table,
+        rules: Rules,
         gaps: Collection[Position] = (),
         rival_gaps: Collection[Position] = (),
-        rules: Rules = CLASSIC,
     ) -> None:
         self.name, self.rival = name, rival
         self.table, self.rival_table = table, rival_table

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from hogkit.hog.odds import Table, outcomes
-from hogkit.hog.rules import CLASSIC, GOAL, Rules
+from hogkit.hog.rules import GOAL, Rules
 from hogkit.terminal import count
 
 CLEARLY = 0.03  # The least difference between two chances that can serve as a reason.
@@ -54,9 +54,7 @@ def dice(choice: int) -> str:
 class Prospect:
     """What CHOICE does at one position, against RIVAL."""
 
-    def __init__(
-        self, choice: int, score: int, other: int, rival: Table, rules: Rules = CLASSIC
-    ) -> None:
+    def __init__(self, choice: int, score: int, other: int, rival: Table, rules: Rules) -> None:
         self.choice, self.score, self.other, self.rival = choice, score, other, rival
         self.rules = rules
         self.outcomes = outcomes(choice, score, other, rules)
@@ -91,7 +89,7 @@ class Kind(NamedTuple):
     wherever: str = ""
     test: Test = lambda score, other, rules: True
 
-    def holds(self, score: int, other: int, rules: Rules = CLASSIC) -> bool:
+    def holds(self, score: int, other: int, rules: Rules) -> bool:
         return self.test(score, other, rules)
 
 

@@ -17,6 +17,7 @@ from hogkit.gui import cli, install  # noqa: E402
 from hogkit.gui.match import Phase  # noqa: E402
 from hogkit.gui.moves import prospects  # noqa: E402
 from hogkit.gui.window import Window  # noqa: E402
+from hogkit.hog.rules import CLASSIC  # noqa: E402
 from hogstaff import rules as term  # noqa: E402
 
 RIGHT = classic("hog")
@@ -247,7 +248,7 @@ def test_the_odds_panel_follows_the_dice_in_use(sit):
     player.click("odds")
     assert "0% 1.0 25% 2.5 44% 3.8 58% 4.4 68% 4.5" in player.text
     assert "0% 2.0 17% 3.5 31% 5.9 42% 7.4 52% 8.2 60% 8.6 67% 8.7" in player.roll(0).text
-    assert prospects(6, 0, 1) == pytest.approx((1 - (5 / 6) ** 6, 8.7027), abs=1e-4)
+    assert prospects(6, 0, 1, CLASSIC) == pytest.approx((1 - (5 / 6) ** 6, 8.7027), abs=1e-4)
 
 
 def test_the_rules_hold_the_game_until_they_are_closed(sit):

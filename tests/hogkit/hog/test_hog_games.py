@@ -75,7 +75,5 @@ def test_so_do_the_designs_for_other_rules(indices):
 @given(st.sampled_from(SETS), st.integers(0, 10**6), st.integers(1, 100), st.booleans())
 def test_a_random_game_is_legal_and_swaps_only_if_it_may(indices, seed, goal, swaps):
     rules = Rules(*map(compiled, ("bacon", "wild", "swap"), indices))
-    turns = turns_in(
-        [games.random_game(random.Random(seed), goal, swaps, rules=rules)], rules, goal
-    )
+    turns = turns_in([games.random_game(random.Random(seed), rules, goal, swaps)], rules, goal)
     assert swaps or not any(rules.swaps(total, other) for _, total, other, _ in turns)

@@ -13,6 +13,7 @@ from hogkit.hog.lab import coach
 from hogkit.hog.lab.match import Matchup
 from hogkit.hog.lab.reasons import KINDS, Prospect, explain
 from hogkit.hog.odds import Odds, always
+from hogkit.hog.rules import CLASSIC
 from hogstaff.rules import compile_rules, solution
 
 SCORES = range(100)
@@ -116,7 +117,7 @@ def test_an_answer_counts_only_where_this_opponent_can_lead(lab):
 
 def gain_from(table, rival, choice, test):
     changed = table_of(lambda s, o: choice if test(s, o) else table[s][o])
-    return Odds(changed, rival).mean - Odds(table, rival).mean
+    return Odds(changed, rival, CLASSIC).mean - Odds(table, rival, CLASSIC).mean
 
 
 # The coach's rules, written again from its words.
@@ -165,11 +166,11 @@ def test_every_gain_printed_is_the_true_change(lab):
 def test_tips_differ_in_kind_and_never_lead_to_a_gap():
     chance = random.Random(1)
     table = table_of(lambda *_: chance.randrange(11))
-    tips = coach.tips(Matchup("a", "b", table, always(5)))
+    tips = coach.tips(Matchup("a", "b", table, always(5), CLASSIC))
     assert len({tip.kind for tip in tips}) == coach.MOST_TIPS
     # Five dice never score 6 at the start, but the coach's 3 can.
-    assert coach.tips(Matchup("a", "b", always(5), always(5)))[1].change[1:] == (0, 0, 3)
-    wary = coach.tips(Matchup("a", "b", always(5), always(5), gaps={(6, 1)}))
+    assert coach.tips(Matchup("a", "b", always(5), always(5), CLASSIC))[1].change[1:] == (0, 0, 3)
+    wary = coach.tips(Matchup("a", "b", always(5), always(5), CLASSIC, gaps={(6, 1)}))
     assert all(tip.change[1:3] != (0, 0) for tip in wary)
 
 
@@ -190,7 +191,7 @@ def test_tips_differ_in_kind_and_never_lead_to_a_gap():
     ],
 )
 def test_reasons(position, new, old, words):
-    assert words in explain(*(Prospect(n, *position, always(5)) for n in (new, old)))[1]
+    assert words in explain(*(Prospect(n, *position, always(5), CLASSIC) for n in (new, old)))[1]
 
 
 def test_the_coach_has_nothing_for_the_best_reply():

@@ -37,13 +37,13 @@ def random_table(seed):
     ],
 )
 def test_known_win_rates(strategy, first, second, mean):
-    odds = Odds(table_of(strategy), always(5))
+    odds = Odds(table_of(strategy), always(5), CLASSIC)
     assert (odds.first, odds.second, odds.mean) == pytest.approx((first, second, mean), abs=1e-10)
 
 
 def test_our_strategy_is_at_the_ceiling_and_no_choice_improves_it():
     table = table_of(hog.final_strategy)
-    odds = Odds(table, always(5))
+    odds = Odds(table, always(5), CLASSIC)
     assert odds.mean == pytest.approx(CLASSIC.ceiling, abs=1e-10)
     for score in SCORES:
         for other in SCORES:
@@ -53,7 +53,9 @@ def test_our_strategy_is_at_the_ceiling_and_no_choice_improves_it():
 
 @pytest.mark.parametrize(("score", "dice", "points"), [(1, 6, 8.7027), (0, 4, 4.4805)])
 def test_best_mean_scores(score, dice, points):
-    means = {n: sum(p * chance for p, chance in outcomes(n, score, 0)) for n in range(1, 11)}
+    means = {
+        n: sum(p * chance for p, chance in outcomes(n, score, 0, CLASSIC)) for n in range(1, 11)
+    }
     assert max(means, key=means.get) == dice
     assert means[dice] == pytest.approx(points, abs=5e-5)
 
@@ -74,22 +76,24 @@ def test_odds_and_visits_agree_with_the_real_game(strategy, rival):
     first = sum(hog.winner(counted, rival) == 0 for _ in range(games)) / games
     second = sum(hog.winner(rival, counted) == 1 for _ in range(games)) / games
     tables = table_of(strategy), table_of(rival)
-    odds = Odds(*tables)
+    odds = Odds(*tables, CLASSIC)
     for seen, exact in ((first, odds.first), (second, odds.second)):
         assert abs(seen - exact) < 3.5 * (exact * (1 - exact) / games) ** 0.5
-    assert moves / (2 * games) == pytest.approx(sum(map(sum, visits(*tables))), rel=0.015)
+    assert moves / (2 * games) == pytest.approx(sum(map(sum, visits(*tables, CLASSIC))), rel=0.015)
 
 
 @settings(max_examples=4, derandomize=True, deadline=None)
 @given(st.integers(), st.integers())
 def test_somebody_wins_every_game(seed, rival_seed):
     table, rival = random_table(seed), random_table(rival_seed)
-    assert Odds(table, rival).first + Odds(rival, table).second == pytest.approx(1, abs=1e-12)
+    assert Odds(table, rival, CLASSIC).first + Odds(rival, table, CLASSIC).second == pytest.approx(
+        1, abs=1e-12
+    )
 
 
 @pytest.mark.parametrize("choice", range(11))
 def test_rounding_never_moves_an_even_match_across_a_threshold(choice):
-    rate = Odds(always(choice), always(choice)).mean
+    rate = Odds(always(choice), always(choice), CLASSIC).mean
     assert reaches(rate, 0.5)
     assert rate == pytest.approx(0.5, abs=1e-13)
 
