@@ -41,6 +41,8 @@ class Problem:
     def __post_init__(self) -> None:
         if any(points * 4 % 1 for points, _ in self.checks):
             raise ValueError("Points must be multiples of 0.25, so that totals are exact.")
+        if any(part.strip().endswith("=") for part in self.parameter_list.split(",")):
+            raise ValueError(f"Write out each default in {self.signature}, as its def does.")
 
     @property
     def name(self) -> str:
@@ -48,7 +50,7 @@ class Problem:
 
     @property
     def parameter_list(self) -> str:
-        """What stands between the brackets. A table may leave a default out, as in "dice="."""
+        """What stands between the brackets."""
         return self.signature.partition("(")[2].removesuffix(")")
 
     @property

@@ -201,7 +201,7 @@ class Grading:
         ):
             return None
         line = outline.functions[name].lineno
-        ours = re.sub(r"=(?=,|$)", "=...", problem.parameter_list)
+        ours = problem.parameter_list
         return Failure(
             f"{name}, on line {line}, can't be called as the starter's can.",
             line=line,

@@ -7,7 +7,6 @@ only where the tree shows it. One that breaks the game is for the checks to find
 from __future__ import annotations
 
 import ast
-import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
@@ -33,11 +32,7 @@ def missing_calls(program: StudentProgram) -> Iterator[Finding]:
 def changed_signatures(program: StudentProgram) -> Iterator[Finding]:
     for name in (*program.marked, *program.starter.functions):
         function = program.outline.functions.get(name)
-        signature = re.sub(
-            r"(\w+)=(?=,|$)",
-            lambda blank: blank[0] + program.starter.defaults.get(blank[1], "..."),
-            program.signatures[name],
-        )
+        signature = program.signatures[name]
         if function and not _has_signature(program, function.args, _arguments(signature)):
             message = f"The parameters of {name} have changed: put back {name}({signature})."
             yield Finding(function.lineno, "changed-signature", message)
@@ -73,8 +68,7 @@ def _layout(args: ast.arguments) -> tuple[int, ...]:
 def _is_other_value(program: StudentProgram, theirs: ast.expr, ours: ast.expr) -> bool:
     """Whether a default has our form with something else in it, as 50 has for 100."""
     their_words, our_words = (_words(program, pieces(value), ()) for value in (theirs, ours))
-    is_known = our_words != [("number", ...)]
-    return is_known and len(their_words) == len(our_words) and their_words != our_words
+    return len(their_words) == len(our_words) and their_words != our_words
 
 
 def _is_from_scratch(program: StudentProgram) -> bool:

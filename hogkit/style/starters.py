@@ -20,7 +20,6 @@ class Starter:
     game: str
     code: str  # The functions that are to be left as they are.
     constants: dict[str, int] = field(default_factory=dict)
-    defaults: dict[str, str] = field(default_factory=dict)  # For a table that says only "dice=".
     described: str = ""  # The problem whose docstring the student must write.
 
     @cached_property
@@ -66,7 +65,6 @@ HOG = Starter(
     "hog",
     _HOG_CODE,
     constants={"GOAL_SCORE": 100, "BASELINE_NUM_ROLLS": 5, "BACON_MARGIN": 8},
-    defaults={"dice": "six_sided", "goal": "GOAL_SCORE", "num_samples": "1000"},
     described="final_strategy",
 )
 

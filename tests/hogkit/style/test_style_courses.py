@@ -1,7 +1,6 @@
 """Style follows the Assignment: its points, its optional parts, its problems and its rules."""
 
 import re
-from dataclasses import replace
 
 import pytest
 from style_samples import edited, sample, solution, starter, typed_into
@@ -66,14 +65,14 @@ def test_a_new_problem_needs_only_its_row():
 
 
 @pytest.mark.parametrize("edit", [("goal: int = GOAL_SCORE", f"goal={goal}") for goal in (50, 100)])
-def test_a_table_that_leaves_its_defaults_out_gives_the_same_findings(edit):
-    bare = [replace(p, signature=re.sub(r"=\w+", "=", p.signature)) for p in ASSIGNMENT.problems]
+def test_a_default_may_be_spelled_out_but_not_changed(edit):
     text = edited(solution("hog"), *edit)
-    old, new = (
-        review(table, text).findings for table in (Assignment(ASSIGNMENT.project, bare), ASSIGNMENT)
-    )
-    assert [finding.message for finding in old] == [finding.message for finding in new]
-    assert len(new) == (edit[1] == "goal=50")
+    assert rules(text) == ["changed-signature"] * (edit[1] == "goal=50")
+
+
+def test_a_row_that_leaves_a_default_out_is_refused():
+    with pytest.raises(ValueError, match="Write out each default"):
+        Problem(1, "roll_dice(num_rolls, dice=)", [])
 
 
 BACON = ["3 + abs({b} // 10 - {b} % 10)", "12 - {b} % 12", "2 + (3 * ({b} // 10) + {b} % 10) % 10"]
