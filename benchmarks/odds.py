@@ -43,6 +43,20 @@ def measure(label: str, work: Callable[[], object], runs: int, limit: float) -> 
     return median <= limit
 
 
+def tabling_errors() -> bool:
+    """Time a strategy that raises at every position, as one that is not yet written does."""
+    from hogkit.grading.source import Source
+    from hogkit.grading.student import Student
+    from hogkit.hog.project import PROJECT
+    from hogkit.hog.rules import CLASSIC
+    from hogkit.hog.winrate import tabulate
+
+    source = Source("hog.py", b"def strategy(score, opponent_score): raise ValueError")
+    with Student(source, PROJECT.name, probes=PROJECT.probes) as student:
+        work = partial(tabulate, student, "strategy", CLASSIC)
+        return measure("Hog, tabling a strategy that always raises", work, 5, 0.1)
+
+
 def main() -> int:
     from hogkit.hog.odds import Odds, always
     from hogkit.hog.rules import CLASSIC
@@ -58,6 +72,7 @@ def main() -> int:
             ("10 dice against 10", [always(10)] * 2),
         )
     ]
+    met.append(tabling_errors())
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "pig.py")
         path.write_text((ROOT / "pig.py").read_text(encoding="utf-8") + ERRATIC, encoding="utf-8")

@@ -11,7 +11,7 @@ import random
 import sys
 from collections.abc import Callable
 from functools import partial
-from itertools import cycle, islice
+from itertools import cycle
 from typing import Any
 
 from hogkit.grading.harness import Facts, Harness, StopCase
@@ -248,10 +248,9 @@ def choices(harness: Harness, facts: Facts, name: str, positions: Any) -> bool:
     values: list[Any] = []
     facts["values"] = values
     harness.output.muted = True
-    while len(values) < len(positions[0]):
+    for position in zip(*positions):
         try:
-            for position in islice(zip(*positions), len(values), None):
-                values.append(strategy(*position))
+            values.append(strategy(*position))
         except MemoryError:
             raise
         except (Exception, SystemExit):

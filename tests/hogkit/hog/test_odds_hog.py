@@ -7,11 +7,13 @@ from fractions import Fraction
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from verdicts import student_with
 
 import hog
 from hogkit.course import reaches
 from hogkit.hog.odds import ROLLS, Odds, always, outcomes, visits, weigher
 from hogkit.hog.rules import CLASSIC
+from hogkit.hog.winrate import positions, tabulate
 
 SCORES = range(100)
 
@@ -110,3 +112,13 @@ def test_weighing_is_exact_to_rounding_with_or_without_sumprod(roll, without, da
     exact = sum(Fraction(chance) * Fraction(value) for chance, value in zip(chances, values))
     assert weighed >= 0
     assert weighed == pytest.approx(float(exact), abs=2e-14)
+
+
+@pytest.mark.parametrize("error", ["ValueError", "StopIteration", "SystemExit"])
+def test_tabling_goes_on_past_each_error(error):
+    text = f"def f(score, other):\n if other % 2: raise {error}\n return score % 11"
+    with student_with("hog", text) as student:
+        choices = tabulate(student, "f", CLASSIC)
+    asked = set(positions(CLASSIC))
+    assert set(choices.bad) == {(score, other) for score, other in asked if other % 2}
+    assert all(choices.table[a][b] == a % 11 for a, b in asked - set(choices.bad))
