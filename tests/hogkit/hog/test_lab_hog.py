@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from functools import partial
 
 import pytest
 from browser import chromium
@@ -144,7 +145,8 @@ RULES = {
 
 def test_each_rule_holds_just_where_its_words_say():
     for kind in filter(lambda kind: kind.wherever, KINDS):
-        assert table_of(kind.holds) == table_of(RULES[kind.wherever]), kind.title
+        holds = partial(kind.holds, rules=CLASSIC)
+        assert table_of(holds) == table_of(RULES[kind.wherever]), kind.title
 
 
 def test_every_gain_printed_is_the_true_change(lab):

@@ -73,16 +73,17 @@ def test_every_given_name_is_known(game):
             names.add(node.name)
         elif isinstance(node, (ast.Assign, ast.AnnAssign)):
             names.add(getattr(node, "targets", [getattr(node, "target", None)])[0].id)
-    assert names - facts.given == set(facts.problems)
+    assignment = load_assignment(game)
+    assert names - set(assignment.project.given) == {p.name for p in assignment.problems}
     assert names >= {*facts.functions, *facts.constants}
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_each_required_call_is_stated_in_its_docstring(game):
     functions = {getattr(node, "name", ""): node for node in ast.parse(starter(game)).body}
-    for name, required in STARTERS[game].calls.items():
-        for callee in required:
-            assert re.search(rf"\b{callee}\b", ast.get_docstring(functions[name]))
+    for problem in load_assignment(game).problems:
+        for callee in problem.calls:
+            assert re.search(rf"\b{callee}\b", ast.get_docstring(functions[problem.name]))
 
 
 def test_the_starters_words_do_not_describe_a_strategy():
