@@ -26,12 +26,11 @@ PAIRS_CHECKED = 20
 def measure(size: int) -> bool:
     """Hold a contest of SIZE random tables, all different. Return whether the targets are met."""
     from hogkit.hog.odds import Odds
-    from hogkit.hog.rules import CLASSIC
-    from hogstaff.contest.command import hold_contest
+    from hogstaff.commands.contest import hold_contest
     from hogstaff.contest.entries import Tabled
-    from hogstaff.contest.matches import perfect_player
     from hogstaff.contest.outputs import MATCHES, Entrant
-    from hogstaff.sources import Submission
+    from hogstaff.course.matches import perfect_player
+    from hogstaff.formats.downloads import Submission
 
     chance = random.Random(size)
     tables = {f"entry{n}": bytes(chance.choices(range(11), k=10_000)) for n in range(size)}

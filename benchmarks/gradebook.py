@@ -16,10 +16,10 @@ from pathlib import Path
 from timing import ROOT, Command, report
 
 from hogstaff.demo import fiction
+from hogstaff.formats.downloads import read_submissions
+from hogstaff.formats.sheets import write_csv
 from hogstaff.grade.store import Outcome, load_class, save_class
 from hogstaff.gradebook.scoresheet import write_score_sheet
-from hogstaff.sheets import write_csv
-from hogstaff.sources import read_submissions
 
 MOST_SECONDS = 30  # For 1,000 students.
 GROWTH = 4  # The smaller class is this many times smaller.

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from timing import TYPICAL_FILE, report
 
-from hogstaff.official import Official
+from hogstaff.marking.official import Official
 from hogstaff.oral.ladder import set_paper
 
 MOST_SECONDS = 10

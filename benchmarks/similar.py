@@ -24,9 +24,9 @@ from pathlib import Path
 
 from hogkit.grading.results import Result
 from hogstaff.course import Course
+from hogstaff.course.markers import strip_solutions
 from hogstaff.grade.store import save_class
 from hogstaff.people import Submission
-from hogstaff.starter.markers import strip_solutions
 
 MOST_SECONDS = 30
 MOST_MEGABYTES = 500

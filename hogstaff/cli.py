@@ -14,19 +14,19 @@ from hogkit.terminal import harmless
 from hogstaff import StaffError
 
 COMMANDS = {
-    "course": ("hogstaff.course.command", "print a course file, with every setting explained"),
-    "rules": ("hogstaff.rules.command", "list Hog's special rules, or draw a fresh set"),
-    "starter": ("hogstaff.starter.command", "write the students' starter and handout"),
-    "gradescope": ("hogstaff.gradescope.command", "write an autograder to upload to Gradescope"),
-    "grade": ("hogstaff.grade.command", "mark a whole class from its download"),
-    "regrade": ("hogstaff.grade.regrade", "mark a mended file in place of the one handed in"),
-    "similar": ("hogstaff.similar.command", "rank pairs of submissions by the code they share"),
-    "oral": ("hogstaff.oral.command", "write oral evaluation sheets and a score sheet"),
-    "gradebook": ("hogstaff.gradebook.command", "join the marks and fill in a gradebook"),
-    "feedback": ("hogstaff.feedback.command", "write each student's final page, ready to return"),
-    "contest": ("hogstaff.contest.command", "play the class's Hog strategies against each other"),
-    "demo": ("hogstaff.demo.command", "take a fictional class from download to feedback"),
-    "play": ("hogstaff.play", "start Hog or Pig"),
+    "course": ("hogstaff.commands.course", "print a course file, with every setting explained"),
+    "rules": ("hogstaff.commands.rules", "list Hog's special rules, or draw a fresh set"),
+    "starter": ("hogstaff.commands.starter", "write the students' starter and handout"),
+    "gradescope": ("hogstaff.commands.gradescope", "write an autograder to upload to Gradescope"),
+    "grade": ("hogstaff.commands.grade", "mark a whole class from its download"),
+    "regrade": ("hogstaff.commands.regrade", "mark a mended file in place of the one handed in"),
+    "similar": ("hogstaff.commands.similar", "rank pairs of submissions by the code they share"),
+    "oral": ("hogstaff.commands.oral", "write oral evaluation sheets and a score sheet"),
+    "gradebook": ("hogstaff.commands.gradebook", "join the marks and fill in a gradebook"),
+    "feedback": ("hogstaff.commands.feedback", "write each student's final page, ready to return"),
+    "contest": ("hogstaff.commands.contest", "play the class's Hog strategies against each other"),
+    "demo": ("hogstaff.commands.demo", "take a fictional class from download to feedback"),
+    "play": ("hogstaff.commands.play", "start Hog or Pig"),
 }
 
 

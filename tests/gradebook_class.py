@@ -12,8 +12,8 @@ from helpers import rows_of
 from hogkit.grading import results
 from hogstaff.cli import main
 from hogstaff.course import read_course
+from hogstaff.formats.downloads import read_submissions
 from hogstaff.grade.store import save_class
-from hogstaff.sources import read_submissions
 
 
 def _result(game, text):

@@ -6,7 +6,7 @@ import pytest
 from helpers import HOST_FLAGS, classic, flat, rows_of, run
 
 from hogstaff.course import read_course
-from hogstaff.rules.catalogue import CATALOGUE
+from hogstaff.course.rules.catalogue import CATALOGUE
 
 SETS = [
     ("digit-gap 3", "sum-multiple 5", "gap 15"),

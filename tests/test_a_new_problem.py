@@ -35,7 +35,9 @@ def test_the_example_in_the_docs_goes_from_starter_to_gradebook(tmp_path):
     change(
         "hog_grader.py", ("PROBLEMS = [", f"{checks}\nPROBLEMS = ["), ("\n]\n", f"\n{row},\n]\n")
     )
-    with open(kit / "hogstaff/handout/templates/hog_problems.html", "a", encoding="utf-8") as file:
+    with open(
+        kit / "hogstaff/release/handout/templates/hog_problems.html", "a", encoding="utf-8"
+    ) as file:
         file.write(WORDS)
 
     assert "earns 21 of 21" in hogstaff("starter", "hog", "--out", tmp_path)

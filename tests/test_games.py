@@ -20,8 +20,7 @@ import pig
 import ucb
 from hogkit.hog import games, referee
 from hogkit.hog.replay import cues
-from hogkit.hog.rules import CLASSIC
-from hogstaff.starter.markers import strip_solutions
+from hogstaff.course.markers import strip_solutions
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,8 @@ from helpers import FIRST_FRAME, ROOT, copy_kit, run
 
 from hogstaff.cli import COMMANDS
 from hogstaff.course import Course
-from hogstaff.starter.contents import starter_files
-from hogstaff.starter.release import Release
+from hogstaff.release.contents import starter_files
+from hogstaff.release.starter import Release
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from hogkit.hog.odds import Table, rolled
 from hogkit.hog.rules import BASELINE, CLASSIC, GOAL, MOST_DICE, Position, Rules, every_position
 from hogkit.hog.winrate import tabulate
 from hogstaff import StaffError
-from hogstaff.official import Official
+from hogstaff.marking.official import Official
 
 # What the class may see. None of it comes from the submission, which could give a name away.
 NO_FILE = "no file: nothing that could be taken for hog.py"

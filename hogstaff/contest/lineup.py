@@ -12,12 +12,12 @@ from hogkit.grading.files import write_atomically
 from hogstaff import StaffError
 from hogstaff.contest.outputs import PRIVATE
 from hogstaff.course import Course, read_course
+from hogstaff.formats.downloads import read_submissions
 from hogstaff.grade import store
 from hogstaff.grade.publish import open_class
 from hogstaff.notices import Notice
 from hogstaff.outputs import claim
 from hogstaff.people import Submission, pair_up
-from hogstaff.sources import read_submissions
 
 COURSE = f"{PRIVATE}/course.json"
 

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from hogstaff.sources import Submission
+from hogstaff.formats.downloads import Submission
 
 _MANNERS = """Bold Brisk Calm Canny Cheery Daring Deft Eager Fleet Gallant Gentle Hardy Jaunty Jolly
 Keen Lively Lucky Mellow Mighty Nimble Patient Plucky Quiet Rapid Shrewd Snug Spry Steady Sturdy

@@ -12,12 +12,11 @@ from hogkit.grading.files import write_atomically
 from hogkit.hog.rules import Rules
 from hogstaff import StaffError
 from hogstaff.contest.entries import Tabled
-from hogstaff.contest.matches import Floats
-from hogstaff.contest.page import page
-from hogstaff.contest.standings import Standing
+from hogstaff.contest.page import Standing, page
+from hogstaff.course.matches import Floats
+from hogstaff.formats.downloads import Submission
+from hogstaff.formats.sheets import Cell, csv_bytes
 from hogstaff.outputs import Outputs
-from hogstaff.sheets import Cell, csv_bytes
-from hogstaff.sources import Submission
 
 STANDINGS, MATCHES, PAGE = PUBLIC = ("standings.csv", "matches.csv", "index.html")
 PRIVATE = "staff-only"

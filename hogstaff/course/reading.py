@@ -12,10 +12,9 @@ from typing import Any
 from hogkit.grading.assignment import load_assignment
 from hogkit.terminal import harmless, wrap
 from hogstaff import StaffError
-from hogstaff.course.points import check_points, part_names
+from hogstaff.course.rules import compile_rules, doubts, read_rule
 from hogstaff.course.settings import FORMAT, GAMES, SETTINGS, Course, in_zone
-from hogstaff.course.values import BadValue, nearest
-from hogstaff.rules import compile_rules, doubts, read_rule
+from hogstaff.course.values import BadValue, check_points, nearest, part_names
 
 
 def add_course_argument(parser: argparse.ArgumentParser) -> None:

@@ -17,8 +17,8 @@ from hogkit.hog.rules import CLASSIC, Rules
 from hogkit.terminal import count
 from hogstaff import StaffError
 from hogstaff.course import values
-from hogstaff.course.points import check_points
-from hogstaff.rules import compile_rules, solution
+from hogstaff.course.rules import compile_rules, solution
+from hogstaff.course.values import check_points
 
 FORMAT = "1"
 GAMES = ("hog", "pig")

@@ -11,11 +11,11 @@ from pathlib import PurePosixPath
 from hogkit.terminal import harmless
 from hogstaff.feedback.page import MarkedWork
 from hogstaff.feedback.summary import MarkSummary, own_summary, shared_summary
+from hogstaff.formats.people import rotations
 from hogstaff.grade.store import Entry
 from hogstaff.gradebook.rubric import Rubric
 from hogstaff.gradebook.totals import Total
 from hogstaff.notices import REVIEW, Notice
-from hogstaff.people.names import rotations
 
 WHERE_IT_GOES = {
     "canvas": "In Canvas, open the assignment and choose Re-Upload Submissions.",

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from hogkit.grading.results import FAULT, Result
-from hogstaff.official import Official
-from hogstaff.sources.choosing import text_of
+from hogstaff.formats.downloads.bundles import text_of
+from hogstaff.marking.official import Official
 
 # By the clock, for one file. Its code is stopped long before; this is for our own analysis of it.
 SECONDS = 600

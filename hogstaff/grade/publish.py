@@ -9,13 +9,13 @@ from pathlib import Path
 from hogkit.grading import report
 from hogkit.grading.results import to_data
 from hogstaff import pages
+from hogstaff.formats.sheets import csv_bytes
 from hogstaff.grade import store, table
 from hogstaff.grade.feedback import feedback_page, page_name
 from hogstaff.grade.outputs import CLASS_PAGE, FEEDBACK, GRADES
 from hogstaff.grade.overview import Overview
 from hogstaff.outputs import Outputs, digest
 from hogstaff.progress import progress_bar
-from hogstaff.sheets import csv_bytes
 
 
 def open_class(directory: Path, roster: Path | None = None) -> store.GradedClass:

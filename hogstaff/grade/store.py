@@ -21,6 +21,7 @@ from hogkit.grading.assignment import Assignment
 from hogkit.grading.files import write_atomically
 from hogstaff import StaffError
 from hogstaff.course import GAMES, Course
+from hogstaff.formats.downloads.bundles import text_digest
 from hogstaff.grade.decisions import apply_regrades
 from hogstaff.grade.entry import (
     AMBIGUOUS,
@@ -40,7 +41,6 @@ from hogstaff.grade.times import with_time
 from hogstaff.notices import Notice
 from hogstaff.outputs import RECORD
 from hogstaff.people import Student, Submission, pair_up, whose
-from hogstaff.sources.choosing import text_digest
 
 __all__ = [
     "AMBIGUOUS",

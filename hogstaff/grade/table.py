@@ -6,10 +6,10 @@ from collections.abc import Iterable
 
 from hogkit.grading.assignment import Assignment
 from hogkit.grading.results import Result
+from hogstaff.formats.sheets import Cell
 from hogstaff.grade.entry import Entry, Outcome
 from hogstaff.grade.feedback import page_name
 from hogstaff.people import Student
-from hogstaff.sheets import Cell
 
 _ABSENT = "no submission"
 _MEASURES = {"final_strategy": ("win_rate", "win_rate_error")}

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from pathlib import Path
 
+from hogstaff.formats.people import rotations
+from hogstaff.formats.sheets import cell_text
 from hogstaff.grade.outputs import CLASS_PAGE
 from hogstaff.grade.store import GRADED, NEEDS_REVIEW, Entry, GradedClass
 from hogstaff.grade.times import lateness_note
@@ -27,8 +29,6 @@ from hogstaff.gradebook.typed import Collector, Typed
 from hogstaff.gradebook.unread import unread_marks
 from hogstaff.notices import BAD_MARK, CONFLICT, MISSING, REVIEW, Notice
 from hogstaff.people import Identity, Person, people_in, register_of
-from hogstaff.people.names import rotations
-from hogstaff.sheets import cell_text
 
 
 def is_test_student(who: Identity) -> bool:

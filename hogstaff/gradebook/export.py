@@ -10,6 +10,8 @@ from pathlib import Path
 
 from hogkit.terminal import count
 from hogstaff import StaffError
+from hogstaff.formats import columns
+from hogstaff.formats.sheets import Row, cell_text
 from hogstaff.grade.store import GradedClass
 from hogstaff.gradebook import export_columns
 from hogstaff.gradebook.adding import is_test_student
@@ -18,8 +20,7 @@ from hogstaff.gradebook.marks import number
 from hogstaff.gradebook.rubric import Rubric
 from hogstaff.gradebook.totals import Total
 from hogstaff.notices import BAD_MARK, CONFLICT, NO_WORK, REVIEW, UNMATCHED, Notice
-from hogstaff.people import Identity, Match, Register, agree, columns, people_in
-from hogstaff.sheets import Row, cell_text
+from hogstaff.people import Identity, Match, Register, agree, people_in
 
 _EMPTY = ("", "-")  # Moodle writes a dash for no mark.
 _KEPT_PLACES = Decimal("0.00001")  # As many as Moodle stores.

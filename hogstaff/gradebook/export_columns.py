@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from hogstaff import StaffError
-from hogstaff.people import columns
-from hogstaff.sheets import Table, heading_key, read_tables, tidy
+from hogstaff.formats import columns
+from hogstaff.formats.sheets import Table, heading_key, read_tables, tidy
 
 # What Canvas and Moodle put around an assignment's title.
 _AROUND_TITLE = re.compile(r"^(assignment|external tool): | \((\d+|real)\)$", re.IGNORECASE)

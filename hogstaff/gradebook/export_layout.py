@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from decimal import Decimal
 
 from hogstaff import StaffError
+from hogstaff.formats import columns
+from hogstaff.formats.sheets import Row, Table, heading_key
 from hogstaff.gradebook.marks import number
-from hogstaff.people import columns
-from hogstaff.sheets import Row, Table, heading_key
 
 _MAXIMUM = ("maximumgrade", "maxgrade", "maxpoints", "maximumpoints", "pointspossible", "outof")
 _CANVAS_DETAILS = ("section", "sections", "integrationid", "rootaccount")

@@ -7,9 +7,9 @@ from decimal import Decimal
 from functools import partial
 from typing import NamedTuple
 
+from hogstaff.formats.sheets import cell_text, heading_key
 from hogstaff.gradebook.marks import ABSENT, read_days, read_mark, read_oral
 from hogstaff.gradebook.rubric import Rubric
-from hogstaff.sheets import cell_text, heading_key
 
 ORAL = "oral"
 STYLE = "style_override"

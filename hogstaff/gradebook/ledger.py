@@ -9,12 +9,12 @@ from pathlib import Path
 from hogkit.grading.files import write_atomically
 from hogkit.terminal import say
 from hogstaff import StaffError
+from hogstaff.formats.sheets import tidy
 from hogstaff.grade.entry import Entry
 from hogstaff.grade.saved import DAMAGE
 from hogstaff.gradebook.marks import looks_like_date, number
 from hogstaff.outputs import RECORD
 from hogstaff.people import Identity, id_key
-from hogstaff.sheets import tidy
 
 FORMAT = 1
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from decimal import Decimal
 
-from hogstaff.sheets import cell_text, tidy
+from hogstaff.formats.sheets import cell_text, tidy
 
 ABSENT = "absent"
 MOST_DAYS = 366

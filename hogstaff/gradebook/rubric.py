@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from hogkit.grading.assignment import Assignment, load_assignment
 from hogkit.grading.results import Result
-from hogstaff.bands import bands
 from hogstaff.course import GAMES
+from hogstaff.course.rubric import bands
 
 
 def exact(points: float) -> Decimal:

@@ -9,10 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from hogstaff import StaffError
+from hogstaff.formats import columns
+from hogstaff.formats.sheets import Row, Table, heading_key, read_tables
 from hogstaff.gradebook.fields import NOTE, STYLE, plain_style_keys, sheet_fields
 from hogstaff.gradebook.rubric import Rubric
-from hogstaff.people import Identity, Match, Register, columns
-from hogstaff.sheets import Row, Table, heading_key, read_tables
+from hogstaff.people import Identity, Match, Register
 
 _KEY = re.compile(r"[a-z0-9_-]+")
 _NUMERIC = re.compile(r"(?i)[-+\u2212\u2013]? ?[\d.,/½¼¾]*[\d½¼¾] ?(%|pts?|points?|marks?|days?)?")

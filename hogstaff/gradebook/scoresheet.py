@@ -12,6 +12,7 @@ from pathlib import Path
 from hogkit.style import not_judged
 from hogkit.terminal import wrap
 from hogstaff import StaffError
+from hogstaff.formats.sheets import Row, cell_text, csv_bytes
 from hogstaff.grade.store import Entry, GradedClass
 from hogstaff.gradebook.fields import OURS, sheet_fields
 from hogstaff.gradebook.ledger import Ledger
@@ -27,7 +28,6 @@ from hogstaff.people import (
     people_in,
     register_of,
 )
-from hogstaff.sheets import Row, cell_text, csv_bytes
 
 NAME = "scores.csv"
 WORKBOOK = "scores.xlsx"  # What "Save as" makes of it.

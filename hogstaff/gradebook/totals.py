@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from hogstaff.formats.sheets import Cell, csv_bytes
 from hogstaff.grade.store import Entry
 from hogstaff.gradebook.fields import (
     ADJUSTMENT,
@@ -19,7 +20,6 @@ from hogstaff.gradebook.fields import (
 from hogstaff.gradebook.lateness import Lateness
 from hogstaff.gradebook.rubric import Rubric
 from hogstaff.people import Identity
-from hogstaff.sheets import Cell, csv_bytes
 
 
 @dataclass

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
 
+from hogstaff.formats.sheets import Row, cell_text, heading_key
 from hogstaff.gradebook.fields import NOTE, ORAL, STYLE, sheet_fields
 from hogstaff.gradebook.marks import NotAMark
 from hogstaff.gradebook.rubric import Rubric
 from hogstaff.gradebook.score_columns import ScoreTable, read_score_tables
 from hogstaff.notices import BAD_MARK, CONFLICT, NO_WORK, REVIEW, UNMATCHED, Notice
 from hogstaff.people import Match, Register
-from hogstaff.sheets import Row, cell_text, heading_key
 
 _SUMMARIES = ("total", "totals", "sum", "average", "mean", "median")  # Rows under the students.
 

@@ -7,6 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from hogstaff import StaffError
+from hogstaff.formats.sheets import cell_text, heading_key, read_tables
 from hogstaff.grade import table
 from hogstaff.grade.outputs import GRADES
 from hogstaff.grade.store import GradedClass
@@ -19,7 +20,6 @@ from hogstaff.gradebook.scoresheet import NAME
 from hogstaff.notices import BAD_MARK, REVIEW, Notice
 from hogstaff.outputs import Outputs
 from hogstaff.people import id_key
-from hogstaff.sheets import cell_text, heading_key, read_tables
 
 _ROUNDING = Decimal("0.005")  # A spreadsheet may save fewer places than it was given.
 

@@ -15,7 +15,7 @@ from itertools import chain, islice, zip_longest
 from hogkit.grading.results import FAILED, Result
 from hogkit.grading.source import Source
 from hogstaff.course import Course
-from hogstaff.official import Official
+from hogstaff.marking.official import Official
 from hogstaff.oral.ask.branch import branches, on_positions
 from hogstaff.oral.ask.call import higher_order, traces
 from hogstaff.oral.ask.change import changes

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from hogkit.terminal import count, say, wrap
+from hogstaff.formats.slots import wall_clock
 from hogstaff.grade.store import Entry, GradedClass
 from hogstaff.gradebook import scoresheet
 from hogstaff.oral import record, sheets
-from hogstaff.oral.times.schedule import Booking
-from hogstaff.oral.times.slots import wall_clock
+from hogstaff.oral.schedule import Booking
 
 MOST_LISTED = 20
 

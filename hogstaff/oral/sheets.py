@@ -9,21 +9,21 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from hogkit.grading import report
-from hogstaff.bands import bands
+from hogstaff.course.rubric import bands
+from hogstaff.formats.downloads.bundles import key_for
 from hogstaff.grade.store import GRADED, Entry, GradedClass, Outcome
+from hogstaff.oral import timetable
 from hogstaff.oral.ask.failure import failed
 from hogstaff.oral.ladder import OralPaper
 from hogstaff.oral.program import LONGEST_LINE
 from hogstaff.oral.question import TICK, listed, spanning
 from hogstaff.oral.record import load_paper, sitting
-from hogstaff.oral.times import timetable
-from hogstaff.oral.times.schedule import Booking
+from hogstaff.oral.schedule import Booking
 from hogstaff.outputs import Outputs
 from hogstaff.pages import render
 from hogstaff.people import typed_key
 from hogstaff.progress import progress_bar
 from hogstaff.similar import SOLUTION, Passage
-from hogstaff.sources.records import key_for
 
 FOLDER = "oral"
 INDEX = f"{FOLDER}/index.html"

@@ -3,9 +3,17 @@
 import argparse
 from pathlib import Path
 
+from hogstaff.formats.people import (
+    Identity,
+    Match,
+    Register,
+    agree,
+    id_key,
+    is_rounded_id,
+    name_key,
+    typed_key,
+)
 from hogstaff.people.lookup import whose
-from hogstaff.people.matching import Identity, Match, Register
-from hogstaff.people.names import agree, id_key, is_rounded_id, name_key, typed_key
 from hogstaff.people.pairs import counting, flag_repeats, pair_up
 from hogstaff.people.persons import Person, identity_of, people_in, register_of
 from hogstaff.people.records import Student, Submission

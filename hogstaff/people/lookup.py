@@ -6,8 +6,7 @@ import difflib
 from collections.abc import Sequence
 
 from hogstaff import StaffError
-from hogstaff.people.matching import Identity
-from hogstaff.people.names import id_key, name_key, rotations
+from hogstaff.formats.people import Identity, id_key, name_key, rotations
 from hogstaff.people.persons import identity_of, people_in
 from hogstaff.people.records import AnySubmission, Submission
 

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from hogstaff.formats.roster import read_roster
 from hogstaff.people.persons import people_in
 from hogstaff.people.records import AnySubmission, Student, Submission
 from hogstaff.people.roster import Pairs, apply_roster
-from hogstaff.people.roster_layouts import read_roster
 
 _ALSO_IN = " is also in the submission "
 

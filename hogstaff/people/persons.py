@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Generic
 
-from hogstaff.people.matching import Identity, Register
-from hogstaff.people.names import agree
+from hogstaff.formats.people import Identity, Register, agree
 from hogstaff.people.records import AnySubmission, Student
 
 _MOST_WITH_ONE_ID = 20  # Past that it is a filler, such as 0, and the search would be quadratic.

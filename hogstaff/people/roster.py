@@ -7,13 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Generic
 
+from hogstaff.formats.people import Identity, Match, Register, agree, name_key, words
+from hogstaff.formats.roster import LARGEST_USUAL_GROUP, RosterRow
 from hogstaff.notices import CONFLICT, NO_WORK, REVIEW, UNMATCHED, Notice
-from hogstaff.people.groups import LARGEST_USUAL_GROUP
-from hogstaff.people.matching import Identity, Match, Register
-from hogstaff.people.names import agree, name_key, words
 from hogstaff.people.persons import RosterStudent, identity_of, people_in, register_of
 from hogstaff.people.records import AnySubmission, Student, Submission
-from hogstaff.people.roster_layouts import RosterRow
 
 
 @dataclass(frozen=True)

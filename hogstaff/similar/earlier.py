@@ -8,13 +8,13 @@ from pathlib import Path
 
 from hogkit.grading.files import write_atomically
 from hogstaff import StaffError
+from hogstaff.formats.downloads import read_submissions
+from hogstaff.formats.downloads.bundles import text_of
 from hogstaff.grade.saved import FORMAT, reading
 from hogstaff.grade.store import has_class, load_class
 from hogstaff.outputs import RECORD
 from hogstaff.people import Submission
 from hogstaff.similar.ranking import Work
-from hogstaff.sources import read_submissions
-from hogstaff.sources.choosing import text_of
 
 
 def read_earlier(source: Path, game: str, directory: Path) -> list[Work]:

@@ -18,7 +18,7 @@ from hogkit.grading.outline import Outline, Part, bare_string
 from hogkit.style.program import is_script_guard
 from hogkit.style.repeats import tokens
 from hogstaff.course import Course
-from hogstaff.starter.markers import strip_solutions
+from hogstaff.course.markers import strip_solutions
 
 RUN = 10  # Nodes of the syntax tree: about a line and a half.
 MOST_TOKENS = 10_000  # Our Hog has about 500.

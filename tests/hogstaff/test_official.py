@@ -8,7 +8,7 @@ import pytest
 
 from hogkit.hog.rules import CLASSIC
 from hogstaff.course import Course
-from hogstaff.official import PYTHON, Official
+from hogstaff.marking.official import PYTHON, Official
 
 OTHER_RULES = replace(CLASSIC, hog_wild=replace(CLASSIC.hog_wild, name="sum-multiple 5"))
 

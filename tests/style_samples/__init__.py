@@ -4,7 +4,7 @@ import ast
 import re
 from pathlib import Path
 
-from hogstaff.starter.markers import strip_solutions
+from hogstaff.course.markers import strip_solutions
 
 HERE = Path(__file__).parent
 ROOT = HERE.parent.parent

@@ -2,14 +2,77 @@
 
 from __future__ import annotations
 
+import ast
+import copy
 from collections.abc import Container, Iterable, Iterator
 from itertools import islice
 
 from hogstaff.oral.ask.accounts import on_reaching
-from hogstaff.oral.ask.mutations import changed_lines
-from hogstaff.oral.program import without_comment
+from hogstaff.oral.program import HogFile, without_comment
 from hogstaff.oral.question import RAN, OralQuestion, code
 from hogstaff.oral.runner import CallRun, CodeRunner, is_showable
+
+_LONGEST_LINE = 120
+_OTHER_COMPARISONS: dict[type, list[type[ast.cmpop]]] = {
+    ast.Eq: [ast.GtE, ast.LtE],
+    ast.NotEq: [ast.Gt, ast.Lt],
+    ast.Lt: [ast.LtE],
+    ast.LtE: [ast.Lt],
+    ast.Gt: [ast.GtE],
+    ast.GtE: [ast.Gt],
+    ast.In: [ast.NotIn],
+    ast.NotIn: [ast.In],
+}
+_OTHER_OPERATORS: dict[type, type[ast.operator]] = {
+    ast.Add: ast.Sub,
+    ast.Sub: ast.Add,
+    ast.Mult: ast.Add,
+    ast.Div: ast.FloorDiv,
+    ast.FloorDiv: ast.Mod,
+    ast.Mod: ast.FloorDiv,
+}
+_OTHER_FUNCTIONS = {"max": "min", "min": "max", "sum": "max", "any": "all", "all": "any"}
+
+
+def changed_lines(program: HogFile, lines: set[int]) -> list[tuple[int, str]]:
+    """Return other versions of LINES, each with its number, and indented as it is."""
+    found = []
+    for node in (node for node in program.own_nodes if node.lineno in lines):
+        line = program.lines[node.lineno - 1]
+        if node.lineno == node.end_lineno and len(line) <= _LONGEST_LINE:
+            # The columns count bytes.
+            start, end = line.encode()[: node.col_offset], line.encode()[node.end_col_offset :]
+            for other in _versions(node):
+                version = start.decode() + ast.unparse(other) + end.decode()
+                found.append((node.lineno, version))
+    return found
+
+
+def _versions(node: ast.AST) -> Iterator[ast.AST]:
+    def but(**fields: object) -> ast.AST:
+        other = copy.copy(node)
+        vars(other).update(fields)
+        return other
+
+    if isinstance(node, ast.Compare) and len(node.ops) == 1:
+        yield from (but(ops=[op()]) for op in _OTHER_COMPARISONS.get(type(node.ops[0]), ()))
+    elif isinstance(node, ast.BoolOp):
+        yield but(op=ast.Or() if isinstance(node.op, ast.And) else ast.And())
+    elif isinstance(node, ast.BinOp) and type(node.op) in _OTHER_OPERATORS:
+        yield but(op=_OTHER_OPERATORS[type(node.op)]())
+    elif isinstance(node, ast.AugAssign):
+        yield ast.Assign([node.target], node.value, lineno=0)
+    elif isinstance(node, ast.Assign) and isinstance(getattr(node.value, "value", None), int):
+        start = node.value.value  # type: ignore[attr-defined]
+        yield but(value=ast.Constant(not start if isinstance(start, bool) else start + 1))
+    elif isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+        if node.func.id in _OTHER_FUNCTIONS:
+            yield but(func=ast.Name(_OTHER_FUNCTIONS[node.func.id], ast.Load()))
+        elif node.func.id == "range" and len(node.args) == 1:
+            yield but(args=[ast.Constant(1), *node.args])
+        elif len(node.args) == 2 and all(isinstance(arg, ast.Name) for arg in node.args):
+            yield but(args=node.args[::-1])
+
 
 KIND = "Change"
 _MOST_CALLS = 8

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Iterable, Iterator
 from itertools import islice
 
-from hogstaff.oral.ask.moments import Moment, moments
+from hogstaff.oral.ask.accounts import Moment, moments
 from hogstaff.oral.question import RAN, RULES, OralQuestion, code, listed, nth_time
 from hogstaff.oral.runner import CallRun, CodeRunner, is_showable
 

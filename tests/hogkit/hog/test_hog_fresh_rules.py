@@ -13,8 +13,8 @@ from hogkit.grading.run import Grading, Options
 from hogkit.hog.questions import questions
 from hogkit.hog.rules import Rules
 from hogkit.hog.winrate import positions
-from hogstaff.rules import read_rule, solution
-from hogstaff.rules.compiler import compile_rule
+from hogstaff.course.rules import read_rule, solution
+from hogstaff.course.rules.compiler import compile_rule
 
 # Between them, these have each of the twelve rules.
 SETS = [

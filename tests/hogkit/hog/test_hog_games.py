@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from hogkit.hog import games
 from hogkit.hog.replay import cues
 from hogkit.hog.rules import CLASSIC, HIGHEST_TOTAL, Rules
-from hogstaff.rules.compiler import compile_rule, picks
+from hogstaff.course.rules.compiler import compile_rule, picks
 
 compiled = cache(lambda slot, index: compile_rule(picks(slot)[index]))
 # Every rule with every number is in one of these.

@@ -7,12 +7,12 @@ from browser import chromium
 from helpers import flat, rows_of, run
 
 from hogkit.grading import limits
+from hogstaff.commands.contest import hold_contest
 from hogstaff.contest import entries
-from hogstaff.contest.command import hold_contest
 from hogstaff.contest.outputs import PUBLIC, Entrant, claim
 from hogstaff.contest.page import percent
-from hogstaff.official import Official
-from hogstaff.sources import Submission
+from hogstaff.formats.downloads import Submission
+from hogstaff.marking.official import Official
 
 
 def strategy(body):

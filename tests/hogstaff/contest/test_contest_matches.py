@@ -9,12 +9,13 @@ from hypothesis import strategies as st
 
 from hogkit.hog.odds import Odds, always, visits
 from hogkit.hog.rules import CLASSIC, Rules
-from hogstaff.contest import matches, names
+from hogstaff.contest import names
 from hogstaff.contest.entries import can_arise
-from hogstaff.contest.standings import standings
-from hogstaff.rules import read_rule
-from hogstaff.rules.compiler import compile_rule
-from hogstaff.sources import Submission
+from hogstaff.contest.page import standings
+from hogstaff.course import matches
+from hogstaff.course.rules import read_rule
+from hogstaff.course.rules.compiler import compile_rule
+from hogstaff.formats.downloads import Submission
 
 # Its Hog Wild doesn't go by the sum, and its Swine Swap can come at 0 or at level scores.
 FRESH = Rules(

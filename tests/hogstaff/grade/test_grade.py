@@ -15,8 +15,9 @@ from helpers import HOST_FLAGS, ROOT, rows_of, solution
 
 from hogstaff import StaffError
 from hogstaff.cli import main
-from hogstaff.grade import command, marking, store
-from hogstaff.official import ASSIGNMENTS, Official
+from hogstaff.commands import grade as command
+from hogstaff.grade import marking, store
+from hogstaff.marking.official import ASSIGNMENTS, Official
 from hogstaff.outputs import claim
 
 SEED = "a-secret-of-the-staff"
@@ -275,7 +276,7 @@ def test_a_problem_for_a_ta_shows_in_the_status(home):
 
 
 def test_a_host_that_cannot_contain_code_needs_the_flag(tmp_path, jobs, monkeypatch, capsys):
-    monkeypatch.setattr("hogstaff.sandbox.probe.probe", lambda *_: {"network": False})
+    monkeypatch.setattr("hogstaff.marking.sandbox.probe.probe", lambda *_: {"network": False})
     write(tmp_path / "in", {"ada.py": PIG})
     line = ["grade", "pig", str(tmp_path / "in"), "--out", str(tmp_path / "out")]
     assert main(line) == 2

@@ -26,11 +26,11 @@ from hogkit.grading.results import (
 )
 from hogstaff import StaffError
 from hogstaff.cli import main
-from hogstaff.grade import command
+from hogstaff.commands import grade as command
 from hogstaff.grade.publish import publish
 from hogstaff.grade.regrades import load_regrades
 from hogstaff.grade.store import load_class
-from hogstaff.official import Official
+from hogstaff.marking.official import Official
 from hogstaff.outputs import Outputs
 
 ROSTER = "id,name,pair\n11,Ada Example,1\n12,Bo Sample,1\n13,Cy Madeup,2\n14,Di Absent,3\n"
@@ -89,8 +89,8 @@ class Staff:
 @pytest.fixture
 def staff(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(Official, "grade", dictated)
-    monkeypatch.setattr("hogstaff.sandbox.probe.probe", lambda *_, **__: {})
-    monkeypatch.setattr("hogstaff.sandbox.probe.warning", lambda *_: "")
+    monkeypatch.setattr("hogstaff.marking.sandbox.probe.probe", lambda *_, **__: {})
+    monkeypatch.setattr("hogstaff.marking.sandbox.probe.warning", lambda *_: "")
     monkeypatch.setattr(
         command, "map_on_all_cores", lambda work, jobs, *_, **__: ((j, work(j)) for j in jobs)
     )

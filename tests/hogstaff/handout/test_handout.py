@@ -21,12 +21,12 @@ from hypothesis import strategies as st
 from autograder import assignment_for
 from hogkit.hog.odds import Odds, always
 from hogkit.style import RUBRIC
-from hogstaff import handout
-from hogstaff.bands import BANDS
 from hogstaff.course import Course
-from hogstaff.handout.sample_game import ROLLS
-from hogstaff.starter.contents import starter_files
-from hogstaff.starter.release import Release
+from hogstaff.course.rubric import BANDS
+from hogstaff.release import handout
+from hogstaff.release.contents import starter_files
+from hogstaff.release.handout.sample_game import ROLLS
+from hogstaff.release.starter import Release
 
 PAGES = {game: handout.render(game, Course()) for game in ("hog", "pig")}
 both_games = pytest.mark.parametrize("game", PAGES)

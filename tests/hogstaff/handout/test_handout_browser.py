@@ -8,9 +8,9 @@ from browser import chromium
 
 import hog
 from dice import make_test_dice
-from hogstaff import handout
 from hogstaff.course import Course
-from hogstaff.rules import compile_rules
+from hogstaff.course.rules import compile_rules
+from hogstaff.release import handout
 
 # Types each case into a demo, and returns what the demo then says.
 SWEEP = """([id, cases]) => {

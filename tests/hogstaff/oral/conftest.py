@@ -3,7 +3,7 @@ from gradebook_class import Course
 from helpers import HOST_FLAGS
 
 from hogstaff.cli import main
-from hogstaff.oral import command
+from hogstaff.commands import oral as command
 
 
 @pytest.fixture

@@ -11,12 +11,13 @@ from hypothesis import strategies as st
 from oral_class import pages, pairs, set_course, tas, text_of, type_in
 
 from hogkit.grading.results import Result
-from hogstaff.bands import BANDS
+from hogstaff.commands import oral as command
+from hogstaff.course.rubric import BANDS
 from hogstaff.grade.store import load_class
-from hogstaff.official import Official
-from hogstaff.oral import command, ladder
-from hogstaff.oral.tas import share
-from hogstaff.sandbox import probe
+from hogstaff.marking.official import Official
+from hogstaff.marking.sandbox import probe
+from hogstaff.oral import ladder
+from hogstaff.oral.schedule import share
 from hogstaff.similar import Passage
 
 HOSTILE = "</td><script>alert(1)</script>"

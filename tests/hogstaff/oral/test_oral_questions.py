@@ -19,14 +19,14 @@ import hog_grader
 from hogkit.grading import results
 from hogkit.grading.assignment import Assignment, Problem
 from hogstaff.course import Course
-from hogstaff.demo.files import student_file
-from hogstaff.official import Official
+from hogstaff.course.rules import compile_rules
+from hogstaff.demo.fiction import student_file
+from hogstaff.marking.official import Official
 from hogstaff.oral.ask.call import HIGHER_ORDER
 from hogstaff.oral.calls import draw_calls
 from hogstaff.oral.excerpt import MOST_LINES, lines_to_show
 from hogstaff.oral.ladder import MOST_SPARE, set_paper
 from hogstaff.oral.program import HogFile
-from hogstaff.rules import compile_rules
 
 # Marking these takes the grader many seconds, so their verdicts are dictated.
 DICTATED = {"endless": "play", "stubborn": "roll_dice", "forgetful": "", "chancy": "roll_dice"}

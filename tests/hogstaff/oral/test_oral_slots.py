@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hogstaff import StaffError
-from hogstaff.oral.times.slots import MOST_ROWS, Slot, read_slots
-from hogstaff.sheets import csv_bytes
+from hogstaff.formats.sheets import csv_bytes
+from hogstaff.formats.slots import MOST_ROWS, Slot, read_slots
 
 NEAR = date(2026, 9, 20)
 HEADER = ["ta", "date", "from", "to"]

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from oral_class import hand_in, pages, pairs, set_course, tas, type_in
 
 from hogstaff import StaffError
-from hogstaff.oral import command
-from hogstaff.oral.times.schedule import Schedule
-from hogstaff.oral.times.slots import Slot
+from hogstaff.commands import oral as command
+from hogstaff.formats.slots import Slot
+from hogstaff.oral.schedule import Schedule
 
 KIM = "Kim,2099-07-06,9:00,9:40,B12"
 LEE = "Lee,2099-07-06,9 am,10 am,"

@@ -19,10 +19,17 @@ from hogkit.hog import rules as released
 from hogkit.hog.odds import Odds, always
 from hogkit.hog.rules import CLASSIC, HIGHEST_TOTAL, SLOTS, Rules, read_rules
 from hogstaff import StaffError
-from hogstaff.rules import compile_rules, doubts, from_catalogue, passages, read_rule, solution
-from hogstaff.rules.catalogue import CATALOGUE, CLASSIC_CHOICE, Recipe, Slip
-from hogstaff.rules.compiler import compile_rule, picks
-from hogstaff.rules.thresholds import fair_thresholds
+from hogstaff.course.rules import (
+    compile_rules,
+    doubts,
+    from_catalogue,
+    passages,
+    read_rule,
+    solution,
+)
+from hogstaff.course.rules.catalogue import CATALOGUE, CLASSIC_CHOICE, Recipe, Slip
+from hogstaff.course.rules.compiler import compile_rule, picks
+from hogstaff.course.rules.thresholds import fair_thresholds
 
 SCORES = range(100)
 # The rates of bacon_strategy, swap_strategy and the best reply, and the end of a fixed game.
@@ -68,7 +75,7 @@ def wrong_examples(hog, *names):
 
 
 def test_the_classic_data_and_solution_are_what_the_records_compile_to():
-    assert from_catalogue(**CLASSIC_CHOICE) == CLASSIC, "Run: python -m hogstaff.rules"
+    assert from_catalogue(**CLASSIC_CHOICE) == CLASSIC, "Run: python -m hogstaff.course.rules"
     text = (ROOT / "hog.py").read_text(encoding="utf-8")
     assert solution(CLASSIC) == text
     assert [passage for passage in passages.passages(CLASSIC, 3) if text.count(passage) != 1] == []
@@ -171,7 +178,7 @@ def test_a_new_rule_is_one_record():
         ],
     )
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("hogstaff.rules.compiler.CATALOGUE", [*CATALOGUE, record])
+        patch.setattr("hogstaff.course.rules.compiler.CATALOGUE", [*CATALOGUE, record])
         rules = compile_rules({"swap": "both-end 5"})
         hog = solved(rules)
     assert (rules.settle(15, 45), rules.settle(27, 37)) == ((45, 15), (27, 37))

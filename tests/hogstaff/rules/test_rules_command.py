@@ -3,7 +3,7 @@
 from helpers import flat
 
 from hogstaff.cli import main
-from hogstaff.rules.catalogue import CATALOGUE
+from hogstaff.course.rules.catalogue import CATALOGUE
 
 
 def test_the_catalogue_is_listed(capsys):

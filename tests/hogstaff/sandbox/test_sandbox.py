@@ -10,8 +10,8 @@ from helpers import classic
 from hogkit.grading.process import PLAIN_WORKER
 from hogkit.grading.source import Source
 from hogstaff import StaffError
-from hogstaff.official import Official, kept_seed
-from hogstaff.sandbox import probe
+from hogstaff.marking.official import Official, kept_seed
+from hogstaff.marking.sandbox import probe
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux contains code")
 

@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hogstaff import StaffError
-from hogstaff.sheets import delimited, read_tables, write_csv
-from hogstaff.sheets.writing import guard, unguard
+from hogstaff.formats.sheets import delimited, read_tables, write_csv
+from hogstaff.formats.sheets.writing import guard, unguard
 
 QUICK = settings(derandomize=True, max_examples=200, deadline=None, database=None)
 AWKWARD = st.text("=+-@'\" ,;\t\r\n1aé", max_size=6)

@@ -10,7 +10,7 @@ from style_samples import sample, solution, starter, typed_into
 
 from hogstaff.cli import main
 from hogstaff.course import Course
-from hogstaff.rules import compile_rules
+from hogstaff.course.rules import compile_rules
 from hogstaff.similar import kept_earlier, shared_passages
 from hogstaff.similar.ranking import Comparison, Work
 

@@ -13,7 +13,7 @@ from helpers import ROOT, solution
 import autograder
 from hogkit.grading import locate
 from hogkit.grading.results import Failure
-from hogstaff.sources import read_submissions
+from hogstaff.formats.downloads import read_submissions
 
 RIGHT = b"def roll_dice(n): ...\ndef take_turn(n): ...\n"
 SCRATCH = {f"try{n}.py": f"def main(): print({n})\n".encode() for n in range(25)}

@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hogstaff import StaffError
-from hogstaff.sources import Student, canvas, listing, read_submissions
-from hogstaff.sources.records import key_for
+from hogstaff.formats.downloads import Student, canvas, listing, read_submissions
+from hogstaff.formats.downloads.bundles import key_for
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 

@@ -8,10 +8,10 @@ from helpers import ROOT, copy_kit, edited, flat, redefined, run, solution
 
 from hogkit.style import review
 from hogstaff.course import Course
-from hogstaff.starter import audit
-from hogstaff.starter.archive import unzipped
-from hogstaff.starter.contents import starter_files
-from hogstaff.starter.release import Release
+from hogstaff.release import audit
+from hogstaff.release.archive import unzipped
+from hogstaff.release.contents import starter_files
+from hogstaff.release.starter import Release
 
 COURSE = """name: Piglets 101
 deadline: 12 March, 23:59
@@ -173,7 +173,7 @@ def test_a_starter_is_not_made_from_a_students_file(kit, tmp_path):
 def test_a_handout_that_departs_from_the_grader_stops_the_build(
     kit, tmp_path, name, old, new, complaint
 ):
-    change(kit / "hogstaff" / "handout" / "templates" / name, old, new)
+    change(kit / "hogstaff" / "release" / "handout" / "templates" / name, old, new)
     done = build("hog", tmp_path / "out", kit=kit)
     assert done.returncode == 2 and complaint in done.stderr, done.output
     assert not (tmp_path / "out").exists()

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hogstaff import StaffError
-from hogstaff.starter.archive import zip_bytes
-from hogstaff.starter.markers import strip_solutions
+from hogstaff.course.markers import strip_solutions
+from hogstaff.release.archive import zip_bytes
 
 STUB = (
     '    # *** YOUR CODE HERE ***\n    raise NotImplementedError("Problem 3 is not written yet.")\n'

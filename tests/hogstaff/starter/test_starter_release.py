@@ -7,9 +7,9 @@ import zipfile
 import pytest
 
 from hogstaff import StaffError
-from hogstaff.starter.archive import unzipped
-from hogstaff.starter.contents import KIT
-from hogstaff.starter.release import MANIFEST, Release
+from hogstaff.release.archive import unzipped
+from hogstaff.release.contents import KIT
+from hogstaff.release.starter import MANIFEST, Release
 
 OLD = {"hog.py": b"blank", "handout.html": b"May", "hogkit/gone.py": b"old"}
 NEW = {"hog.py": b"blank", "handout.html": b"June", "hogkit/added.py": b"new"}

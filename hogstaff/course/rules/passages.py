@@ -1,0 +1,163 @@
+"""A term's hog.py: the classic one, with each passage that depends on the rules written afresh."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from hogkit import ROOT
+from hogkit.hog.rules import BASELINE, CLASSIC, GOAL, Rules, every_position
+from hogstaff import StaffError
+from hogstaff.course.rules.compiler import nearest, read_rule
+
+SOLUTION = Path(ROOT, "hog.py")
+MARGIN = 8  # BACON_MARGIN, under any rules.
+USUAL_POINTS = 3
+
+
+def solution(rules: Rules, final_points: float = USUAL_POINTS) -> str:
+    """Return hog.py for RULES, with its markers. Problem 9 is worth FINAL_POINTS."""
+    text = SOLUTION.read_text(encoding="utf-8-sig")
+    for old, new in zip(passages(CLASSIC, USUAL_POINTS), passages(rules, final_points)):
+        if old != new and text.count(old) != 1:
+            raise StaffError(
+                f"{SOLUTION} must have this passage once, so that a course's own rules and "
+                f"thresholds can be put there:\n{old}"
+            )
+        text = text.replace(old, new)
+    return text
+
+
+@cache
+def passages(rules: Rules, final_points: float) -> list[str]:
+    """Return the passages of hog.py that depend on the rules, always in the same order."""
+    return [
+        _summary(rules),
+        *_formulas(rules),
+        _take_turn(rules),
+        _select_dice(rules),
+        _play(rules),
+        _bacon_strategy(rules),
+        _swap_strategy(rules),
+        _thresholds(rules, final_points),
+    ]
+
+
+def _wrapped(text: str, first: str = "    ") -> str:
+    rest = " " * len(first)
+    return textwrap.fill(
+        text, 82, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
+    )
+
+
+def _indented(*lines: str) -> str:
+    return "".join(f"    {line}\n" for line in lines)
+
+
+def _docstring(text: str, examples: list[tuple[str, object]]) -> str:
+    shown = [line for call, result in examples for line in (f">>> {call}", repr(result))]
+    return f"{_wrapped(text)}\n\n{_indented(*shown)}"
+
+
+def _summary(rules: Rules) -> str:
+    lines = []
+    for rule in rules.special.values():
+        said = rule.sentence.partition(": ")[2]
+        lines.append(_wrapped(said[0].upper() + said[1:], f"{rule.title:12}"))
+    return "\n".join(lines)
+
+
+def _formulas(rules: Rules) -> Iterator[str]:
+    for slot, name in rules.choice.items():
+        chosen = read_rule(slot, name)
+        yield _indented(*chosen.steps, f"return {chosen.formula}")
+
+
+def _take_turn(rules: Rules) -> str:
+    return _docstring(
+        f"With zero dice, roll nothing and score {rules.free_bacon.clause}. That is Free Bacon. "
+        "Otherwise call roll_dice once, with DICE.",
+        [
+            ("take_turn(2, 0, make_test_dice(4, 6))", 10),
+            *((f"take_turn(0, {n})", rules.bacon(n)) for (n,) in rules.free_bacon.examples),
+        ],
+    )
+
+
+def _select_dice(rules: Rules) -> str:
+    dice = {4: "four_sided", 6: "six_sided"}
+    return _docstring(
+        f"That is four_sided if {rules.hog_wild.clause} (Hog Wild), and otherwise six_sided. "
+        "Return the die itself, without rolling it. Use those two names in this function, so that "
+        "tests can replace the dice.",
+        [
+            (f"select_dice{case} is {dice[rules.sides(*case)]}", True)
+            for case in rules.hog_wild.examples
+        ],
+    )
+
+
+def _play(rules: Rules) -> str:
+    def all_bacon(goal: int) -> tuple[int, int]:
+        score, other, turns = 0, 0, 0
+        while max(score, other) < goal:
+            other, score = rules.settle(score + rules.bacon(other), other)
+            turns += 1
+        return (other, score) if turns % 2 else (score, other)
+
+    return _docstring(
+        "The players alternate, Player 0 first. On each turn, call the mover's strategy exactly "
+        "once, with the mover's own score first. Get the die from select_dice and the points from "
+        f"take_turn. Then, if {rules.swine_swap.clause}, exchange the two scores (Swine Swap), on "
+        "the last turn too. The game ends as soon as either score is GOAL or more. GOAL is 1 to "
+        f"{GOAL}.",
+        [
+            ("play(always_roll(0), always_roll(0))", all_bacon(GOAL)),
+            ("play(always_roll(0), always_roll(0), 1)", all_bacon(1)),
+        ],
+    )
+
+
+def _bacon_strategy(rules: Rules) -> str:
+    short = nearest((70, 50), lambda _, other: rules.bacon(other) < MARGIN)
+    just_enough = nearest((50, 70), lambda _, other: rules.bacon(other) == MARGIN)
+    lines = []
+    for score, other in ((0, 0), short, just_enough):
+        choice = 0 if rules.bacon(other) >= MARGIN else BASELINE
+        lines += [f">>> bacon_strategy({score}, {other})", str(choice)]
+    return _indented(*lines)
+
+
+def _swap_strategy(rules: Rules) -> str:
+    def example(usual: tuple[int, int], swap: int, tempting: bool) -> tuple[str, int]:
+        """Find where Free Bacon helps (1), harms (-1) or swaps nothing: TEMPTING, if it can be."""
+        fitting = [at for at in every_position() if rules.bacon_swaps.get(at, 0) == swap]
+        telling = [at for at in fitting if (rules.bacon(at[1]) >= MARGIN) == tempting]
+        score, other = nearest(usual, cases=sorted(telling or fitting))
+        bacon = rules.bacon(other)
+        why = rules.swine_swap.explain(score + bacon, other)
+        comment = f"{score} + {bacon} is {score + bacon}, and {why}."
+        choice = 0 if swap > 0 or (bacon >= MARGIN and not swap) else BASELINE
+        return f"swap_strategy({score}, {other})  # {comment}", choice
+
+    return _docstring(
+        f"Think of the scores after Free Bacon. They swap if {rules.swine_swap.clause}. Roll 0 if "
+        "a swap would raise our score, and BASELINE_NUM_ROLLS if it would lower it. Otherwise, "
+        "level scores too, choose as bacon_strategy does. As there, the strategy follows when the "
+        "constants change.",
+        [
+            example((23, 60), swap=1, tempting=False),
+            example((27, 18), swap=-1, tempting=True),
+            example((50, 80), swap=0, tempting=True),
+            example((12, 12), swap=0, tempting=False),
+        ],
+    )
+
+
+def _thresholds(rules: Rules, points: float) -> str:
+    """Only numbers change: the style review would take new words for the student's description."""
+    low, middle, top = rules.thresholds
+    third, two_thirds = (f"{round(points * share / 3, 2):g}" for share in (1, 2))
+    return f"{top} earns {points:g} points, {middle} earns {two_thirds} and {low} earns {third}."

@@ -1,0 +1,1 @@
+"""Running submitted code. The contained worker imports this package, so it imports nothing."""

@@ -1,1 +1,0 @@
-"""When each pair has its oral: from the sheet of free times to the calendars."""

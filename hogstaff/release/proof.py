@@ -1,0 +1,135 @@
+"""Trying a starter as a student would, before anyone is given it."""
+
+from __future__ import annotations
+
+import io
+import json
+import math
+import re
+import subprocess
+import sys
+import tempfile
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from hogkit.grading.assignment import Assignment
+from hogkit.grading.report import show_points
+from hogkit.grading.results import NOT_STARTED
+from hogstaff import StaffError
+from hogstaff.course import Course
+from hogstaff.course.markers import blocks, strip_solutions
+from hogstaff.release import audit
+from hogstaff.release.archive import unzipped
+from hogstaff.release.audit import ASK_THE_GRADER, disagreements, words
+from hogstaff.release.contents import HANDOUT, SCRIPTS, marked_solution
+
+PATIENCE = 600  # Seconds for one command.
+
+
+def prove(game: str, archive: bytes, course: Course | None = None) -> list[str]:
+    """Return what was shown to be true of the zip ARCHIVE, or raise StaffError."""
+    course = course or Course()
+    assignment, files = course.assignment(game), unzipped(archive, game)
+    if found := list(audit.complaints(game, files, course)):
+        raise _unfit("it holds what students must not get, or can't run", "\n".join(found))
+    marked = marked_solution(game, course)
+    solved = strip_solutions(marked, keep={block.name for block in blocks(marked)})
+    with tempfile.TemporaryDirectory(prefix="hogstaff-") as scratch:
+        with zipfile.ZipFile(io.BytesIO(archive)) as opened:
+            opened.extractall(scratch)
+        folder = Path(scratch, game)
+        facts = [
+            "no answer or staff code is in the zip",
+            _imports(game, folder),
+            _agrees(game, folder, files),
+            _is_unstarted(assignment, folder),
+        ]
+        (folder / assignment.filename).write_bytes(solved.encode())
+        return [*facts, _can_be_finished(assignment, folder), _examples_hold(game, folder, files)]
+
+
+def _imports(game: str, folder: Path) -> str:
+    modules = [game, *(name.removesuffix(".py") for name in SCRIPTS[game])]
+    done = _python(folder, "-c", f"import {', '.join(modules)}")
+    if done.returncode:
+        raise _unfit("it can't be imported", done.stdout)
+    return "it imports with nothing installed"
+
+
+def _agrees(game: str, folder: Path, files: Mapping[str, bytes]) -> str:
+    done = _python(folder, "-c", ASK_THE_GRADER, game)
+    if done.returncode:
+        raise _unfit("its grader can't be read", done.stdout)
+    texts = (files[name].decode() for name in (HANDOUT, f"{game}.py"))
+    if found := list(disagreements(json.loads(done.stdout), *texts)):
+        raise _unfit("its words and its grader disagree", "\n".join(found))
+    what = "every special rule, rate and point" if game == "hog" else "every point"
+    return f"its words and its grader agree on {what}"
+
+
+def _is_unstarted(assignment: Assignment, folder: Path) -> str:
+    said = _python(folder, f"{assignment.game}_grader.py", "--all").stdout
+    for problem in assignment.marked:
+        if not re.search(rf"(?m)^Problem {problem.number}: .* {NOT_STARTED}$", said):
+            raise _unfit(f'Problem {problem.number} should say "{NOT_STARTED}"', said)
+    results, sheet = _mark(assignment.game, folder)
+    if results.get("score") != 0:
+        raise _unfit("it should earn 0", sheet)
+    return f'all {len(assignment.marked)} problems say "{NOT_STARTED}", and it earns 0'
+
+
+def _can_be_finished(assignment: Assignment, folder: Path) -> str:
+    full = show_points(assignment.code_points)
+    results, sheet = _mark(assignment.game, folder)
+    if results.get("score") != assignment.code_points:
+        raise _unfit(f"with the solution dropped in, it should earn {full}", sheet)
+    rate = results["extra_data"].get("win_rate")
+    if rate is not None and not math.isclose(rate, assignment.rules.ceiling, abs_tol=1e-8):
+        raise _unfit(f"the solution should win {assignment.rules.ceiling}, the best rate", sheet)
+    return f"with the solution dropped in, it earns {full} of {full}"
+
+
+def _examples_hold(game: str, folder: Path, files: Mapping[str, bytes]) -> str:
+    sessions = re.findall(r'(?s)<pre class="python">(.*?)</pre>', files[HANDOUT].decode())
+    examples = "\n\n".join([f">>> from {game} import *", *map(words, sessions)])
+    (folder / "handout.txt").write_text(examples, encoding="utf-8")
+    done = _python(folder, "-m", "doctest", f"{game}.py", "handout.txt")
+    if done.returncode:
+        raise _unfit("the solution should pass the examples that students are shown", done.stdout)
+    return "the solution passes the examples in its docstrings and in the handout"
+
+
+def _mark(game: str, folder: Path) -> tuple[dict[str, Any], str]:
+    """Return the autograder's results and its mark sheet."""
+    path = folder / "results.json"
+    path.write_bytes(b"{}")
+    sheet = _python(folder, "autograder.py", f"{game}.py", "--results", path.name).stdout
+    results = json.loads(path.read_bytes())
+    if results.get("extra_data", {}).get("grader_fault", True):
+        raise _unfit("its autograder did not finish", sheet)
+    return results, sheet
+
+
+def _python(folder: Path, *args: str) -> subprocess.CompletedProcess[str]:
+    try:
+        # -E and -S: an installed copy of the kit must not make up for a file that is missing.
+        return subprocess.run(
+            [sys.executable, "-E", "-S", "-X", "utf8", *args],
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+            timeout=PATIENCE,
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        raise _unfit(f"this took more than {PATIENCE} seconds", " ".join(args)) from None
+
+
+def _unfit(why: str, evidence: str) -> StaffError:
+    shown = "\n".join(f"  {line}".rstrip() for line in evidence.strip().split("\n")[:40])
+    return StaffError(f"the starter was not written, because it failed its check: {why}.\n{shown}")

@@ -1,1 +1,0 @@
-"""The students' starter, generated from the marked solutions."""
