@@ -1,7 +1,7 @@
 """The hogstaff command.
 
-Each subcommand is a module with add_arguments(parser) and run(args) -> exit status. Only the
-one that is asked for is imported, so that `starter` works with nothing installed.
+Each subcommand is a module in commands/, with add_arguments(parser) and run(args) -> exit status.
+Only the one that is asked for is imported, so that `starter` works with nothing installed.
 """
 
 from __future__ import annotations
@@ -14,32 +14,32 @@ from hogkit.terminal import harmless
 from hogstaff import StaffError
 
 COMMANDS = {
-    "course": ("hogstaff.commands.course", "print a course file, with every setting explained"),
-    "rules": ("hogstaff.commands.rules", "list Hog's special rules, or draw a fresh set"),
-    "starter": ("hogstaff.commands.starter", "write the students' starter and handout"),
-    "gradescope": ("hogstaff.commands.gradescope", "write an autograder to upload to Gradescope"),
-    "grade": ("hogstaff.commands.grade", "mark a whole class from its download"),
-    "regrade": ("hogstaff.commands.regrade", "mark a mended file in place of the one handed in"),
-    "similar": ("hogstaff.commands.similar", "rank pairs of submissions by the code they share"),
-    "oral": ("hogstaff.commands.oral", "write oral evaluation sheets and a score sheet"),
-    "gradebook": ("hogstaff.commands.gradebook", "join the marks and fill in a gradebook"),
-    "feedback": ("hogstaff.commands.feedback", "write each student's final page, ready to return"),
-    "contest": ("hogstaff.commands.contest", "play the class's Hog strategies against each other"),
-    "demo": ("hogstaff.commands.demo", "take a fictional class from download to feedback"),
-    "play": ("hogstaff.commands.play", "start Hog or Pig"),
+    "course": "print a course file, with every setting explained",
+    "rules": "list Hog's special rules, or draw a fresh set",
+    "starter": "write the students' starter and handout",
+    "gradescope": "write an autograder to upload to Gradescope",
+    "grade": "mark a whole class from its download",
+    "regrade": "mark a mended file in place of the one handed in",
+    "similar": "rank pairs of submissions by the code they share",
+    "oral": "write oral evaluation sheets and a score sheet",
+    "gradebook": "join the marks and fill in a gradebook",
+    "feedback": "write each student's final page, ready to return",
+    "contest": "play the class's Hog strategies against each other",
+    "demo": "take a fictional class from download to feedback",
+    "play": "start Hog or Pig",
 }
 
 
 def _parser(chosen: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="hogstaff", description="Release and mark Hog and Pig.")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for name, (module_name, summary) in COMMANDS.items():
+    for name, summary in COMMANDS.items():
         sentence = f"{summary[0].upper()}{summary[1:]}."
         command = commands.add_parser(name, help=summary, description=sentence)
         if name == chosen:
-            module = importlib.import_module(module_name)
+            module = importlib.import_module(f"hogstaff.commands.{name}")
             module.add_arguments(command)
-            command.set_defaults(run=module.run)
+            command.set_defaults(run=module.run, main=main)
     return parser
 
 

@@ -20,6 +20,7 @@ import pig
 import ucb
 from hogkit.hog import games, referee
 from hogkit.hog.replay import cues
+from hogkit.hog.rules import CLASSIC
 from hogstaff.course.markers import strip_solutions
 
 

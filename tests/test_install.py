@@ -77,7 +77,7 @@ def test_the_wheel_releases_and_plays(source, tmp_path):
     [packages] = home.glob("**/site-packages")
     (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
     assert "A frame was drawn." in hogstaff("play", "hog", "-f", env=FIRST_FRAME)
-    modules = ", ".join(module for module, _ in COMMANDS.values())
+    modules = ", ".join(f"hogstaff.commands.{name}" for name in COMMANDS)
     code = f"import hogkit, {modules}; print(hogkit.ROOT)"
     assert run("-c", code, python=python, cwd=home).output.strip() == str(packages)
 

@@ -72,8 +72,7 @@ def test_no_module_imports_itself_by_any_route():
 def test_no_two_classes_share_a_name():
     trees = (ast.parse(path.read_bytes()) for path in SOURCE)
     names = Counter(n.name for tree in trees for n in tree.body if isinstance(n, ast.ClassDef))
-    # Both Students were offered by the first release: a file in a worker, and a person.
-    assert {name for name, count in names.items() if count > 1} == {"Student"}
+    assert {name for name, count in names.items() if count > 1} == set()
 
 
 def test_a_check_author_finds_a_dozen_names_in_hogkit():

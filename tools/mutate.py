@@ -31,7 +31,8 @@ from hogkit.grading.results import FAULT, PASSED, Failure  # noqa: E402
 from hogkit.grading.run import Grading, Options  # noqa: E402
 from hogkit.grading.source import Source  # noqa: E402
 from hogkit.grading.student import Student  # noqa: E402
-from hogstaff.course import add_course_argument, read_course  # noqa: E402
+from hogstaff.commands import add_course_argument  # noqa: E402
+from hogstaff.course import read_course  # noqa: E402
 
 LAST_PROBLEM = {"hog": 8, "pig": 7}  # Hog's problem 9 has no one right answer.
 SURVIVORS = Path(__file__).with_name("survivors.txt")

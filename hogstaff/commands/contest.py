@@ -4,40 +4,44 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Sequence
-from functools import partial
+from contextlib import ExitStack
 from pathlib import Path
 
-import numpy as np
-
-from hogkit.hog.odds import always
-from hogkit.hog.rules import BASELINE, CLASSIC, GOAL, Rules
-from hogkit.terminal import count, say, wrap
-from hogstaff import StaffError, notices
-from hogstaff.contest import entries as tabling
-from hogstaff.contest import names, outputs
-from hogstaff.contest.entries import StrategyFile, Tabled
-from hogstaff.contest.lineup import read_lineup, remember
-from hogstaff.contest.outputs import Entrant
-from hogstaff.contest.page import Standing, standings
-from hogstaff.course import add_course_argument
-from hogstaff.course.matches import Floats, perfect_player, round_robin
-from hogstaff.grade.marking import SECONDS
-from hogstaff.marking.official import Official, add_uncontained
-from hogstaff.outputs import Outputs, claim
-from hogstaff.people import Submission, add_roster_argument
-from hogstaff.progress import map_on_all_cores, progress_bar
-
-_MOST_LISTED = 10
+from hogkit.grading.assignment import load_assignment
+from hogkit.terminal import count, say
+from hogstaff import StaffError, contest
+from hogstaff.commands import MOST_LISTED, add_course_argument, given_course, say_list, say_notices
+from hogstaff.commands.shared import (
+    add_roster_argument,
+    add_uncontained,
+    official_for,
+    open_class,
+    renew,
+    working_in,
+)
+from hogstaff.contest import Entrant, Standing
+from hogstaff.formats.downloads import read_submissions
+from hogstaff.record import (
+    WAITING,
+    MarkedClass,
+    course_of,
+    has_record,
+    input_paths,
+    tell_course,
+    tell_roster,
+    unmarked_class,
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "DIR remembers the course, the roster and --pseudonyms."
     add = parser.add_argument
     add("source", metavar="SOURCE", type=Path, help="the class's files, or their marks folder")
     add("--out", metavar="DIR", type=Path, required=True, help="where the results go")
     add(
         "--pseudonyms",
-        action="store_true",
-        help=f"show made-up names; the key is in DIR/{outputs.NOTES}",
+        action=argparse.BooleanOptionalAction,
+        help=f"show made-up names; the key is in DIR/{contest.NOTES}",
     )
     add_course_argument(parser)
     add_roster_argument(parser)
@@ -45,73 +49,67 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    directory, private = args.out, args.out / contest.PRIVATE
+    _insist_safe(args)
+    # The class's marks folder is SOURCE itself, or one that DIR lies in.
+    marks = next(filter(has_record, (args.source, directory, *directory.resolve().parents)), None)
+    submissions = (
+        []
+        if marks == args.source
+        else read_submissions(args.source, "hog", skip=marks or directory)
+    )
+    given_course(args.course)
+    with ExitStack() as stack:
+        marked = _marked_class(stack, marks, args) if marks else None
+        private.mkdir(mode=0o700, parents=True, exist_ok=True)
+        own = stack.enter_context(working_in(private, create=True))
+        with own.transaction():
+            tell_course(own, args.course, load_assignment("hog"))
+            own.set(
+                "pseudonyms", own.get("pseudonyms") if args.pseudonyms is None else args.pseudonyms
+            )
+            course = marked.course if marked and not own.get("course file") else course_of(own)
+            if not marked:
+                tell_roster(own, args.roster)
+            secret = [args.source, *(input_paths(marked.record) if marked else ())]
+            if not marked or submissions:
+                marked = unmarked_class(
+                    marked.record if marked else own, course, "hog", args.source, submissions
+                )
+            official = official_for(own, course, args.uncontained, secret)
+        say(f"{args.source}: {count(len(marked.pairs), 'submission')}.")
+        if not course.rules.is_classic:
+            say(f"The course's rules: {', '.join(course.rules.choice.values())}.")
+        say_notices([*marked.notices, *marked.absences(marked.absent)], MOST_LISTED)
+        entries = contest.enter(official, marked, own)
+        order = contest.hold(own, entries, contest.house_entries(official), course.rules)
+    _say_summary(directory, order, entries)
+    faults = any(entry.tabled.reason == contest.FAULT for entry in entries)
+    return int(faults or all(standing.house for standing in order))
+
+
+def _insist_safe(args: argparse.Namespace) -> None:
     directory = args.out
     if directory.resolve() == args.source.resolve():
         raise StaffError("Give --out a folder of its own, not the one with the submissions.")
-    lineup = read_lineup(args)
-    secret = outputs.claim(directory)
-    with claim(directory, outputs.PRIVATE):
-        private = [args.source, *filter(None, [args.roster])]
-        official = Official.contained(directory, args.uncontained, lineup.course, private)
-        remember(lineup, args)
-        submissions, rules = lineup.submissions, lineup.course.rules
-        say(f"{args.source}: {count(len(submissions), 'submission')}.")
-        if not rules.is_classic:
-            say(f"The course's rules: {', '.join(rules.choice.values())}.")
-        notices.show(lineup.notices, _MOST_LISTED)
-        if args.pseudonyms:
-            shown = names.pseudonyms(submissions, secret)
-        else:
-            shown = names.real_names(submissions)
-        house = {names.unused(name, shown, " (house)"): t for name, t in _house(official).items()}
-        entries = list(map(Entrant, submissions, shown, _table_all(official, submissions)))
-        order = hold_contest(directory, entries, house, rules)
-    _say_summary(directory, order, entries)
-    faults = any(entry.tabled.reason == tabling.FAULT for entry in entries)
-    return int(faults or len(order) == len(house))
+    if directory.exists() and not directory.is_dir():
+        raise StaffError(f"{directory} is a file. Give a folder after --out.")
+    for name in () if has_record(directory / contest.PRIVATE) else (*contest.PUBLIC, contest.NOTES):
+        if (directory / name).exists():
+            raise StaffError(
+                f"{directory / name} would be replaced, and no record shows that it is from an "
+                "earlier contest. Move it, or give --out another folder."
+            )
 
 
-def hold_contest(
-    directory: Path, entries: Sequence[Entrant], house: dict[str, bytes], rules: Rules = CLASSIC
-) -> list[Standing]:
-    """Play every match, and write the results."""
-    playing = {entry.name: entry.tabled.table for entry in entries if entry.tabled.table}
-    rates = _play([*playing.values(), *house.values()], rules)
-    order = standings([*playing, *house], rates, len(playing))
-    # A copy of an edited file may have real names in it, so none stays in the public folder.
-    writer = Outputs(directory, record=outputs.PRIVATE, copies_in=outputs.PRIVATE)
-    outputs.write_notes(writer, entries, house)
-    outputs.write_public(writer, order, rates, entries, rules)
-    return order
-
-
-def _house(official: Official) -> dict[str, bytes]:
-    return {
-        f"always_roll({BASELINE})": np.array(always(BASELINE), np.uint8).tobytes(),
-        "swap_strategy": tabling.house_table(official, "swap_strategy"),
-        "perfect player": perfect_player(official.course.rules).tobytes(),
-    }
-
-
-def _table_all(official: Official, submissions: Sequence[Submission]) -> list[Tabled]:
-    files = {submission.digest: submission for submission in submissions if not submission.reason}
-    jobs = (StrategyFile(digest, one.filename, one.read()) for digest, one in files.items())
-    work = map_on_all_cores(
-        partial(tabling.enter, official), jobs, "Tabling", len(files), tabling.lost, SECONDS
-    )
-    tabled = {job.digest: answer for job, answer in work}
-    return [_without_file(one) if one.reason else tabled[one.digest] for one in submissions]
-
-
-def _without_file(submission: Submission) -> Tabled:
-    reason = tabling.UNCHOSEN if submission.ambiguous else tabling.NO_FILE
-    return Tabled(b"", reason, submission.reason)
-
-
-def _play(tables: Sequence[bytes], rules: Rules) -> Floats:
-    stacked = np.frombuffer(b"".join(tables), np.uint8).reshape(-1, GOAL, GOAL)
-    with progress_bar("Playing", len(tables) * (len(tables) - 1) // 2) as advance:
-        return round_robin(stacked, advance, rules)
+def _marked_class(stack: ExitStack, marks: Path, args: argparse.Namespace) -> MarkedClass:
+    record = stack.enter_context(open_class(marks, args.roster, args.uncontained))
+    marked = renew(record).marked
+    if marked.game != "hog":
+        raise StaffError(f"{marks} holds the marks for Pig, and the contest is for Hog.")
+    if marks == args.source and any(pair.outcome.state == WAITING for pair in marked.pairs):
+        raise StaffError(f"{marks} is only partly marked. Run hogstaff grade again first.")
+    return marked
 
 
 def _say_summary(directory: Path, order: Sequence[Standing], entries: Sequence[Entrant]) -> None:
@@ -120,23 +118,15 @@ def _say_summary(directory: Path, order: Sequence[Standing], entries: Sequence[E
     say(f"{count(len(ranked), 'entry', 'entries')} played {matches}.")
     for one in ranked[:3] if len(ranked) > 1 else ():
         say(f"  {one.rank}. {one.name}: won {one.won}, mean rate {one.mean:.5f}")
-    left_out = [f"{e.submission.name}: {e.tabled.reason}" for e in entries if e.tabled.reason]
-    _say_some("Left out", left_out)
-    if any(entry.tabled.reason == tabling.UNCHOSEN for entry in entries):
+    rest = "The staff's file lists the other {}."
+    left_out = [f"{e.real_name}: {e.tabled.reason}" for e in entries if e.tabled.reason]
+    say_list("Left out", left_out, rest)
+    if any(entry.tabled.reason == contest.UNCHOSEN for entry in entries):
         say("To choose a file, use hogstaff grade and then hogstaff regrade. Then run this again,")
         say("with the marks folder as SOURCE.")
-    groups = [[entry.submission.name for entry in group] for group in outputs.identical(entries)]
-    same = [", ".join(g[:_MOST_LISTED]) + ", ..." * (len(g) > _MOST_LISTED) for g in groups]
-    _say_some("Groups with identical strategies, which simple ones can be by chance", same)
-    say(f"\nFor the screen:  {directory / outputs.PAGE}")
-    say(f"Results:         {directory / outputs.STANDINGS}, {directory / outputs.MATCHES}")
-    say(f"For staff alone: {directory / outputs.NOTES} (real names, details). Don't publish it.")
-
-
-def _say_some(title: str, lines: Sequence[str]) -> None:
-    if lines:
-        say(f"\n{title} ({len(lines)}):", "yellow")
-    for line in lines[:_MOST_LISTED]:
-        say("\n".join(wrap(line, "  - ")))
-    if len(lines) > _MOST_LISTED:
-        say(f"  The staff's file lists the other {len(lines) - _MOST_LISTED}.")
+    groups = [[entry.real_name for entry in group] for group in contest.identical(entries)]
+    same = [", ".join(g[:MOST_LISTED]) + (", ..." if g[MOST_LISTED:] else "") for g in groups]
+    say_list("Groups with identical strategies, which simple ones can be by chance", same, rest)
+    say(f"\nFor the screen:  {directory / contest.PAGE}")
+    say(f"Results:         {directory / contest.STANDINGS}, {directory / contest.MATCHES}")
+    say(f"For staff alone: {directory / contest.NOTES} (real names, details). Don't publish it.")

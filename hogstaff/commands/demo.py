@@ -10,15 +10,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hogkit.grading.files import write_atomically
-from hogkit.terminal import say, wrap
-from hogstaff import StaffError, cli
-from hogstaff.commands.feedback import FINAL
-from hogstaff.commands.gradebook import TOTALS
-from hogstaff.demo import fiction
-from hogstaff.grade.outputs import CLASS_PAGE
-from hogstaff.gradebook import scoresheet
-from hogstaff.marking.official import Official, add_uncontained
+from hogkit.terminal import say
+from hogstaff import StaffError, demo
+from hogstaff.commands import explain
+from hogstaff.commands.shared import add_uncontained
+from hogstaff.course import Course
+from hogstaff.marking.official import Official
 from hogstaff.oral.sheets import INDEX
+from hogstaff.record import SCORES
+from hogstaff.reports import CLASS_PAGE, FINAL, TOTALS
 
 _COURSE, _DOWNLOAD, _ROSTER = "course.yaml", "submissions.zip", "roster.csv"
 _MENDED, _SLOTS, _EXPORT = "mended/hog.py", "slots.csv", "canvas-export.csv"
@@ -41,61 +41,61 @@ def run(args: argparse.Namespace) -> int:
     folder.mkdir(parents=True, exist_ok=True)
     flags = ["--uncontained"] if args.uncontained else []
     if not flags:
-        Official.contained(folder)  # Refuse now, while the folder is still empty.
+        Official.contained(
+            "", Course(), folder, uncontained=False
+        )  # Refuse now, while the folder is still empty.
     _write_class(folder)
     marks = folder / "marks"
-    if status := _mark(folder, marks, flags):
+    if status := _mark(args, folder, marks, flags):
         return status
-    fiction.type_marks(marks / scoresheet.NAME)
-    _tell(
-        "\nStanding in for the TAs: typed fictional oral marks, an override, the days that two "
-        f"pairs were late, an extension and an adjustment into {marks / scoresheet.NAME}."
+    demo.type_marks(marks / SCORES)
+    say()
+    explain(
+        "Standing in for the TAs: typed fictional oral marks, an override, the days that two "
+        f"pairs were late, an extension and an adjustment into {marks / SCORES}."
     )
-    export = ["--export", folder / _EXPORT, "--column", fiction.COLUMN]
+    export = ["--export", folder / _EXPORT, "--column", demo.COLUMN]
     for command in (["gradebook", marks, *export], ["feedback", marks]):
         # Status 1 means that something is listed to fix, as this class is made to show.
-        if (status := _hogstaff(command)) > 1:
+        if (status := _hogstaff(args, command)) > 1:
             return status
-    _tell("\nOne total is blank on purpose: that student handed in a PDF. Now open:")
+    say()
+    explain("One total is blank on purpose: that student handed in a PDF. Now open:")
     for name in (CLASS_PAGE, "similar.html", INDEX, TOTALS, FINAL):
         say(f"  {marks / name}")
     return 0
 
 
 def _write_class(folder: Path) -> None:
-    write_atomically(folder / _COURSE, fiction.COURSE)
-    fiction.write_download(folder / _DOWNLOAD)
-    fiction.write_roster(folder / _ROSTER)
-    fiction.write_mended(folder / _MENDED)
-    fiction.write_slots(folder / _SLOTS)
-    fiction.write_export(folder / _EXPORT)
-    _tell(
-        f"Wrote a fictional class of {len(fiction.IDS)} students into {folder}: a course file, a "
+    write_atomically(folder / _COURSE, demo.COURSE)
+    demo.write_download(folder / _DOWNLOAD)
+    demo.write_roster(folder / _ROSTER)
+    demo.write_mended(folder / _MENDED)
+    demo.write_slots(folder / _SLOTS)
+    demo.write_export(folder / _EXPORT)
+    explain(
+        f"Wrote a fictional class of {len(demo.IDS)} students into {folder}: a course file, a "
         "Canvas download, a roster of partners, a mended file, the TAs' free times and a "
         "gradebook export. No name or mark in it is real."
     )
 
 
-def _mark(folder: Path, marks: Path, flags: list[str]) -> int:
+def _mark(args: argparse.Namespace, folder: Path, marks: Path, flags: list[str]) -> int:
     """Run all that comes before the orals are held, and stop at the first that fails."""
     settings = ["--course", folder / _COURSE, "--roster", folder / _ROSTER]
     mended = [folder / _MENDED, "--reason", "a colon was missing"]
     commands: list[list[object]] = [
         ["grade", "hog", folder / _DOWNLOAD, "--out", marks, *settings, *flags],
-        ["regrade", marks, fiction.sender(fiction.BOTH_HANDED_IN), "--counts"],
-        ["regrade", marks, fiction.sender(fiction.REGRADED), *mended, *flags],
+        ["regrade", marks, demo.sender(demo.BOTH_HANDED_IN), "--counts"],
+        ["regrade", marks, demo.sender(demo.REGRADED), *mended, *flags],
         ["similar", marks],
         ["oral", marks, "--slots", folder / _SLOTS, *flags],
     ]
-    return next(filter(None, map(_hogstaff, commands)), 0)
+    return next(filter(None, (_hogstaff(args, command) for command in commands)), 0)
 
 
-def _hogstaff(arguments: Sequence[object]) -> int:
+def _hogstaff(args: argparse.Namespace, arguments: Sequence[object]) -> int:
     words = list(map(str, arguments))
     quoted = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
     say(f"\n$ hogstaff {quoted}", "cyan")
-    return cli.main(words)
-
-
-def _tell(text: str) -> None:
-    say("\n" * text.startswith("\n") + "\n".join(wrap(text.strip())))
+    return int(args.main(words))

@@ -3,37 +3,64 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from hogkit.grading.assignment import load_assignment
+from hogkit.grading.report import show_points
 from hogkit.terminal import count, say
 from hogstaff import StaffError
-from hogstaff.course import GAMES, Course, read_course
+from hogstaff.commands import (
+    MOST_LISTED,
+    add_course_argument,
+    add_seed_argument,
+    explain,
+    given_course,
+    say_list,
+    say_notices,
+)
+from hogstaff.commands.shared import (
+    add_roster_argument,
+    add_uncontained,
+    official_for,
+    renew,
+    tell_news,
+    working_in,
+)
+from hogstaff.course import GAMES
 from hogstaff.formats.downloads import Submission, read_submissions
-from hogstaff.grade import marking, rerun, store, summary
-from hogstaff.grade.decisions import mended
-from hogstaff.grade.publish import publish
-from hogstaff.grade.regrades import load_regrades
-from hogstaff.marking import official
-from hogstaff.outputs import RECORD, claim
-from hogstaff.people import add_roster_argument, pair_up
-from hogstaff.progress import map_on_all_cores
-
-Reader = Callable[[], bytes]
+from hogstaff.formats.roster import read_roster
+from hogstaff.formats.sheets import read_bytes
+from hogstaff.marking.official import SEED_FILE, checks_digest, new_seed
+from hogstaff.marking.queue import mark_files
+from hogstaff.record import (
+    FAULT,
+    MarkedClass,
+    Record,
+    add_handins,
+    has_record,
+    match_people,
+    open_record,
+    take_in_sheets,
+    tell_checks,
+    tell_course,
+    tell_roster,
+)
+from hogstaff.reports import CLASS_PAGE, FEEDBACK, GRADES, Reports
 
 _KINDS = {"folder": "one to a folder, zip or file", "file": "a single file"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "DIR remembers its course, seed and roster: give each only to change it."
+    parser.epilog = "DIR remembers its course, seed and roster. Each SOURCE adds to its class."
     parser.add_argument("game", choices=GAMES)
     parser.add_argument(
         "source",
         metavar="SOURCE",
         type=Path,
+        nargs="?",
         help="a Gradescope, Canvas, Moodle or Blackboard download, zipped or not; a folder with a "
-        "sub-folder, zip or file for each student; or one file",
+        "sub-folder, zip or file for each student; or one file (default: what DIR has already)",
     )
     parser.add_argument(
         "--out",
@@ -43,108 +70,120 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="where the marks and pages go; give it again to resume or to grade what changed",
     )
     add_roster_argument(parser)
-    official.add_arguments(parser)
+    add_course_argument(parser)
+    add_seed_argument(parser)
+    add_uncontained(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    game, directory = args.game, args.out
-    earlier = _earlier_class(args)
-    course = _course(args.course, earlier)
-    course.assignment(game)  # Bad points or a bad roster stop the run before it changes anything.
-    submissions = read_submissions(args.source, game, skip=directory)
-    pair_up(submissions, args.roster or store.kept_roster(directory))
-    kind = submissions[0].kind
-    described = _KINDS.get(kind, f"a {kind.capitalize()} download")
-    say(f"{args.source}: {count(len(submissions), 'submission')} ({described}).")
-    gone = rerun.left_out(earlier, submissions) if earlier else []
-    # So many gone is hardly the same class's download, and more likely one student's file.
-    mostly_gone = len(gone) >= len(submissions)
-    if mostly_gone:
-        rerun.confirm_dropping(gone, directory)
-    with claim(directory) as outputs:
-        private = [args.source, directory / RECORD, *filter(None, [args.roster])]
-        grader = official.Official.from_args(args, directory, course, private)
-        if args.roster:
-            store.keep_roster(directory, args.roster)
-        source = str(args.source.resolve())
-        fingerprint = grader.fingerprint(game)
-        saved = store.save_class(directory, game, submissions, fingerprint, course, source)
-        _say_settings(saved, earlier)
-        graded = store.load_class(directory, args.roster)
+    submissions = _read(args)
+    with working_in(args.out, create=bool(submissions)) as record:
+        with record.lock:
+            earlier = MarkedClass(record) if record.get("table") else None
+            if earlier:
+                take_in_sheets(earlier)  # What is typed there already is for the earlier files.
+            with record.transaction():
+                marked = _take_in(record, args, submissions)
+                grader = official_for(record, marked.course, args.uncontained)
+            _write_seed(record)
+        tell_news(record)
+        _say_settings(marked, earlier)
+        due, files = marked.unmarked, marked.files
         try:
-            grade_what_is_new(grader, game, _files(saved, submissions, graded))
+            mark_files(marked, grader, due)
         except KeyboardInterrupt:
             say("\nWhat was graded is saved. Run the same command to go on.")
             raise
-        overview = publish(graded, outputs)
-    if earlier:
-        rerun.say_changes(earlier, graded, gone)
-    if earlier and mostly_gone:
-        rerun.say_way_back(earlier, directory)
-    summary.say_summary(overview, directory)
-    return int(any(line.state == store.FAULT for line in overview.lines))
+        kept = len(files) - len(due)
+        say(f"Graded {len(due)}" + (f"; {kept} unchanged since an earlier run." if kept else "."))
+        reports = renew(record, ["grades"])
+        if earlier and earlier.fingerprint != marked.fingerprint:
+            say_list("The same file now gets another mark", list(_moved(earlier, reports.marked)))
+        _say_summary(reports, args.out)
+    return int(any(line.state == FAULT for line in reports.overview.lines))
 
 
-def _earlier_class(args: argparse.Namespace) -> store.GradedClass | None:
-    """Check that the --out folder can take this class, and return what it holds so far."""
-    directory = args.out
-    if directory.exists() and not directory.is_dir():
-        raise StaffError(f"{directory} is a file. Give a folder after --out.")
-    if directory.resolve() == args.source.resolve():
+def _read(args: argparse.Namespace) -> list[Submission]:
+    """Read all that was given, so that anything bad stops the run before it makes a folder."""
+    if args.out.exists() and not args.out.is_dir():
+        raise StaffError(f"{args.out} is a file. Give a folder after --out.")
+    if args.course:
+        given_course(args.course).assignment(args.game)
+    if not args.source:
+        return []
+    if args.out.resolve() == args.source.resolve():
         raise StaffError("Give --out a folder of its own, not the one with the submissions.")
-    load_regrades(directory)
-    if not store.has_class(directory):
-        return None
-    earlier = store.load_class(directory, args.roster)
-    if earlier.game != args.game:
-        theirs = earlier.game.capitalize()
-        raise StaffError(f"{directory} holds the marks for {theirs}. Give --out another folder.")
-    return earlier
+    kind = ""
+    if args.source.is_file() and has_record(args.out):
+        with open_record(args.out, read_only=True) as record:
+            kind = record.get("kind", "")
+    submissions = read_submissions(args.source, args.game, skip=args.out, expected=kind)
+    kind = submissions[0].kind
+    if args.roster:
+        read_roster(args.roster, read_bytes(args.roster), kind)
+    described = _KINDS.get(kind, f"a {kind.capitalize()} download")
+    say(f"{args.source}: {count(len(submissions), 'submission')} ({described}).")
+    return submissions
 
 
-def _course(path: Path | None, earlier: store.GradedClass | None) -> Course:
-    return rerun.remembered_course(earlier) if earlier and not path else read_course(path)
+def _take_in(
+    record: Record, args: argparse.Namespace, submissions: Sequence[Submission]
+) -> MarkedClass:
+    table = load_assignment(args.game)
+    tell_checks(record, table, checks_digest(args.game))
+    tell_course(record, args.course, table)
+    if doubt := record.get("course doubt"):
+        raise StaffError(doubt)
+    record.set("seed", (args.seed or "").strip() or record.get("seed") or new_seed())
+    if submissions:
+        add_handins(record, args.source, submissions)
+    tell_roster(record, args.roster)
+    match_people(record)
+    return MarkedClass(record)
 
 
-def _say_settings(graded: store.GradedClass, earlier: store.GradedClass | None) -> None:
-    if earlier and earlier.fingerprint != graded.fingerprint:
+def _write_seed(record: Record) -> None:
+    (record.directory / SEED_FILE).touch(0o600)
+    with record.outputs() as outputs:
+        outputs.write(SEED_FILE, record.get("seed") + "\n")
+
+
+def _say_settings(marked: MarkedClass, earlier: MarkedClass | None) -> None:
+    if earlier and earlier.fingerprint != marked.fingerprint:
         say("The course settings, the seed or the checks differ from the last run's.", "yellow")
-    if graded.game == "hog" and (problem := graded.assignment.find("final_strategy")):
-        rates = ", ".join(map(str, graded.course.thresholds))
-        if not problem.optional:
-            say(f"Problem {problem.number} earns its points at win rates of {rates}.")
-
-
-def _files(
-    saved: store.GradedClass, submissions: Sequence[Submission], graded: store.GradedClass
-) -> list[tuple[store.Entry, Reader]]:
-    """Return every file that was handed in, whether or not it counts, and every mended one."""
-    files: list[tuple[store.Entry, Reader]] = [
-        (entry, submission.read)
-        for entry, submission in zip(saved.submissions, submissions)
-        if not entry.reason
-    ]
-    # One that is not in force now will be, if a later one is undone.
-    return files + [
-        (mended(pair, made, graded.fingerprint), partial(made.read, pair.directory))
-        for pair in graded.submissions
-        for made in pair.decisions
-        if made.filename
-    ]
-
-
-def grade_what_is_new(
-    grader: official.Official, game: str, files: Sequence[tuple[store.Entry, Reader]]
-) -> None:
-    due = [file for file in files if file[0].state in (store.WAITING, store.FAULT)]
-    # Identical files share a stamp, and so one grading.
-    by_stamp = {entry.stamp: (entry, read) for entry, read in due}
-    jobs = (marking.Job(stamp, entry.filename, read()) for stamp, (entry, read) in by_stamp.items())
-    work = partial(marking.mark, grader, game)
-    # Only this process saves, so a worker that is being killed can never record a false failure.
-    for job, marked in map_on_all_cores(
-        work, jobs, "Grading", len(by_stamp), if_lost=marking.lost, seconds=marking.SECONDS
+    if (
+        marked.game == "hog"
+        and (problem := marked.assignment.find("final_strategy"))
+        and not problem.optional
     ):
-        by_stamp[job.stamp][0].save(*marked)
-    kept = len(files) - len(due)
-    say(f"Graded {len(due)}" + (f"; {kept} unchanged since an earlier run." if kept else "."))
+        rates = ", ".join(map(str, marked.course.thresholds))
+        say(f"Problem {problem.number} earns its points at win rates of {rates}.")
+
+
+def _moved(earlier: MarkedClass, marked: MarkedClass) -> Iterator[str]:
+    was = {(pair.key, pair.file.text_digest): pair for pair in earlier.pairs}
+    for pair in marked.pairs:
+        same_file = was.get((pair.key, pair.file.text_digest))
+        old, new = same_file and same_file.outcome.result, pair.outcome.result
+        if old and new and old.points != new.points:
+            yield f"{pair.name}: {show_points(old.points)}, now {show_points(new.points)}"
+
+
+def _say_summary(reports: Reports, directory: Path) -> None:
+    marked, overview = reports.marked, reports.overview
+    # What has no mark comes first.
+    flagged = sorted(overview.flagged, key=lambda one: (one.state != FAULT, one.points is not None))
+    lines = [f"{line.name}: {line.status}" for line in flagged]
+    say_list("To look at", lines, "The class page lists the other {}.")
+    say()
+    say_notices([*marked.notices, *marked.absences(marked.absent)], MOST_LISTED)
+    if (late := len(overview.late)) or marked.course.due or marked.course.late_penalty:
+        # "0 late" would be a guess wherever nothing tells.
+        explain(f"{late} late. {overview.lateness}" if late else overview.lateness)
+        say()
+    if faults := sum(line.state == FAULT for line in overview.lines):
+        blank = count(faults, "submission")
+        say(f"The grader itself went wrong on {blank}, left blank. Run this again.\n", "red")
+    say(f"Marks:      {directory / GRADES}")
+    say(f"Class page: {directory / CLASS_PAGE}")
+    say(f"Feedback:   {directory / FEEDBACK}")

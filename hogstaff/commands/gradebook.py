@@ -3,58 +3,65 @@
 from __future__ import annotations
 
 import argparse
+import os
 from decimal import Decimal
 from pathlib import Path
 
-from hogkit.terminal import count, say, wrap
-from hogstaff import StaffError, notices
-from hogstaff.formats.sheets import cell_text, csv_bytes
-from hogstaff.grade.outputs import GRADES
-from hogstaff.grade.publish import open_class
-from hogstaff.grade.store import GradedClass, load_class
-from hogstaff.gradebook import scoresheet
-from hogstaff.gradebook.adding import add_up
-from hogstaff.gradebook.export import Export
-from hogstaff.gradebook.ledger import Ledger
-from hogstaff.gradebook.marks import number
-from hogstaff.gradebook.rubric import Rubric
-from hogstaff.gradebook.totals import totals_csv
-from hogstaff.gradebook.unread import same_file
-from hogstaff.outputs import RECORD, Outputs, claim
-from hogstaff.people import add_roster_argument
+from hogkit.terminal import count, say
+from hogstaff import StaffError
+from hogstaff.commands import explain, say_notices
+from hogstaff.commands.shared import (
+    add_directory,
+    add_roster_argument,
+    add_scores_argument,
+    open_class,
+    renew,
+)
+from hogstaff.formats.fields import number
+from hogstaff.formats.sheets import cell_text
+from hogstaff.notices import TO_FIX, in_order
+from hogstaff.outputs import same_file
+from hogstaff.record import (
+    FOLDER,
+    SCORES,
+    WORKBOOK,
+    Input,
+    MarkedClass,
+    Marks,
+    Record,
+    input_paths,
+    sheet_paths,
+    take_in_sheets,
+    tell_sheets,
+)
+from hogstaff.reports import (
+    GRADES,
+    GUIDE,
+    TO_CHECK,
+    TOTALS,
+    Reports,
+    Upload,
+    UploadOrder,
+    upload_orders,
+)
 
-TOTALS = "totals.csv"
-TO_CHECK = "to-check.csv"
-MOST_SHOWN = 20  # Under each heading. The file has them all.
 STUDENT_COLUMNS = ("id", "email", "name")
-
-
-def add_class_arguments(parser: argparse.ArgumentParser, usual_sheets: str) -> None:
-    add = parser.add_argument
-    add("directory", metavar="DIR", type=Path, help="the --out folder of `hogstaff grade`")
-    add(
-        "--scores",
-        metavar="FILE",
-        type=Path,
-        nargs="+",
-        action="extend",
-        help=f"the TAs' score sheets, CSV or .xlsx (default: {usual_sheets})",
-    )
-    add_roster_argument(parser)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
+        "DIR remembers the sheets, the export and its flags. "
         "Exit status: 0 if every student has a total and nothing needs fixing, 1 if the files "
         "were written but something listed needs fixing, 2 if the command could not run."
     )
-    add_class_arguments(parser, f"DIR/{scoresheet.NAME} and DIR/{scoresheet.WORKBOOK}")
+    add_directory(parser)
+    add_scores_argument(parser)
+    add_roster_argument(parser)
     add = parser.add_argument
     add(
         "--update-scores",
         action="store_true",
-        help="add new students, columns and proposed marks to DIR/scores.csv, keeping all that "
-        "was typed",
+        help="make DIR/scores.csv, or add the columns that it lacks",
     )
     add(
         "--keep-overrides",
@@ -65,7 +72,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--out",
         metavar="FILE",
         type=Path,
-        help=f"where the totals go (default: DIR/{TOTALS}); with --export, where its filled copy "
+        help=f"where a copy of DIR/{TOTALS} goes; with an export, where its filled copy "
         "goes (default: DIR/upload.csv or .xlsx)",
     )
     add = parser.add_argument_group("filling a course system's export").add_argument
@@ -85,86 +92,107 @@ def _maximum(text: str) -> Decimal:
 
 
 def run(args: argparse.Namespace) -> int:
-    export = _open_export(args, load_class(args.directory, args.roster))
-    paths = _output_names(args, export)
-    with claim(args.directory) as outputs:
-        return _write(args, outputs, export, *paths)
+    with open_class(args.directory, args.roster) as record, record.lock:
+        marked = MarkedClass(record)
+        with record.transaction():  # So that flags which are refused are not remembered.
+            tell_sheets(marked, args.scores)
+            _tell_outputs(args, marked)
+        if args.keep_overrides:
+            take_in_sheets(marked)
+            Marks(marked).keep_overrides()
+        wants_sheet = args.update_scores or not sheet_paths(record)
+        reports = renew(record, ["totals", "sheet"] if wants_sheet else ["totals"])
+        if reports.wrote_sheet:
+            say(
+                f"Wrote the score sheet {args.directory / SCORES}. Run this again once the TAs "
+                "have typed in it."
+            )
+            say(f"What to type, and what the grader did not judge: {args.directory / GUIDE}")
+        return _say_summary(reports, args.directory)
 
 
-def _write(
-    args: argparse.Namespace, outputs: Outputs, export: Export | None, totals_in: Path, upload: Path
-) -> int:
-    directory: Path = args.directory
-    graded = open_class(directory, args.roster)
-    rubric, sheets, ledger = Rubric.of(graded.assignment), _sheets(args, graded), Ledger(directory)
-    ledger.sheets = [str(path.absolute()) for path in args.scores or ()]
-    totals, found = add_up(graded, sheets, ledger, args.keep_overrides)
-
-    outputs.write(totals_in, totals_csv(rubric, totals))
-    complete = f"{sum(t.points is not None for t in totals)} of {count(len(totals), 'student')}"
-    summary = [f"Totals out of {cell_text(rubric.total)} for {complete}: {directory / totals_in}"]
-    if export:
-        export.fill(totals, args.replace)
-        outputs.write(upload, export.content(args.only_column))
-        found += export.notices
-        filled = f'{count(len(export.marks), "mark")} put in "{export.heading}"'
-        summary.append(f"Your export, with {filled}: {directory / upload}")
-        summary += [line for text in export.advice(args.only_column) for line in wrap(text, "  ")]
-
-    found = notices.in_order(found)
-    outputs.write(TO_CHECK, csv_bytes([("kind", "where", "what"), *found]))
-    notices.show(found, MOST_SHOWN)
-    to_fix = sum(notice.kind in notices.TO_FIX for notice in found)
-    if found:
-        summary.append(f"{to_fix} to fix, {len(found) - to_fix} to look at: {directory / TO_CHECK}")
-    say("\n".join(summary))
-    return 1 if to_fix else 0
-
-
-def _open_export(args: argparse.Namespace, graded: GradedClass) -> Export | None:
-    flags = {field: getattr(args, f"{field}_column") for field in STUDENT_COLUMNS}
-    named = {field: heading for field, heading in flags.items() if heading}
+def _order(args: argparse.Namespace, record: Record) -> UploadOrder | None:
+    """Return the upload that ARGS ask for. All but --export with --column amend the last."""
+    named = {f: heading for f in STUDENT_COLUMNS if (heading := getattr(args, f"{f}_column"))}
+    flags = {
+        name: getattr(args, name)
+        for name in ("column", "only_column", "replace")
+        if getattr(args, name)
+    }
+    flags |= {"out_of": str(args.out_of)} if args.out_of else {}
+    last = next(reversed(upload_orders(record)), None)
     if args.export and args.column:
-        return Export(args.export, args.column, graded, named, args.out_of)
-    if args.export:
+        last = UploadOrder(Input.at(record, args.export), args.column, {})
+    elif args.export and last:
+        last = last._replace(export=Input.at(record, args.export), replace=False)
+    elif args.export:
         raise StaffError("--export needs --column, with the heading of the column to fill.")
-    if args.column or args.replace or args.out_of or args.only_column or named:
+    elif not (flags or named):
+        return None
+    elif not last:
         raise StaffError(
             "--replace, --out-of and the column options need --export, with the file to fill."
         )
-    return None
+    return last._replace(named={**last.named, **named}, **flags)
 
 
-def _output_names(args: argparse.Namespace, export: Export | None) -> tuple[Path, Path]:
-    """Return where in DIR the totals and the filled export go, neither being a file we need."""
-    directory: Path = args.directory
-    suffix = ".xlsx" if export and not export.table.delimiter else ".csv"
-    if args.out and (args.out.suffix.lower() == ".xlsx") != (suffix == ".xlsx"):
-        raise StaffError(f"{args.out} would be a {suffix} file. Give --out a name that ends so.")
-    out = args.out and args.out.absolute()
-    totals = Path(TOTALS) if export else out or Path(TOTALS)
-    upload = out or Path(f"upload{suffix}")
-    taken = [args.export, args.roster, *(args.scores or ())]
-    taken += [directory / name for name in (scoresheet.NAME, scoresheet.WORKBOOK, GRADES)]
-    for path in (directory / name for name in (TO_CHECK, totals, *([upload] if export else []))):
+def _tell_outputs(args: argparse.Namespace, marked: MarkedClass) -> None:
+    record, order = marked.record, _order(args, marked.record)
+    out = Input.at(record, args.out).relative if args.out else ""
+    upload = Upload(marked, order._replace(out=out or order.out)) if order else None
+    suffix = upload.suffix if upload else ".csv"
+    if (name := upload.name if upload else out) and name.lower().endswith(".xlsx") != (
+        suffix == ".xlsx"
+    ):
+        raise StaffError(
+            f"{args.out or name} would be a {suffix} file. Give --out a name that ends so."
+        )
+    orders = [
+        one
+        for one in upload_orders(record)
+        if not name or one.out != (upload.order.out if upload else out)
+    ]
+    orders += [upload.order] if upload else []
+    copies = [copy for copy in record.get("totals copies", []) if copy != name]
+    copies += [out] if not upload and out not in ("", TOTALS) else []
+    needed = [
+        *input_paths(record),
+        *sheet_paths(record).values(),
+        *(one.export.path(record) for one in orders),
+    ]
+    needed += [record.directory / own for own in (SCORES, WORKBOOK, GRADES)]
+    for path in (
+        record.directory / each
+        for each in (TO_CHECK, TOTALS, *([name] if upload or out in copies else []))
+    ):
         if path.exists() and not path.is_file():
             raise StaffError(f"{path} is not a file. Give --out the name of a file.")
-        in_record = (directory / RECORD).resolve() in path.resolve().parents
-        if in_record or any(other and same_file(path, other) for other in taken):
+        in_record = (record.directory / FOLDER).resolve() in path.resolve().parents
+        if in_record or any(same_file(path, other) for other in needed):
             raise StaffError(
                 f"{path} would be overwritten, and it is needed. Rename it, or give another --out."
             )
-        taken.append(path)
-    return totals, upload
+        needed.append(path)
+    if args.out:
+        args.out.parent.mkdir(parents=True, exist_ok=True)
+    record.set("uploads", orders)
+    record.set("totals copies", copies)
 
 
-def _sheets(args: argparse.Namespace, graded: GradedClass) -> list[Path]:
-    """Return the score sheets to read, having written DIR's own if it is wanted."""
-    directory: Path = args.directory
-    if args.update_scores or not (args.scores or scoresheet.default_sheets(directory)):
-        path = scoresheet.write_score_sheet(directory, graded)
-        say(f"Wrote the score sheet {path}. Run this again once the TAs have typed in it.")
-        say(f"What to type, and what the grader did not judge: {directory / scoresheet.GUIDE}")
-    elif not args.scores and (missing := scoresheet.missing_headings(directory, graded)):
-        say(f"{directory / scoresheet.NAME} lacks {', '.join(missing)}. --update-scores adds them.")
-    return list(dict.fromkeys(args.scores or scoresheet.default_sheets(directory)))
+def _say_summary(reports: Reports, directory: Path) -> int:
+    totals, found = reports.totals, in_order(reports.notices)
+    say_notices(found)
+    complete = f"{sum(t.points is not None for t in totals)} of {count(len(totals), 'student')}"
+    say(
+        f"Totals out of {cell_text(reports.marked.rubric.total)} for {complete}: "
+        f"{directory / TOTALS}"
+    )
+    for upload in reports.uploads:
+        filled = f'{count(len(upload.marks), "mark")} put in "{upload.export.heading}"'
+        say(f"Your export, with {filled}: {os.path.normpath(directory / upload.name)}")
+        for text in upload.advice():
+            explain(text, "  ")
+    to_fix = sum(notice.kind in TO_FIX for notice in found)
+    if found:
+        say(f"{to_fix} to fix, {len(found) - to_fix} to look at: {directory / TO_CHECK}")
+    return 1 if to_fix else 0

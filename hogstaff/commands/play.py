@@ -11,7 +11,8 @@ from pathlib import Path
 
 from hogkit import ROOT
 from hogkit.gui.cli import launch
-from hogstaff.course import GAMES, Course, add_course_argument, read_course
+from hogstaff.commands import add_course_argument, given_course
+from hogstaff.course import GAMES, Course
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
     ours = argparse.ArgumentParser("hogstaff play", add_help=False, allow_abbrev=False)
     add_course_argument(ours)
     late, flags = ours.parse_known_args(args.flags)
-    course = read_course(late.course or getattr(args, "course", None))
+    course = given_course(late.course or args.course)
     return _play_hog(course, flags) if args.game == "hog" else _play_pig(flags)
 
 

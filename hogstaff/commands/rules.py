@@ -13,7 +13,8 @@ from hogkit.grading.files import write_atomically
 from hogkit.hog.rules import BASELINE, CLASSIC, SLOTS, Rules
 from hogkit.terminal import say, wrap
 from hogstaff import StaffError
-from hogstaff.course import Course, add_course_argument, read_course
+from hogstaff.commands import add_course_argument, given_course
+from hogstaff.course import Course
 from hogstaff.course.markers import blocks, strip_solutions
 from hogstaff.course.rules import compile_rules, doubts
 from hogstaff.course.rules.catalogue import CATALOGUE
@@ -39,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.draw is not None and args.course:
         raise StaffError("--draw makes a new set, and --course reads one. Give one or the other.")
-    course = read_course(args.course) if args.draw is None else Course(rules=draw(args.draw))
+    course = given_course(args.course) if args.draw is None else Course(rules=draw(args.draw))
     if args.solution:
         _write_solution(args.solution, course)
     if args.draw is not None or args.course or args.solution:

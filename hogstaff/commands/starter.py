@@ -6,7 +6,7 @@ import argparse
 from pathlib import Path
 
 from hogkit.terminal import count, say
-from hogstaff.course import add_course_argument, read_course
+from hogstaff.commands import add_course_argument, given_course
 from hogstaff.release.contents import HANDOUT, SCRIPTS, starter_files
 from hogstaff.release.proof import prove
 from hogstaff.release.starter import Release
@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    course = read_course(args.course)
+    course = given_course(args.course)
     release = Release(args.game, starter_files(args.game, course), args.out)
     release.insist_safe()  # Now too, so that a refusal doesn't wait for the checks.
     say(f"Checking the {args.game.capitalize()} starter:")

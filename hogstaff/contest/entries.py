@@ -11,7 +11,7 @@ from hogkit.grading.results import Failure
 from hogkit.grading.source import Source
 from hogkit.grading.student import Student
 from hogkit.hog.odds import Table, rolled
-from hogkit.hog.rules import BASELINE, CLASSIC, GOAL, MOST_DICE, Position, Rules, every_position
+from hogkit.hog.rules import BASELINE, GOAL, MOST_DICE, Position, Rules, every_position
 from hogkit.hog.winrate import tabulate
 from hogstaff import StaffError
 from hogstaff.marking.official import Official
@@ -45,9 +45,6 @@ class StrategyFile(NamedTuple):
     digest: str
     filename: str
     data: bytes
-
-
-Job = StrategyFile  # Its name in the first release.
 
 
 class Tabled(NamedTuple):
@@ -110,7 +107,7 @@ def _detail(failure: Failure) -> str:
     )
 
 
-def can_arise(table: Table, rules: Rules = CLASSIC) -> list[Position]:
+def can_arise(table: Table, rules: Rules) -> list[Position]:
     """Return the positions at which some opponent can bring TABLE to move, lowest sums first."""
     # For each waiting player's score: a bit for each total that the mover's turn can end on.
     after_ours, after_theirs = [0] * GOAL, [0] * GOAL

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from hogstaff.formats.downloads import Submission
+from hogstaff.record import Pair
 
 _MANNERS = """Bold Brisk Calm Canny Cheery Daring Deft Eager Fleet Gallant Gentle Hardy Jaunty Jolly
 Keen Lively Lucky Mellow Mighty Nimble Patient Plucky Quiet Rapid Shrewd Snug Spry Steady Sturdy
@@ -18,23 +18,23 @@ Koala Lemur Llama Lynx Marmot Meerkat Narwhal Ocelot Otter Panda Pelican Penguin
 Tapir Toucan Walrus Wombat Zebra"""
 
 
-def real_names(submissions: Sequence[Submission]) -> list[str]:
+def real_names(pairs: Sequence[Pair]) -> list[str]:
     """Return each one's own name, with its key where that alone tells namesakes apart."""
-    uses = Counter(submission.name for submission in submissions)
+    uses = Counter(pair.name for pair in pairs)
     return [
         one.name if uses[one.name] == 1 else unused(f"{one.name} ({one.key})", uses)
-        for one in submissions
+        for one in pairs
     ]
 
 
-def pseudonyms(submissions: Sequence[Submission], secret: str) -> list[str]:
-    """Return a made-up name for each. With the same SECRET, a submission keeps its own."""
-    people = [person.name for submission in submissions for person in submission.students]
-    real = {*people, *(submission.name for submission in submissions)}
+def pseudonyms(pairs: Sequence[Pair], secret: str) -> list[str]:
+    """Return a made-up name for each. With the same SECRET, a pair keeps its own."""
+    people = [person.name for pair in pairs for person in pair.students]
+    real = {*people, *(pair.name for pair in pairs)}
     words = {word for name in real for word in re.findall(r"[^\W\d_]+", name.casefold())}
     taken: dict[str, None] = {}
-    for submission in submissions:
-        chance = random.Random(f"{secret} {submission.key}")
+    for pair in pairs:
+        chance = random.Random(f"{secret} {pair.key}")
         for attempt in itertools.count():
             pools = (_MANNERS, _ANIMALS) if attempt < 100 else ()
             parts = [chance.choice(pool.split()) for pool in pools]

@@ -2,64 +2,29 @@
 
 from __future__ import annotations
 
-import json
-import secrets
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
-from hogkit.grading.files import write_atomically
 from hogkit.hog.rules import Rules
-from hogstaff import StaffError
 from hogstaff.contest.entries import Tabled
 from hogstaff.contest.page import Standing, page
 from hogstaff.course.matches import Floats
-from hogstaff.formats.downloads import Submission
 from hogstaff.formats.sheets import Cell, csv_bytes
 from hogstaff.outputs import Outputs
 
 STANDINGS, MATCHES, PAGE = PUBLIC = ("standings.csv", "matches.csv", "index.html")
 PRIVATE = "staff-only"
 NOTES = f"{PRIVATE}/entries.csv"
-RECORD = f"{PRIVATE}/contest.json"
-FORMAT = 1
 
 
 class Entrant(NamedTuple):
-    submission: Submission
     name: str  # As the class sees it.
     tabled: Tabled
-
-
-Entry = Entrant  # Its name in the first release.
-
-
-def claim(directory: Path) -> str:
-    """Take DIRECTORY for the contest, or refuse. Return the secret behind its pseudonyms."""
-    if directory.exists() and not directory.is_dir():
-        raise StaffError(f"{directory} is a file. Give a folder after --out.")
-    if (directory / RECORD).exists():
-        return _secret(directory / RECORD)
-    for name in (*PUBLIC, NOTES):
-        if (directory / name).exists():
-            raise StaffError(
-                f"{directory / name} would be replaced, and no record shows that it is from an "
-                "earlier contest. Move it, or give --out another folder."
-            )
-    (directory / PRIVATE).mkdir(mode=0o700, parents=True, exist_ok=True)
-    secret = secrets.token_hex(16)
-    write_atomically(directory / RECORD, json.dumps({"format": FORMAT, "secret": secret}) + "\n")
-    return secret
-
-
-def _secret(path: Path) -> str:
-    try:
-        record = json.loads(path.read_bytes())
-        if record["format"] == FORMAT:
-            return str(record["secret"])
-    except (ValueError, TypeError, KeyError):
-        raise StaffError(f"{path} is damaged. Restore it, or give --out another folder.") from None
-    raise StaffError(f"{path} is in a later format than this hogstaff reads: upgrade hogstaff.")
+    # For staff.
+    real_name: str = ""
+    key: str = ""
+    ids: str = ""
+    doubts: tuple[str, ...] = ()
 
 
 def identical(entries: Sequence[Entrant]) -> list[list[Entrant]]:
@@ -106,11 +71,10 @@ def write_notes(outputs: Outputs, entries: Sequence[Entrant], house: dict[str, b
     header = ("shown_as", "name", "submission", "ids", "identical_group", "same_as_house")
     rows = (
         (
-            *(name, submission.name, submission.key),
-            " ".join(student.id for student in submission.students),
+            *(name, real_name, key, ids),
             *(groups.get(tabled.table), house_names.get(tabled.table)),
-            *(tabled.reason, " ".join([tabled.detail, *submission.doubts]).strip()),
+            *(tabled.reason, " ".join([tabled.detail, *doubts]).strip()),
         )
-        for submission, name, tabled in entries
+        for name, tabled, real_name, key, ids, doubts in entries
     )
     outputs.write(NOTES, csv_bytes([(*header, "left_out", "detail"), *rows]))

@@ -15,8 +15,8 @@ from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
 from hogkit.hog.odds import rolled
-from hogkit.hog.rules import CLASSIC, GOAL, HIGHEST_TOTAL, MOST_DICE, TABLED, PairRule, Rules
-from hogstaff.progress import core_count
+from hogkit.hog.rules import GOAL, HIGHEST_TOTAL, MOST_DICE, TABLED, PairRule, Rules
+from hogstaff.pool import core_count
 
 Tables = NDArray[np.uint8]
 """The number of dice: by strategy, then the mover's score, then the opponent's."""
@@ -146,7 +146,7 @@ def _blocks(size: int) -> Iterator[tuple[slice, slice]]:
 
 
 def round_robin(
-    tables: Tables, advance: Callable[[int], None] = lambda _: None, rules: Rules = CLASSIC
+    tables: Tables, rules: Rules, advance: Callable[[int], None] = lambda _: None
 ) -> Floats:
     """Return how often each of TABLES beats each other. ADVANCE hears of the matches played."""
     distinct, which, copies = np.unique(tables, axis=0, return_inverse=True, return_counts=True)
@@ -169,7 +169,7 @@ def round_robin(
     return np.asarray(rates[np.ix_(which.ravel(), which.ravel())])
 
 
-def perfect_player(rules: Rules = CLASSIC) -> Tables:
+def perfect_player(rules: Rules) -> Tables:
     """Return the table that does best against its own best reply, found by minimax."""
     table = np.zeros((GOAL, GOAL), np.uint8)
     board = _Board(rules)

@@ -2,29 +2,23 @@
 
 from __future__ import annotations
 
-import argparse
-import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from hogkit.grading.assignment import load_assignment
-from hogkit.terminal import harmless, wrap
+from hogkit.grading.assignment import Assignment, load_assignment
 from hogstaff import StaffError
-from hogstaff.course.rules import compile_rules, doubts, read_rule
+from hogstaff.course.rules import compile_rules, read_rule
 from hogstaff.course.settings import FORMAT, GAMES, SETTINGS, Course, in_zone
 from hogstaff.course.values import BadValue, check_points, nearest, part_names
 
 
-def add_course_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--course", type=Path, metavar="FILE", help="the course file: see `hogstaff course`"
-    )
+def read_course(path: Path | None, table: Assignment | None = None) -> Course:
+    """Return the settings in the file at PATH, or the defaults if there is none.
 
-
-def read_course(path: Path | None) -> Course:
-    """Return the settings in the file at PATH, or the defaults if there is none."""
+    Its points must fit TABLE or, with none, one of this kit's games.
+    """
     if path is None:
         return Course()
     # Only now, so that a starter can be made with nothing installed.
@@ -51,7 +45,7 @@ def read_course(path: Path | None) -> Course:
             if value != "":
                 found[name] = SETTINGS[name].read(value)
     with reading("points"):
-        found["points"] = _points(found.get("points", {}))
+        found["points"] = _points(found.get("points", {}), table)
     if "due" in found:
         with reading("due"):
             found["due"] = in_zone(found["due"], found.get("timezone", ""))
@@ -66,15 +60,13 @@ def read_course(path: Path | None) -> Course:
         with reading("rules", slot):
             read_rule(slot, text)
     with reading("thresholds" if "thresholds" in found else "rules"):
-        rules = found["rules"] = compile_rules(choice, found.get("thresholds"))
-    for doubt in doubts(rules) if "rules" in file.values else ():
-        print(*wrap(harmless(f"{path}: {doubt}"), "Warning: "), sep="\n", file=sys.stderr)
+        found["rules"] = compile_rules(choice, found.get("thresholds"))
     return Course(**found)
 
 
-def _points(points: Mapping[str, float]) -> dict[str, float]:
+def _points(points: Mapping[str, float], table: Assignment | None) -> dict[str, float]:
     """Check POINTS against the game that they fit best. Names may be typed in any case."""
-    assignments = [load_assignment(game) for game in GAMES]
+    assignments = [table] if table else [load_assignment(game) for game in GAMES]
     spelt = {name.lower(): name for each in assignments for name in part_names(each)}
     named = {spelt.get(name.lower(), name): worth for name, worth in points.items()}
     if len(named) < len(points):

@@ -1,10 +1,11 @@
-"""The marks for Hog's oral evaluation, as the handout promises them and the TA's sheet shows."""
+"""What each part of a course's mark is out of, and the bands of the oral mark."""
 
 from __future__ import annotations
 
+from decimal import Decimal
 from typing import NamedTuple
 
-from hogkit.hog.project import PROJECT
+from hogkit.grading.assignment import Assignment
 
 
 class Band(NamedTuple):
@@ -24,10 +25,37 @@ BANDS = (
     Band(5, 9, "say what the code does, but not how or why"),
     Band(0, 4, "not explain the code; staff may open an integrity review"),
 )
-ORAL_POINTS = PROJECT.oral_points  # Unless a course sets its own.
 
 
 def bands(oral_points: float) -> list[Band]:
     """Return BANDS, highest first, scaled so that the best mark is ORAL_POINTS."""
     scale = oral_points / BANDS[0].high
     return [Band(round(low * scale, 6), round(high * scale, 6), can) for low, high, can in BANDS]
+
+
+def exact(points: float) -> Decimal:
+    return Decimal(str(points))
+
+
+class Rubric(NamedTuple):
+    style_name: str
+    style_points: Decimal
+    oral_points: Decimal
+    correctness_points: Decimal
+
+    @classmethod
+    def of(cls, assignment: Assignment) -> Rubric:
+        points = (assignment.style_points, assignment.oral_points, assignment.points)
+        return cls(assignment.style_name.lower(), *map(exact, points))
+
+    @property
+    def code_points(self) -> Decimal:
+        return self.correctness_points + self.style_points
+
+    @property
+    def total(self) -> Decimal:
+        return self.code_points + self.oral_points
+
+    def in_lowest_band(self, oral: Decimal) -> bool:
+        """Whether this oral mark may call for an integrity review."""
+        return oral < exact(bands(float(self.oral_points))[-2].low)

@@ -118,12 +118,26 @@ class Course:
 
     def assignment(self, game: str) -> Assignment:
         """Return GAME's table, under this course's rules and points."""
-        usual = load_assignment(game)
+        return self.applied_to(load_assignment(game))
+
+    def applied_to(self, usual: Assignment) -> Assignment:
         try:
             check_points(self.points, usual)
         except values.BadValue as bad:
             raise StaffError(f"In the course file, points {bad}") from None
         return usual.for_course(self.rules, self.points, self.python)
+
+    @property
+    def typed(self) -> dict[str, str]:
+        """Each setting much as it is typed, for saying what has changed."""
+        shown = {
+            "rules": ", ".join(self.rules.choice.values()),
+            "points": ", ".join(f"{name} {worth:g}" for name, worth in self.points.items()),
+            "due": self.due_text,
+            "late_penalty": f"{(100 * self.late_penalty).normalize():f}%",
+            "handout_notes": f"{len(self.handout_notes)} characters",
+        }
+        return {name: shown.get(name, str(getattr(self, name))) or "none" for name in SETTINGS}
 
     def solution(self, game: str) -> str:
         """Return our answer for this course, markers and all."""
@@ -148,7 +162,7 @@ class Course:
         grace = f" Work up to {count(self.grace_minutes, 'minute')} after that counts as on time."
         return (
             f"For each day or part of one after {self.due_text or 'the deadline'}, late work loses "
-            f"{(100 * self.late_penalty).normalize():f}% of the most that the code can earn, but "
+            f"{self.typed['late_penalty']} of the most that the code can earn, but "
             f"never goes below 0.{grace if self.grace_minutes else ''}"
         )
 

@@ -83,6 +83,11 @@ class Identity:
         """The name, unless it only repeats an id, as a folder's name does."""
         return "" if id_key(self.name) in map(id_key, (*self.ids, self.email)) else self.name
 
+    @property
+    def label(self) -> str:
+        """The best name that is known."""
+        return self.name or self.email or self.shown_id
+
     def __bool__(self) -> bool:
         return bool(self.name or self.shown_id)
 
@@ -230,3 +235,8 @@ def _other_holds(who: Identity, student: Identity) -> bool:
     if who.real_name and student.real_name:
         return agree(who.name, student.name)
     return not _ids_differ(who, student)
+
+
+def is_test_student(who: Identity) -> bool:
+    """Whether this is the account that Canvas makes for an instructor's Student View."""
+    return "studenttest" in rotations(who.name)

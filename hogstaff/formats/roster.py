@@ -46,6 +46,7 @@ class RosterRow:
     group: str
     students: tuple[Identity, ...]  # The row's own student, then any partners.
     sure_of_ids: bool  # Its headings leave no doubt that `id` is the download's kind.
+    tells_partners: bool  # It has a column for them, so that a blank there means nobody.
 
 
 def _seat(key: str) -> tuple[str, str] | None:
@@ -125,7 +126,7 @@ def _rows(table: Table, kind: str) -> Iterator[RosterRow]:
             seats[0][column] = columns.PARTICIPANT
     sure = bool({columns.CANVAS_ID, columns.PARTICIPANT} & set(seats[0].values()))
     zeros = any(columns.keeps_zeros(rows, seat) for seat in seats)
-    lists_members = _lists_members(table)
+    lists_members, tells_partners = _lists_members(table), _names_partners(table)
     for row in rows:
         for seat in seats:
             _check_ids(table, row, seat)
@@ -137,7 +138,7 @@ def _rows(table: Table, kind: str) -> Iterator[RosterRow]:
         if sure and students and name_key(students[0].name) in _NOT_STUDENTS:
             continue
         where = table.where(row)
-        yield RosterRow(where, labels[where], tuple(students), sure)
+        yield RosterRow(where, labels[where], tuple(students), sure, tells_partners)
 
 
 def _labels(table: Table, rows: list[Row]) -> dict[str, str]:
@@ -175,9 +176,9 @@ def _is_class_list(table: Table) -> bool:
     return exported or (bool(known) and others <= {"", "section", "role"})
 
 
-def read_roster(path: Path, kind: str) -> list[RosterRow]:
+def read_roster(path: Path, data: bytes, kind: str) -> list[RosterRow]:
     """Read the roster for a download of this KIND, or raise StaffError."""
-    tables = read_tables(path, lambda key: _is_group(key) or _seat(key))
+    tables = read_tables(path, lambda key: _is_group(key) or _seat(key), data)
     rosters = list(filter(_names_partners, tables)) or list(filter(_is_class_list, tables))
     if not rosters:
         found = f" Its headings are: {', '.join(tables[0].header)}." if tables else ""

@@ -56,9 +56,9 @@ def wall_clock(timezone: str) -> datetime:
     return datetime.now(ZoneInfo(timezone) if timezone else None).replace(tzinfo=None)
 
 
-def read_slots(path: Path, near: date) -> list[Slot]:
+def read_slots(path: Path, data: bytes, near: date) -> list[Slot]:
     """Return each row of the sheet at PATH. A date without a year is the one nearest to NEAR."""
-    tables = read_tables(path, lambda key: any(key in keys for keys in _HEADINGS.values()))
+    tables = read_tables(path, lambda key: any(key in keys for keys in _HEADINGS.values()), data)
     whole = [table for table in tables if not _missing(table)]
     if not whole:
         missing = min(map(_missing, tables), key=len, default=_NEEDED)

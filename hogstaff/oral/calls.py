@@ -18,7 +18,7 @@ from hogkit.hog.answer_key import (
     bacon_key,
     swap_key,
 )
-from hogkit.hog.rules import CLASSIC, GOAL, Position, Rules, every_position
+from hogkit.hog.rules import GOAL, Position, Rules, every_position
 from hogstaff.oral.question import code
 
 _SCORES = range(10, GOAL)
@@ -48,7 +48,7 @@ class Call(NamedTuple):
 BEST_DICE = Call("max_scoring_num_rolls", "make_test_dice(3)", 10, "more threes score more")
 
 
-def draw_calls(chance: Random, rules: Rules = CLASSIC) -> dict[str, list[Call]]:
+def draw_calls(chance: Random, rules: Rules) -> dict[str, list[Call]]:
     """Return calls of each function: the instructive ones first, and the edge cases last."""
     drawn: dict[str, list[Call]] = {}
     for draw in (_rolls, _turns, _selections, _plays, _averages, _makers, _bacons, _swaps):

@@ -39,19 +39,19 @@ class OralPaper:
 
 
 def set_paper(
+    course: Course,
     official: Official | None,
     source: str,
     result: Result | None,
     students: int,
     seed: str,
-    course: Course | None = None,
     shared: Sequence[range] = (),
 ) -> OralPaper:
     """Return the questions on SOURCE, running it only if there is an OFFICIAL worker for it.
 
     SHARED has the passages that it has in common with other work, the most notable first.
     """
-    program = HogFile(source, course or (official.course if official else None))
+    program = HogFile(source, course)
     with ExitStack() as stack:
         student = None
         if official and program.text.strip():

@@ -22,8 +22,8 @@ _SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return)
 class HogFile:
     """A hog.py. Blocks that Python can't read are blanked, so that the rest can be asked about."""
 
-    def __init__(self, source: str, course: Course | None = None) -> None:
-        self.syllabus = syllabus_of(course or Course())
+    def __init__(self, source: str, course: Course) -> None:
+        self.syllabus = syllabus_of(course)
         self.lines = source.split("\n")
         self.broken: list[range] = []  # The numbers of the blanked lines.
         self.text = self._readable_part()
@@ -159,9 +159,6 @@ class HogFile:
     @cached_property
     def _used_by(self) -> dict[str, set[str]]:
         return {name: self.outline.reach([name]) for name in self.syllabus.marked}
-
-
-Program = HogFile  # Its earlier name.
 
 
 def lines_of(statement: ast.stmt) -> range:

@@ -2,22 +2,81 @@
 
 from __future__ import annotations
 
-import json
 import uuid
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
-from typing import Any, NamedTuple
 
-from hogkit.grading.files import write_atomically
 from hogkit.terminal import count
 from hogstaff import StaffError
-from hogstaff.formats.slots import Slot
-from hogstaff.grade.saved import FORMAT, reading
-from hogstaff.grade.store import Entry
-from hogstaff.outputs import RECORD
-from hogstaff.people import typed_key
+from hogstaff.formats.people import typed_key
+from hogstaff.formats.slots import Slot, read_slots, wall_clock
+from hogstaff.notices import some
+from hogstaff.record import Booking, Input, MarkedClass, Marks, load_bookings, save_bookings
+
+USUAL_LENGTH = timedelta(minutes=15)
+
+
+class Plan:
+    """Each pair's TA and time. What isn't given is as last time. Only `save` keeps it."""
+
+    def __init__(
+        self,
+        marked: MarkedClass,
+        names: list[str],
+        slots: Path | None,
+        minutes: int | None,
+        rebook: Sequence[str],
+    ) -> None:
+        record, keys = marked.record, [pair.key for pair in marked.pairs]
+        told = record.get("orals", {})
+        self.marked, self.before, self.warnings = marked, load_bookings(marked), list[str]()
+        # A new sheet of slots says for itself who the TAs are.
+        self.names: list[str] = names or ([] if slots else told.get("tas", []))
+        self._minutes = minutes or told.get("minutes")
+        file = Input.at(record, slots) if slots else told.get("slots") and Input(*told["slots"])
+        self._slots = file.renewed(record) if file and marked.assignment.oral_points else None
+        self.schedule = Schedule(keys, self.before)
+        again = {marked.find(student)[0].key for student in rebook}
+        kept = {key: booking.slot.ta for key, booking in self.before.items() if key not in again}
+        kept |= Marks(marked).tas()
+        if self._slots:
+            self.tas = self._book(self._slots, kept, again)
+        elif (rebook or minutes) and not slots:
+            raise StaffError("--minutes and --rebook need --slots FILE, to take the times from.")
+        elif self.names or len(kept) == len(keys) or not marked.assignment.oral_points:
+            self.tas = share(keys, self.names, kept) if self.names else kept
+        else:
+            left = count(len(keys) - len(kept), "pair")
+            raise StaffError(f"There is no TA yet for {left}. Name them, as in: --tas Kim Lee")
+
+    def _book(self, file: Input, kept: dict[str, str], again: set[str]) -> dict[str, str]:
+        record, course = self.marked.record, self.marked.course
+        path, now = file.path(record), wall_clock(course.timezone)
+        free = read_slots(path, record.read(file.digest), (course.due or now).date())
+        offering = ta_names(slot.ta for slot in free)
+        length = timedelta(minutes=self._minutes) if self._minutes else None
+        tas = self.schedule.fill(free, length, self.names or offering, kept, again, now)
+        busy = set(map(typed_key, tas.values()))
+        if idle := [name for name in offering if typed_key(name) not in busy]:
+            self.warnings.append(f"In {path}, but with no pairs: {some(idle)}")
+        if outside := self.schedule.follow_places(free, tas):
+            self.warnings.append(
+                f"These keep times that {path} doesn't have. To move one, add --rebook STUDENT: "
+                + some(pair.name for pair in self.marked.pairs if pair.key in outside)
+            )
+        return tas
+
+    def save(self) -> None:
+        record = self.marked.record
+        with record.transaction():
+            record.set("orals", {"tas": self.names, "slots": self._slots, "minutes": self._minutes})
+            if self._slots:
+                save_bookings(self.marked, self.schedule.bookings)
+            Marks(self.marked).give_tas(self.tas)
+        # The score sheet has the last word: it gives a student one TA for all their work.
+        self.tas |= Marks(self.marked).tas()
 
 
 def ta_names(typed: Iterable[str]) -> list[str]:
@@ -60,34 +119,11 @@ def by_ta(tas: Mapping[str, str], names: list[str]) -> dict[str, set[str]]:
     return dict(sorted(groups.items(), key=lambda group: typed_key(group[0])))
 
 
-FILE = f"{RECORD}/oral-times.json"
-USUAL_LENGTH = timedelta(minutes=15)
-
-
-class Booking(NamedTuple):
-    slot: Slot
-    students: list[str]  # By which it follows a pair who hand in again, under another key.
-    # By these a calendar knows an event that has moved from a new one.
-    uid: str
-    revision: int
-    made: datetime
-
-
 class Schedule:
-    """The times given so far. Nothing changes on disk until `save`."""
+    """The times of the pairs with these KEYS, starting from the BOOKINGS that were given before."""
 
-    def __init__(self, directory: Path, entries: Sequence[Entry]) -> None:
-        self._path = directory / FILE
-        self._students = {entry.key: _identities(entry) for entry in entries}
-        saved = _load(self._path)
-        self.bookings = {key: saved.pop(key) for key in self._students if key in saved}
-        self._absent: dict[str, Booking] = {}  # Kept in case those pairs come back.
-        key_of = {student: key for key, students in self._students.items() for student in students}
-        for old_key, booking in saved.items():
-            if key := next(filter(None, map(key_of.get, booking.students)), None):
-                self.bookings.setdefault(key, booking)
-            else:
-                self._absent[old_key] = booking
+    def __init__(self, keys: Sequence[str], bookings: Mapping[str, Booking]) -> None:
+        self._keys, self.bookings = keys, dict(bookings)
 
     def in_force(self, tas: Mapping[str, str]) -> dict[str, Booking]:
         """Return the bookings of the pairs who are still with the TA whose time it is."""
@@ -119,14 +155,14 @@ class Schedule:
         room = {ta: len(slots) for ta, slots in openings.items()}
         for key in staying:
             room[typed_key(kept[key])] = room.get(typed_key(kept[key]), 0) + 1
-        tas = share(self._students, names, kept, room)
+        tas = share(self._keys, names, kept, room)
         waiting = defaultdict(list)
-        for key in self._students:
+        for key in self._keys:
             if key not in staying:
                 waiting[typed_key(tas[key])].append(key)
         _refuse_if_short(waiting, openings, tas, length)
         for ta, keys in waiting.items():
-            slots = sorted(openings[ta], key=lambda s: (s.start < now, bool(self._absent_in(s))))
+            slots = sorted(openings[ta], key=lambda slot: slot.start < now)
             # A pair that only changes TA chooses first, so as to keep its time if it can.
             for key in sorted(keys, key=lambda key: key not in self.bookings):
                 was = self.bookings[key].slot.start if key in self.bookings else None
@@ -150,45 +186,11 @@ class Schedule:
                 self._book(key, slot._replace(place=places[0]))
         return outside
 
-    def _absent_in(self, slot: Slot) -> list[str]:
-        return [key for key, booking in self._absent.items() if _clash(slot, booking.slot)]
-
     def _book(self, key: str, slot: Slot) -> None:
-        for lapsed in self._absent_in(slot):
-            del self._absent[lapsed]
         earlier = self.bookings.get(key)
         uid, revision = (earlier.uid, earlier.revision + 1) if earlier else (str(uuid.uuid4()), 0)
         made = datetime.now(timezone.utc).replace(microsecond=0)
-        self.bookings[key] = Booking(slot, self._students[key], uid, revision, made)
-
-    def save(self) -> None:
-        times = {
-            key: {**booking._asdict(), "slot": booking.slot._asdict()}
-            for key, booking in {**self._absent, **self.bookings}.items()
-        }
-        saved = {"format": FORMAT, "times": dict(sorted(times.items()))}
-        write_atomically(self._path, json.dumps(saved, indent=1, default=datetime.isoformat))
-
-
-def _identities(entry: Entry) -> list[str]:
-    return [known for student in entry.students for known in (student.id, student.email) if known]
-
-
-def _load(path: Path) -> dict[str, Booking]:
-    if not path.exists():
-        return {}
-    advice = (
-        "Restore it from a backup. Or keep a copy of oral/times.csv, which has the times that were "
-        "given, and delete the damaged file to give every pair a time afresh."
-    )
-    with reading(path, advice) as saved:
-        return {key: _booking(**fields) for key, fields in saved["times"].items()}
-
-
-def _booking(slot: dict[str, str], made: str, **rest: Any) -> Booking:
-    start, end = map(datetime.fromisoformat, (slot["start"], slot["end"]))
-    when = Slot(slot["ta"], start, end, slot["place"])
-    return Booking(when, made=datetime.fromisoformat(made), **rest)
+        self.bookings[key] = Booking(slot, uid, revision, made)
 
 
 def _clash(one: Slot, other: Slot) -> bool:

@@ -10,20 +10,19 @@ from markupsafe import Markup
 
 from hogkit.grading import report
 from hogstaff.course.rubric import bands
-from hogstaff.formats.downloads.bundles import key_for
-from hogstaff.grade.store import GRADED, Entry, GradedClass, Outcome
+from hogstaff.formats.downloads import key_for
+from hogstaff.formats.people import typed_key
 from hogstaff.oral import timetable
 from hogstaff.oral.ask.failure import failed
 from hogstaff.oral.ladder import OralPaper
+from hogstaff.oral.papers import Shared, paper_for, sitting
 from hogstaff.oral.program import LONGEST_LINE
 from hogstaff.oral.question import TICK, listed, spanning
-from hogstaff.oral.record import load_paper, sitting
-from hogstaff.oral.schedule import Booking
 from hogstaff.outputs import Outputs
 from hogstaff.pages import render
-from hogstaff.people import typed_key
-from hogstaff.progress import progress_bar
-from hogstaff.similar import SOLUTION, Passage
+from hogstaff.pool import progress_bar
+from hogstaff.record import GRADED, Booking, MarkedClass, Pair
+from hogstaff.similar import SOLUTION
 
 FOLDER = "oral"
 INDEX = f"{FOLDER}/index.html"
@@ -54,61 +53,61 @@ def ta_files(name: str) -> TaFiles:
 @dataclass
 class SheetWriter:
     outputs: Outputs
-    graded: GradedClass
+    marked: MarkedClass
     bookings: Mapping[str, Booking]
-    shared: Mapping[str, Sequence[Passage]]
+    shared: Shared
 
-    def write_all(self, groups: Mapping[str, Sequence[Entry]]) -> None:
+    def write_all(self, groups: Mapping[str, Sequence[Pair]]) -> None:
         """Bring every file up to date, holding one TA's sheets in memory at a time."""
         index: dict[str, list[IndexLine]] = {}
-        with progress_bar("Writing sheets", len(self.graded.submissions)) as advance:
-            for ta, entries in groups.items():
-                index[ta] = self._write_for(ta, entries)
-                advance(len(entries))
-        if booked := self._in_order_of_time(self.graded.submissions):
-            self.outputs.write(TIMES, timetable.table(self.graded.course, booked, self.bookings))
+        with progress_bar("Writing sheets", len(self.marked.pairs)) as advance:
+            for ta, pairs in groups.items():
+                index[ta] = self._write_for(ta, pairs)
+                advance(len(pairs))
+        if booked := self._in_order_of_time(self.marked.pairs):
+            self.outputs.write(TIMES, timetable.table(self.marked.course, booked, self.bookings))
         self._write_page("index.html", "index", index=index, ta_files=ta_files, timed=bool(booked))
         # So that nobody prints a sheet for a pair or a TA who has gone.
         for pattern in _OURS:
             self.outputs.remove_stale(f"{FOLDER}/{pattern}")
 
-    def _in_order_of_time(self, entries: Sequence[Entry]) -> list[Entry]:
-        booked = [entry for entry in entries if entry.key in self.bookings]
-        return sorted(booked, key=lambda entry: self.bookings[entry.key].slot.start)
+    def _in_order_of_time(self, pairs: Sequence[Pair]) -> list[Pair]:
+        booked = [pair for pair in pairs if pair.key in self.bookings]
+        return sorted(booked, key=lambda pair: self.bookings[pair.key].slot.start)
 
     def _write_page(self, name: str, template: str, **values: object) -> None:
         self.outputs.write(f"{FOLDER}/{name}", render(f"hogstaff.oral/{template}.html", **values))
 
-    def _write_for(self, ta: str, entries: Sequence[Entry]) -> list[IndexLine]:
-        files, booked = ta_files(ta), self._in_order_of_time(entries)
+    def _write_for(self, ta: str, pairs: Sequence[Pair]) -> list[IndexLine]:
+        files, booked = ta_files(ta), self._in_order_of_time(pairs)
         lines, sheets, keys = [], [], []
-        for entry in booked + [entry for entry in entries if entry.key not in self.bookings]:
-            line, sheet, key = self._pair(entry, ta)
-            self._write_page(f"pairs/{entry.key}.html", "print", title=line.names, parts=[sheet])
+        for pair in booked + [pair for pair in pairs if pair.key not in self.bookings]:
+            line, sheet, key = self._pair(pair, ta)
+            self._write_page(f"pairs/{pair.key}.html", "print", title=line.names, parts=[sheet])
             title = f"key for {line.names}"
-            self._write_page(f"keys/{entry.key}.html", "print", title=title, parts=[key])
+            self._write_page(f"keys/{pair.key}.html", "print", title=title, parts=[key])
             lines.append(line)
             sheets.append(sheet)
             keys.append(key)
         self._write_page(files.sheets, "print", title=f"{ta}'s students", parts=sheets)
         self._write_page(files.keys, "print", title=f"{ta}'s keys", parts=keys, lines=lines)
         if booked:
-            events = timetable.calendar(self.graded.course, booked, self.bookings)
+            events = timetable.calendar(self.marked.course, booked, self.bookings)
             self.outputs.write(f"{FOLDER}/{files.calendar}", events)
         return lines
 
-    def _pair(self, entry: Entry, ta: str) -> tuple[IndexLine, Markup, Markup]:
-        outcome, students = entry.outcome(), sitting(entry)
-        paper = load_paper(entry, outcome, self.graded.course)
+    def _pair(self, pair: Pair, ta: str) -> tuple[IndexLine, Markup, Markup]:
+        outcome, students = pair.outcome, sitting(pair)
+        paper = paper_for(pair)
         assert paper, "Questions are set before sheets are written."
         lost = sorted(failed(outcome.result), key=lambda problem: problem.number)
         status = "" if outcome.state == GRADED else outcome.status
         numbers = ", ".join(str(problem.number) for problem in lost)
         line = IndexLine(
-            entry.key,
+            pair.key,
             listed(student.name for student in students),
-            str(self.bookings[entry.key].slot) if entry.key in self.bookings else "",
-            entry.late,
+            str(self.bookings[pair.key].slot) if pair.key in self.bookings else "",
+            pair.late,
             status or (numbers and f"Lost points on {numbers}"),
         )
         both = {"names": line.names, "students": students, "tick": TICK}
@@ -116,10 +115,10 @@ class SheetWriter:
         sheet = render(
             "hogstaff.oral/sheet.html",
             **both,
-            filename=entry.filename,
-            rules=[rule.sentence for rule in self.graded.course.rules.special.values()],
+            filename=pair.file.name,
+            rules=[rule.sentence for rule in self.marked.course.rules.special.values()],
             rounds=[[question.text for question in row] for row in paper.rounds],
-            source=_printable(outcome),
+            source=_printable(pair.source),
             shown=paper.shown,
             marked={n: () for row in paper.rounds for question in row for n in question.lines},
         )
@@ -132,22 +131,22 @@ class SheetWriter:
             result=outcome.result,
             lost=lost,
             paper=paper,
-            shared=self._why(entry, paper),
-            bands=bands(self.graded.assignment.oral_points),
+            shared=self._why(pair, paper),
+            bands=bands(self.marked.assignment.oral_points),
             report=report,
         )
         return line, Markup(sheet), Markup(key)
 
-    def _why(self, entry: Entry, paper: OralPaper) -> str:
-        """Tell the TA of the passages that ENTRY shares, and which questions are on them."""
-        passages = self.shared.get(entry.key, ())[:_MOST_PASSAGES]
+    def _why(self, pair: Pair, paper: OralPaper) -> str:
+        """Tell the TA of the passages that PAIR shares, and which questions are on them."""
+        passages = self.shared.get(pair.key, ())[:_MOST_PASSAGES]
         if not passages:
             return ""
         spans = [range(passage.first, passage.last + 1) for passage in passages]
         by_other: dict[str, list[str]] = {}
         for span, passage in sorted(zip(spans, passages), key=lambda both: both[0].start):
             by_other.setdefault(passage.other, []).append(spanning(span))
-        names = {other.key: f"the work of {other.name}" for other in self.graded.submissions}
+        names = {other.key: f"the work of {other.name}" for other in self.marked.pairs}
         names[SOLUTION] = "our solution"  # Any other name is that of an earlier term's file.
         alike = "; ".join(f"{listed(s)} with {names.get(o, o)}" for o, s in by_other.items())
         last_round = [line for question in paper.rounds[-1] for line in question.lines]
@@ -159,6 +158,6 @@ class SheetWriter:
         )
 
 
-def _printable(outcome: Outcome) -> str:
-    lines = outcome.source.split("\n")
+def _printable(source: str) -> str:
+    lines = source.split("\n")
     return "\n".join(s if len(s) <= LONGEST_LINE else s[:LONGEST_LINE] + "…" for s in lines)

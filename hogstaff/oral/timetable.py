@@ -11,27 +11,26 @@ import icalendar
 from hogkit.terminal import harmless
 from hogstaff.course import Course
 from hogstaff.formats.sheets import Cell, csv_bytes
-from hogstaff.grade.store import Entry
-from hogstaff.oral.record import sitting
-from hogstaff.oral.schedule import Booking
+from hogstaff.oral.papers import sitting
+from hogstaff.record import Booking, Pair
 
 COLUMNS = ("email", "name", "date", "from", "to", "timezone", "place", "ta", "pair", "id")
 
 
-def calendar(course: Course, entries: Sequence[Entry], bookings: Mapping[str, Booking]) -> bytes:
-    """Return an event for each of ENTRIES. None has attendees, so importing it invites nobody."""
+def calendar(course: Course, pairs: Sequence[Pair], bookings: Mapping[str, Booking]) -> bytes:
+    """Return an event for each of PAIRS. None has attendees, so importing it invites nobody."""
     events = icalendar.Calendar()
     events.add("prodid", "-//hogstaff//orals//EN")
     events.add("version", "2.0")
-    for entry in entries:
-        booking, event = bookings[entry.key], icalendar.Event()
-        emails = [student.email for student in entry.students if student.email]
+    for pair in pairs:
+        booking, event = bookings[pair.key], icalendar.Event()
+        emails = [student.email for student in pair.students if student.email]
         event.add("uid", booking.uid)
         event.add("sequence", booking.revision)
         event.add("dtstamp", booking.made)
         event.add("dtstart", _moment(booking.slot.start, course.timezone))
         event.add("dtend", _moment(booking.slot.end, course.timezone))
-        event.add("summary", harmless(f"Hog oral: {entry.name}"))
+        event.add("summary", harmless(f"Hog oral: {pair.name}"))
         texts = {"location": booking.slot.place, "description": "\n".join([course.name, *emails])}
         for name, text in texts.items():
             if text.strip():
@@ -45,16 +44,16 @@ def _moment(clock: datetime, zone: str) -> datetime:
     return clock.replace(tzinfo=ZoneInfo(zone)).astimezone(timezone.utc) if zone else clock
 
 
-def table(course: Course, entries: Sequence[Entry], bookings: Mapping[str, Booking]) -> bytes:
-    """Return a row for each student of ENTRIES."""
-    return csv_bytes([COLUMNS, *_rows(entries, bookings, course.timezone)])
+def table(course: Course, pairs: Sequence[Pair], bookings: Mapping[str, Booking]) -> bytes:
+    """Return a row for each student of PAIRS."""
+    return csv_bytes([COLUMNS, *_rows(pairs, bookings, course.timezone)])
 
 
 def _rows(
-    entries: Sequence[Entry], bookings: Mapping[str, Booking], zone: str
+    pairs: Sequence[Pair], bookings: Mapping[str, Booking], zone: str
 ) -> Iterator[Sequence[Cell]]:
-    for entry in entries:
-        ta, start, end, place = bookings[entry.key].slot
+    for pair in pairs:
+        ta, start, end, place = bookings[pair.key].slot
         when = f"{start:%Y-%m-%d}", f"{start:%H:%M}", f"{end:%H:%M}", zone
-        for student in sitting(entry):
-            yield student.email, student.name, *when, place, ta, entry.name, student.id
+        for student in sitting(pair):
+            yield student.email, student.name, *when, place, ta, pair.name, student.id

@@ -83,13 +83,11 @@ TELLING_LENGTH = 32
 _MARKER_LINE = re.compile(r"(?m)^\s*# (BEGIN SOLUTION|END SOLUTION|STARTER:)")
 
 
-def complaints(
-    game: str, files: Mapping[str, bytes], course: Course | None = None
-) -> Iterator[str]:
+def complaints(game: str, files: Mapping[str, bytes], course: Course) -> Iterator[str]:
     """Yield each reason not to give FILES to students."""
     texts = {name: data.decode() for name, data in files.items()}
     solutions = [
-        *((each, marked_solution(each)) for each in SCRIPTS),
+        *((each, marked_solution(each, Course())) for each in SCRIPTS),
         (game, marked_solution(game, course)),
     ]
     telling = {run: where for each in solutions for run, where in _telling_code(*each)}

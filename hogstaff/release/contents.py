@@ -35,7 +35,7 @@ def starter_files(game: str, course: Course) -> dict[str, bytes]:
     return {name: text.encode("utf-8", "replace") for name, text in texts.items()}
 
 
-def marked_solution(game: str, course: Course | None = None) -> str:
+def marked_solution(game: str, course: Course) -> str:
     """Return our solution for COURSE, whose markers are known to be in order."""
     name = f"{game}.py"
     try:
@@ -44,7 +44,7 @@ def marked_solution(game: str, course: Course | None = None) -> str:
         raise StaffError(f"{KIT / name}, {error}") from None
     if not marked:
         raise StaffError(f"{KIT / name} has no solution markers, so it can't make a starter.")
-    return (course or Course()).solution(game)
+    return course.solution(game)
 
 
 def _settings(game: str, course: Course) -> dict[str, Any]:

@@ -28,9 +28,8 @@ from hogstaff.release.contents import HANDOUT, SCRIPTS, marked_solution
 PATIENCE = 600  # Seconds for one command.
 
 
-def prove(game: str, archive: bytes, course: Course | None = None) -> list[str]:
+def prove(game: str, archive: bytes, course: Course) -> list[str]:
     """Return what was shown to be true of the zip ARCHIVE, or raise StaffError."""
-    course = course or Course()
     assignment, files = course.assignment(game), unzipped(archive, game)
     if found := list(audit.complaints(game, files, course)):
         raise _unfit("it holds what students must not get, or can't run", "\n".join(found))

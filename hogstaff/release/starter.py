@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from hogstaff import StaffError
-from hogstaff.outputs import Outputs
+from hogstaff.outputs import DIGEST_LENGTH, Outputs, Written
 from hogstaff.release.archive import unzipped, zip_bytes
 from hogstaff.release.contents import KIT
 
@@ -51,10 +51,10 @@ class Release:
 
     def write(self) -> None:
         self.insist_safe()
-        outputs = self._outputs()
-        for name, data in self._to_write().items():
-            outputs.write(name, data)
-        outputs.remove_stale(f"{self.game}/**/*")
+        with self._outputs() as outputs:
+            for name, data in self._to_write().items():
+                outputs.write(name, data)
+            outputs.remove_stale(f"{self.game}/**/*")
 
     def _to_write(self) -> dict[str, bytes]:
         return {**self._in_folder(self.files), self.zip_path.name: self.archive}
@@ -63,11 +63,11 @@ class Release:
         return {f"{self.game}/{name}": value for name, value in by_name.items()}
 
     def _outputs(self) -> Outputs:
-        outputs = Outputs(self.folder.parent, record=None)
-        outputs.vouch(self._in_folder(self._built_before()))
+        ours = self._in_folder(self._built_before())
         if self._zip_is_unedited():
-            outputs.vouch({self.zip_path.name: _digest(self.zip_path.read_bytes())})
-        return outputs
+            ours[self.zip_path.name] = _digest(self.zip_path.read_bytes())
+        written = (Written(name, digest[:DIGEST_LENGTH]) for name, digest in ours.items())
+        return Outputs(self.folder.parent, written)
 
     def _zipped(self, files: Mapping[str, bytes]) -> bytes:
         return zip_bytes(self._in_folder(files))

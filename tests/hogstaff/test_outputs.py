@@ -1,5 +1,6 @@
 """The one writer replaces what it wrote, and never loses what a person did."""
 
+import contextlib
 import errno
 import os
 import stat
@@ -13,9 +14,16 @@ from hypothesis import strategies as st
 
 from hogkit.grading.files import write_atomically
 from hogstaff import StaffError
-from hogstaff.outputs import Outputs, claim, digest
+from hogstaff.outputs import Outputs, Written, digest
+from hogstaff.record import open_record
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs links and modes")
+
+
+@contextlib.contextmanager
+def writing(folder):
+    with open_record(folder, create=True) as record, record.outputs() as outputs:
+        yield outputs
 
 
 def texts(folder):
@@ -30,8 +38,8 @@ def test_every_edit_is_kept_and_nothing_else(tmp_path_factory, steps):
         if edit:
             (folder / "a.csv").write_text(f"typed {number}")
             typed.add(f"typed {number}")
-        assert Outputs(folder).is_edited("a.csv") == edit
-        with claim(folder) as outputs:
+        with writing(folder) as outputs:
+            assert outputs.is_edited("a.csv") == edit
             outputs.write("a.csv", f"ours {number}")
         found = texts(folder)
         assert found.pop("a.csv") == f"ours {number}"
@@ -40,20 +48,23 @@ def test_every_edit_is_kept_and_nothing_else(tmp_path_factory, steps):
 
 def test_a_page_is_made_again_only_when_what_it_rests_on_changes(tmp_path):
     for made_from, page in (("1", "first"), ("1", "second")):
-        Outputs(tmp_path).write_page("a.html", made_from, lambda page=page: page)
+        with writing(tmp_path) as outputs:
+            outputs.renew("a.html", made_from, lambda page=page: page)
     assert texts(tmp_path) == {"a.html": "first"}
-    Outputs(tmp_path).write_page("a.html", "2", lambda: "third")
+    with writing(tmp_path) as outputs:
+        outputs.renew("a.html", "2", lambda: "third")
     assert texts(tmp_path) == {"a.html": "third"}
 
 
 def test_only_our_own_stale_files_are_removed(tmp_path):
     for name in "abc":
-        Outputs(tmp_path).write(name, "ours")
+        with writing(tmp_path) as outputs:
+            outputs.write(name, "ours")
     (tmp_path / "b").write_text("edited")
     (tmp_path / "copy").write_text("ours")
-    outputs = Outputs(tmp_path)
-    outputs.write("a", "ours")
-    outputs.remove_stale("*")
+    with writing(tmp_path) as outputs:
+        outputs.write("a", "ours")
+        outputs.remove_stale("*")
     assert set(texts(tmp_path)) == {"a", "b", "copy"}
 
 
@@ -66,31 +77,26 @@ def test_what_the_first_release_wrote_is_not_taken_for_an_edit(tmp_path):
     (marks / "class.html").write_bytes(f"page{seal}".encode())
     (marks / "edited.html").write_bytes(f"my page{seal}".encode())
     names = ("grades.csv", "class.html", "edited.html")
-    assert [Outputs(marks).is_edited(name) for name in names] == [False, False, True]
+    with writing(marks) as outputs:
+        assert [outputs.is_edited(name) for name in names] == [False, False, True]
 
 
 def test_a_refusal_names_what_would_be_lost(tmp_path):
     for name in ("old", "same", "mine"):
         (tmp_path / name).write_text(name)
-    outputs = Outputs(tmp_path, record=None)
-    outputs.vouch({"old": digest("old")})
+    outputs = Outputs(tmp_path, [Written("old", digest("old"))])
     files = {"old": b"new", "same": b"same", "absent": b"new"}
     outputs.refuse_if_edited(files)
     with pytest.raises(StaffError, match=r":\n  \S+mine\nChoose"):
         outputs.refuse_if_edited({**files, "mine": b"new"})
 
 
-def test_one_run_at_a_time_and_a_killed_one_is_cleared_up(tmp_path):
-    Outputs(tmp_path).write("final/a.html", "page")
-    (tmp_path / "final/.a.html.77.part").write_text("pa")
-    with open(tmp_path / "record/written.log", "a") as log:
-        log.write('\n["final/b.ht')
-    with claim(tmp_path) as outputs:
-        outputs.write("final/b.html", "page")
-        with pytest.raises(StaffError, match="Another run"), claim(tmp_path):
-            pass
-    assert set(texts(tmp_path / "final")) == {"a.html", "b.html"}
-    assert not Outputs(tmp_path).is_edited("final/b.html")
+def test_what_a_killed_run_half_wrote_is_cleared_up(tmp_path):
+    for name in "ab":
+        with writing(tmp_path) as outputs:
+            outputs.write(f"final/{name}.html", "page")
+        assert not list(tmp_path.rglob("*.part"))
+        (tmp_path / "final/.a.html.77.part").write_text("pa")
 
 
 @posix

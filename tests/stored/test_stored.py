@@ -1,42 +1,105 @@
-"""What staff stored with the first release opens whole: a fictional class, after its orals."""
+"""What staff stored in each format opens whole: a fictional class, after its orals."""
 
+import json
+import re
 import zipfile
 
 import pytest
+from gradebook_class import Course
 from helpers import HOST_FLAGS, ROOT, rows_of, run
 
-from hogstaff.course import Course, read_course
-from hogstaff.grade.store import load_class
-from hogstaff.gradebook.roster import with_roster
-from hogstaff.oral.record import load_paper
+from hogstaff import course as course_file
+
+FIRST = ["37", "36", "34", "29", "", "40"]  # One student handed in a PDF.
+LATER = [
+    *FIRST,
+    *[
+        "33.5",
+        "35.5",
+        "15.25",
+        "17.25",
+        "33",
+        "34",
+        "34",
+        "33",
+        "36.25",
+        "33.25",
+        "21.25",
+        "16",
+        "11",
+    ],
+]
+TOTALS = {
+    1: [
+        *FIRST,
+        *["19.25", "21.25", "32.5", "33.5", "35.5", "33.5", "36.25", "33.25", "21.25", "16", "11"],
+    ],
+    2: LATER,
+    3: LATER,
+}
 
 
-@pytest.fixture
-def stored(tmp_path):
-    with zipfile.ZipFile(ROOT / "tests" / "stored" / "format-1.zip") as archive:
-        archive.extractall(tmp_path)
-    return tmp_path
+def unpacked(folder, number):
+    with zipfile.ZipFile(ROOT / "tests" / "stored" / f"format-{number}.zip") as archive:
+        archive.extractall(folder)
+    return Course(folder)
 
 
-def test_marks_roster_and_score_sheet_give_the_same_totals(stored):
-    done = run("-m", "hogstaff", "gradebook", stored / "marks")
-    # One student handed in a PDF, and so has no total.
-    assert (done.returncode, done.stderr) == (1, "")
-    assert [row["total"] for row in rows_of(stored / "marks" / "totals.csv")] == [
-        *("37", "36", "34", "29", "", "40", "19.25", "21.25", "32.5", "33.5"),
-        *("35.5", "33.5", "36.25", "33.25", "21.25", "16", "11"),
-    ]
+def files(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def test_every_oral_sheet_keeps_its_questions(stored):
-    graded, _ = with_roster(stored / "marks", load_class(stored / "marks"), None)
-    papers = [load_paper(entry, entry.outcome()) for entry in graded.submissions]
-    assert len(papers) == 9
-    assert all(paper and len(paper.rounds) >= 4 for paper in papers)
+@pytest.mark.parametrize("number", TOTALS)
+def test_the_totals_are_the_same_and_an_earlier_formats_files_are_left_alone(tmp_path, number):
+    course = unpacked(tmp_path, number)
+    before = {path: data for path, data in files(tmp_path).items() if path.name != "class.db"}
+    for _ in range(2):
+        done = run("-m", "hogstaff", "gradebook", course.out)
+        assert (done.returncode, done.stderr) == (1, "")
+        assert list(course.totals().values()) == TOTALS[number]
+        assert "earlier file" not in done.output
+    assert before.items() <= files(tmp_path).items()
 
 
-def test_the_course_file_reads_the_same(stored):
-    assert read_course(stored / "course.yaml") == Course(
+@pytest.mark.parametrize("number", TOTALS)
+def test_every_oral_sheet_keeps_its_questions_and_its_time(tmp_path, number):
+    course = unpacked(tmp_path, number)
+    assert course.hogstaff("oral") == 0 and "Set questions for 0 pairs" in course.said
+    if number > 1:
+        first = rows_of(course.out / "oral" / "times.csv")[0]
+        assert (first["id"], first["date"], first["from"]) == ("1001", "2030-10-09", "14:00")
+        assert "Gave times" not in course.said
+
+
+@pytest.mark.parametrize("number", TOTALS)
+def test_grading_the_download_again_keeps_the_class_and_its_regrades(tmp_path, number):
+    course = unpacked(tmp_path, number)
+    line = ["grade", "hog", tmp_path / "submissions.zip", "--out", course.out, *HOST_FLAGS]
+    assert run("-m", "hogstaff", *line).returncode == 0
+    course.gradebook()
+    assert len(course.totals()) == len(TOTALS[number]) and "A new file" not in course.said
+    assert number == 1 or list(course.totals().values()) == LATER
+
+
+@pytest.mark.parametrize(
+    ("number", "source", "winner"),
+    [
+        (1, "submissions.zip", "Plucky Bison 29"),
+        (2, "marks", "Mighty Walrus 37"),
+        (3, "marks", "WINNER"),
+    ],
+)
+def test_a_contest_keeps_its_pseudonyms(tmp_path, number, source, winner):
+    course, out = unpacked(tmp_path, number), tmp_path / "contest"
+    flags = ["--pseudonyms"] if number < 3 else []
+    done = run("-m", "hogstaff", "contest", course.root / source, "--out", out, *flags, *HOST_FLAGS)
+    assert done.returncode == 0, done.output
+    assert rows_of(out / "standings.csv")[0]["name"] == winner
+
+
+def test_the_first_course_file_reads_the_same(tmp_path):
+    unpacked(tmp_path, 1)
+    assert course_file.read_course(tmp_path / "course.yaml") == course_file.Course(
         "CS 101, Autumn",
         "Friday 2 October, 23:59",
         "https://example.edu/cs101/hog",
@@ -44,10 +107,43 @@ def test_the_course_file_reads_the_same(stored):
     )
 
 
-def test_a_contest_keeps_its_pseudonyms(stored):
-    flags = ["--pseudonyms", *HOST_FLAGS]
-    done = run(
-        "-m", "hogstaff", "contest", stored / "submissions.zip", "--out", stored / "contest", *flags
-    )
-    assert done.returncode == 0, done.output
-    assert rows_of(stored / "contest" / "standings.csv")[0]["name"] == "Plucky Bison 29"
+@pytest.mark.parametrize("number", [2, 3])
+def test_a_folder_keeps_its_rules_thresholds_and_points(tmp_path, number):
+    course = unpacked(tmp_path, number)
+    course.out = tmp_path / "fresh-marks"
+    with course.marked() as marked:
+        assert marked.course == course_file.read_course(tmp_path / "fresh.yaml")
+    assert course.gradebook() == 0
+    assert list(course.totals().values()) == ["14.333333333", "19"]
+
+
+def test_format_3_remembers_its_sheets_its_export_and_who_was_removed(tmp_path):
+    course = unpacked(tmp_path, 3)
+    (tmp_path / "tess.csv").write_text("id,oral\n1009,19\n")
+    course.gradebook()
+    assert rows_of(course.out / "upload.csv")[9]["Hog (9001)"] == "39"
+    assert course.hogstaff("regrade", "Una Withdrawn", "--undo") == 0
+
+
+@pytest.mark.parametrize("own_thresholds", [False, True])
+def test_format_1_has_no_course_and_does_not_move_in_silence(tmp_path, own_thresholds):
+    course = unpacked(tmp_path, 1)
+    for path in (course.out / "record/results").iterdir() if own_thresholds else ():
+        path.write_bytes(re.sub(rb'"win_rate": [0-9.]+', b'"win_rate": 0.57', path.read_bytes()))
+    course.judge = lambda game, _, judge=course.judge: judge(game, "3 3")
+    assert course.grade({"exampleada_1001_5001_hog.py": "#"}) == 2 * own_thresholds
+    assert "did not record its course" in course.said
+    assert course.regrade("1001", "#") == 2 * own_thresholds
+    assert course.grade({"exampleada_1001_5001_hog.py": "#"}, course="name: CS") == 0
+
+
+def test_format_2_keeps_its_named_sheets_and_which_file_each_override_was_for(tmp_path):
+    course = unpacked(tmp_path, 2)
+    path = course.out / "record/gradebook.json"
+    ledger = json.loads(path.read_bytes())
+    ledger["sheets"] = [str(course.file("tess.csv", "id,adjustment\n1001,1\n"))]
+    ledger["made_for"]["1015: style_override 2"] = "another file"
+    path.write_text(json.dumps(ledger))
+    course.gradebook()
+    assert course.totals()["1001"] == "38"
+    assert course.said.count("A new file has arrived for") == 1

@@ -9,7 +9,7 @@ from itertools import takewhile
 
 from hogkit.grading.folders import Item, tidy
 from hogstaff.formats.downloads.bundles import Bundle, Entries
-from hogstaff.people import Student
+from hogstaff.formats.people import Identity
 
 _ENTRY = re.compile(
     r"(?P<owner>.+?)_attempt_(?P<day>\d{4}-\d\d-\d\d)-(?P<time>\d\d-\d\d-\d\d)"
@@ -58,12 +58,12 @@ def _time(match: re.Match[str]) -> str:
     return f"{match['day']} {match['time'].replace('-', ':')}"
 
 
-def _student(owner: str, username: str, receipts: list[Item]) -> Student:
+def _student(owner: str, username: str, receipts: list[Item]) -> Identity:
     """Return whom the receipt names, or failing that USERNAME."""
     for receipt in receipts:
         with suppress(OSError):
             start = receipt.place.read(500) if receipt.place else b""
             named = _RECEIPT.match(start.decode("utf-8-sig", "replace"))
             if named and owner.endswith(f"_{named[2]}"):
-                return Student(named[2], tidy(named[1]))
-    return Student(username, username)
+                return Identity(named[2], tidy(named[1]))
+    return Identity(username, username)

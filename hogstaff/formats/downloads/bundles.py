@@ -7,14 +7,15 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from hogkit.grading import locate
-from hogkit.grading.folders import MAX_LISTED, MAX_STUDENT_ZIP_BYTES, Item, Location, list_zip, tidy
+from hogkit.grading.folders import MAX_LISTED, Item, Location, list_zip
 from hogkit.grading.results import Failure
 from hogkit.grading.source import Source
-from hogstaff.people import Student, Submission
-
-__all__ = ["MAX_STUDENT_ZIP_BYTES", "tidy"]  # Where they were first offered.
+from hogstaff import StaffError
+from hogstaff.formats.people import Identity
 
 MAX_DOWNLOAD_BYTES = 1_000_000_000
 
@@ -57,13 +58,73 @@ def key_for(identity: str) -> str:
     return f"{readable or 'entry'}--{hashlib.sha256(identity.encode()).hexdigest()[:10]}"
 
 
+_TIME = re.compile(r"(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d:\d\d)(?:\.\d+)? ?(Z|UTC|[+-]\d\d:?\d\d)?")
+
+
+@dataclass(frozen=True)
+class Submission:
+    """What one student or pair handed in. Its students' ids depend on its kind:
+
+    gradescope    id is the SID as written, leading zeros kept. The only source with emails.
+    canvas        id is Canvas's own user id (its gradebook's "ID"), or "anon_..." under anonymous
+                  grading. name is squashed, surname first: "lovelaceada".
+    moodle        id is the N of "Participant N", which belongs to the assignment. name is in full.
+    blackboard    id is the username. name is in full if the receipt gives it.
+    folder, file  id and name are both the sub-folder's name or the file's stem.
+    """
+
+    key: str  # Unique, the same on every run, and safe as a file name on any system.
+    name: str  # For display. Untrusted text, and not always unique.
+    kind: str
+    students: tuple[Identity, ...]  # Empty if the download names nobody.
+    late: bool = False
+    handed_in: str = ""  # The time as the download gives it, if it does.
+    filename: str = ""  # As the student named it, without folders. Empty if there is a reason.
+    reason: str = ""  # Why no file could be chosen. Empty if one was.
+    ambiguous: bool = False  # The reason is that several files could be the one.
+    doubts: tuple[str, ...] = ()  # For staff only: what is unclear about whose work this is.
+    digest: str = ""  # SHA-256 of the file.
+    text_digest: str = ""  # The same whatever line ends and encoding the file was saved with.
+    upload: str = ""  # The download's own name for it, which a zip of feedback has to repeat.
+    place: Location | None = None
+
+    def read(self) -> bytes:
+        """Return the file from the download, cut just past the size limit."""
+        data = self.place.read() if self.place else b""
+        if hashlib.sha256(data).hexdigest() != self.digest:
+            raise StaffError(f"The file of {self.name} changed during the run. Run this again.")
+        return data
+
+    def time(self, timezone: str) -> datetime | None:
+        """Return when it was handed in, if the download and the course's TIMEZONE tell that."""
+        if not (match := _TIME.fullmatch(self.handed_in)):
+            return None
+        day, time, offset = match.groups("Z")
+        try:
+            text = f"{day} {time}{offset.replace('UTC', 'Z')}"
+            moment = datetime.strptime(text, "%Y-%m-%d %H:%M:%S%z")
+        except ValueError:
+            return None
+        if self.kind != "blackboard":
+            return moment
+        # Blackboard writes what the institution's clocks said, and not where they are.
+        return moment.replace(tzinfo=ZoneInfo(timezone)) if timezone else None
+
+
+def with_other_ids(student: Identity, kind: str) -> Identity:
+    """What staff or students chose as an id may turn up in any column of a gradebook."""
+    chosen = (student.id,) if student.id and kind not in ("canvas", "moodle") else ()
+    email = student.email or (student.id if "@" in student.id else "")
+    return replace(student, email=email, other_ids=chosen)
+
+
 @dataclass
 class Bundle:
     """One entry of the source, before its file is chosen."""
 
     identity: str  # Unique within the source. The key is made from it.
     name: str
-    students: tuple[Student, ...]
+    students: tuple[Identity, ...]
     items: list[Item] = field(default_factory=list)
     late: bool = False
     handed_in: str = ""
@@ -80,7 +141,7 @@ def to_submission(bundle: Bundle, kind: str, game: str) -> Submission:
         key_for(bundle.identity),
         bundle.name,
         kind,
-        bundle.students,
+        tuple(with_other_ids(student, kind) for student in bundle.students),
         bundle.late,
         bundle.handed_in,
         doubts=bundle.doubts,

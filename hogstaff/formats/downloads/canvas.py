@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from hogstaff.formats.downloads.bundles import Bundle, Entries
-from hogstaff.people import Student
+from hogstaff.formats.people import Identity
 
 _ANONYMOUS = re.compile(r"(LATE_)?anon_([A-Za-z0-9]+)_(?:([0-9]+)_)?(.+)", re.DOTALL)
 # What follows the name. Typed text and links come with no attachment id.
@@ -64,7 +64,7 @@ def bundles(entries: Entries) -> dict[str, Bundle]:
         likely = [r for r in likely if len(r.user) in user_digits] or likely
         reading = likely[0]
         if len(likely) == 1:
-            student = Student(reading.user, reading.name)
+            student = Identity(reading.user, reading.name)
             fresh = Bundle(f"{reading.name}_{reading.user}", reading.name or student.id, (student,))
         else:
             ids = " or ".join(reading.user for reading in likely)

@@ -13,8 +13,8 @@ from hogkit.grading.folders import Item, Location, tidy
 from hogkit.grading.source import MAX_BYTES
 from hogstaff import StaffError
 from hogstaff.formats.downloads.bundles import Bundle, Entries, holds_folder, inside
+from hogstaff.formats.people import Identity
 from hogstaff.formats.sheets import decode
-from hogstaff.people import Student
 
 METADATA = "submission_metadata.yml"
 _MAX_KEPT_CHARACTERS = 20_000_000
@@ -35,7 +35,7 @@ def bundles(entries: Entries) -> dict[str, Bundle]:
         items = entries.get(name, [])
         found[name] = Bundle(
             name,
-            " and ".join(map(str, students)) or name,
+            " and ".join(student.label for student in students) or name,
             students,
             inside(items) if holds_folder(items) else items,
             handed_in=_text(facts, "created_at"),
@@ -44,9 +44,9 @@ def bundles(entries: Entries) -> dict[str, Bundle]:
     return found
 
 
-def _students(submitters: list[Any]) -> tuple[Student, ...]:
-    students = (Student(_text(s, "sid"), _text(s, "name"), _text(s, "email")) for s in submitters)
-    return tuple(dict.fromkeys(student for student in students if student != Student("", "")))
+def _students(submitters: list[Any]) -> tuple[Identity, ...]:
+    students = (Identity(_text(s, "sid"), _text(s, "name"), _text(s, "email")) for s in submitters)
+    return tuple(dict.fromkeys(student for student in students if student != Identity("", "")))
 
 
 def _field(facts: Any, name: str) -> Any:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from hogstaff.formats.downloads.bundles import Bundle, Entries, inside
-from hogstaff.people import Student
+from hogstaff.formats.people import Identity
 
 _ENTRY = re.compile(r"(.*?)(?:_([0-9]+))?_assignsubmission_[a-z]+_?(.*)", re.DOTALL)
 _NO_GROUP = (
@@ -46,7 +46,7 @@ def _bundle(name: str, participant: str, blind: bool) -> Bundle:
     # The default group's name is translated, but it alone has no number.
     if not participant.strip("0"):
         return Bundle(f"{name}/", name, (), doubts=(_NO_GROUP,))
-    student = Student(participant, "" if blind else name)
+    student = Identity(participant, "" if blind else name)
     identity = f"{name}_{participant}"
     folder = f"{identity}_assignsubmission_file"
     shown = f"{name} {participant}" if blind else name or participant

@@ -13,37 +13,52 @@ from hogstaff.formats.downloads import blackboard, canvas, gradescope, moodle
 from hogstaff.formats.downloads.bundles import (
     Bundle,
     Entries,
+    Submission,
     holds_folder,
     inside,
     list_download,
     to_submission,
     top_level,
 )
-from hogstaff.people import Student, Submission, flag_repeats
+from hogstaff.formats.people import Identity
 
 _MOST_WRAPPERS = 5
 _KIT = re.compile(r"hogkit|(dice|ucb|autograder|(hog|pig)_(gui|grader))\.py")
 _OTHER_ARCHIVES = (".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 
 
-def read_submissions(source: Path, game: str, *, skip: Path | None = None) -> list[Submission]:
+def read_submissions(
+    source: Path, game: str, *, skip: Path | None = None, expected: str = ""
+) -> list[Submission]:
     """Return a Submission for every entry of SOURCE, in order of name, or raise StaffError.
 
     SOURCE is one file, or a folder or zip: a Gradescope, Canvas, Moodle or Blackboard
     download, or a sub-folder, zip or file for each student. An entry with no file to grade has a
     `reason`. SKIP is the output folder, which is no submission even if it lies within SOURCE.
+    A lone file is a download only if it is named as those of the EXPECTED kind are.
     """
     try:
-        kind, bundles = _find_bundles(source, game, skip)
+        kind, bundles = _find_bundles(source, game, skip, expected)
     except Unreadable as error:
         raise StaffError(f"{source} {error}, so nothing in it was read.") from None
     if not bundles:
         raise StaffError(f"There are no submissions in {source}.")
-    submissions = flag_repeats([to_submission(bundle, kind, game) for bundle in bundles])
+    submissions = [to_submission(bundle, kind, game) for bundle in bundles]
     return sorted(submissions, key=lambda submission: (submission.name.casefold(), submission.key))
 
 
-def _find_bundles(source: Path, game: str, skip: Path | None) -> tuple[str, list[Bundle]]:
+def is_before(one: Submission, other: Submission) -> bool:
+    """Whether the downloads themselves show that ONE was handed in before OTHER."""
+    if one.kind == other.kind == "canvas":  # It numbers the files as they arrive.
+        first, second = (canvas.readings(each.upload) for each in (one, other))
+        return bool(first and second) and int(first[0].attachment) < int(second[0].attachment)
+    early, late = one.time("UTC"), other.time("UTC")
+    return bool(early and late and one.kind == other.kind and early < late)
+
+
+def _find_bundles(
+    source: Path, game: str, skip: Path | None, expected: str
+) -> tuple[str, list[Bundle]]:
     name = tidy(source.resolve().name if source.name in ("", "..") else source.name)
     if source.is_dir():
         return _unwrap(name, list_folder(str(source), str(skip or "")), game)
@@ -55,7 +70,9 @@ def _find_bundles(source: Path, game: str, skip: Path | None) -> tuple[str, list
     is_zip = source.suffix.lower() in ("", ".zip") and place.read(1) == b"PK"
     if is_zip or source.suffix.lower() == ".zip":
         return _unwrap(_stem(name), list_download(place), game)
-    return "file", _plain({name: [Item((name,), place)]})
+    entries = {name: [Item((name,), place)]}
+    download = _as_download(entries) if expected else None
+    return download if download and download[0] == expected else ("file", _plain(entries))
 
 
 def _unwrap(name: str, items: list[Item], game: str) -> tuple[str, list[Bundle]]:
@@ -78,7 +95,7 @@ def _unwrap(name: str, items: list[Item], game: str) -> tuple[str, list[Bundle]]
     wrapped = entries is not outermost
     if _is_one_students(entries, game, wrapped):
         items = [item for group in entries.values() for item in group]
-        return "folder", [Bundle(name, name, (Student(name, name),), items)]
+        return "folder", [Bundle(name, name, (Identity(name, name),), items)]
     return "folder", _plain(entries)
 
 
@@ -142,7 +159,7 @@ def _plain(entries: Entries) -> list[Bundle]:
     for entry, items in entries.items():
         is_folder = holds_folder(items)
         name = entry if is_folder else _stem(entry)
-        bundle = bundles.setdefault(name, Bundle(name, name, (Student(name, name),)))
+        bundle = bundles.setdefault(name, Bundle(name, name, (Identity(name, name),)))
         # A student who is called Venv is no clutter, so the folder's own name is left off.
         bundle.items += inside(items) + [item for item in items if len(item.parts) == 1]
         bundle.named_for_student |= not is_folder and not _KIT.fullmatch(entry)

@@ -1,8 +1,8 @@
 """Spreadsheets: writing safe ones, and reading them however people saved them."""
 
 from hogstaff.formats.sheets.delimited import decode
-from hogstaff.formats.sheets.table import Row, Table, heading_key, read_tables, tidy
-from hogstaff.formats.sheets.writing import Cell, cell_text, csv_bytes, write_csv
+from hogstaff.formats.sheets.table import Row, Table, heading_key, read_bytes, read_tables, tidy
+from hogstaff.formats.sheets.writing import Cell, cell_text, csv_bytes
 
 __all__ = [
     "Cell",
@@ -12,7 +12,7 @@ __all__ = [
     "csv_bytes",
     "decode",
     "heading_key",
+    "read_bytes",
     "read_tables",
     "tidy",
-    "write_csv",
 ]

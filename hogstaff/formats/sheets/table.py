@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+import csv
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -98,9 +98,7 @@ class Table:
         text, encoding = delimited.decode(self.data)
         byte_order_mark = self.data.removesuffix(text.encode(encoding))
         values = {row: cell_text(number).replace(".", point) for row, number in numbers.items()}
-        text = delimited.replace(text, self.delimiter, column, values)
-        if only is not None:
-            text = delimited.keep_columns(text, self.delimiter, only)
+        text = delimited.filled(text, self.delimiter, column, values, only)
         return byte_order_mark + text.encode(encoding)
 
 
@@ -133,26 +131,39 @@ def _from_text(path: Path, data: bytes, known: Recogniser) -> list[Table]:
     if "\0" in text:
         raise StaffError(f"{path} is damaged, or is not a CSV or .xlsx file. {_SAVE_AGAIN}")
 
-    def grid(delimiter: str) -> Iterable[list[str]]:
-        return ([unguard(cell.text) for cell in row] for row in delimited.split(text, delimiter))
+    def rows(delimiter: str, strict: bool) -> Iterable[list[str]]:
+        return (list(map(unguard, row)) for row, _ in delimited.split(text, delimiter, strict))
 
-    found = {delimiter: _find_header(grid(delimiter), known) for delimiter in delimited.DELIMITERS}
+    found = {mark: _find_header(rows(mark, strict=False), known) for mark in delimited.DELIMITERS}
     delimiter = max(found, key=lambda delimiter: found[delimiter][0])
     count, top = found[delimiter]
-    return [Table(path, data, list(grid(delimiter)), top, delimiter)] if count else []
+    grid: list[list[str]] = []
+    try:
+        for row in rows(delimiter, strict=True) if count else ():
+            grid.append(row)
+    except csv.Error:
+        raise StaffError(
+            f"{path}, row {len(grid) + 1}: a cell starts with a quotation mark, and doesn't end "
+            "with one. Close it, or take it out."
+        ) from None
+    return [Table(path, data, grid, top, delimiter)] if count else []
 
 
-def read_tables(path: str | os.PathLike[str], known: Recogniser) -> list[Table]:
-    """Read the table in a text file, or those on a workbook's tabs, whatever the file is called.
-
-    The headings are the row in which KNOWN accepts the most cells. With none, there is no table.
-    """
-    path = Path(path)
+def read_bytes(path: Path) -> bytes:
     if not path.is_file():
         raise StaffError(f"{path} is a folder." if path.is_dir() else f"There is no file {path}.")
     if path.stat().st_size > MAX_BYTES:
         raise StaffError(f"{path} is over {MAX_BYTES // 10**6} MB, too large for a class's sheet.")
-    data = path.read_bytes()
+    return path.read_bytes()
+
+
+def read_tables(path: Path, known: Recogniser, data: bytes | None = None) -> list[Table]:
+    """Read the table in a text file, or those on a workbook's tabs, whatever the file is called.
+
+    The headings are the row in which KNOWN accepts the most cells. With none, there is no table.
+    DATA is the file's content, if that has been read already.
+    """
+    data = read_bytes(path) if data is None else data
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise StaffError(f"{path} is an old .xls workbook, or has a password. {_SAVE_AGAIN}")
     if data.startswith(b"PK") and b"opendocument" in data[:100]:

@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import csv
 import io
-import os
 import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Union
-
-from hogkit.grading.files import write_atomically
 
 Cell = Union[str, int, float, Decimal, None]
 
@@ -56,10 +53,3 @@ def csv_bytes(rows: Iterable[Sequence[Cell]], delimiter: str = ",") -> bytes:
     # format. Scripts trip over the mark, so it is left out where it can be.
     needs_mark = not text.isascii() or text.startswith("ID")
     return text.encode("utf-8-sig" if needs_mark else "ascii", "backslashreplace")
-
-
-def write_csv(
-    path: str | os.PathLike[str], header: Sequence[str], rows: Iterable[Sequence[Cell]]
-) -> None:
-    """Replace PATH with a UTF-8 table. Read it back with read_tables, or as utf-8-sig."""
-    write_atomically(path, csv_bytes([header, *rows]))

@@ -120,14 +120,14 @@ if sys.platform == "linux":
         if _libc.capset(header, (ctypes.c_uint32 * 6)(capability, capability)):
             raise OSError(ctypes.get_errno(), "The rights of root could not be given up")
 
-    def _humour_changes_of_mode() -> None:
+    def _ignore_changes_of_mode() -> None:
         """Let a copy of a scratch file succeed, though its mode and times are not copied.
 
         Landlock can't keep chmod and utime to one folder, so seccomp refuses them everywhere.
         """
         scratch = os.path.join(os.getcwd(), "")
 
-        def humoured(change: Callable[..., None]) -> Callable[..., None]:
+        def ignored(change: Callable[..., None]) -> Callable[..., None]:
             def change_nothing(path: Any, *args: Any, **options: Any) -> None:
                 if isinstance(path, int) or not os.path.abspath(os.fsdecode(path)).startswith(
                     scratch
@@ -138,7 +138,7 @@ if sys.platform == "linux":
             # Unlike a function, this does not become a method when Python 3.9's pathlib holds it.
             return partial(change_nothing)
 
-        vars(os).update(chmod=humoured(os.chmod), utime=humoured(os.utime))
+        vars(os).update(chmod=ignored(os.chmod), utime=ignored(os.utime))
 
     def confine(program: bytes) -> None:
         os.closerange(3, min(2**16, resource.getrlimit(resource.RLIMIT_NOFILE)[0]))
@@ -149,7 +149,7 @@ if sys.platform == "linux":
         own_user = _leave_root()
         if must_pass and own_user:
             _keep_only(_CAP_DAC_READ_SEARCH)  # Landlock still decides what can be opened.
-        _humour_changes_of_mode()
+        _ignore_changes_of_mode()
         _prctl(_PR_SET_PDEATHSIG, 9)
         lower_limit(resource.RLIMIT_NOFILE, 64)
         lower_limit(resource.RLIMIT_CPU, CPU_SECONDS)

@@ -14,7 +14,6 @@ from hogkit.grading.results import FAULT, Failure, ProblemResult, Result
 from hogkit.hog.rules import Rules
 from hogstaff.course import Course
 from hogstaff.marking.official import SEED_FILE, Official
-from hogstaff.marking.sandbox.probe import warning
 
 SETTINGS_FILE = "settings.json"
 SECONDS = 8 * 60  # Gradescope gives up at ten minutes, and then the whole submission scores 0.
@@ -49,7 +48,7 @@ class Autograder:
         private = [Path(ROOT), *(path for pattern in _PRIVATE for path in self.root.glob(pattern))]
         official = Official.probed(seed, self.course, folder, private)
         self.protections = official.protections
-        missing = warning(official.protections)
+        missing = official.warning
         print(f"WARNING. {missing}" if missing else "Every protection is in force.", flush=True)
         return official
 

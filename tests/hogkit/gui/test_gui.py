@@ -18,7 +18,7 @@ from hogkit.gui.match import Phase  # noqa: E402
 from hogkit.gui.moves import prospects  # noqa: E402
 from hogkit.gui.window import Window  # noqa: E402
 from hogkit.hog.rules import CLASSIC  # noqa: E402
-from hogstaff import rules as term  # noqa: E402
+from hogstaff.course import rules as term  # noqa: E402
 
 RIGHT = classic("hog")
 ASKING = (Phase.CHOOSING, Phase.OVER, Phase.STOPPED)

@@ -14,6 +14,7 @@ from hogkit.hog.lab import coach
 from hogkit.hog.lab.match import Matchup
 from hogkit.hog.lab.reasons import KINDS, Prospect, explain
 from hogkit.hog.odds import Odds, always
+from hogkit.hog.rules import CLASSIC
 from hogstaff.course.rules import compile_rules, solution
 
 SCORES = range(100)

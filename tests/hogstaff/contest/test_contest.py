@@ -7,12 +7,12 @@ from browser import chromium
 from helpers import flat, rows_of, run
 
 from hogkit.grading import limits
-from hogstaff.commands.contest import hold_contest
-from hogstaff.contest import entries
-from hogstaff.contest.outputs import PUBLIC, Entrant, claim
+from hogkit.hog.rules import CLASSIC
+from hogstaff.contest import PRIVATE, PUBLIC, Entrant, entries, hold
 from hogstaff.contest.page import percent
-from hogstaff.formats.downloads import Submission
+from hogstaff.course import Course
 from hogstaff.marking.official import Official
+from hogstaff.record import open_record
 
 
 def strategy(body):
@@ -126,7 +126,7 @@ def test_a_download_keeps_its_pseudonyms_when_an_entry_is_added(tmp_path):
             archive.writestr(
                 f"{name}_1000{number}_5000{number}_hog.py", strategy(f"return {number}")
             )
-        assert contest(download, out, "--pseudonyms").returncode == 0
+        assert contest(download, out, *["--pseudonyms"][number:]).returncode == 0
         keys.append(
             {(r["name"], r["shown_as"]) for r in rows_of(out / "staff-only" / "entries.csv")}
         )
@@ -144,7 +144,7 @@ def test_no_entry_at_all_is_not_a_success(tmp_path):
     ("name", "text", "message"),
     [
         ("index.html", "My course page", "would be replaced"),
-        ("staff-only/contest.json", '{"format": 2}', "later format"),
+        ("staff-only/contest.json", '{"format": 2}', "later hogstaff"),
         ("staff-only/contest.json", "[", "damaged"),
     ],
 )
@@ -162,7 +162,7 @@ def test_other_files_are_never_replaced(tmp_path, name, text, message):
 def test_too_slow(body, monkeypatch, tmp_path):
     monkeypatch.setattr(limits, "SLOW", (0.3, 0.6))
     monkeypatch.setattr(limits, "WALL_FACTOR", 100)
-    official = Official.contained(tmp_path, uncontained=True)
+    official = Official.contained("", Course(), tmp_path, uncontained=True)
     tabled = entries.enter(official, entries.StrategyFile("", "hog.py", strategy(body).encode()))
     assert tabled.reason == entries.TOO_SLOW
 
@@ -217,11 +217,11 @@ def test_any_match_of_a_large_class_can_be_looked_up(tmp_path):
     names = [f"</script><b>{n}" for n in range(30)]
     names[0] = "Anastasia Featherstonehaugh-Example and Maximiliano de la Santísima Sample"
     class_ = [
-        Entrant(Submission(name, name, "folder", ()), name, entries.Tabled(bytes([dice]) * 10_000))
+        Entrant(name, entries.Tabled(bytes([dice]) * 10_000))
         for name, dice in zip(names, [5] * 15 + [8] * 15)
     ]
-    claim(tmp_path)
-    hold_contest(tmp_path, class_, {})
+    with open_record(tmp_path / PRIVATE, create=True) as record:
+        hold(record, class_, {}, CLASSIC)
     with chromium() as browser:
         page = browser.new_page()
         page.goto((tmp_path / "index.html").as_uri())

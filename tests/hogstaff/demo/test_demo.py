@@ -7,7 +7,7 @@ import pytest
 from helpers import HOST_FLAGS, ROOT, flat, rows_of, run
 
 from hogstaff.cli import main
-from hogstaff.demo.fiction import CLASS, COLUMN, IDS
+from hogstaff.demo import CLASS, COLUMN, IDS
 
 # The problem that each of the planted mistakes should cost points on.
 COSTS = {

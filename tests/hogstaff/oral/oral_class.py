@@ -1,14 +1,12 @@
 """A graded class on which to run `hogstaff oral`, and ways to read what it wrote."""
 
-import csv
 import json
 import re
 from html import unescape
 
 from helpers import rows_of
 
-from hogstaff.course import Course
-from hogstaff.grade.saved import unsealed, write_sealed
+from hogkit.grading.results import Result
 
 
 def pairs(course, number):
@@ -36,18 +34,17 @@ def tas(course):
     return {row["submission"]: row["ta"] for row in rows_of(course.scores)}
 
 
-def type_in(course, id_, **cells):
-    rows = [{**row, **cells} if row["id"] in id_ else row for row in rows_of(course.scores)]
-    with open(course.scores, "w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows([list(rows[0]), *(row.values() for row in rows)])
-
-
 def text_of(html):
     return " ".join(unescape(re.sub(r"<[^>]*>", "", html)).split())
 
 
-def set_course(course, **settings):
-    """Have the marks folder remember a course with these SETTINGS."""
-    path = course.out / "record" / "class.json"
-    index = unsealed(json.loads(path.read_bytes()))
-    write_sealed(path, {**index, "course": Course(**settings).to_data()})
+def set_course(course, text):
+    course.follow(text)
+    assert course.run("grade", "hog", "--out", course.out, "--course", course.settings) == 0
+
+
+def hand_in_code(course, *texts, names=()):
+    """Each of TEXTS is a pair's real code, in which the grader finds nothing to say."""
+    course.results = dict.fromkeys(texts, Result("hog", "hog.py"))
+    people = (names or [(f"{n}1", f"Ann {n}")] for n in range(len(texts)))
+    course.gradescope(*((text, *pair) for text, pair in zip(texts, people)))

@@ -4,7 +4,7 @@ from random import Random
 
 from helpers import classic, edited, redefined
 
-from hogstaff.demo.fiction import student_file
+from hogstaff.demo import student_file
 
 PLAIN = classic("hog")
 

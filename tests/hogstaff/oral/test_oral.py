@@ -1,6 +1,5 @@
 """`hogstaff oral`: sharing the pairs, the pages, and running it again."""
 
-import json
 import re
 from collections import Counter
 
@@ -8,15 +7,12 @@ import pytest
 from helpers import classic, edited, rows_of, solution
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from oral_class import pages, pairs, set_course, tas, text_of, type_in
+from oral_class import hand_in_code, pages, pairs, set_course, tas, text_of
 
-from hogkit.grading.results import Result
-from hogstaff.commands import oral as command
 from hogstaff.course.rubric import BANDS
-from hogstaff.grade.store import load_class
 from hogstaff.marking.official import Official
 from hogstaff.marking.sandbox import probe
-from hogstaff.oral import ladder
+from hogstaff.oral import ladder, papers
 from hogstaff.oral.schedule import share
 from hogstaff.similar import Passage
 
@@ -54,7 +50,7 @@ def test_running_again_keeps_tas_questions_and_what_was_typed(course, monkeypatc
     pairs(course, 3)
     course.oral("--tas", "Kim", "Lee")
     before, assigned = pages(course), tas(course)
-    type_in(course, ["11"], oral="17", comment="Good, on the whole")
+    course.type_in(["11"], oral="17", comment="Good, on the whole")
     pairs(course, 4)
     assert course.oral("--tas", "lee", "Kim") == 0
     assert "Set questions for 1 pair; 3 keep theirs" in course.said
@@ -71,7 +67,7 @@ def test_running_again_keeps_tas_questions_and_what_was_typed(course, monkeypatc
 def test_a_pair_moves_when_its_ta_cells_change_and_no_stale_page_stays(course):
     pairs(course, 2)
     course.oral("--tas", "Kim", "Lee")
-    type_in(course, ["21", "22"], ta="Kim")
+    course.type_in(["21", "22"], ta="Kim")
     assert course.oral("--tas", "Kim", "Lee") == 0
     assert "not shared evenly" in course.said
     assert pages(course)["ta-kim.html"].count("<article>") == 2
@@ -100,9 +96,8 @@ def test_a_roster_adds_the_partner_and_says_what_to_print_again(course):
 
 
 def test_the_key_and_the_bands_are_not_on_the_students_pages(course):
-    course.gradescope(("17 3", ("1", HOSTILE), ("2", "Bo\u202eSample")))
     source = edited(classic("hog"), ("total += outcome", f"total += outcome  # {HOSTILE}"))
-    load_class(course.out).submissions[0].save(source, Result("hog", "hog.py"))
+    hand_in_code(course, source, names=[("1", HOSTILE), ("2", "Bo\u202eSample")])
     assert course.oral("--tas", f"../{HOSTILE}") == 0
     written = pages(course)
     assert len(written) == 5
@@ -159,21 +154,18 @@ def test_a_host_that_cannot_contain_code_needs_the_flag(course, monkeypatch):
     assert course.oral("--tas", "Kim", flags=["--uncontained"]) == 0
 
 
-def test_damaged_questions_are_set_again_and_a_later_format_is_refused(course):
+def test_the_tas_are_remembered_and_sheets_that_are_out_of_date_are_named(course):
     pairs(course, 1)
-    course.oral("--tas", "Kim")
-    before, saved = pages(course), course.out / "record" / "oral" / "submission_1.json"
-    saved.write_text('{"format": 1, "ro')
-    assert course.oral() == 0
-    assert pages(course) == before
-    saved.write_text(json.dumps({"format": 2}))
-    assert course.oral() == 2
-    assert "later hogstaff" in course.said
+    course.oral("--tas", "Kim", "Lee")
+    assert course.gradebook() == 1 and "has changed since" not in course.said
+    pairs(course, 2)
+    assert "The class has changed since `hogstaff oral`" in course.said
+    assert course.oral() == 0 and list(tas(course).values()) == ["Kim", "Lee"]
+    assert course.gradebook() == 1 and "has changed since" not in course.said
 
 
 def test_a_file_that_cannot_be_followed_does_not_hold_up_the_class(course, monkeypatch):
-    pairs(course, 1)
-    load_class(course.out).submissions[0].save(classic("hog"), Result("hog", "hog.py"))
+    hand_in_code(course, classic("hog"))
 
     def traces(runner):
         if runner.program.functions:
@@ -187,15 +179,18 @@ def test_a_file_that_cannot_be_followed_does_not_hold_up_the_class(course, monke
     assert "could not follow" in course.said
     assert "pig_out = False" in sheet
     assert "Swine Swap: if after a turn either score is exactly double" in sheet
+    monkeypatch.undo()
+    assert course.oral("--new-questions") == 0 and "Print these again" in course.said
+    assert "could not follow" not in pages(course)["keys/submission_1.html"]
 
 
 def test_the_bands_scale_and_a_course_with_no_oral_gets_no_sheets(course):
     pairs(course, 1)
-    set_course(course, points={"oral": 0})
+    set_course(course, "points: {oral: 0}")
     assert course.oral() == 0
     assert "`oral: 0`, so there are no sheets" in course.said
     assert not (course.out / "oral").exists()
-    set_course(course, points={"oral": 10})
+    set_course(course, "points: {oral: 10}")
     course.oral("--tas", "Kim")
     key = text_of(pages(course)["keys/submission_1.html"])
     assert "9–10explain every" in key
@@ -203,10 +198,7 @@ def test_the_bands_scale_and_a_course_with_no_oral_gets_no_sheets(course):
 
 
 def test_only_the_key_says_that_a_passage_is_shared(course):
-    pairs(course, 2)
-    honest, copied = load_class(course.out).submissions
-    honest.save(classic("hog"), Result("hog", "hog.py"))
-    copied.save(solution("hog").replace("chances", "odds"), Result("hog", "hog.py"))
+    hand_in_code(course, classic("hog"), solution("hog").replace("chances", "odds"))
     assert course.oral("--tas", "Kim") == 0
     written = {name: text_of(page) for name, page in pages(course).items()}
     told = {name for name, page in written.items() if "with our solution" in page}
@@ -214,7 +206,7 @@ def test_only_the_key_says_that_a_passage_is_shared(course):
     assert all(name.startswith("keys") for name in told)
     assert "Question 3 is on that code" in written["keys/submission_2.html"]
     assert not re.search("Shared|shares|our solution", written["ta-kim.html"])
-    set_course(course, points={"final_strategy": 0})
+    set_course(course, "points: {final_strategy: 0}")
     course.oral()
     key = text_of(pages(course)["keys/submission_2.html"])
     assert "In place of" not in key
@@ -226,7 +218,7 @@ def test_a_passage_found_after_printing_changes_the_key_and_not_the_sheet(course
     course.oral("--tas", "Kim")
     before = pages(course)
     found = {"submission_1": [Passage(40, 52, "submission_2")]}
-    monkeypatch.setattr(command, "shared_passages", lambda *_: found)
+    monkeypatch.setattr(papers, "shared_passages", lambda *_: found)
     course.oral()
     assert pages(course)["ta-kim.html"] == before["ta-kim.html"]
     key = text_of(pages(course)["keys/submission_1.html"])

@@ -20,7 +20,7 @@ from hogkit.grading import results
 from hogkit.grading.assignment import Assignment, Problem
 from hogstaff.course import Course
 from hogstaff.course.rules import compile_rules
-from hogstaff.demo.fiction import student_file
+from hogstaff.demo import student_file
 from hogstaff.marking.official import Official
 from hogstaff.oral.ask.call import HIGHER_ORDER
 from hogstaff.oral.calls import draw_calls
@@ -38,7 +38,9 @@ FRESH = [
 
 @pytest.fixture(scope="module")
 def official(tmp_path_factory):
-    return Official.contained(tmp_path_factory.mktemp("marks"), sys.platform != "linux")
+    return Official.contained(
+        "", Course(), tmp_path_factory.mktemp("marks"), sys.platform != "linux"
+    )
 
 
 @pytest.fixture(scope="module")
@@ -57,8 +59,10 @@ def paper(official):
 
     @functools.cache
     def paper(name, students=2, seed="a", on=""):
-        shared = [HogFile(FILES[name]).span(on)] if on else []
-        return set_paper(official, FILES[name], verdict(name), students, seed, shared=shared)
+        shared = [HogFile(FILES[name], Course()).span(on)] if on else []
+        return set_paper(
+            Course(), official, FILES[name], verdict(name), students, seed, shared=shared
+        )
 
     return paper
 
@@ -111,7 +115,7 @@ def test_awkward_code_still_gets_true_keys(paper, name, kinds):
 @given(seed=st.integers(0, 10**6), mistakes=st.sets(st.sampled_from(["stops-early", "not-zero"])))
 def test_keys_are_true_for_any_mix_of_answers(official, seed, mistakes):
     source = student_file(Random(seed), mistakes)
-    made = set_paper(official, source, None, 2, str(seed))
+    made = set_paper(Course(), official, source, None, 2, str(seed))
     assert [row[0].kind for row in made.rounds[:2]] == ["Variable", HIGHER_ORDER]
     assert check(source, made)["variable"] >= 2
 
@@ -153,7 +157,7 @@ def test_partners_get_different_questions_of_one_kind(paper, students):
 
 def test_no_partner_gets_away_with_reading_a_turn_counter(official):
     assert "turn += 1" in FILES["buggy"]
-    first = set_paper(official, FILES["buggy"], None, 3, "b").rounds[0]
+    first = set_paper(Course(), official, FILES["buggy"], None, 3, "b").rounds[0]
     assert all(q.kind == "Variable" and "`turn` hold" not in said(q) for q in first)
 
 
@@ -187,7 +191,9 @@ def test_chance_is_never_shown_as_fact(paper):
 def test_what_the_grader_saw_is_not_a_fact_if_it_rests_on_chance(official):
     change = ("make_averaged(roll_dice)(num_rolls, dice)", "make_averaged(roll_dice)(num_rolls)")
     source = edited(PLAIN, change)
-    made = set_paper(official, source, official.grade("hog", "hog.py", source.encode()), 2, "a")
+    made = set_paper(
+        Course(), official, source, official.grade("hog", "hog.py", source.encode()), 2, "a"
+    )
     [visit] = [question for question in made.rounds[0] if question.kind == "Problem 6"]
     assert "may rest on chance" in said(visit)
 
@@ -232,7 +238,7 @@ def test_what_the_rules_say_is_what_a_right_file_does(choice, seed):
 
 def test_the_listing_keeps_their_work_and_drops_the_starter():
     source = student_file(Random(1))
-    shown = [source.split("\n")[n - 1] for n in lines_to_show(HogFile(source), None, [])]
+    shown = [source.split("\n")[n - 1] for n in lines_to_show(HogFile(source, Course()), None, [])]
     starter = set(student_file(Random(1), last=0).split("\n"))
     assert set(source.split("\n")) - starter <= set(shown)
     assert not [line for line in shown if re.search('"""|>>>|assert |import ', line)]
@@ -242,7 +248,7 @@ def test_the_listing_keeps_their_work_and_drops_the_starter():
 
 def test_a_huge_file_gets_a_short_listing():
     source = PLAIN + "TABLE = [\n" + "    1,\n" * 3000 + "]\n" + "def f():\n" + "    f()\n" * 3000
-    assert len(lines_to_show(HogFile(source), None, [])) == MOST_LINES
+    assert len(lines_to_show(HogFile(source, Course()), None, [])) == MOST_LINES
 
 
 def test_a_table_built_at_import_is_used_but_a_game_played_there_is_not(paper):
@@ -253,20 +259,20 @@ def test_a_table_built_at_import_is_used_but_a_game_played_there_is_not(paper):
 def test_an_unclosed_docstring_still_leaves_their_lines_to_point_at(official):
     source = edited(PLAIN, ('for one turn."""', "for one turn."))
     line = source.split("\n").index("def make_averaged(fn, num_samples=1000):") + 1
-    assert f"line {line}" in set_paper(official, source, None, 1, "a").rounds[1][0].text
+    assert f"line {line}" in set_paper(Course(), official, source, None, 1, "a").rounds[1][0].text
 
 
 def test_a_strategy_that_builds_a_table_on_first_use_is_asked_about_its_helpers(official):
     source = solution("hog")
-    planner = HogFile(source).span("plan_best_rolls")
-    made = set_paper(official, source, None, 2, "a", shared=[planner])
+    planner = HogFile(source, Course()).span("plan_best_rolls")
+    made = set_paper(Course(), official, source, None, 2, "a", shared=[planner])
     assert all("It is used by `final_strategy`" in said(question) for question in made.rounds[-1])
     check(source, made)
 
 
 @pytest.mark.parametrize("function", [problem.name for problem in hog_grader.PROBLEMS])
 def test_each_partner_is_asked_about_a_shared_passage_wherever_it_is(paper, function):
-    made, passage = paper("plain", on=function), HogFile(PLAIN).span(function)
+    made, passage = paper("plain", on=function), HogFile(PLAIN, Course()).span(function)
     assert all(q.lines and set(q.lines) <= set(passage) for q in made.rounds[-1])
     check(PLAIN, made)
 
@@ -287,7 +293,9 @@ def test_a_traces_key_gives_the_working_and_never_mixes_two_functions_variables(
 
 def test_questions_on_a_shared_passage_are_those_that_any_pair_could_get(paper):
     usual = paper("plain")
-    [function] = {HogFile(PLAIN).owners[question.lines[0]] for question in usual.rounds[-1]}
+    [function] = {
+        HogFile(PLAIN, Course()).owners[question.lines[0]] for question in usual.rounds[-1]
+    }
     shared = paper("plain", on=function)
     assert usual.rounds[:2] == shared.rounds[:2]
     assert {q.kind for q in usual.rounds[-1]} == {q.kind for q in shared.rounds[-1]}
@@ -295,7 +303,9 @@ def test_questions_on_a_shared_passage_are_those_that_any_pair_could_get(paper):
 
 def test_a_classic_answer_is_held_against_the_courses_own_rules(official):
     fresh = replace(official, course=fresh_course(FRESH[0]))
-    made = set_paper(fresh, PLAIN, fresh.grade("hog", "hog.py", PLAIN.encode()), 2, "a")
+    made = set_paper(
+        fresh.course, fresh, PLAIN, fresh.grade("hog", "hog.py", PLAIN.encode()), 2, "a"
+    )
     keys = " ".join(map(said, made.rounds[0]))
     assert re.search(r"It should return `\w+`: .*multiple of 5", keys)
     assert not re.search(
@@ -308,18 +318,18 @@ def test_a_strategy_that_is_only_weak_is_not_said_to_break_a_rule(official):
     source = redefined(PLAIN, "def final_strategy(score, opponent_score):\n    return 6 + 0\n")
     result = official.grade("hog", "hog.py", source.encode())
     assert result.problems[-1].failure.diagnosis == "win-rate-too-low"
-    made = set_paper(official, source, result, 2, "a")
+    made = set_paper(Course(), official, source, result, 2, "a")
     assert not re.search("lost points|in range", " ".join(map(said, everything(made))))
 
 
 def test_an_optional_problem_is_never_asked_about(official):
     optional = ["make_averaged", "max_scoring_num_rolls", "final_strategy"]
     course = Course(points=dict.fromkeys(optional, 0))
-    shared = [HogFile(PLAIN).span("final_strategy")]
-    made = set_paper(official, PLAIN, None, 2, "a", course, shared)
+    shared = [HogFile(PLAIN, Course()).span("final_strategy")]
+    made = set_paper(course, official, PLAIN, None, 2, "a", shared)
     assert not re.search("|".join(optional), " ".join(map(said, everything(made))))
     assert all("`always_roll(" in words(question.text) for question in made.rounds[1])
-    assert set(HogFile(PLAIN).span("always_roll")) <= set(made.shown)
+    assert set(HogFile(PLAIN, Course()).span("always_roll")) <= set(made.shown)
 
 
 def test_a_new_problem_is_asked_about_from_its_docstring(official):
@@ -335,5 +345,5 @@ def test_a_new_problem_is_asked_about_from_its_docstring(official):
 
     check = results.CheckResult("10", "", results.FAILED, 0, 1, results.Failure("Wrong."))
     result = results.Result("hog", "", [results.ProblemResult(10, "lead", results.FAILED, [check])])
-    made = set_paper(official, PLAIN + added + "    return b - a\n", result, 1, "a", Longer())
+    made = set_paper(Longer(), official, PLAIN + added + "    return b - a\n", result, 1, "a")
     assert re.search(r"lead\(7, 3\).*returns `-4`.*should return `4`", said(made.rounds[0][0]))

@@ -4,16 +4,14 @@ import itertools
 import os
 from collections import Counter
 from datetime import datetime, timedelta, timezone
-from types import SimpleNamespace
 
 import icalendar
 from helpers import rows_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from oral_class import hand_in, pages, pairs, set_course, tas, type_in
+from oral_class import hand_in, pages, pairs, set_course, tas
 
 from hogstaff import StaffError
-from hogstaff.commands import oral as command
 from hogstaff.formats.slots import Slot
 from hogstaff.oral.schedule import Schedule
 
@@ -38,7 +36,7 @@ def events(course, ta):
 
 def test_each_pair_gets_a_time_with_a_ta_who_has_room(course):
     pairs(course, 5)
-    set_course(course, timezone="Europe/London")
+    set_course(course, "timezone: Europe/London")
     assert book(course, KIM, LEE) == 0
     assert Counter(tas(course).values()) == {"Kim": 2, "Lee": 3}
     ann, ben, *others = rows_of(course.out / "oral" / "times.csv")
@@ -76,9 +74,8 @@ def test_times_stay_put_when_the_class_and_the_sheet_change(course):
     given, [event] = times(course), events(course, "kim")
     # The second pair hands in again, which gives it another key, and a third pair arrives.
     hand_in(course, {1: 1, 7: 2, 8: 3})
-    assert course.oral("--tas", "Kim") == 0
-    assert "no time yet, so give --slots FILE: Ann 3" in course.said
-    assert book(course, "kim,2099-07-06,8:50,10:00,B12") == 0
+    course.file("slots.csv", "ta,date,from,to,place\nKim,2099-07-06,8:50,10:00,B12")
+    assert course.oral() == 0
     assert times(course) == {**given, "Ann 3": "Kim 09:15"}
     assert "keep times that" in course.said
     assert events(course, "kim")[0]["uid"] == event["uid"]
@@ -103,7 +100,7 @@ def test_a_time_changes_only_when_staff_ask_and_they_hear_whom_to_tell(course):
     [after] = events(course, "kim")
     assert times(course) == {"Ann 1": "Kim 09:15", "Ann 2": "Lee 09:00"}
     assert (after["uid"], after["sequence"]) == (before["uid"], 1)
-    type_in(course, ["11", "12"], ta="Lee")
+    course.type_in(["11", "12"], ta="Lee")
     book(course, KIM, LEE + "C4")
     assert times(course) == {"Ann 1": "Lee 09:15", "Ann 2": "Lee 09:00"}
     assert [event["location"] for event in events(course, "lee")] == ["C4", "C4"]
@@ -131,15 +128,6 @@ def test_a_latecomer_is_not_given_a_time_that_has_passed(course):
     assert rows_of(course.out / "oral" / "times.csv")[0]["date"] == "2099-07-06"
 
 
-def test_a_damaged_record_of_times_is_never_replaced_in_silence(course):
-    pairs(course, 1)
-    book(course, KIM)
-    (course.out / "record" / "oral-times.json").write_text('{"format": 1, "times": {"a": {}}}')
-    assert book(course, LEE) == 2
-    assert "is damaged" in course.said
-    assert times(course) == {"Ann 1": "Kim 09:00"}
-
-
 def test_a_run_that_is_stopped_at_any_write_loses_nothing(course, monkeypatch):
     class Killed(BaseException):
         pass
@@ -151,9 +139,8 @@ def test_a_run_that_is_stopped_at_any_write_loses_nothing(course, monkeypatch):
 
     pairs(course, 1)
     book(course, LEE)
-    type_in(course, ["11"], oral="17")
+    course.type_in(["11"], oral="17")
     pairs(course, 2)
-    monkeypatch.setattr(command.Official, "contained", lambda *_, **__: None)
     monkeypatch.setattr(os, "replace", replace_unless_last)
     for last in range(20):
         writes = itertools.count(-last)
@@ -181,16 +168,16 @@ def free_times():
 
 @settings(derandomize=True, database=None, max_examples=60, deadline=None)
 @given(st.lists(st.tuples(free_times(), st.integers(5, 20), st.integers(0, 3)), max_size=4))
-def test_no_ta_is_ever_booked_twice_or_outside_their_free_time(tmp_path_factory, runs):
-    folder, entries, given = tmp_path_factory.mktemp("marks"), [], {}
+def test_no_ta_is_ever_booked_twice_or_outside_their_free_time(runs):
+    entries, given, bookings = [], {}, {}
     for free, minutes, more in runs:
-        entries += [SimpleNamespace(key=str(len(entries) + n), students=()) for n in range(more)]
-        schedule, kept = Schedule(folder, entries), {key: slot.ta for key, slot in given.items()}
+        entries += [str(len(entries) + n) for n in range(more)]
+        schedule, kept = Schedule(entries, bookings), {key: slot.ta for key, slot in given.items()}
         try:
             schedule.fill(free, timedelta(minutes=minutes), ["Kim", "Lee"], kept, (), datetime.min)
         except StaffError:
             continue
-        schedule.save()
+        bookings = schedule.bookings
         slots = {key: booking.slot for key, booking in schedule.bookings.items()}
         assert given.items() <= slots.items()
         assert len(slots) == len(entries)

@@ -11,7 +11,7 @@ from style_samples import sample, solution, starter, typed_into
 from hogstaff.cli import main
 from hogstaff.course import Course
 from hogstaff.course.rules import compile_rules
-from hogstaff.similar import kept_earlier, shared_passages
+from hogstaff.similar import shared_passages
 from hogstaff.similar.ranking import Comparison, Work
 
 LOOPS, TERSE, MESSY = (
@@ -165,9 +165,11 @@ def test_earlier_terms_are_compared_with_the_class_and_not_with_each_other(marks
     assert main(["similar", str(marks), "--with", str(term)]) == 0
     assert {"messy", f"{term}/ann"} in ranked(marks)[:4]
     assert {f"{term}/bo", f"{term}/ann"} not in ranked(marks)
-    assert kept_earlier(marks) == {f"{term}/ann": old, f"{term}/bo": old}
-    found = shared_passages({"messy": sample("pig_messy")}, Course(), "pig", kept_earlier(marks))
-    assert {passage.other for passage in found["messy"]} == set(kept_earlier(marks))
+    first = ranked(marks)
+    assert main(["similar", str(marks)]) == 0 and ranked(marks) == first
+    shutil.rmtree(term)  # What stood out is kept, for the orals too.
+    assert main(["similar", str(marks)]) == 0
+    assert all({"messy", f"{term}/{name}"} in ranked(marks)[:4] for name in ("ann", "bo"))
 
 
 def test_an_earlier_marks_folder_serves_too(marks, marked):

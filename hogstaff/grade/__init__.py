@@ -1,1 +1,0 @@
-"""`hogstaff grade`: mark a whole class from its download."""

@@ -1,1 +1,0 @@
-"""From the code marks and the TAs' score sheets to totals and the course gradebook."""

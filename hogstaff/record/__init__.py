@@ -1,0 +1,114 @@
+"""The class record: one SQLite file with all that a class's marks rest on. Only this has SQL.
+
+    with open_record(directory) as record:
+        catch_up(record)                       # Any edit to the course file or a roster.
+        totals, notices = add_up(MarkedClass(record))
+
+The rest of hogstaff uses the names in __all__, and none of the modules here.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from hogkit.grading.assignment import load_assignment
+from hogstaff import StaffError
+from hogstaff.course import Course
+from hogstaff.formats.downloads import Submission
+from hogstaff.record.classes import MarkedClass, Pair, file_of
+from hogstaff.record.database import FILE, FOLDER, Record
+from hogstaff.record.decisions import Decision
+from hogstaff.record.handins import HandIn, add_handins
+from hogstaff.record.marks import Marks
+from hogstaff.record.migration import is_earlier_format, migrate
+from hogstaff.record.orals import (
+    Booking,
+    forget_papers,
+    load_bookings,
+    load_paper,
+    save_bookings,
+    save_paper,
+)
+from hogstaff.record.people import match_people, tell_roster
+from hogstaff.record.regrades import choose, mend, remove, take_back
+from hogstaff.record.results import FAULT, GRADED, WAITING, File, Outcome, save_result
+from hogstaff.record.scoresheet import sync_sheets, take_in_sheets
+from hogstaff.record.settings import (
+    Input,
+    course_of,
+    input_paths,
+    table_data,
+    table_of,
+    tell_checks,
+    tell_course,
+)
+from hogstaff.record.sheets import SCORES, WORKBOOK, sheet_paths, tell_sheets
+from hogstaff.record.totals import Total, add_up
+
+# fmt: off
+__all__ = [
+    "FAULT", "FOLDER", "GRADED", "SCORES", "WAITING", "WORKBOOK",
+    "Booking", "Decision", "File", "HandIn", "Input", "MarkedClass", "Marks", "Outcome", "Pair",
+    "Record", "Total",
+    "add_handins", "add_up", "catch_up", "choose", "course_of", "file_of", "forget_papers",
+    "has_record", "input_paths", "load_bookings", "load_paper", "match_people", "mend",
+    "open_record", "remove", "save_bookings", "save_paper", "save_result", "sheet_paths",
+    "sync_sheets", "table_data", "take_back", "take_in_sheets", "tell_checks", "tell_course",
+    "tell_roster", "tell_sheets", "unmarked_class",
+]
+# fmt: on
+
+
+def has_record(directory: Path) -> bool:
+    return (directory / FILE).exists() or is_earlier_format(directory)
+
+
+@contextmanager
+def open_record(
+    directory: Path, *, create: bool = False, read_only: bool = False
+) -> Iterator[Record]:
+    """Yield DIRECTORY's record. One of an earlier format is migrated: in memory, if READ_ONLY."""
+    if not (create or has_record(directory)):
+        raise StaffError(
+            f"{directory} holds no graded class. Give the --out folder of `hogstaff grade`."
+        )
+    news = []
+    if not (directory / FILE).exists():
+        with closing(Record(directory, in_memory=True)) as new:
+            migrate(new)
+            if read_only:
+                yield new
+                return
+            (directory / FOLDER).mkdir(parents=True, exist_ok=True)
+            with new.lock:
+                if not (directory / FILE).exists():  # Another run may have been quicker.
+                    new.save_as_new()
+                    news = new.news
+    with closing(Record(directory)) as record:
+        record.news += news
+        yield record
+
+
+def catch_up(record: Record, roster: Path | None = None) -> None:
+    """Take in a new ROSTER, and any edit to the course file or to an earlier roster."""
+    with record.lock, record.transaction():
+        tell_course(record, None, table_of(record))
+        if tell_roster(record, roster):
+            match_people(record)
+
+
+def unmarked_class(
+    rosters: Record, course: Course, game: str, source: Path, submissions: Sequence[Submission]
+) -> MarkedClass:
+    """Return SUBMISSIONS paired up by another record's ROSTERS, with nothing stored."""
+    record = Record(rosters.directory, in_memory=True)
+    record.set("table", table_data(load_assignment(game)))
+    record.set("course", course.to_data())
+    record.set("rosters", rosters.get("rosters", []))
+    for file, _ in record.get("rosters"):
+        record.keep(rosters.read(Input(*file).digest))
+    add_handins(record, source, submissions)
+    match_people(record)
+    return MarkedClass(record)

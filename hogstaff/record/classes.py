@@ -1,0 +1,332 @@
+"""The class as it stands: its people, and for each pair the one file that counts."""
+
+from __future__ import annotations
+
+import difflib
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import cached_property
+
+from hogstaff import StaffError
+from hogstaff.course.rubric import Rubric
+from hogstaff.formats.downloads import text_of
+from hogstaff.formats.people import Identity, Register, id_key, name_key, rotations
+from hogstaff.notices import NO_WORK, Notice
+from hogstaff.record.database import Record
+from hogstaff.record.decisions import MEND, REMOVE, Decision, load_decisions
+from hogstaff.record.handins import (
+    HandIn,
+    current,
+    from_json,
+    latest,
+    load_handins,
+    people_by_handin,
+)
+from hogstaff.record.results import AMBIGUOUS, FAULT, UNUSABLE, WAITING, File, Outcome, outcome_of
+from hogstaff.record.settings import course_of, fingerprint, table_of
+
+_MOST_NAMED = 5
+
+
+@dataclass(eq=False)
+class Person:
+    """A student. A hand-in that names nobody stands as one too."""
+
+    number: int
+    who: Identity
+    roster_row: str
+    sheet_row: str
+    pairs: list[Pair] = field(default_factory=list)  # More than one is for staff to sort out.
+
+
+@dataclass(eq=False)
+class Pair:
+    """Those who worked together, however many they are, and however many of them handed in."""
+
+    marked: MarkedClass
+    people: list[Person]
+    parts: list[HandIn]  # One from each who handed in.
+    counted: HandIn  # Which gives the time, and the file unless there is a regrade.
+    reason: str = ""  # Why there is no file to mark.
+    ambiguous: bool = False
+    doubts: tuple[str, ...] = ()  # For staff only.
+    decisions: tuple[Decision, ...] = ()  # All that were made for it and not undone, oldest first.
+    regrade: Decision | None = None  # The mended file in force.
+    has_lost_someone: bool = (
+        False  # Who was removed, but may still be in the course system's group.
+    )
+
+    @property
+    def key(self) -> str:
+        """The first part's, whichever counts, so that a choice renames nothing."""
+        return self.parts[0].key
+
+    @property
+    def students(self) -> list[Identity]:
+        return [person.who for person in self.people]
+
+    @property
+    def name(self) -> str:
+        named = any(who.name for who in self.students)
+        return " and ".join(who.label for who in self.students) if named else self.parts[0].name
+
+    @property
+    def late(self) -> bool:
+        return self.marked.is_late(self.counted)
+
+    @property
+    def handed_in_at(self) -> datetime | None:
+        return self.counted.time(self.marked.course.timezone)
+
+    @property
+    def file(self) -> File:
+        return (
+            self.regrade.file if self.regrade else File() if self.reason else file_of(self.counted)
+        )
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        """What changes when a new file arrives. Where several could be it, their names do."""
+        return tuple(
+            sorted({p.reason if p.ambiguous else p.text_digest for p in self.parts} - {""})
+        )
+
+    @property
+    def source(self) -> str:
+        return self.marked.text(self.file)
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        if self.reason:
+            unmarked = Outcome(AMBIGUOUS if self.ambiguous else UNUSABLE, (self.reason,))
+            return unmarked.with_doubts(self.doubts)
+        return self.marked.outcome(self.file).with_doubts(self.doubts)
+
+    @property
+    def original(self) -> Outcome | None:
+        """The outcome for the file that was handed in, if a regrade has taken its place."""
+        if not self.regrade:
+            return None
+        return (
+            Outcome(UNUSABLE) if self.counted.reason else self.marked.outcome(file_of(self.counted))
+        )
+
+
+def file_of(handin: HandIn) -> File:
+    return File(handin.filename, handin.digest, handin.text_digest)
+
+
+class MarkedClass:
+    """What RECORD holds at this moment, with partners joined and staff's decisions in force."""
+
+    def __init__(self, record: Record) -> None:
+        self.record, self.course = record, course_of(record)
+        self.assignment = self.course.applied_to(table_of(record))
+        self.game, self.rubric = self.assignment.game, Rubric.of(self.assignment)
+        self.kind: str = record.get("kind")  # Of its download: see Submission.
+        self.fingerprint = fingerprint(record, self.assignment)
+        with record.transaction("DEFERRED"), record.reading():
+            self.handins, decisions = load_handins(record), load_decisions(record)
+            rows = record.sql(
+                "SELECT id, identity, roster_row, sheet_row FROM person WHERE in_class"
+            )
+            everyone = {n: Person(n, from_json(who), *places) for n, who, *places in rows}
+            self.removals = [made for made in decisions if made.kind == REMOVE]
+            self.removed = [
+                everyone.pop(d.person) for d in self.removals if d.person in everyone and d.person
+            ]
+            self.pairs = list(self._pairs(everyone, people_by_handin(record, "author")))
+            found = record.sql("SELECT kind, place, text FROM notice WHERE origin = 'rosters'")
+            self.notices = [Notice(*row) for row in found]
+        self._by_part = {part.number: pair for pair in self.pairs for part in pair.parts}
+        self._put_in_force([made for made in decisions if made.kind != REMOVE])
+        self._flag_repeats()
+        for pair in self.pairs:
+            for person in pair.people:
+                person.pairs.append(pair)
+                person.who = replace(person.who, submissions=(*person.who.submissions, pair.key))
+        self.absent = [person for person in everyone.values() if not person.pairs]
+        # Partners together, and last those who handed in nothing.
+        self.people = [*dict.fromkeys(p for pair in self.pairs for p in pair.people), *self.absent]
+
+    def _pairs(self, everyone: dict[int, Person], authors: dict[int, list[int]]) -> Iterator[Pair]:
+        """Put each hand-in with the one that has all of its authors, if just one has."""
+        handins = current(self.handins)
+        people = {one.number: [n for n in authors[one.number] if n in everyone] for one in handins}
+        handins = [one for one in handins if people[one.number]]
+        homes: dict[int, list[int]] = {}  # By person.
+        home_of = {}
+        for one in sorted(handins, key=lambda one: -len(people[one.number])):
+            own = people[one.number]
+            found = [home for home in homes.get(own[0], ()) if set(own) <= set(people[home])]
+            home_of[one.number] = found[0] if len(found) == 1 else one.number
+            for person in own if len(found) != 1 else ():
+                homes.setdefault(person, []).append(one.number)
+        parts: dict[int, list[HandIn]] = {}
+        for one in handins:
+            parts.setdefault(home_of[one.number], []).append(one)
+        for home, own_parts in parts.items():
+            pair = self._joined([everyone[n] for n in people[home]], own_parts)
+            pair.has_lost_someone = people[home] != authors[home]
+            yield pair
+
+    def _joined(self, people: list[Person], parts: list[HandIn]) -> Pair:
+        def promptness(one: HandIn) -> tuple[bool, float]:
+            time = one.time(self.course.timezone)
+            return self.is_late(one), time.timestamp() if time else math.inf
+
+        rivals = [one for one in parts if one.ambiguous or not one.reason] or parts[:1]
+        pair = Pair(self, people, parts, parts[0])
+        _choose(pair, min(rivals, key=promptness))
+        if len({one.text_digest or one.key for one in rivals}) > 1:
+            keys = " or ".join(one.key for one in rivals)
+            pair.reason, pair.ambiguous = f"{pair.name} handed in different files.", True
+            pair.doubts += (
+                f"Say whose counts, {keys}, with: hogstaff regrade DIR STUDENT --counts",
+            )
+        return pair
+
+    def _put_in_force(self, decisions: Sequence[Decision]) -> None:
+        """A decision holds for the files that it was made for."""
+        for made in decisions:
+            part = latest(self.handins, made.handin)
+            if not part or not (pair := self._by_part.get(part.number)):
+                continue
+            pair.decisions += (made,)
+            if made.made_for == pair.files:
+                if made.kind != MEND or pair.reason:
+                    _choose(pair, part)
+                if made.kind == MEND:
+                    pair.regrade, pair.reason, pair.ambiguous = made, "", False
+        for pair in (pair for pair in self.pairs if pair.decisions):
+            last = pair.decisions[-1]
+            if pair.files not in (last.made_for, (last.file.text_digest,)):
+                pair.doubts += (
+                    f"A new file has arrived, so this is no longer in force: “{last}”. Give it "
+                    f"again, or drop it with: hogstaff regrade DIR {pair.key} --undo",
+                )
+
+    def _flag_repeats(self) -> None:
+        """Add a doubt to each pair that shares an id, an email or else a name with another."""
+        signs = [
+            (pair, part.key, who, sign.casefold())
+            for pair in self.pairs
+            for part in pair.parts
+            for who in part.students
+            for sign in [*filter(None, (who.id, who.email))] or [who.name]
+        ]
+        holders: dict[str, dict[Pair, str]] = {}
+        for pair, key, _, sign in signs:
+            holders.setdefault(sign, {}).setdefault(pair, key)
+        for pair, _, who, sign in signs:
+            if other := next((key for one, key in holders[sign].items() if one is not pair), ""):
+                doubt = f"{who.label} is also in the submission {other}."
+                pair.doubts += () if doubt in pair.doubts else (doubt,)
+
+    def pair_with(self, handin: int | None) -> Pair | None:
+        """Return the pair that handed this in, though they may have replaced it since."""
+        part = latest(self.handins, handin)
+        return self._by_part.get(part.number) if part else None
+
+    def is_late(self, handin: HandIn) -> bool:
+        time, course = handin.time(self.course.timezone), self.course
+        if time is None or course.due is None:
+            return bool(handin.late)
+        return time.timestamp() > course.due.timestamp() + 60 * course.grace_minutes
+
+    def text(self, file: File) -> str:
+        """Return FILE with LF line ends, or nothing if it is no program."""
+        return text_of(file.name, self.record.read(file.digest))
+
+    def outcome(self, file: File) -> Outcome:
+        return outcome_of(self.record, file, self.fingerprint)
+
+    @property
+    def files(self) -> list[File]:
+        """Every file that counts, or would after a choice or an undo."""
+        found = [file_of(part) for pair in self.pairs for part in pair.parts if not part.reason]
+        return found + [d.file for pair in self.pairs for d in pair.decisions if d.kind == MEND]
+
+    @property
+    def unmarked(self) -> list[File]:
+        return [file for file in self.files if self.outcome(file).state in (WAITING, FAULT)]
+
+    def register(self, people: Sequence[Person]) -> Register:
+        return Register(self.kind, (person.who for person in people))
+
+    def absences(self, people: Sequence[Person]) -> list[Notice]:
+        where = (p.roster_row or "the class" for p in people)
+        return [
+            Notice(NO_WORK, row, f"{p.who} is in no submission.") for p, row in zip(people, where)
+        ]
+
+    @cached_property
+    def lateness(self) -> str:
+        """What the download tells of it: "times", "flag" or "nothing"."""
+        if any(pair.handed_in_at for pair in self.pairs):
+            return "times"
+        return "flag" if self.kind == "canvas" else "nothing"
+
+    @property
+    def lateness_note(self) -> str:
+        """Say what the download does and doesn't tell."""
+        by_hand, course = "Type the days in the score sheet's days_late.", self.course
+        if self.lateness == "flag":
+            return f"Canvas flags late work, but does not say how late. {by_hand}"
+        if self.lateness == "nothing" and self.kind == "blackboard":
+            return (
+                "Blackboard's times have no time zone. Give `due` and `timezone` in the course "
+                "file."
+            )
+        if self.lateness == "nothing":
+            return f"This download does not say when work was handed in. {by_hand}"
+        if course.due is None:
+            return "The download has times, but the course file has no `due`, so nothing is late."
+        clocks = f" Blackboard's times are taken to be {course.timezone} time."
+        return f"Work is late after {course.due_text}.{clocks if self.kind == 'blackboard' else ''}"
+
+    def called(self, text: str) -> list[Person]:
+        """Return everyone, removed or not, who has TEXT as an id, an email or a whole name."""
+        return [
+            person
+            for person in (*self.people, *self.removed)
+            if id_key(text) in {id_key(id_) for id_ in (*person.who.ids, person.who.email) if id_}
+            or name_key(person.who.name) in rotations(text)
+        ]
+
+    def find(self, text: str) -> tuple[Pair, list[HandIn]]:
+        """Return the pair that TEXT means, and the parts that this student handed in.
+
+        TEXT is a submission's key or name, or a student's id, email or whole name.
+        """
+        text, parts = text.strip(), [(pair, part) for pair in self.pairs for part in pair.parts]
+        for pair, part in parts:
+            if part.key == text:
+                return pair, [part]
+        people = self.called(text)
+        found = [pair for person in people for pair in person.pairs]
+        found = found or [pair for pair, part in parts if text in (pair.name, part.name)]
+        if not found:
+            names = difflib.get_close_matches(text, [p.who.name for p in self.people if p.pairs], 2)
+            advice = "Give an id from grades.csv, or first give their file to `hogstaff grade`."
+            hint = f"Is it {' or '.join(names)}?" if names and not people else advice
+            raise StaffError(f"No submission has {text}. {hint}")
+        if len(set(found)) > 1:
+            options = "; ".join(f"{pair.key} for {pair.name}" for pair in found[:_MOST_NAMED])
+            raise StaffError(
+                f"{text} could mean more than one submission. Give its key: {options}."
+            )
+        numbers = {person.number for person in people}
+        return found[0], [part for part in found[0].parts if numbers.intersection(part.senders)]
+
+
+def _choose(pair: Pair, part: HandIn) -> None:
+    pair.counted, pair.reason, pair.ambiguous, pair.regrade = (
+        part,
+        part.reason,
+        part.ambiguous,
+        None,
+    )
+    pair.doubts = tuple(dict.fromkeys(doubt for one in pair.parts for doubt in one.doubts))

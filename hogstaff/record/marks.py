@@ -1,0 +1,139 @@
+"""What staff have typed. Each value is added, with who, when and for which file, and none is lost.
+
+An edit replaces only the value that its sheet showed. So where two people change one mark, each
+unaware of the other, both values stand, and the total waits until they agree.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from hogstaff.formats.fields import (
+    ADJUSTMENT,
+    CORRECTNESS,
+    DAYS_LATE,
+    STYLE,
+    TA,
+    SheetField,
+    sheet_fields,
+)
+from hogstaff.formats.sheets import cell_text
+from hogstaff.record.classes import MarkedClass, Person
+from hogstaff.record.database import now, user
+
+FOR_ONE_FILE = (CORRECTNESS, STYLE, ADJUSTMENT, DAYS_LATE)  # A new file puts these in question.
+
+CellKey = tuple[int, str]  # A person's number, and a field.
+
+
+class Mark(NamedTuple):
+    number: int
+    text: str
+    for_file: str | None
+    sheet: str
+    place: str
+
+
+class Edit(NamedTuple):
+    """A cell that someone changed, from what it WAS as far as they could see."""
+
+    person: int
+    field: str
+    was: str
+    text: str
+    for_file: str | None
+    sheet: str
+    place: str
+    by: str = ""
+
+
+def file_now(person: Person) -> str | None:
+    return person.pairs[0].file.text_digest if person.pairs else None
+
+
+class Marks:
+    """The values that stand, as of now."""
+
+    def __init__(self, marked: MarkedClass) -> None:
+        self.marked, self.record = marked, marked.record
+        self.fields = sheet_fields(marked.rubric)
+        self.standing: dict[CellKey, list[Mark]] = {}
+        query = "SELECT person, field, id, text, for_file, sheet, place FROM mark WHERE stands"
+        for person, field, *mark in self.record.sql(query + " ORDER BY id"):
+            if field in self.fields:
+                self.standing.setdefault((person, field), []).append(Mark(*mark))
+
+    def of(self, person: int, field: str) -> list[Mark]:
+        """Return the first mark with each value. More than one is a conflict."""
+        by_value: dict[Decimal | str, Mark] = {}
+        for mark in self.standing.get((person, field), ()):
+            by_value.setdefault(self.fields[field].value(mark.text), mark)
+        return list(by_value.values())
+
+    def text(self, person: int, field: str) -> str | None:
+        """Return what a sheet should show, or None if there is a conflict. Notes are joined."""
+        texts = [cell_text(self.fields[field].value(mark.text)) for mark in self.of(person, field)]
+        if self.fields[field].read:
+            return None if texts[1:] else "".join(texts)
+        return "".join(texts[-1:]) if field == TA else "\n\n".join(filter(None, texts))
+
+    def apply(self, edits: Sequence[Edit], lost_sheets: Iterable[str] = ()) -> list[Edit]:
+        """Record EDITS, which were all made unaware of each other. Return those that cleared."""
+        added: set[CellKey] = set()
+        replaced: set[int] = set()
+        cleared = []
+        for edit in sorted(edits, key=lambda edit: not edit.text):
+            key, field = (edit.person, edit.field), self.fields[edit.field]
+            standing, shown = self.standing.get(key, []), self.text(*key)
+            # A conflict with a sheet that has gone could never be settled there.
+            seen = {mark.number for mark in standing if shown is None and mark.sheet in lost_sheets}
+            seen |= {m.number for m in standing if _is_same(field, edit.was, m.text, shown)}
+            same = [mark for mark in standing if _is_same(field, edit.text, mark.text)]
+            if edit.text:
+                stands = True
+                added.add(key)
+            else:  # Emptying a cell conflicts only with a change to what was in it.
+                is_contested = bool(seen & replaced or (standing and not seen))
+                stands = is_contested and bool(field.read)
+                cleared += [edit] if seen and key not in added else []
+            replaced |= seen if edit.text else set()
+            for number in seen:
+                self.record.sql("UPDATE mark SET stands = 0 WHERE id = ?", number)
+            for_file = same[0].for_file if same else edit.for_file  # A copy is no newer.
+            typed = (edit.text, for_file, edit.sheet, edit.place, now(), edit.by or user(), stands)
+            self.record.insert("mark", [(None, *key, *typed)])
+        return cleared
+
+    def keep_overrides(self) -> None:
+        """Record that each mark which was typed for an earlier file holds for the present one."""
+        files = {person.number: file_now(person) for person in self.marked.people}
+        for (person, field), marks in self.standing.items():
+            for mark in marks if field in FOR_ONE_FILE and person in files else ():
+                if mark.for_file != files[person]:
+                    self.record.sql("UPDATE mark SET stands = 0 WHERE id = ?", mark.number)
+                    again = (mark.text, files[person], mark.sheet, mark.place, now(), user(), True)
+                    self.record.insert("mark", [(None, person, field, *again)])
+
+    def tas(self) -> dict[str, str]:
+        """Return the TA of each pair, by key, that has one: the last that any of them was given."""
+        found = {
+            pair.key: [m for p in pair.people for m in self.standing.get((p.number, TA), ())]
+            for pair in self.marked.pairs
+        }
+        return {key: max(marks).text for key, marks in found.items() if marks}
+
+    def give_tas(self, tas: Mapping[str, str]) -> None:
+        """Give each student who has no TA that of their pair in TAS, by key."""
+        given = {
+            person.number: Edit(person.number, TA, "", tas[pair.key], None, "", "hogstaff oral")
+            for pair in reversed(self.marked.pairs)
+            for person in pair.people
+            if pair.key in tas and not self.of(person.number, TA)
+        }
+        self.apply(list(given.values()))
+
+
+def _is_same(field: SheetField, text: str, *others: str | None) -> bool:
+    return any(other is not None and field.value(text) == field.value(other) for other in others)

@@ -1,0 +1,305 @@
+"""Formats 1 and 2, which were loose JSON files. They are read once, and left as they are."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from hogkit.course import reaches
+from hogkit.grading.assignment import load_assignment
+from hogkit.grading.results import Result, from_data
+from hogstaff import StaffError
+from hogstaff.course import Course
+from hogstaff.formats.downloads import Submission, text_digest
+from hogstaff.formats.downloads.bundles import with_other_ids
+from hogstaff.formats.people import Identity, id_key
+from hogstaff.formats.sheets import cell_text
+from hogstaff.formats.slots import Slot
+from hogstaff.outputs import DIGEST_LENGTH, digest
+from hogstaff.record.classes import MarkedClass
+from hogstaff.record.database import DAMAGE, FOLDER, Record, damaged, too_new
+from hogstaff.record.decisions import COUNTS, MEND, Decision, decide
+from hogstaff.record.handins import HandIn, add_handins
+from hogstaff.record.marks import Marks
+from hogstaff.record.orals import Booking, save_bookings, save_paper
+from hogstaff.record.people import match_people
+from hogstaff.record.results import File, save_result
+from hogstaff.record.settings import Input, table_data
+from hogstaff.record.sheets import read_sheets
+
+CLASS, CONTEST = f"{FOLDER}/class.json", "contest.json"
+_SEALED_PAGE = re.compile(rb"(.*)<!-- hogstaff grade \w+ (\w+) -->\n", re.DOTALL)
+_OWN_THRESHOLDS = (
+    "The hogstaff that marked this folder did not record its course, and its marks show that it "
+    "had thresholds of its own. Run hogstaff grade with the same --course FILE as then. Nothing "
+    "was changed."
+)
+
+
+def is_earlier_format(directory: Path) -> bool:
+    return (directory / CLASS).exists() or (directory / CONTEST).exists()
+
+
+def migrate(record: Record) -> None:
+    """Fill an empty RECORD with whatever an earlier format has in its folder."""
+    with record.transaction():
+        if (record.directory / CONTEST).exists():
+            _contest(record)
+        if (record.directory / CLASS).exists():
+            _class(record)
+
+
+@contextmanager
+def _reading(path: Path, newest: int = 2) -> Iterator[Any]:
+    """Yield the data in PATH. Whatever goes wrong with it inside the block is damage."""
+    try:
+        saved = json.loads(path.read_bytes())
+        if int(saved["format"]) > newest:
+            raise too_new(path)
+        if "seal" in saved and saved.pop("seal") != digest(json.dumps(saved)):
+            raise damaged(path)
+        yield saved
+    except DAMAGE:
+        raise damaged(path) from None
+
+
+def _contest(record: Record) -> None:
+    folder = record.directory
+    with _reading(folder / CONTEST, 1) as saved:
+        record.set("secret", str(saved["secret"]))
+    if (folder / "course.json").exists():
+        with _reading(folder / "course.json") as saved:
+            record.set("course", Course.from_data(saved).to_data())
+    with suppress(OSError):  # Pseudonyms have a number in them.
+        shown = (folder / "entries.csv").read_text("utf-8-sig", "replace").splitlines()[1:2]
+        record.set("pseudonyms", any(re.match(r"\w+ \w+ \d\d,", line) for line in shown))
+    _roster(record)
+    _outputs(record, folder / "written.log")
+
+
+def _class(record: Record) -> None:
+    folder = record.directory / FOLDER
+    with _reading(record.directory / CLASS) as index:
+        course = Course.from_data(index["course"]) if "course" in index else Course()
+        results: dict[File, Result] = {}
+        rows = [
+            _submission(record, fields, index["kind"], results) for fields in index["submissions"]
+        ]
+        record.set("course", course.to_data())
+        record.set("table", _table(index["game"], course, list(results.values())))
+        record.set("checks", index["fingerprint"])
+        add_handins(record, Path(index.get("source") or folder), rows)
+        record.set("source", index.get("source") and Input.at(record, Path(index["source"])))
+        replaced = {
+            row["key"]: row["earlier_digest"]
+            for row in index["submissions"]
+            if "earlier_digest" in row
+        }
+    with suppress(FileNotFoundError):
+        record.set("seed", (record.directory / "secret-seed.txt").read_text("utf-8-sig").strip())
+    record.news.append(
+        f"{record.directory} was marked by an earlier hogstaff, and now has {record.path}."
+    )
+    if "course" not in index:
+        _check_thresholds(record, course, list(results.values()))
+    _roster(record)
+    match_people(record)
+    _regrades(MarkedClass(record), index["fingerprint"], results)
+    marked = MarkedClass(record)
+    for file, result in results.items():
+        save_result(record, file, marked.fingerprint, result)
+    _marks(marked, replaced)
+    _orals(marked)
+    if (folder / "earlier.json").exists():
+        with _reading(folder / "earlier.json") as saved:
+            record.set("earlier files", dict(saved["texts"]))
+    _outputs(record, folder / "written.log")
+    made = {"totals": record.directory / "totals.csv", "final": record.directory / "final"}
+    record.set("reports", [name for name, path in made.items() if path.exists()])
+
+
+def _saved_result(record: Record, stamp: str) -> tuple[str, Result | None]:
+    """A result that is damaged is the same as one that is absent: the file is marked again."""
+    with (
+        suppress(OSError, StaffError),
+        _reading(record.directory / FOLDER / "results" / f"{stamp}.json") as saved,
+    ):
+        result = from_data(saved["result"])
+        return saved["source"], None if saved["fault"] or result.faulty else result
+    return "", None
+
+
+def _submission(
+    record: Record, fields: dict[str, Any], kind: str, results: dict[File, Result]
+) -> Submission:
+    """Neither format has the bytes that were handed in, but each result has its file's text."""
+    stamp = fields["stamp"]
+    text, result = _saved_result(record, stamp) if stamp else ("", None)
+    one = Submission(
+        **{
+            name: fields[name]
+            for name in ("key", "name", "late", "handed_in", "filename", "reason", "ambiguous")
+        },
+        kind=kind,
+        students=tuple(with_other_ids(Identity(**student), kind) for student in fields["students"]),
+        doubts=tuple(
+            doubt for doubt in fields["doubts"] if " is also in the submission " not in doubt
+        ),
+        digest=record.keep(text.encode("utf-8", "backslashreplace"))
+        if text
+        else fields.get("digest", stamp),
+        text_digest=fields.get("text_digest", text_digest(text) or stamp),
+        upload=fields.get("upload", ""),
+    )
+    if result:
+        results[File(one.filename, one.digest)] = result
+    return one
+
+
+def _table(game: str, course: Course, results: list[Result]) -> dict[str, Any]:
+    """The kit that marked the class may have had other problems or points, which results show."""
+    table = table_data(load_assignment(game))
+    problems = {problem[1]: problem for problem in table["problems"]}
+    for problem in results[0].problems if results else ():
+        known = problems.setdefault(problem.name, [problem.number, problem.name, 1, []])
+        if problem.name not in course.points:
+            known[2] = problem.max_points
+    return {**table, "problems": list(problems.values())}
+
+
+def _check_thresholds(record: Record, course: Course, results: list[Result]) -> None:
+    """In format 1, thresholds were the only setting that could move a mark."""
+    for problem in (problem for result in results for problem in result.problems):
+        # After a retry, the rate that was stored is not the one that earned the points.
+        if "win_rate" in problem.measures and "tried again" not in " ".join(problem.notes):
+            rate = problem.measures["win_rate"]
+            if problem.points != sum(reaches(rate, line) for line in course.thresholds):
+                record.set("course doubt", _OWN_THRESHOLDS)
+    record.news.append(
+        "That did not record its course. If it had one, give `hogstaff grade` --course."
+    )
+
+
+def _roster(record: Record) -> None:
+    with suppress(FileNotFoundError):  # Where it came from is not known, so nothing watches it.
+        kept = record.keep((record.directory / FOLDER / "roster").read_bytes())
+        record.set("rosters", [(Input(f"{FOLDER}/roster", "", kept), False)])
+
+
+def _handin(marked: MarkedClass, key: str, ids: list[str]) -> HandIn | None:
+    """Gradescope gives a new file a new key, so students were followed by their ids too."""
+    parts = [(pair, part) for pair in marked.pairs for part in pair.parts]
+    by_id = (
+        part
+        for pair, part in parts
+        if {*ids} & {x for who in pair.students for x in (*who.ids, who.email)}
+    )
+    return next((part for _, part in parts if part.key == key), None) or next(by_id, None)
+
+
+def _regrades(marked: MarkedClass, fingerprint: str, results: dict[File, Result]) -> None:
+    record, path = marked.record, marked.record.directory / FOLDER / "regrades.json"
+    if not path.exists():
+        return
+    with _reading(path) as saved:
+        for old in saved["regrades"]:
+            file, part = (
+                File(old["filename"], old["digest"], old["text_digest"]),
+                _handin(marked, old["key"], old["ids"]),
+            )
+            if file.name:
+                stamp = hashlib.sha256(json.dumps([fingerprint, *file[:2]]).encode()).hexdigest()
+                with suppress(FileNotFoundError):
+                    record.keep((path.with_suffix("") / f"{file.digest}.py").read_bytes())
+                if result := _saved_result(record, stamp[:32])[1]:
+                    results[file] = result
+            facts = (old["key"], tuple(old["made_for"]), old["reason"], file, old["when"])
+            made = Decision(
+                MEND if file.name else COUNTS, part.number if part else None, None, *facts
+            )
+            decide(record, made, old["undone"])
+            if not part and not old["undone"]:
+                record.news.append(
+                    f"{old['name']} is not in the class, so this is not in force. {made}"
+                )
+
+
+def _marks(marked: MarkedClass, replaced: dict[str, str]) -> None:
+    """Read the sheets that the last gradebook did, and date each mark as its ledger had."""
+    record, path = marked.record, marked.record.directory / FOLDER / "gradebook.json"
+    ledger: dict[str, Any] = {}
+    if path.exists():
+        try:
+            with _reading(path, 1) as ledger:
+                record.insert(
+                    "our_cell", ((id_key(a), b, c) for a, b, c in ledger["cells"]), "IGNORE"
+                )
+                named = ledger.get("sheets") or ledger.get("ever_named", ())
+                record.set("sheets", [Input.at(record, Path(name)) for name in named])
+        except StaffError:
+            record.news.append(f"{path} is damaged. No mark is lost, but give --scores again.")
+    read_sheets(marked)
+    marks = Marks(marked)
+    for person in (person for person in marked.people if person.pairs):
+        who, pair = person.who, person.pairs[0]
+        name = who.shown_id or " ".join([who.name, *who.submissions])
+        for field, column in marks.fields.items():
+            for mark in marks.standing.get((person.number, field), ()):
+                seen = ledger.get("last_file", {}).get(
+                    name, replaced.get(pair.counted.key, mark.for_file)
+                )
+                key = f"{name}: {field} {cell_text(column.value(mark.text))}"
+                file = ledger.get("made_for", {}).get(key, seen)
+                record.sql("UPDATE mark SET for_file = ? WHERE id = ?", file, mark.number)
+
+
+def _orals(marked: MarkedClass) -> None:
+    folder, bookings = marked.record.directory / FOLDER, {}
+    for path in (folder / "oral").glob("*.json"):
+        with suppress(StaffError), _reading(path, 1) as saved:  # Damaged questions are set again.
+            paper = {name: saved[name] for name in ("rounds", "spare", "shown", "note")}
+            save_paper(marked.record, path.stem, saved["basis"], paper)
+    if not (folder / "oral-times.json").exists():
+        return
+    with _reading(folder / "oral-times.json") as saved:
+        for key, old in saved["times"].items():
+            part, slot = _handin(marked, key, old["students"]), old["slot"]
+            if pair := part and marked.pair_with(part.number):
+                start, end, made = map(
+                    datetime.fromisoformat, (slot["start"], slot["end"], old["made"])
+                )
+                when = Slot(slot["ta"], start, end, slot["place"])
+                if key == pair.key or pair.key not in bookings:
+                    bookings[pair.key] = Booking(when, old["uid"], old["revision"], made)
+    save_bookings(marked, bookings)
+
+
+def _outputs(record: Record, log: Path) -> None:
+    """Note which of the files that are there were ours, so that none is taken for an edit."""
+    folder = record.directory / FOLDER
+    for line in log.read_bytes().splitlines() if log.exists() else ():
+        with suppress(ValueError, TypeError):  # A damaged line costs a needless copy at worst.
+            name, written, _ = json.loads(line)
+            record.insert("output", [(name, written, "")], "IGNORE")
+    # Format 1 had no log. It listed its tables' digests, and ended each page with its own.
+    listed = {digest(path.read_bytes()) for path in folder.glob("grades.last")}
+    for path in folder.glob("gradebook.json"):
+        listed |= {
+            found[:DIGEST_LENGTH].decode()
+            for found in re.findall(rb'"([0-9a-f]{32})"', path.read_bytes())
+        }
+    for path in (*record.directory.glob("*.csv"), *record.directory.glob("**/*.html")):
+        content = path.read_bytes()
+        seal = _SEALED_PAGE.fullmatch(content)
+        if digest(content) in listed or (seal and seal[2].decode() == digest(seal[1])):
+            record.insert(
+                "output",
+                [(path.relative_to(record.directory).as_posix(), digest(content), "")],
+                "IGNORE",
+            )

@@ -1,0 +1,144 @@
+"""What a record was told once and keeps: the course, the problems, and where its inputs are."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hogkit.grading.assignment import Assignment, Problem, load_assignment
+from hogstaff import StaffError
+from hogstaff.course import Course, read_course
+from hogstaff.formats.sheets import read_bytes
+from hogstaff.notices import some
+from hogstaff.record.database import Record
+
+
+class Input(NamedTuple):
+    """Where a file is, and what it held. A folder that is moved or copied with it still has it."""
+
+    relative: str  # To the marks folder.
+    absolute: str
+    digest: str = ""
+
+    @classmethod
+    def at(cls, record: Record, path: Path, digest: str = "") -> Input:
+        absolute, home = path.parent.resolve() / path.name, record.directory.resolve()
+        # On Windows, no relative path leads to another drive.
+        relative = os.path.relpath(absolute, home) if absolute.drive == home.drive else absolute
+        return cls(Path(relative).as_posix(), str(absolute), digest)
+
+    def path(self, record: Record) -> Path:
+        if not self.relative.startswith("../"):
+            return record.directory / self.relative
+        near = Path(os.path.normpath(record.directory.resolve() / self.relative))
+        path = near if near.exists() else Path(self.absolute)
+        return path.relative_to(Path.cwd()) if self._is_nearby(record, path) else path
+
+    def _is_nearby(self, record: Record, path: Path) -> bool:
+        return not record.directory.is_absolute() and Path.cwd() in path.parents
+
+    def is_there(self, record: Record) -> bool:
+        """Say so, once, if the file has gone."""
+        path, gone = self.path(record), set(record.get("gone", ()))
+        if not path.exists() and self.relative not in gone:
+            record.news.append(f"{path} is gone. What it held when it was last read still counts.")
+        record.set(
+            "gone", sorted(gone - {self.relative} if path.exists() else {*gone, self.relative})
+        )
+        return path.exists()
+
+    def renewed(self, record: Record) -> Input:
+        """Return this with the digest of what the file holds now, a copy of which is kept."""
+        if self.digest and not self.is_there(record):
+            return self
+        return self._replace(digest=record.keep(read_bytes(self.path(record))))
+
+
+def course_of(record: Record) -> Course:
+    data = record.get("course")
+    with record.reading():
+        return Course.from_data(data) if data else Course()
+
+
+def tell_course(record: Record, path: Path | None, table: Assignment) -> None:
+    """Follow the course file at PATH or else, if it has been edited, the last that was given."""
+    known, before = record.get("course file"), record.get("course")
+    if path:
+        course, file = read_course(path, table), Input.at(record, path).renewed(record)
+    elif known and (file := Input(*known).renewed(record)).digest != Input(*known).digest:
+        course = read_course(path := file.path(record), table)
+    else:
+        return
+    old, new = course_of(record).typed, course.typed
+    changes = [
+        f"{name} was {old[name]}, and is now {new[name]}" for name in new if old[name] != new[name]
+    ]
+    if before and changes:
+        record.news.append(f"The course has changed, in {path}: {some(changes)}.")
+    record.set("course", course.to_data())
+    record.set("course file", file)
+    record.set("course doubt", None)
+
+
+def table_of(record: Record) -> Assignment:
+    """Return the problems and points that the class was marked by, whatever this kit has."""
+    table = record.get("table")
+    if not table:
+        raise StaffError(
+            f"{record.directory} holds no graded class. Give the --out folder of `hogstaff grade`."
+        )
+    with record.reading():
+        project = load_assignment(table["game"]).project
+        project = replace(project, style_points=table["style"], oral_points=table["oral"])
+        problems = [
+            Problem(number, f"{name}()", [(points, lambda _: None)], calls=calls)
+            for number, name, points, calls in table["problems"]
+        ]
+        return Assignment(project, problems)
+
+
+def table_data(table: Assignment) -> dict[str, Any]:
+    problems = [[p.number, p.name, p.points, list(p.calls)] for p in table.problems]
+    parts = {"style": table.style_points, "oral": table.oral_points}
+    return {"game": table.game, "problems": problems, **parts}
+
+
+def tell_checks(record: Record, table: Assignment, checks: str) -> None:
+    """From now on the class is marked by TABLE, and by the code whose digest is CHECKS."""
+    if record.get("table"):
+        marked = course_of(record).applied_to(table_of(record))
+        if marked.game != table.game:
+            theirs = f"{record.directory} holds the marks for {marked.game.capitalize()}"
+            raise StaffError(f"{theirs}. Give --out another folder.")
+        if lacking := [problem.name for problem in marked.marked if not table.find(problem.name)]:
+            raise StaffError(
+                f"{record.directory} is marked on {some(lacking)} too, which this copy of the kit "
+                "doesn't have. Use the copy that marked it, or give --out another folder."
+            )
+    record.set("table", table_data(table))
+    record.set("checks", checks)
+
+
+def fingerprint(record: Record, assignment: Assignment) -> str:
+    """Return text that changes with whatever a file's result does: not with a due date."""
+    rules = assignment.rules and [assignment.rules.choice, assignment.rules.thresholds]
+    points = [*(problem.points for problem in assignment.problems), assignment.style_points]
+    facts = [
+        record.get("checks"),
+        record.get("seed"),
+        rules,
+        [*map(float, points)],
+        assignment.python,
+    ]
+    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
+
+
+def input_paths(record: Record) -> list[Path]:
+    """Return where the course file, the rosters and the last download are."""
+    files = [record.get("course file"), record.get("source")]
+    files += [file for file, _ in record.get("rosters", [])]
+    return [Input(*file).path(record) for file in files if file]

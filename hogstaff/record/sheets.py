@@ -1,0 +1,365 @@
+"""Reading the score sheets into the record.
+
+Each cell is compared with what its sheet last held, and only a change is an edit. When we put
+typed values into scores.csv, it becomes a new edition, and says so in a heading. A TA who saves
+an earlier edition over it then undoes nothing: their cells are compared with that edition's.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from pathlib import Path
+from typing import NamedTuple
+
+from hogstaff import StaffError
+from hogstaff.course.rubric import exact
+from hogstaff.formats.fields import NOTE, ORAL, STYLE, TA, looks_like_date, number
+from hogstaff.formats.people import Identity, Match, id_key
+from hogstaff.formats.scores import ScoreTable, read_score_tables
+from hogstaff.formats.sheets import Row, cell_text, heading_key, read_bytes
+from hogstaff.notices import BAD_MARK, CONFLICT, NO_WORK, REVIEW, UNMATCHED, Notice, some
+from hogstaff.outputs import same_file
+from hogstaff.record.classes import MarkedClass, Person
+from hogstaff.record.database import Record, user
+from hogstaff.record.marks import CellKey, Edit, Marks, file_now
+from hogstaff.record.settings import Input
+
+SCORES = "scores.csv"
+WORKBOOK = "scores.xlsx"  # What "Save as" makes of it.
+_SUMMARIES = ("total", "totals", "sum", "average", "mean", "median")  # Rows under the students.
+_SETTLING = 0.02  # Seconds that a file must have been left alone.
+
+
+class SheetCell(NamedTuple):
+    text: str
+    place: str
+    ta: str
+
+
+def proposed_mark(person: Person) -> Decimal | None:
+    """Return the composition or style mark that the grader proposes, if it got that far."""
+    result = person.pairs[0].outcome.result if person.pairs else None
+    if result and result.style:
+        return exact(result.style.points)
+    return Decimal(0) if result and result.refusal else None
+
+
+def named_sheets(record: Record) -> list[Input]:
+    return [Input(*file) for file in record.get("sheets", [])]
+
+
+def sheet_paths(record: Record) -> dict[str, Path]:
+    """Return the sheets that are there now, by the names under which the record knows them."""
+    named = {
+        file.relative: file.path(record) for file in named_sheets(record) if file.is_there(record)
+    }
+    own = {name: record.directory / name for name in (SCORES, WORKBOOK)}
+    return {**named, **{name: path for name, path in own.items() if path.exists()}}
+
+
+def tell_sheets(marked: MarkedClass, paths: Sequence[Path]) -> None:
+    """Add the sheets at PATHS to those that every command reads."""
+    record = marked.record
+    for path in paths:
+        read_score_tables(path, settled_bytes(path), marked.rubric, inputs_needed=True)
+    for path in paths:
+        if not any(same_file(path, known) for known in sheet_paths(record).values()):
+            new = Input.at(record, path)
+            record.set(
+                "sheets", [*(f for f in named_sheets(record) if f.relative != new.relative), new]
+            )
+
+
+def settled_bytes(path: Path) -> bytes:
+    """Read a file that someone may be saving at this very moment."""
+    data = read_bytes(path)
+    for _ in range(10):
+        if not 0 <= time.time() - path.stat().st_mtime < _SETTLING:
+            break
+        time.sleep(_SETTLING)
+        if data == (data := read_bytes(path)):
+            break
+    return data
+
+
+class OurCells:
+    """The names, keys and proposed marks that we have ever put in scores.csv."""
+
+    def __init__(self, record: Record) -> None:
+        self._texts: dict[tuple[str, str], set[str]] = {}
+        for student, field, text in record.sql("SELECT * FROM our_cell"):
+            self._texts.setdefault((student, field), set()).add(text)
+
+    def has(self, who: Identity, field: str, text: str) -> bool:
+        """Whether TEXT is empty, or can be what a spreadsheet made of something we wrote."""
+        ours = self._texts.get((id_key(who.shown_id), field), set())
+        if not text or text in ours:
+            return True
+        if field == "proposed":
+            # Where commas are decimal, 2.5 becomes the second of May.
+            return looks_like_date(text) or number(text) in [number(mark) for mark in ours if mark]
+        return any(
+            id_key(text) == id_key(our) or text == our.encode("cp1252", "replace").decode("cp1252")
+            for our in ours
+        )
+
+
+def held(record: Record, sheet: str, edition: int) -> dict[CellKey, str]:
+    query = "SELECT person, field, text FROM sheet_cell WHERE sheet = ? AND edition = ?"
+    return {(person, field): text for person, field, text in record.sql(query, sheet, edition)}
+
+
+def hold(record: Record, sheet: str, edition: int, cells: dict[CellKey, str]) -> None:
+    cells = {key: text for key, text in cells.items() if text}
+    if cells != held(record, sheet, edition):
+        record.sql("DELETE FROM sheet_cell WHERE sheet = ? AND edition = ?", sheet, edition)
+        record.insert("sheet_cell", ((sheet, edition, *key, text) for key, text in cells.items()))
+
+
+class SheetReading:
+    """What one file says of the class. NAME is the sheet that it is, or is a save of."""
+
+    def __init__(self, marks: Marks, ours: OurCells, name: str, path: Path) -> None:
+        self.marks, self.ours, self.name, self.path = marks, ours, name, path
+        self.people = [*marks.marked.people, *marks.marked.removed]
+        self.data = settled_bytes(path)
+        self.tables = read_score_tables(path, self.data, marks.marked.rubric, inputs_needed=False)
+        self.edition = self.tables[0].edition if self.tables and name == SCORES else 0
+        self.cells: dict[CellKey, SheetCell] = {}
+        self.rows: dict[int, str] = {}  # Where each person first stands.
+        self.notices: list[tuple[Notice, int | None, str | None]] = []  # With whose mark it holds.
+        register = marks.marked.register(self.people)
+        self.matches = [list(table.matched(register)) for table in self.tables]
+        self._unclear: set[CellKey] = set()
+        for table, matches in zip(self.tables, self.matches):
+            self._check_columns(table)
+            self._read_rows(table, matches)
+        self.cells = {key: cell for key, cell in self.cells.items() if key not in self._unclear}
+
+    def _note(
+        self, kind: str, where: str, text: str, person: int | None = None, *fields: str
+    ) -> None:
+        self.notices += [(Notice(kind, where, text), person, field) for field in fields or [None]]
+
+    def _check_columns(self, sheet: ScoreTable) -> None:
+        fields, where = self.marks.fields, sheet.table.where()
+        if unread := ", ".join(sheet.unread_columns()):
+            marks = ", ".join(field.heading for field in fields.values() if field.read)
+            self._note(
+                REVIEW,
+                where,
+                f"Nothing was read from {unread}. The columns that count are {marks}.",
+            )
+        if sheet.fields.keys() >= {TA, "proposed"} and STYLE not in sheet.fields:
+            self._note(
+                REVIEW,
+                where,
+                f'There is no "{fields[STYLE].label}" column, so no override was read.',
+            )
+
+    def _read_rows(self, sheet: ScoreTable, matches: list[tuple[Row, Identity, Match]]) -> None:
+        seen: dict[int, int] = {}
+        for row, who, match in matches:
+            where = sheet.table.where(row)
+            if match.found is None:
+                self._unmatched(sheet, row, f"{who} {match.doubt}" if who else "", match)
+                continue
+            person = self.people[match.found]
+            self.rows.setdefault(person.number, where)
+            if match.doubt:
+                self._note(REVIEW, where, f"{who} {match.doubt}.", person.number)
+            if seen.setdefault(person.number, row.number) != row.number:
+                self._note(CONFLICT, where, f"{who} is a duplicate of row {seen[person.number]}.")
+            if sheet.is_shifted(row):
+                text = f"The row of {person.who} has more cells than headings. {sheet.SHIFTED}"
+                self._note(BAD_MARK, where, text, person.number, *sheet.marks)
+                self._unclear |= {(person.number, field) for field in sheet.typed}
+            else:
+                self._take(sheet, row, person)
+
+    def _unmatched(self, sheet: ScoreTable, row: Row, why: str, match: Match) -> None:
+        where = sheet.table.where(row)
+        if any(heading_key(cell) in _SUMMARIES for cell in row.cells[:2]) and not match.suspects:
+            return
+        if sheet.has_input(row):
+            text = f"{why or 'This row has no id or name'}, so its marks were not used."
+            if match.stranger and why:
+                text += " Check the id, or give a --roster that has them."
+            self._note(UNMATCHED, where, text)
+            # A change that may be theirs must not leave the unchanged mark standing.
+            changes = [name for name in sheet.marks if sheet.cell(row, name)]
+            for person in (self.people[suspect].number for suspect in match.suspects):
+                fields = [
+                    name
+                    for name in changes
+                    if self._would_change(person, name, sheet.cell(row, name))
+                ]
+                self.notices += [(Notice(UNMATCHED, where, text), person, name) for name in fields]
+        elif why:
+            self._note(NO_WORK if match.stranger else UNMATCHED, where, f"{why}.")
+
+    def _would_change(self, person: int, field: str, text: str) -> bool:
+        """An oral mark that is missing holds the total up by itself."""
+        value, shown = self.marks.fields[field].value, self.marks.text(person, field)
+        return (field != ORAL or bool(shown)) and value(text) != value(shown or "")
+
+    def _take(self, sheet: ScoreTable, row: Row, person: Person) -> None:
+        where, fields = sheet.table.where(row), self.marks.fields
+        texts = {name: sheet.text(row, name) for name in sheet.typed}
+        # Where a mark is not one, cells may have moved, and the note may be a private comment.
+        if not all(fields[name].can_read(texts[name]) for name in sheet.marks):
+            self._unclear.add((person.number, NOTE))
+        if self.name not in (SCORES, WORKBOOK):
+            texts.pop(TA, None)  # A TA's own copy may be from before a pair was moved.
+        for name, text in texts.items():
+            key, cell = (person.number, name), SheetCell(text, where, sheet.cell(row, TA))
+            other = self.cells.setdefault(key, cell)
+            if not other.text:
+                self.cells[key] = cell if text else other
+            elif text and not fields[name].read and text != other.text:
+                self.cells[key] = (
+                    other if name == TA else other._replace(text=f"{other.text}\n\n{text}")
+                )
+            elif text and fields[name].value(text) != fields[name].value(other.text):
+                said = (
+                    f"The {fields[name].label} of {person.who} is {text}, but {other.text} in "
+                    f"{other.place}."
+                )
+                self._note(CONFLICT, where, said, *key)
+                self._unclear.add(key)
+        self._check_proposal(person, sheet.cell(row, "proposed"), texts.get(STYLE, ""), where)
+
+    def _check_proposal(self, person: Person, cell: str, override: str, where: str) -> None:
+        """Catch an override that was typed over the proposed mark, one column too early."""
+        if override or self.ours.has(person.who, "proposed", cell):
+            return
+        if (proposed := proposed_mark(person)) not in (None, number(cell)):
+            text = (
+                f'The proposed mark of {person.who} is {cell_text(proposed)}, not "{cell[:40]}". '
+                f"Type the mark that should count in the {self.marks.fields[STYLE].label} column."
+            )
+            self._note(BAD_MARK, where, text, person.number, STYLE)
+
+    def edits(self, is_new: bool) -> Iterator[Edit]:
+        """Yield each cell that has changed. A sheet that IS_NEW to us may be older than a file."""
+        marked, before = self.marks.marked, held(self.marks.record, self.name, self.edition)
+        people = {person.number: person for person in self.people}
+        earlier = _earlier_files(marked) if is_new else {}
+        for (number_, name), (text, place, ta) in self.cells.items():
+            value, was = self.marks.fields[name].value, before.get((number_, name), "")
+            if value(text) != value(was):
+                file = earlier.get(number_, file_now(people[number_]))
+                by = f"{user()}, in the row of the TA {ta}" if ta else ""
+                yield Edit(number_, name, was, text, file, self.name, place, by)
+
+    def check_lost_rows(self, marks: Marks) -> None:
+        """A mark outlasts its row, unless the row only seems to have had its id put right."""
+        own = [
+            (key, m) for key, found in marks.standing.items() for m in found if m.sheet == self.name
+        ]
+        newest = {
+            (m.place, field, m.text): m.number
+            for (_, field), m in sorted(own, key=lambda one: one[1])
+        }
+        names = {person.number: person.who for person in marks.marked.people}
+        lost: dict[str, None] = {}
+        for (person, field), mark in own:
+            is_read = (person, field) in self.cells or (person, field) in self._unclear
+            if is_read or person not in names or not (mark.text and marks.fields[field].read):
+                continue
+            if newest[mark.place, field, mark.text] > mark.number:
+                text = (
+                    f"This {marks.fields[field].label} of {mark.text} was typed for "
+                    f"{names[person]}, "
+                    "who has no row now. Give them one again: with the mark if it is theirs, or "
+                    "else with that cell empty."
+                )
+                self._note(CONFLICT, mark.place, text, person, field)
+            else:
+                lost[str(names[person])] = None
+        if lost and self.name != SCORES:
+            text = (
+                f"It no longer has the marks that were typed for {some(lost)}. They still count: "
+                "to drop one, give them a row again, with that cell empty."
+            )
+            self._note(REVIEW, str(self.path), text)
+
+
+def _earlier_files(marked: MarkedClass) -> dict[int, str]:
+    """Return, by person, the text_digest of a file that they had before the present one."""
+    found = {
+        p.number: pair.counted.text_digest
+        for pair in marked.pairs
+        if pair.regrade
+        for p in pair.people
+    }
+    for one in marked.handins.values():
+        pair = marked.pair_with(one.number)
+        if pair and one.replaced_by and one.text_digest != pair.file.text_digest:
+            found.update({person.number: one.text_digest for person in pair.people})
+    return found
+
+
+def read_sheets(marked: MarkedClass, overtaken: Sequence[Path] = ()) -> SheetReading | None:
+    """Take in every edit, and return scores.csv as it was read. OVERTAKEN are saves of it."""
+    record = marked.record
+    with record.transaction():
+        marks, ours, paths = Marks(marked), OurCells(record), sheet_paths(record)
+        for path in overtaken:
+            marks.apply(list(SheetReading(marks, ours, SCORES, path).edits(is_new=False)))
+            marks = Marks(marked)
+        sheets = [SheetReading(marks, ours, name, path) for name, path in paths.items()]
+        known = record.get("sheets read", [])
+        edits = [edit for sheet in sheets for edit in sheet.edits(sheet.name not in known)]
+        cleared = marks.apply(
+            edits, {file.relative for file in named_sheets(record)} - paths.keys()
+        )
+        record.set("sheets read", sorted({*known, *paths}))
+        record.sql("DELETE FROM notice WHERE origin = 'sheets'")
+        marks = Marks(marked)
+        for sheet in sheets:
+            _remember(sheet, marks)
+        _note_rows(marked, {n: row for sheet in reversed(sheets) for n, row in sheet.rows.items()})
+    names = {person.number: person.who for person in (*marked.people, *marked.removed)}
+    if said := [
+        f"the {label} of {names[e.person]}, which was {e.was}"
+        for e in cleared
+        if (label := marks.fields[e.field].label)
+    ]:
+        record.news.append(f"Emptied in a score sheet: {some(said)}.")
+    return next((sheet for sheet in sheets if sheet.name == SCORES), None)
+
+
+def _remember(sheet: SheetReading, marks: Marks) -> None:
+    record, texts = marks.record, {key: cell.text for key, cell in sheet.cells.items()}
+    hold(record, sheet.name, sheet.edition, {**held(record, sheet.name, sheet.edition), **texts})
+    sheet.check_lost_rows(marks)
+    record.insert("notice", (("sheets", *notice, *holds) for notice, *holds in sheet.notices))
+    for key, cell in sheet.cells.items():  # Rows get sorted, and folders moved.
+        for mark in marks.standing.get(key, ()):
+            if mark.sheet == sheet.name and mark.place != cell.place:
+                record.sql("UPDATE mark SET place = ? WHERE id = ?", cell.place, mark.number)
+
+
+def _note_rows(marked: MarkedClass, rows: dict[int, str]) -> None:
+    for person in marked.people:
+        if person.sheet_row != (row := rows.get(person.number, "")):
+            person.sheet_row = row
+            marked.record.sql("UPDATE person SET sheet_row = ? WHERE id = ?", row, person.number)
+
+
+def unread_sheets(marked: MarkedClass) -> Iterator[Notice]:
+    """Find sheets in the folder that have marks, but that nobody has named."""
+    read = sheet_paths(marked.record).values()
+    for path in sorted(marked.record.directory.glob("[sS]cores*.[cx][sl][vs]*")):
+        if any(same_file(path, sheet) for sheet in read):
+            continue
+        try:
+            sheets = read_score_tables(path, read_bytes(path), marked.rubric, inputs_needed=True)
+        except (StaffError, OSError):
+            continue
+        if any(sheet.has_input(row) for sheet in sheets for row in sheet.rows):
+            text = "This sheet has marks too, but was not read. Add it to --scores if they count."
+            yield Notice(REVIEW, str(path), text)

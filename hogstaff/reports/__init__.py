@@ -1,0 +1,145 @@
+"""What people read. Each file is a view of the record, and all that exist are renewed together."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from hogkit.grading import report
+from hogkit.style import not_judged
+from hogkit.terminal import wrap
+from hogstaff import StaffError, pages, pool
+from hogstaff.formats.fields import sheet_fields
+from hogstaff.formats.sheets import csv_bytes
+from hogstaff.notices import BAD_MARK, REVIEW, Notice, in_order
+from hogstaff.outputs import Outputs, digest
+from hogstaff.record import SCORES, MarkedClass, Record, Total, add_up, sheet_paths, sync_sheets
+from hogstaff.reports.feedback import FEEDBACK, feedback_page, page_facts, page_name
+from hogstaff.reports.final import FINAL, MAIL_MERGE, FeedbackZip, write_final
+from hogstaff.reports.overview import CLASS_PAGE, Overview
+from hogstaff.reports.tables import GRADES, TOTALS, edits_to_grades, grades_csv, totals_csv
+from hogstaff.reports.upload import Upload, UploadOrder, upload_orders
+
+# fmt: off
+__all__ = [
+    "CLASS_PAGE", "FEEDBACK", "FINAL", "GRADES", "GUIDE", "MAIL_MERGE", "TOTALS", "TO_CHECK",
+    "Reports", "Upload", "UploadOrder", "page_name", "publish", "upload_orders",
+]
+# fmt: on
+
+TO_CHECK = "to-check.csv"
+GUIDE = "scores-guide.txt"
+
+
+@dataclass
+class Reports:
+    marked: MarkedClass
+    overview: Overview
+    wrote_sheet: bool
+    totals: list[Total] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+    uploads: list[Upload] = field(default_factory=list)
+    final: FeedbackZip | None = None
+
+
+def publish(record: Record, also: Collection[str] = ()) -> Reports:
+    """Read the score sheets, and leave no report stale.
+
+    ALSO can ask for "totals" and "final", which are kept up from then on; for a whole "sheet";
+    and for "grades" to be restored if it has been edited.
+    """
+    with record.outputs() as outputs:
+        marked = MarkedClass(record)
+        reports = Reports(marked, Overview(marked), sync_sheets(marked, whole="sheet" in also))
+        wanted = {*record.get("reports", []), *{"totals", "final"}.intersection(also)}
+        record.set("reports", sorted(wanted))
+        if wanted:
+            reports.totals, reports.notices = add_up(marked)
+        _write_grades(reports, outputs, restore="grades" in also)
+        if "totals" in wanted:
+            _write_totals(reports, outputs)
+        if "final" in wanted:
+            reports.final = write_final(marked, reports.totals, outputs, _design())
+        if (record.directory / SCORES).exists():
+            outputs.write(GUIDE, _guide(marked))
+    return reports
+
+
+def _write_grades(reports: Reports, outputs: Outputs, restore: bool) -> None:
+    marked, content = reports.marked, grades_csv(reports.marked)
+    path = outputs.directory / GRADES
+    # An edited one stays, with its edits listed, until it would be stale.
+    if outputs.is_edited(GRADES) and outputs.is_ours(GRADES, content) and not restore:
+        if path not in sheet_paths(marked.record).values():
+            reports.notices += edits_to_grades(path, marked)
+    else:
+        outputs.write(GRADES, content)
+    outputs.write(CLASS_PAGE, reports.overview.page())
+    with pool.progress_bar("Writing pages", len(marked.pairs)) as advance:
+        for pair in marked.pairs:
+            outputs.renew(
+                page_name(pair), (_design(), page_facts(pair)), partial(feedback_page, pair)
+            )
+            advance(1)
+    outputs.remove_stale(f"{FEEDBACK}/*.html")
+
+
+def _write_totals(reports: Reports, outputs: Outputs) -> None:
+    marked, record = reports.marked, reports.marked.record
+    content = totals_csv(marked.rubric, reports.totals)
+    for name in [TOTALS, *record.get("totals copies", [])]:
+        if (record.directory / name).parent.is_dir():
+            outputs.write(name, content)
+    orders = upload_orders(record)
+    for position, order in enumerate(orders):
+        try:
+            upload = Upload(marked, order)
+        except StaffError as error:
+            text = f"There is no upload from it now. {error}"
+            reports.notices.append(Notice(BAD_MARK, str(order.export.path(record)), text))
+            outputs.remove(order.out)
+            continue
+        if upload.order.export != order.export:
+            record.news.append(
+                f"{order.export.path(record)} has changed, and the upload follows it."
+            )
+        if (record.directory / upload.name).parent.is_dir():
+            outputs.write(upload.name, upload.fill(reports.totals))
+        orders[position] = upload.order
+        reports.uploads.append(upload)
+        reports.notices += upload.notices
+    record.set("uploads", orders)
+    if orders:
+        outputs.remove_stale("upload.*")
+    for path in record.directory.glob("upload.[cx][sl][vs]*") if not orders else ():
+        text = (
+            "It is not kept up to date, since its export is not known. Give --export and --column."
+        )
+        reports.notices.append(Notice(REVIEW, str(path), text))
+    outputs.write(TO_CHECK, csv_bytes([("kind", "where", "what"), *in_order(reports.notices)]))
+
+
+def _guide(marked: MarkedClass) -> str:
+    """Return what a TA needs to know, since a CSV file has no room for it."""
+    lines = wrap(
+        f"What to type in {SCORES}. An override, days_late or an extension counts for both "
+        "partners, unless the other's own cell differs. Everything else counts for its own row."
+    )
+    lines.append("")
+    for column in sheet_fields(marked.rubric).values():
+        lines += wrap(column.guide, column.heading.ljust(22)) if column.guide else []
+    style = not_judged(marked.game) if marked.rubric.style_points else ""
+    for remark in filter(None, (style, marked.course.late_policy)):
+        lines += ["", *wrap(remark)]
+    return "\n".join(lines) + "\n"
+
+
+@functools.cache
+def _design() -> str:
+    """Return a digest of all that lays a page out, so that an upgrade renews the pages."""
+    folders = (Path(__file__).parent, Path(pages.__file__).parent)
+    files = [*(file for folder in folders for file in folder.rglob("*.*")), Path(report.__file__)]
+    return digest(b"".join(file.read_bytes() for file in sorted(files) if file.suffix != ".pyc"))

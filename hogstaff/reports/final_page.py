@@ -1,0 +1,110 @@
+"""A summary with the grader's findings and the code: as a page, and as comments in the file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from hogkit.grading import report
+from hogkit.grading.results import BLOCKED, Result
+from hogkit.terminal import harmless, wrap
+from hogstaff.pages import render
+from hogstaff.record import MarkedClass, Pair
+from hogstaff.reports.feedback import marked_code, page_facts, remarks, verdicts
+from hogstaff.reports.summary import LATENESS, MarkSummary
+
+_SHARED = (
+    "This goes to the whole group, so it leaves out what belongs to one student, such as an oral "
+    "mark. Your own total is in the course's gradebook."
+)
+_NO_TOTAL = "There is no total yet, which is not a 0. Ask the course staff what is missing."
+
+
+class MarkedWork:
+    """One submission's code and findings, laid out once for all of its students."""
+
+    def __init__(self, marked: MarkedClass, pair: Pair | None) -> None:
+        self.pair, self._course = pair, marked.course
+        self._title = f"{marked.game.capitalize()} final marks"
+        self._result = pair.outcome.result if pair else None
+        self._reason = pair.reason if pair else ""
+        self.facts = (pair and page_facts(pair), self._course.name, self._course.late_policy)
+
+    @cached_property
+    def _source(self) -> str:
+        return self.pair.source if self.pair else ""
+
+    @cached_property
+    def _html(self) -> dict[str, str]:
+        found = verdicts(self._result, self._source) if self._result else ""
+        return {"verdicts": found, "code": marked_code(self._result, self._source)}
+
+    def page(self, summary: MarkSummary) -> str:
+        return render(
+            "hogstaff.reports/final.html",
+            title=self._title,
+            course=self._course.name,
+            summary=summary,
+            remarks=self._remarks(summary),
+            **self._html,
+        )
+
+    def annotated(self, summary: MarkSummary) -> str:
+        """Return the file, which still runs as it did, with the feedback in comments."""
+        lines = [f"{self._title}: {summary.name}", ""]
+        for label, points, why in summary.lines:
+            lines += wrap(why, f"{label:<13}{points:>13}  ")
+        lines += [f"{'Total':<13}{summary.total:>13}"] if summary.total else []
+        for text in self._remarks(summary):
+            lines += ["", *wrap(text)]
+        if summary.note:
+            lines += ["", "A note from the course staff:"]
+            lines += [line for part in summary.note.split("\n") for line in wrap(part, "  ")]
+        lines += _findings(self._result) if self._result else []
+        lines += ["", "Line numbers are those of the file without this feedback.", ""]
+        return "\n".join([*_comments(lines), *self._remarked_code()])
+
+    def _remarks(self, summary: MarkSummary) -> list[str]:
+        about_total = _SHARED if summary.is_shared else "" if summary.total else _NO_TOTAL
+        late = any(line.label == LATENESS for line in summary.lines)
+        return list(
+            filter(None, [about_total, self._reason, self._course.late_policy if late else ""])
+        )
+
+    def _remarked_code(self) -> Iterator[str]:
+        notes, before = remarks(self._result) if self._result else {}, ""
+        for number, line in enumerate(self._source.split("\n"), 1):
+            # Nothing may stand after a backslash.
+            for note in () if before.endswith("\\") else notes.get(number, ()):
+                # If this line is inside a string, neither a quote nor a backslash may end it.
+                text = harmless(note).replace("\\", "/").replace('""', '" "').replace("''", "' '")
+                yield from _comments(wrap(text, f"FEEDBACK, line {number}: "))
+            yield (before := line)
+
+
+def _comments(lines: list[str]) -> list[str]:
+    return [f"# {line}".rstrip() for line in harmless("\n".join(lines)).split("\n")]
+
+
+def _findings(result: Result) -> Iterator[str]:
+    """Yield the reason for each point that the grader did not give."""
+    for note in result.notes:
+        yield from ["", *wrap(note)]
+    if result.refusal:
+        yield from ["", "The file could not be run.", *report.failure_lines(result.refusal, "  ")]
+        return
+    for problem in (problem for problem in result.problems if problem.failure):
+        yield from ["", f"Problem {problem.number}, {problem.name}: {report.show_total(problem)}"]
+        if problem.status == BLOCKED:
+            yield from wrap(report.blocked_text(problem), "  ")
+            continue
+        shown: list[str] = []
+        for check in problem.checks:
+            if check.failure:
+                lines = report.failure_lines(check.failure, "    ")
+                lost = report.show_points(check.points - check.max_points)
+                yield from wrap(f"Check {check.number} ({lost}): {check.label}", "  ")
+                yield from ["    The same."] if lines == shown else lines
+                shown = lines
+    if result.style and (lines := report.style_lines(result.style)):
+        yield from ["", result.style.name, *lines]

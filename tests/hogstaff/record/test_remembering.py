@@ -1,0 +1,371 @@
+"""The record remembers all that it was told, notices an edit, and leaves no output stale."""
+
+import shutil
+import zipfile
+
+import pytest
+from gradebook_class import Course
+from helpers import HOST_FLAGS, ROOT, copy_kit, edited, rows_of, run, solution
+
+ROSTER = """\
+id,name,email,pair
+11,Ada King,ada@x.edu,1
+12,Bo Roy,bo@x.edu,1
+13,Cy Young,cy@x.edu,2
+14,Di Absent,di@x.edu,3
+"""
+EXPORT = "Student,ID,Section,Pig (7)\nPoints Possible,,,40\n,11,A,\n,12,A,\n,13,A,\n,14,A,\n"
+FILES = {"kingada_11_901_pig.py": "30 5", "youngcy_LATE_13_903_pig.py": "20 5"}
+TOTALS = {"11": "35", "12": "35", "13": "21"}
+
+
+@pytest.fixture
+def course(tmp_path):
+    course = Course(tmp_path / "term")
+    course.grade(FILES, "pig", roster=ROSTER, course="late_penalty: 10%")
+    course.gradebook("--column", "Pig", export=EXPORT)
+    course.type_in(["13"], days_late="1")
+    assert course.hogstaff("feedback") == 0
+    return course
+
+
+def marks(course):
+    """Return the totals, having seen that every file which has them agrees."""
+    totals = {id_: total for id_, total in course.totals().items() if total}
+    upload = {row["ID"]: row["Pig (7)"] for row in rows_of(course.out / "upload.csv")[1:]}
+    assert {id_: mark for id_, mark in upload.items() if mark} == totals
+    merge = [row for row in rows_of(course.out / "final/mail-merge.csv") if row["total"]]
+    assert {row["id"]: row["total"] for row in merge} == totals
+    assert all(f"{row['total']} / " in course.page(row["page"]) for row in merge)
+    return totals
+
+
+def edit(course, name, *changes):
+    course.file(name, edited((course.root / name).read_text("utf-8-sig"), *changes))
+
+
+def late_file(course, name, text):
+    return course.run("grade", "pig", course.file(name, text), "--out", course.out)
+
+
+# Score sheets.
+
+
+def test_named_sheets_count_from_then_on_even_when_they_have_gone(course):
+    a, b = (
+        course.file("a.csv", "id,adjustment\n11,1\n"),
+        course.file("b.csv", "id,adjustment\n13,2"),
+    )
+    for flags in (["--scores", a], ["--scores", b], []):
+        course.gradebook(*flags)
+    assert marks(course) == {**TOTALS, "11": "36", "13": "23"}
+    assert course.column("adjustment", "scores.csv")["13"] == "2"
+    edit(course, "a.csv", ("11,1", "11,3"))
+    b.unlink()
+    for said in (True, False):
+        assert course.gradebook() == 0 and ("b.csv is gone" in course.said) == said
+        assert marks(course) == {**TOTALS, "11": "38", "13": "23"}
+
+
+@pytest.mark.parametrize("command", [["gradebook"], ["feedback"], ["similar"], ["oral"]])
+def test_a_correction_reaches_every_output_whichever_command_comes_next(course, command):
+    course.type_in(["11"], adjustment="-2")
+    course.hogstaff(*command)
+    assert marks(course) == {**TOTALS, "11": "33"}
+    with zipfile.ZipFile(course.out / "final/canvas-feedback.zip") as archive:
+        assert b"Total" not in archive.read("kingada_11_901_pig.py")
+
+
+def test_every_output_can_be_deleted_and_made_again(course):
+    course.type_in(["11"], comment="Slow, but right", note_to_student="Well\ndone")
+    course.gradebook()
+    made = [path for path in course.out.rglob("*.*") if path.parent.name != "record"]
+    before = {path: path.read_bytes() for path in made if path.name != "secret-seed.txt"}
+    for path in before:
+        path.unlink()
+    course.gradebook()
+    assert {path: path.read_bytes() for path in before} == before
+
+
+def test_two_changes_to_one_mark_conflict_until_they_agree(course):
+    course.gradebook(scores="id,adjustment\n11,1\n")
+    edit(course, "scores.csv", ("11,1", "11,2"))
+    course.type_in(["11"], adjustment="3")
+    for _ in range(2):
+        assert course.gradebook() == 1 and "11" not in marks(course)
+        assert "is 3, but 2 in" in course.said
+    course.type_in(["11"], adjustment="2.0")
+    assert course.gradebook() == 0 and marks(course)["11"] == "37"
+
+
+def test_emptying_a_cell_clears_the_mark_unless_another_has_changed_it(course):
+    course.gradebook(scores="id,adjustment\n11,1\n13,1\n")
+    edit(course, "scores.csv", ("13,1", "13,2"))
+    course.type_in(["11", "13"], adjustment="")
+    assert course.gradebook() == 1 and marks(course) == {"11": "35", "12": "35"}
+    assert "Emptied in a score sheet: the adjustment of Ada King" in course.said
+    edit(course, "scores.csv", ("13,2", "13,"))
+    assert course.gradebook() == 0 and marks(course) == TOTALS
+
+
+def test_marks_can_move_from_one_sheet_to_another(course):
+    course.type_in(["13"], days_late="")
+    assert course.gradebook(scores="id,days_late\n13,1\n") == 0 and marks(course) == TOTALS
+
+
+def test_a_sheet_that_was_open_all_along_undoes_nothing_when_it_is_saved(course):
+    opened = course.scores.read_bytes()
+    course.gradebook(scores="id,adjustment\n11,1\n")
+    edit(course, "scores.csv", ("11,1", "11,2"))
+    course.gradebook()
+    course.scores.write_bytes(opened)
+    course.type_in(["12"], adjustment="-1")
+    assert course.gradebook() == 0 and marks(course) == {**TOTALS, "11": "37", "12": "34"}
+    assert course.column("adjustment", "scores.csv")["11"] == "2"
+
+
+def test_a_mark_outlasts_its_row_unless_the_rows_id_was_put_right(course):
+    course.gradebook(scores="id,adjustment\n11,1\n12,2\n")
+    assert course.gradebook(scores="id,adjustment\n13,1\n") == 1
+    assert marks(course) == {"12": "37", "13": "22"}
+    assert "typed for Bo Roy (12). They still count" in course.said
+    assert course.gradebook(scores="id,adjustment\n13,1\n11,\n") == 0
+    assert marks(course) == {"11": "35", "12": "37", "13": "22"}
+
+
+def test_each_typed_mark_is_kept_with_who_when_and_for_which_file(course):
+    for mark in ("1", "2"):
+        course.type_in(["11"], adjustment=mark, ta="Tess")
+        course.gradebook()
+    with course.marked() as marked:
+        query = "SELECT text, for_file, typed_by, typed_at FROM mark WHERE field = 'adjustment'"
+        history, file = marked.record.sql(query), marked.pairs[0].file.text_digest
+    assert [row[:2] for row in history] == [("1", file), ("2", file)]
+    assert all("Tess" in by and at.startswith("20") for *_, by, at in history)
+
+
+@pytest.mark.parametrize(
+    ("cells", "total"),
+    [
+        ({"correctness_override": "10"}, "11"),
+        ({"style_override": "1"}, "27"),
+        ({"extension_days": "1"}, "35"),
+    ],
+)
+def test_what_concerns_the_code_counts_for_the_pair(course, cells, total):
+    course.type_in(["11"], days_late="1")
+    course.type_in(["12"], **cells)
+    assert course.gradebook() == 0 and marks(course) == {**TOTALS, "11": total, "12": total}
+
+
+def test_someone_who_has_not_handed_in_can_have_an_extension(course):
+    course.type_in(["14"], extension_days="2")
+    assert course.gradebook() == 0 and marks(course) == TOTALS
+    late_file(course, "absentdi_LATE_14_904_pig.py", "10 5")
+    course.type_in(["14"], days_late="3")
+    assert course.gradebook() == 0 and marks(course)["14"] == "11"
+
+
+def test_someone_who_handed_in_nothing_can_have_0_until_their_work_comes(course):
+    course.type_in(["14"], correctness_override="0")
+    assert course.gradebook() == 0 and marks(course) == {**TOTALS, "14": "0"}
+    assert "Nothing was handed in" in course.page("final/di-absent-14.html")
+    late_file(course, "14.py", "10 5")
+    assert course.gradebook() == 1 and marks(course) == TOTALS
+    course.type_in(["14"], correctness_override="")
+    assert course.gradebook() == 0 and marks(course)["14"] == "15"
+
+
+def test_a_0_for_no_work_needs_no_oral_mark(tmp_path):
+    course = Course(tmp_path)
+    course.grade({"kingada_11_901_hog.py": "17 3"}, roster=ROSTER)
+    course.gradebook(scores="id,correctness_override\n13,0\n14,5\n")
+    assert course.totals() == {"11": "", "12": "", "13": "0", "14": ""}
+
+
+# The course, the export and the folder.
+
+
+def test_an_edited_course_is_followed_and_the_change_is_named(course):
+    edit(course, "course.yaml", ("10%", "20%"))
+    course.gradebook()
+    assert marks(course)["13"] == "17" and "late_penalty was 10%, and is now 20%" in course.said
+    course.file("course.yaml", "points: {style: 16}")
+    course.gradebook()
+    assert "Marked 2 files again" in course.said and "Totals out of 50" in course.said
+    (course.root / "course.yaml").unlink()
+    assert course.gradebook() == 0 and "Totals out of 50" in course.said
+
+
+def test_other_rules_leave_no_mark_until_grade_is_run(tmp_path):
+    course = Course(tmp_path)
+    course.grade({"ada.py": "17 3"}, course="points: {oral: 0}")
+    course.file(
+        "course.yaml", "points: {oral: 0}\nrules: {swap: gap 15}\nthresholds: 0.6 0.61 0.62"
+    )
+    assert course.gradebook() == 1 and course.totals() == {"ada": ""}
+    course.file("course.yaml", "points: {oral: 0}")
+    assert course.gradebook() == 0 and course.totals() == {"ada": "20"}
+
+
+def test_an_edited_export_is_followed_and_a_spoilt_one_leaves_no_upload(course):
+    edit(course, "export.csv", (",40", ",80"))
+    course.gradebook()
+    assert "export.csv has changed" in course.said and ",11,A,70" in course.upload()
+    edit(course, "export.csv", ("Pig (7)", "Quiz (8)"))
+    assert course.gradebook() == 1 and not (course.out / "upload.csv").exists()
+    assert course.gradebook("--column", "Quiz") == 0 and ",11,A,70" in course.upload()
+
+
+def test_files_that_were_asked_for_elsewhere_are_kept_up_too(course):
+    totals, upload = course.root / "mine/totals.csv", course.root / "mine/upload.csv"
+    course.gradebook("--out", totals)
+    course.gradebook("--out", upload, "--out-of", "80")
+    course.regrade("11", "31 5")
+    assert (rows_of(totals)[0]["total"], rows_of(upload)[1]["Pig (7)"]) == ("36", "72")
+    assert marks(course)["11"] == "36"
+
+
+def test_a_copy_of_the_whole_term_follows_its_own_files(course, tmp_path, monkeypatch):
+    copy = Course(shutil.copytree(course.root, tmp_path / "copy"))
+    edit(copy, "course.yaml", ("10%", "20%"))
+    monkeypatch.chdir(copy.out)
+    assert copy.run("gradebook", ".") == 0 and copy.totals()["13"] == "17"
+    assert course.gradebook() == 0 and marks(course) == TOTALS
+
+
+def test_a_marks_folder_that_is_moved_alone_still_finds_them(course, tmp_path):
+    course.out = course.out.rename(tmp_path / "elsewhere")
+    edit(course, "course.yaml", ("10%", "20%"))
+    assert course.gradebook() == 0 and marks(course)["13"] == "17"
+
+
+def test_every_install_gives_the_totals_of_the_one_that_marked(tmp_path):
+    kit = copy_kit(tmp_path / "kit")
+    shutil.copytree(ROOT / "hogstaff", kit / "hogstaff")
+    grader = (kit / "pig_grader.py").read_text(encoding="utf-8")
+    row = '\n    Problem(99, "extra()", [(4, lambda exam: None)]),\n]\n'
+    (kit / "pig_grader.py").write_text(edited(grader, ("\n]\n", row)), encoding="utf-8")
+    course = Course(tmp_path)
+    work = course.file(
+        "ada.py",
+        edited(
+            solution("pig"),
+            ("def main(", 'def extra():\n    """Do."""\n    return 1\n\n\ndef main('),
+        ),
+    )
+    settings = course.file("course.yaml", "points: {style: 0}")
+    line = ["grade", "pig", work, "--out", course.out, "--course", settings, *HOST_FLAGS]
+    assert run("-m", "hogstaff", *line, cwd=kit).returncode == 0
+    course.file("course.yaml", "points: {style: 0, extra: 4}")
+    assert course.gradebook() == course.hogstaff("feedback") == 0
+    assert (course.totals(), course.totals(column="out_of")) == ({"ada": "38"}, {"ada": "38"})
+    assert "38 / 38" in course.page("final/ada.html")
+    assert course.run(*line[:5]) == 2 and "is marked on extra too" in course.said
+    assert course.regrade("ada", "1 1") == 2 and "other problems" in course.said
+
+
+# Work that comes later.
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["13.py", "cy@x.edu.py", "Cy Young.py", "pig-13.py", "youngcy_13.py", "youngcy_13_950_pig.py"],
+)
+def test_one_late_file_joins_the_class_and_the_first_download_does_not_undo_it(course, name):
+    assert late_file(course, name, "25 5") == 0
+    for _ in range(2):
+        assert course.column() == {"11": "30", "12": "30", "13": "25", "14": ""}
+        assert marks(course) == {**TOTALS, "13": "26"}
+        course.grade(FILES, "pig")
+    with course.marked() as marked:
+        kept = [marked.record.read(one.digest) for one in marked.handins.values()]
+    assert set(kept) == {b"20 5", b"25 5", b"30 5"}
+
+
+def test_a_late_file_that_is_nobodys_is_listed_and_can_be_taken_out(course):
+    late_file(course, "pig.py", "25 5")
+    assert "Nobody in the class was found" in course.column("status")["pig"]
+    assert course.hogstaff("regrade", "pig-file", "--remove") == 0
+    assert marks(course) == TOTALS and "pig" not in course.column("id", "scores.csv")
+
+
+def test_a_download_that_is_plainly_older_replaces_nothing(course):
+    course.grade({"kingada_11_800_pig.py": "1 1"}, "pig")
+    assert marks(course) == TOTALS and "Not counted" in course.said
+
+
+def test_a_student_who_is_renamed_keeps_their_marks(course):
+    course.grade({"oldcy_LATE_13_950_pig.py": "20 5"}, "pig")
+    assert marks(course) == TOTALS and len(course.column()) == 4
+
+
+def test_removing_someone_is_deliberate_lasts_and_can_be_undone(course):
+    course.type_in(["11"], adjustment="1")
+    for _ in range(2):
+        assert course.hogstaff("regrade", "Ada King", "--remove", "--reason", "withdrew") == 0
+    course.grade(FILES, "pig", roster=ROSTER)
+    assert marks(course) == {"12": "35", "13": "21"} and "withdrew" in course.page()
+    assert course.hogstaff("regrade", "11", "--undo") == 0
+    assert marks(course) == {**TOTALS, "11": "36"}
+
+
+# Rosters.
+
+
+def test_an_edited_roster_is_followed_and_the_change_is_named(course):
+    edit(course, "roster.csv", ("bo@x.edu", "roy@x.edu"))
+    course.gradebook()
+    assert "the email of Bo Roy was bo@x.edu, and is now roy@x.edu" in course.said
+    assert course.column("email", "final/mail-merge.csv")["12"] == "roy@x.edu"
+    edit(course, "roster.csv", ("roy@x.edu,1", "roy@x.edu,2"))
+    course.gradebook()
+    assert marks(course) == {**TOTALS, "12": "21"}
+
+
+def test_a_corrected_email_is_believed_over_the_downloads(tmp_path):
+    course = Course(tmp_path)
+    course.gradescope(("1 1", ("11", "Ada King", "ada@x.edu")))
+    course.gradebook(roster=ROSTER)
+    edit(course, "roster.csv", ("ada@x.edu", "king@x.edu"))
+    course.gradebook()
+    assert course.column("email")["11"] == "king@x.edu"
+
+
+@pytest.mark.parametrize("name", ["roster.csv", "list.csv"])
+@pytest.mark.parametrize(
+    "roster",
+    [
+        "id,name,email\n11,Ada King,a@y.edu\n12,Bo Roy,b@y.edu\n",
+        "Email;ID\nb@y.edu;012\n",
+        "id,email,pair\n12,b@y.edu,1\n",
+    ],
+)
+def test_a_new_roster_adds_to_the_class_and_pairs_stay(course, name, roster):
+    if name == "list.csv" and "pair" in roster:
+        roster += "11,,1\n"
+    assert course.gradebook("--roster", course.file(name, roster)) == 0
+    assert marks(course) == TOTALS and len(course.column()) == 4
+    assert course.column("email")["12"] == "b@y.edu"
+
+
+def test_another_labs_pair_1_is_another_pair(course):
+    course.gradebook(
+        "--roster", course.file("lab.csv", "id,name,pair\n21,Ed Other,1\n22,Flo Other,1")
+    )
+    assert marks(course) == TOTALS and "were not made partners" in course.said
+
+
+def test_an_edit_to_an_earlier_roster_changes_only_its_own_row(course):
+    course.gradebook("--roster", course.file("new.csv", "id,partner\n13,12\n"))
+    edit(course, "roster.csv", ("di@x.edu", "d@x.edu"))
+    course.gradebook()
+    assert marks(course) == {**TOTALS, "12": "21"} and course.column("email")["14"] == "d@x.edu"
+
+
+def test_an_id_that_is_put_right_keeps_what_was_typed(course):
+    course.type_in(["14"], correctness_override="0")
+    course.gradebook()
+    edit(course, "roster.csv", ("14,Di", "41,Di"))
+    course.gradebook()
+    assert course.totals()["41"] == "0" and len(course.column()) == 4
