@@ -27,6 +27,7 @@ TICK = 0.025
 IDLE_TICKS = 80  # This many ticks in a row with next to no CPU used: the code is waiting.
 IDLE_CPU = 0.03
 _sleep, _clock, _leave = time.sleep, time.process_time, os._exit
+_thread_clock = getattr(time, "thread_time", float)  # Some builds for macOS lack it.
 
 
 class Watchdog:
@@ -39,6 +40,7 @@ class Watchdog:
         self.timers = "HOGKIT_PORTABLE" not in os.environ
         self.setting_timers = threading.RLock()
         self.armed = False
+        self.own_seconds = 0.0  # Of the ticking thread, which would pass for the student's work.
         self.parent = _parent()
         faulthandler.enable(reply_fd, all_threads=False)
         self._catch_own_signals()
@@ -74,7 +76,8 @@ class Watchdog:
         self.filename = filename
         self.call_limit, self.total_limit = limit
         self.hung = hung
-        self.started = self.last_busy = _clock()
+        self.started = _clock()
+        self.last_busy = self.started - self.own_seconds
         self.idle_ticks = 0
         self.calls: dict[FrameType, list[float]] = {}  # When first seen, and its span of lines.
         self.hard_stop = min([self.call_limit, *hung.values()]) + 0.4
@@ -99,6 +102,7 @@ class Watchdog:
     def _tick_forever(self) -> None:
         while True:
             _sleep(TICK)
+            self.own_seconds = _thread_clock()
             self.tick(sys._current_frames().get(threading.main_thread().ident or 0))
 
     def tick(self, frame: FrameType | None) -> None:
@@ -115,7 +119,7 @@ class Watchdog:
                 self._stop_loop(stack, now, limit)
         if now - self.started > self.total_limit:
             self.stop({"kind": "slow", "limit": self.total_limit})
-        if self._is_idle(now):
+        if self._is_idle(now - self.own_seconds):
             self.stop({"kind": "waiting", "frames": places(stack)})
         if sys.platform != "linux" and _memory_used() > limits.MEMORY_BYTES:
             self.stop({"kind": "memory", "frames": places(stack)})

@@ -129,7 +129,7 @@ def test_a_top_level_statement_is_named_and_hides_nothing(tmp_path, code):
 
 
 def test_an_endless_loop_at_import_hides_nothing(monkeypatch):
-    monkeypatch.setattr(limits, "IMPORT", (0.5, 20.0))
+    monkeypatch.setattr(limits, "IMPORT", tuple(seconds / 40 for seconds in limits.IMPORT))
     result = grade(ASSIGNMENT, "hog.py", ("while True:\n    print(1)\n" + HOG).encode())
     assert result.correctness == 17
     assert "Line 1 " in result.notes[0]
