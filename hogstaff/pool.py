@@ -28,7 +28,7 @@ show_progress = False  # A command turns it on.
 @contextmanager
 def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
     """Yield advance(steps). A terminal shows a bar on stderr; a log gets a line each tenth."""
-    if not (show_progress and sys.stderr.isatty()):
+    if not (total and show_progress and sys.stderr.isatty()):
         yield _log_progress(label, total)
         return
     from rich import progress  # Only now, or every worker would pay for it too.

@@ -8,7 +8,7 @@ import sys
 import pytest
 from helpers import FIRST_FRAME, ROOT, classic, edited, run, solution
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def blocks(page, kind):
@@ -28,7 +28,7 @@ def test_every_link_and_named_file_exists(page):
     named = re.findall(r"`((?:hogkit|hogstaff|tests|tools|benchmarks)/[a-z_/.0-9-]+)`", text)
     paths = [*links, *(ROOT / name for name in named)]
     assert [path for path in paths if not path.exists()] == []
-    assert page == PAGES[0] or f"(docs/{page.name})" in PAGES[0].read_text(encoding="utf-8")
+    assert page == PAGES[0] or f"({page.relative_to(ROOT).as_posix()})" in PAGES[0].read_text(encoding="utf-8")
 
 
 def test_the_students_guide(tmp_path):

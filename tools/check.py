@@ -1,4 +1,7 @@
-"""Set up an environment in .venv, then run lint, types and tests. Arguments go to pytest."""
+"""Set up an environment in .venv, then run lint, types, import order and tests.
+
+Arguments go to pytest.
+"""
 
 from __future__ import annotations
 
@@ -38,6 +41,7 @@ def main() -> int:
         run("ruff", "check", "."),
         run("ruff", "format", "--check", "."),
         run("mypy"),
+        subprocess.run([PYTHON.with_name("lint-imports")], cwd=ROOT, check=False).returncode == 0,
         run("pytest", "--quiet", "-rs", "--numprocesses=auto", *sys.argv[1:]),
     ]
     return 0 if all(passed) else 1

@@ -78,7 +78,8 @@ def _write_grades(reports: Reports, outputs: Outputs, restore: bool) -> None:
     else:
         outputs.write(GRADES, content)
     outputs.write(CLASS_PAGE, reports.overview.page())
-    with pool.progress_bar("Writing pages", len(marked.pairs)) as advance:
+    # Only after marking are there likely to be many that have changed.
+    with pool.progress_bar("Writing pages", len(marked.pairs) if restore else 0) as advance:
         for pair in marked.pairs:
             outputs.renew(
                 page_name(pair), (_design(), page_facts(pair)), partial(feedback_page, pair)
