@@ -26,22 +26,19 @@ PAIRS_CHECKED = 20
 def measure(size: int) -> bool:
     """Hold a contest of SIZE random tables, all different. Return whether the targets are met."""
     from hogkit.hog.odds import Odds
-    from hogstaff.commands.contest import hold_contest
-    from hogstaff.contest.entries import Tabled
-    from hogstaff.contest.outputs import MATCHES, Entrant
+    from hogkit.hog.rules import CLASSIC
+    from hogstaff.contest import MATCHES, PRIVATE, Entrant, Tabled, hold
     from hogstaff.course.matches import perfect_player
-    from hogstaff.formats.downloads import Submission
+    from hogstaff.record import open_record
 
     chance = random.Random(size)
     tables = {f"entry{n}": bytes(chance.choices(range(11), k=10_000)) for n in range(size)}
-    entries = [
-        Entrant(Submission(name, name, "folder", ()), name, Tabled(table))
-        for name, table in tables.items()
-    ]
+    entries = [Entrant(name, Tabled(table)) for name, table in tables.items()]
     matches = size * (size - 1) // 2
     with tempfile.TemporaryDirectory() as out:
         start, cpu = time.perf_counter(), time.process_time()
-        hold_contest(Path(out), entries, {"perfect player": perfect_player().tobytes()})
+        with open_record(Path(out, PRIVATE), create=True) as record:
+            hold(record, entries, {"perfect player": perfect_player(CLASSIC).tobytes()}, CLASSIC)
         seconds, cpu = time.perf_counter() - start, time.process_time() - cpu
         with open(Path(out, MATCHES), encoding="utf-8-sig", newline="") as file:
             rows = (row for row in csv.reader(file) if row[0] in tables and row[1] in tables)

@@ -11,17 +11,19 @@ import csv
 import os
 import sys
 import tempfile
+from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 
+from stored_class import store_class
 from timing import ROOT, Command, report
 
-from hogstaff.demo import fiction
-from hogstaff.formats.downloads import read_submissions
-from hogstaff.formats.sheets import write_csv
-from hogstaff.grade.store import Outcome, load_class, save_class
-from hogstaff.gradebook.scoresheet import write_score_sheet
+from hogkit.grading.results import Result
+from hogstaff import demo
+from hogstaff.formats.sheets import csv_bytes
+from hogstaff.record import MarkedClass, open_record
 
-MOST_SECONDS = 30  # For 1,000 students.
+MOST_SECONDS = 14  # For 1,000 students.
 GROWTH = 4  # The smaller class is this many times smaller.
 
 
@@ -29,32 +31,32 @@ def hogstaff(success: str, *arguments: object) -> float:
     return Command(ROOT, ["-m", "hogstaff", *map(str, arguments)], success).seconds()
 
 
-def real_outcomes(folder: Path) -> list[Outcome]:
-    fiction.write_download(folder / "demo.zip")
+def real_results(folder: Path) -> dict[str, Result]:
+    demo.write_download(folder / "demo.zip")
     hogstaff(
         "Marks:", "grade", "hog", folder / "demo.zip", "--out", folder / "demo", "--uncontained"
     )
-    outcomes = (entry.outcome() for entry in load_class(folder / "demo").submissions)
-    return [outcome for outcome in outcomes if outcome.result]
+    with open_record(folder / "demo") as record:
+        pairs = MarkedClass(record).pairs
+        return {pair.source: result for pair in pairs if (result := pair.outcome.result)}
 
 
-def write_class(folder: Path, students: int, outcomes: list[Outcome]) -> None:
+def write_class(folder: Path, students: int, results: dict[str, Result]) -> None:
     """Write a graded Canvas class with a roster, a filled score sheet and an export."""
-    (folder / "download").mkdir(parents=True)
+    (download := folder / "download").mkdir(parents=True)
     people = [(10_000 + n, f"Given{n} Family{n}", f"s{n}@example.edu") for n in range(students)]
-    for n, (id_, _, _) in enumerate(people):
-        (folder / "download" / f"family{n}given{n}_{id_}_{id_}0_hog.py").write_text(f"# {n}")
-    marks = folder / "marks"
-    graded = save_class(marks, "hog", read_submissions(folder / "download", "hog"), "benchmark")
-    for n, entry in enumerate(graded.submissions):
-        outcome = outcomes[n % len(outcomes)]
-        entry.save(outcome.source, outcome.result)
-    write_csv(marks / "record" / "roster", ("id", "name", "email"), people)
+    by_text = {}
+    for n, ((id_, _, _), (text, result)) in enumerate(zip(people, cycle(results.items()))):
+        # No two results are the same, so that nothing is gained by sharing.
+        by_text[f"{text}# {n}\n"] = replace(result, filename=f"hog-{n}.py")
+        (download / f"family{n}given{n}_{id_}_{id_}0_hog.py").write_text(f"{text}# {n}\n", "utf-8")
+    (folder / "roster.csv").write_bytes(csv_bytes([("id", "name", "email"), *people]))
     header = ("ID", "Student", "SIS Login ID", "Hog (1)")
-    write_csv(folder / "export.csv", header, ((*person, "") for person in people))
-    with open(write_score_sheet(marks, load_class(marks)), newline="", encoding="utf-8") as file:
-        rows = [{**row, "oral": 15, "adjustment": -1} for row in csv.DictReader(file)]
-    write_csv(marks / "scores.csv", list(rows[0]), (list(row.values()) for row in rows))
+    (folder / "export.csv").write_bytes(csv_bytes([header, *((*one, "") for one in people)]))
+    store_class(folder / "marks", download, folder / "roster.csv", by_text.get)
+    with open(sheet := folder / "marks" / "scores.csv", newline="", encoding="utf-8") as file:
+        rows = [{**row, "oral": "15", "adjustment": "-1"} for row in csv.DictReader(file)]
+    sheet.write_bytes(csv_bytes([list(rows[0]), *(list(row.values()) for row in rows)]))
 
 
 def measure(folder: Path, students: int) -> tuple[float, float]:
@@ -71,9 +73,9 @@ def measure(folder: Path, students: int) -> tuple[float, float]:
 def main() -> int:
     students = int(sys.argv[1]) if sys.argv[1:] else 1000
     with tempfile.TemporaryDirectory() as name:
-        outcomes, times = real_outcomes(Path(name)), []
+        results, times = real_results(Path(name)), []
         for size in (students // GROWTH, students):
-            write_class(Path(name, str(size)), size, outcomes)
+            write_class(Path(name, str(size)), size, results)
             times.append(measure(Path(name, str(size)), size))
     (_, small_cpu), (seconds, cpu) = times
     return report(

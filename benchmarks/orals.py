@@ -12,6 +12,7 @@ from pathlib import Path
 
 from timing import TYPICAL_FILE, report
 
+from hogstaff.course import Course
 from hogstaff.marking.official import Official
 from hogstaff.oral.ladder import set_paper
 
@@ -46,11 +47,11 @@ def cpu_seconds() -> float:
 def main() -> int:
     usual, spent = TYPICAL_FILE.read_text(encoding="utf-8"), []
     with tempfile.TemporaryDirectory() as folder:
-        official = Official.contained(Path(folder), sys.platform != "linux")
+        official = Official.contained("", Course(), Path(folder), sys.platform != "linux")
         for name, added in ADDED.items():
             start, first = cpu_seconds(), usual.count("\n") + 1
             shared = [range(first, first + added.count("\n"))]
-            set_paper(official, usual + added, None, 2, "seed", shared=shared)
+            set_paper(official.course, official, usual + added, None, 2, "seed", shared=shared)
             spent.append(cpu_seconds() - start)
             print(f"{name:30}{spent[-1]:7.2f} CPU s", flush=True)
     return report({f"no file costs over {MOST_SECONDS} CPU s": max(spent) <= MOST_SECONDS})

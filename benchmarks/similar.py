@@ -10,7 +10,6 @@ from __future__ import annotations
 import argparse
 import ast
 import csv
-import hashlib
 import json
 import os
 import random
@@ -22,11 +21,11 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from stored_class import store_class
+
 from hogkit.grading.results import Result
 from hogstaff.course import Course
 from hogstaff.course.markers import strip_solutions
-from hogstaff.grade.store import save_class
-from hogstaff.people import Submission
 
 MOST_SECONDS = 30
 MOST_MEGABYTES = 500
@@ -175,13 +174,10 @@ def make_class(size: int, solution: str) -> tuple[dict[str, str], set[frozenset[
 
 
 def record(directory: Path, files: dict[str, str]) -> None:
-    """Store the class as `hogstaff grade` would, without the minutes that marking takes."""
-    digests = {key: hashlib.sha256(text.encode()).hexdigest() for key, text in files.items()}
-    handed_in = [
-        Submission(k, k, "folder", (), filename="hog.py", digest=digests[k]) for k in files
-    ]
-    for entry in save_class(directory, "hog", handed_in, "benchmark").submissions:
-        entry.save(files[entry.key], Result("hog", "hog.py"))
+    (download := directory.with_name("download")).mkdir()
+    for key, text in files.items():
+        (download / f"{key}.py").write_text(text, encoding="utf-8")
+    store_class(directory, download, None, lambda _: Result("hog", "hog.py"))
 
 
 def timed(name: str, command: Sequence[str | Path]) -> tuple[float, float]:

@@ -28,7 +28,8 @@ def test_every_link_and_named_file_exists(page):
     named = re.findall(r"`((?:hogkit|hogstaff|tests|tools|benchmarks)/[a-z_/.0-9-]+)`", text)
     paths = [*links, *(ROOT / name for name in named)]
     assert [path for path in paths if not path.exists()] == []
-    assert page == PAGES[0] or f"({page.relative_to(ROOT).as_posix()})" in PAGES[0].read_text(encoding="utf-8")
+    readme = PAGES[0].read_text(encoding="utf-8")
+    assert page == PAGES[0] or f"({page.relative_to(ROOT).as_posix()})" in readme
 
 
 def test_the_students_guide(tmp_path):

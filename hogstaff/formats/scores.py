@@ -31,8 +31,8 @@ class ScoreTable:
         self._known = sheet_fields(rubric)
         self.edition, self.edition_column = 0, -1
         for column, heading in enumerate(table.header):
-            if found := re.fullmatch(EDITION + "([0-9]{1,9})", heading):
-                self.edition, self.edition_column = int(found[1]), column
+            if numbered := re.fullmatch(EDITION + "([0-9]{1,9})", heading):
+                self.edition, self.edition_column = int(numbered[1]), column
         self._keys = [heading_key(heading) for heading in table.header]
         if self.edition_column == len(self._keys) - 1:
             self._keys.pop()  # So that a note before it is still last.
