@@ -53,11 +53,8 @@ def run(args: argparse.Namespace) -> int:
     _insist_safe(args)
     # The class's marks folder is SOURCE itself, or one that DIR lies in.
     marks = next(filter(has_record, (args.source, directory, *directory.resolve().parents)), None)
-    submissions = (
-        []
-        if marks == args.source
-        else read_submissions(args.source, "hog", skip=marks or directory)
-    )
+    is_marked, ours = marks == args.source, marks or directory
+    submissions = [] if is_marked else read_submissions(args.source, "hog", skip=ours)
     given_course(args.course)
     with ExitStack() as stack:
         marked = _marked_class(stack, marks, args) if marks else None
@@ -65,17 +62,15 @@ def run(args: argparse.Namespace) -> int:
         own = stack.enter_context(working_in(private, create=True))
         with own.transaction():
             tell_course(own, args.course, load_assignment("hog"))
-            own.set(
-                "pseudonyms", own.get("pseudonyms") if args.pseudonyms is None else args.pseudonyms
-            )
+            if args.pseudonyms is not None:
+                own.set("pseudonyms", args.pseudonyms)
             course = marked.course if marked and not own.get("course file") else course_of(own)
             if not marked:
                 tell_roster(own, args.roster)
             secret = [args.source, *(input_paths(marked.record) if marked else ())]
             if not marked or submissions:
-                marked = unmarked_class(
-                    marked.record if marked else own, course, "hog", args.source, submissions
-                )
+                rosters = marked.record if marked else own
+                marked = unmarked_class(rosters, course, "hog", args.source, submissions)
             official = official_for(own, course, args.uncontained, secret)
         say(f"{args.source}: {count(len(marked.pairs), 'submission')}.")
         if not course.rules.is_classic:

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
-from hogkit.grading.assignment import load_assignment
 from hogkit.grading.report import show_points
 from hogkit.terminal import count, say
 from hogstaff import StaffError
@@ -31,21 +30,9 @@ from hogstaff.course import GAMES
 from hogstaff.formats.downloads import Submission, read_submissions
 from hogstaff.formats.roster import read_roster
 from hogstaff.formats.sheets import read_bytes
-from hogstaff.marking.official import SEED_FILE, checks_digest, new_seed
-from hogstaff.marking.queue import mark_files
-from hogstaff.record import (
-    FAULT,
-    MarkedClass,
-    Record,
-    add_handins,
-    has_record,
-    match_people,
-    open_record,
-    take_in_sheets,
-    tell_checks,
-    tell_course,
-    tell_roster,
-)
+from hogstaff.marking.official import SEED_FILE
+from hogstaff.marking.queue import mark_files, take_in, tell_settings
+from hogstaff.record import FAULT, MarkedClass, Record, has_record, open_record, take_in_sheets
 from hogstaff.reports import CLASS_PAGE, FEEDBACK, GRADES, Reports
 
 _KINDS = {"folder": "one to a folder, zip or file", "file": "a single file"}
@@ -83,7 +70,8 @@ def run(args: argparse.Namespace) -> int:
             if earlier:
                 take_in_sheets(earlier)  # What is typed there already is for the earlier files.
             with record.transaction():
-                marked = _take_in(record, args, submissions)
+                tell_settings(record, args.game, args.course, args.seed)
+                marked = take_in(record, args.source, submissions, args.roster)
                 grader = official_for(record, marked.course, args.uncontained)
             _write_seed(record)
         tell_news(record)
@@ -126,22 +114,6 @@ def _read(args: argparse.Namespace) -> list[Submission]:
     return submissions
 
 
-def _take_in(
-    record: Record, args: argparse.Namespace, submissions: Sequence[Submission]
-) -> MarkedClass:
-    table = load_assignment(args.game)
-    tell_checks(record, table, checks_digest(args.game))
-    tell_course(record, args.course, table)
-    if doubt := record.get("course doubt"):
-        raise StaffError(doubt)
-    record.set("seed", (args.seed or "").strip() or record.get("seed") or new_seed())
-    if submissions:
-        add_handins(record, args.source, submissions)
-    tell_roster(record, args.roster)
-    match_people(record)
-    return MarkedClass(record)
-
-
 def _write_seed(record: Record) -> None:
     (record.directory / SEED_FILE).touch(0o600)
     with record.outputs() as outputs:
@@ -151,11 +123,8 @@ def _write_seed(record: Record) -> None:
 def _say_settings(marked: MarkedClass, earlier: MarkedClass | None) -> None:
     if earlier and earlier.fingerprint != marked.fingerprint:
         say("The course settings, the seed or the checks differ from the last run's.", "yellow")
-    if (
-        marked.game == "hog"
-        and (problem := marked.assignment.find("final_strategy"))
-        and not problem.optional
-    ):
+    problem = marked.assignment.find("final_strategy")
+    if marked.game == "hog" and problem and not problem.optional:
         rates = ", ".join(map(str, marked.course.thresholds))
         say(f"Problem {problem.number} earns its points at win rates of {rates}.")
 

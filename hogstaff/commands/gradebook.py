@@ -20,28 +20,23 @@ from hogstaff.commands.shared import (
 from hogstaff.formats.fields import number
 from hogstaff.formats.sheets import cell_text
 from hogstaff.notices import TO_FIX, in_order
-from hogstaff.outputs import same_file
 from hogstaff.record import (
-    FOLDER,
     SCORES,
-    WORKBOOK,
     Input,
     MarkedClass,
     Marks,
     Record,
-    input_paths,
     sheet_paths,
     take_in_sheets,
     tell_sheets,
 )
 from hogstaff.reports import (
-    GRADES,
     GUIDE,
     TO_CHECK,
     TOTALS,
     Reports,
-    Upload,
     UploadOrder,
+    tell_outputs,
     upload_orders,
 )
 
@@ -96,7 +91,7 @@ def run(args: argparse.Namespace) -> int:
         marked = MarkedClass(record)
         with record.transaction():  # So that flags which are refused are not remembered.
             tell_sheets(marked, args.scores)
-            _tell_outputs(args, marked)
+            tell_outputs(marked, _order(args, record), args.out)
         if args.keep_overrides:
             take_in_sheets(marked)
             Marks(marked).keep_overrides()
@@ -114,11 +109,7 @@ def run(args: argparse.Namespace) -> int:
 def _order(args: argparse.Namespace, record: Record) -> UploadOrder | None:
     """Return the upload that ARGS ask for. All but --export with --column amend the last."""
     named = {f: heading for f in STUDENT_COLUMNS if (heading := getattr(args, f"{f}_column"))}
-    flags = {
-        name: getattr(args, name)
-        for name in ("column", "only_column", "replace")
-        if getattr(args, name)
-    }
+    flags = {f: value for f in ("column", "only_column", "replace") if (value := getattr(args, f))}
     flags |= {"out_of": str(args.out_of)} if args.out_of else {}
     last = next(reversed(upload_orders(record)), None)
     if args.export and args.column:
@@ -136,57 +127,12 @@ def _order(args: argparse.Namespace, record: Record) -> UploadOrder | None:
     return last._replace(named={**last.named, **named}, **flags)
 
 
-def _tell_outputs(args: argparse.Namespace, marked: MarkedClass) -> None:
-    record, order = marked.record, _order(args, marked.record)
-    out = Input.at(record, args.out).relative if args.out else ""
-    upload = Upload(marked, order._replace(out=out or order.out)) if order else None
-    suffix = upload.suffix if upload else ".csv"
-    if (name := upload.name if upload else out) and name.lower().endswith(".xlsx") != (
-        suffix == ".xlsx"
-    ):
-        raise StaffError(
-            f"{args.out or name} would be a {suffix} file. Give --out a name that ends so."
-        )
-    orders = [
-        one
-        for one in upload_orders(record)
-        if not name or one.out != (upload.order.out if upload else out)
-    ]
-    orders += [upload.order] if upload else []
-    copies = [copy for copy in record.get("totals copies", []) if copy != name]
-    copies += [out] if not upload and out not in ("", TOTALS) else []
-    needed = [
-        *input_paths(record),
-        *sheet_paths(record).values(),
-        *(one.export.path(record) for one in orders),
-    ]
-    needed += [record.directory / own for own in (SCORES, WORKBOOK, GRADES)]
-    for path in (
-        record.directory / each
-        for each in (TO_CHECK, TOTALS, *([name] if upload or out in copies else []))
-    ):
-        if path.exists() and not path.is_file():
-            raise StaffError(f"{path} is not a file. Give --out the name of a file.")
-        in_record = (record.directory / FOLDER).resolve() in path.resolve().parents
-        if in_record or any(same_file(path, other) for other in needed):
-            raise StaffError(
-                f"{path} would be overwritten, and it is needed. Rename it, or give another --out."
-            )
-        needed.append(path)
-    if args.out:
-        args.out.parent.mkdir(parents=True, exist_ok=True)
-    record.set("uploads", orders)
-    record.set("totals copies", copies)
-
-
 def _say_summary(reports: Reports, directory: Path) -> int:
     totals, found = reports.totals, in_order(reports.notices)
     say_notices(found)
     complete = f"{sum(t.points is not None for t in totals)} of {count(len(totals), 'student')}"
-    say(
-        f"Totals out of {cell_text(reports.marked.rubric.total)} for {complete}: "
-        f"{directory / TOTALS}"
-    )
+    out_of = cell_text(reports.marked.rubric.total)
+    say(f"Totals out of {out_of} for {complete}: {directory / TOTALS}")
     for upload in reports.uploads:
         filled = f'{count(len(upload.marks), "mark")} put in "{upload.export.heading}"'
         say(f"Your export, with {filled}: {os.path.normpath(directory / upload.name)}")

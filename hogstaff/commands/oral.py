@@ -35,6 +35,7 @@ from hogstaff.record import (
 from hogstaff.reports import GUIDE
 
 _MINUTES = range(5, 121)
+_NO_ORAL = {"hog": "This course has `oral: 0`", "pig": "Pig has no oral part"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -98,9 +99,7 @@ def run(args: argparse.Namespace) -> int:
             if has_oral:
                 _write_sheets(plan, shared)
             else:
-                why = (
-                    "This course has `oral: 0`" if marked.game == "hog" else "Pig has no oral part"
-                )
+                why = _NO_ORAL[marked.game]
                 _warn(f"{why}, so there are no sheets and no times. TAs can still override marks.")
     say(f"Score sheet: {args.directory / SCORES}, explained in {GUIDE}")
     return 0
@@ -123,11 +122,8 @@ def _set_questions(
     marked: MarkedClass, shared: papers.Shared, uncontained: bool
 ) -> dict[Pair, bool]:
     """Return the pairs whose questions were set, each with whether it had others before."""
-    due = {
-        p: bool(load_paper(marked.record, p.key)[0])
-        for p in marked.pairs
-        if not papers.paper_for(p)
-    }
+    stale = (pair for pair in marked.pairs if not papers.paper_for(pair))
+    due = {pair: bool(load_paper(marked.record, pair.key)[0]) for pair in stale}
     if due:
         official = official_for(marked.record, marked.course, uncontained)
         for trouble in papers.set_papers(official, list(due), shared):
@@ -137,19 +133,16 @@ def _set_questions(
 
 def _say_questions(marked: MarkedClass, due: Mapping[Pair, bool]) -> None:
     kept = len(marked.pairs) - len(due)
-    say(
-        f"Set questions for {count(len(due), 'pair')}" + (f"; {kept} keep theirs." if kept else ".")
-    )
+    rest = f"; {kept} keep theirs" if kept else ""
+    say(f"Set questions for {count(len(due), 'pair')}{rest}.")
     if renewed := some(pair.name for pair, had_others in due.items() if had_others):
         _warn(f"Print these again, since their questions have been set anew: {renewed}")
 
 
 def _write_sheets(plan: Plan, shared: papers.Shared) -> None:
     marked, directory = plan.marked, plan.marked.record.directory
-    groups = {
-        ta: [p for p in marked.pairs if p.key in keys]
-        for ta, keys in by_ta(plan.tas, plan.names).items()
-    }
+    shares = by_ta(plan.tas, plan.names)
+    groups = {ta: [p for p in marked.pairs if p.key in keys] for ta, keys in shares.items()}
     bookings = plan.schedule.in_force(plan.tas)
     with marked.record.outputs() as outputs:
         sheets.SheetWriter(outputs, marked, bookings, shared).write_all(groups)
@@ -175,7 +168,7 @@ def _say_shares(
             f"Pairs keep the TA that {SCORES} gives them, so they are not shared evenly "
             "among those you named. To share some out again, empty their ta cells and rerun this."
         )
-    if marked.kind != "gradescope" and all(len(e.students) < 2 for e in marked.pairs):
+    if marked.kind != "gradescope" and all(len(pair.students) < 2 for pair in marked.pairs):
         _warn("Every sheet is for one student. If they worked in pairs, give --roster FILE.")
 
 
@@ -183,9 +176,8 @@ def _say_times(
     directory: Path, marked: MarkedClass, before: Mapping[str, Booking], now: Mapping[str, Booking]
 ) -> None:
     pairs, zone = marked.pairs, marked.course.timezone
-    given = sorted(
-        (b.slot for key, b in now.items() if b != before.get(key)), key=lambda s: s.start
-    )
+    new = (booking.slot for key, booking in now.items() if booking != before.get(key))
+    given = sorted(new, key=lambda slot: slot.start)
     if given:
         span = given[0].when + (f" to {given[-1].when}" if given[1:] else "")
         say(f"Gave times to {count(len(given), 'pair')}: {span}" + (f" ({zone})." if zone else "."))
@@ -197,16 +189,12 @@ def _say_times(
                 "name one, add `timezone` to the course file, and run this again."
             )
     changed = {key for key in now.keys() & before.keys() if now[key] != before[key]}
-    unreachable = (s.name for e in pairs for s in papers.sitting(e) if not s.email)
+    moved = (pair.name for pair in pairs if pair.key in changed)
+    waiting = (pair.name for pair in pairs if pair.key not in now)
+    unreachable = (who.name for pair in pairs for who in papers.sitting(pair) if not who.email)
     for text, who in (
-        (
-            "Tell these of their new time, place or TA",
-            (e.name for e in pairs if e.key in changed),
-        ),
-        (
-            "These have no time yet, so give --slots FILE",
-            (e.name for e in pairs if e.key not in now),
-        ),
+        ("Tell these of their new time, place or TA", moved),
+        ("These have no time yet, so give --slots FILE", waiting),
         ("No email is known for these, so give --roster FILE with an email column", unreachable),
     ):
         if names := some(who):

@@ -4,17 +4,12 @@ from __future__ import annotations
 
 import argparse
 
-from hogkit.grading import locate
-from hogkit.grading.assignment import load_assignment
 from hogkit.grading.report import show_total
-from hogkit.grading.results import Failure
 from hogkit.terminal import say
 from hogstaff import StaffError
 from hogstaff.commands import add_course_argument, explain, given_course
 from hogstaff.commands.shared import add_directory, add_uncontained, official_for, open_class, renew
-from hogstaff.formats.downloads import text_digest, text_of
-from hogstaff.marking.official import checks_digest
-from hogstaff.marking.queue import mark_files
+from hogstaff.marking.queue import mark_files, take_mended
 from hogstaff.record import (
     GRADED,
     File,
@@ -23,7 +18,6 @@ from hogstaff.record import (
     choose,
     mend,
     remove,
-    table_data,
     take_back,
     take_in_sheets,
 )
@@ -58,13 +52,9 @@ def run(args: argparse.Namespace) -> int:
         with record.lock:
             before = MarkedClass(record)
             take_in_sheets(before)  # What is typed there already is for the earlier file.
+            act = choose if args.counts else remove if args.remove else take_back
             try:
-                if file:
-                    made = mend(before, student, file, reason)
-                else:
-                    made = (choose if args.counts else remove if args.remove else take_back)(
-                        before, student, reason
-                    )
+                made = mend(before, student, file, reason) if file else act(before, student, reason)
             finally:  # Even a refusal renews them, since a run that was stopped may not have.
                 after = renew(record).marked
         explain(f"Undone: {made}" if args.undo else str(made))
@@ -81,27 +71,10 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _mark_mended(args: argparse.Namespace, marked: MarkedClass) -> File:
-    """Keep and mark the mended file, with the grader that the class had, as far as that can be."""
-    record, game = marked.record, marked.game
     marked.find(args.student)
-    try:
-        filename, data = locate.find(args.file, game)
-    except Failure as failure:
-        raise StaffError(failure.what) from None
-    if not (text := text_of(filename, data)) or locate.game_of(data) not in ("", game):
-        raise StaffError(f"{args.file} is not a {game}.py that can be marked.")
-    if doubt := record.get("course doubt"):
-        raise StaffError(doubt)
     if args.course and given_course(args.course) != marked.course:
         raise StaffError("That is not this folder's course. Change it with `hogstaff grade`.")
-    if table_data(load_assignment(game)) != record.get("table"):
-        raise StaffError(
-            "This copy of the kit has other problems or points than the one that marked the "
-            "class. Use that one."
-        )
-    if checks_digest(game) != record.get("checks"):
-        say("The checks have changed since the rest of the class was graded.", "yellow")
-    file = File(filename, record.keep(data), text_digest(text))
+    record, file = marked.record, take_mended(marked, args.file)
     if not marked.outcome(file).result:
         mark_files(marked, official_for(record, marked.course, args.uncontained), [file])
     if not marked.outcome(file).result:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import Timeout
@@ -94,17 +94,16 @@ def open_class(
 
 def _mark_again(marked: MarkedClass, before: Course, uncontained: bool) -> None:
     """Follow new points or thresholds at once. Other rules, or other checks, take `grade`."""
-    record, is_same_game = marked.record, before.rules.choice == marked.course.rules.choice
-    if files := marked.unmarked:
-        try:
-            if not is_same_game or record.get("checks") != checks_digest(marked.game):
-                raise StaffError(
-                    "No file has a mark under these settings. Run hogstaff grade again."
-                )
+    record, files = marked.record, marked.unmarked
+    is_same_game = before.rules.choice == marked.course.rules.choice
+    if files and is_same_game and record.get("checks") == checks_digest(marked.game):
+        with suppress(StaffError):  # If this host can't contain the code, `grade` says what to do.
             mark_files(marked, official_for(record, marked.course, uncontained), files)
             record.news.append(f"Marked {count(len(files), 'file')} again.")
-        except StaffError as error:
-            record.news.append(str(error))
+    if left := len(marked.unmarked):
+        record.news.append(
+            f"These settings leave {count(left, 'file')} with no mark. Run hogstaff grade again."
+        )
 
 
 def official_for(
@@ -138,10 +137,9 @@ def renew(record: Record, also: Collection[str] = (), making: str = "") -> Repor
 
 def made(marked: MarkedClass, command: str) -> None:
     """Note that what COMMAND writes is up to date with MARKED."""
-    with marked.record.transaction():
-        marked.record.set(
-            "made from", {**marked.record.get("made from", {}), command: _facts(marked)}
-        )
+    record = marked.record
+    with record.transaction():
+        record.set("made from", {**record.get("made from", {}), command: _facts(marked)})
 
 
 def _facts(marked: MarkedClass) -> str:

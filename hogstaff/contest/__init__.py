@@ -44,11 +44,8 @@ def enter(official: Official, marked: MarkedClass, contest: Record) -> list[Entr
     """Table each pair's strategy. CONTEST is the record that keeps the pseudonyms."""
     pairs = marked.pairs
     contest.set("secret", contest.get("secret") or secrets.token_hex(16))
-    shown = (
-        names.pseudonyms(pairs, contest.get("secret"))
-        if contest.get("pseudonyms")
-        else names.real_names(pairs)
-    )
+    secret = contest.get("pseudonyms") and contest.get("secret")
+    shown = names.pseudonyms(pairs, secret) if secret else names.real_names(pairs)
     files = {pair.file.digest: pair.file.name for pair in pairs if not pair.reason}
     jobs = (
         StrategyFile(digest, name, marked.record.read(digest)) for digest, name in files.items()

@@ -16,14 +16,7 @@ from hogstaff.formats.people import Identity, Register, id_key, name_key, rotati
 from hogstaff.notices import NO_WORK, Notice
 from hogstaff.record.database import Record
 from hogstaff.record.decisions import MEND, REMOVE, Decision, load_decisions
-from hogstaff.record.handins import (
-    HandIn,
-    current,
-    from_json,
-    latest,
-    load_handins,
-    people_by_handin,
-)
+from hogstaff.record.handins import HandIn, current, from_json, latest, load_handins, people_in
 from hogstaff.record.results import AMBIGUOUS, FAULT, UNUSABLE, WAITING, File, Outcome, outcome_of
 from hogstaff.record.settings import course_of, fingerprint, table_of
 
@@ -54,9 +47,7 @@ class Pair:
     doubts: tuple[str, ...] = ()  # For staff only.
     decisions: tuple[Decision, ...] = ()  # All that were made for it and not undone, oldest first.
     regrade: Decision | None = None  # The mended file in force.
-    has_lost_someone: bool = (
-        False  # Who was removed, but may still be in the course system's group.
-    )
+    has_lost_someone: bool = False  # Removed here, but perhaps not from the course system's group.
 
     @property
     def key(self) -> str:
@@ -82,16 +73,15 @@ class Pair:
 
     @property
     def file(self) -> File:
-        return (
-            self.regrade.file if self.regrade else File() if self.reason else file_of(self.counted)
-        )
+        if self.regrade:
+            return self.regrade.file
+        return File() if self.reason else file_of(self.counted)
 
     @property
     def files(self) -> tuple[str, ...]:
         """What changes when a new file arrives. Where several could be it, their names do."""
-        return tuple(
-            sorted({p.reason if p.ambiguous else p.text_digest for p in self.parts} - {""})
-        )
+        signs = {part.reason if part.ambiguous else part.text_digest for part in self.parts}
+        return tuple(sorted(signs - {""}))
 
     @property
     def source(self) -> str:
@@ -109,9 +99,9 @@ class Pair:
         """The outcome for the file that was handed in, if a regrade has taken its place."""
         if not self.regrade:
             return None
-        return (
-            Outcome(UNUSABLE) if self.counted.reason else self.marked.outcome(file_of(self.counted))
-        )
+        if self.counted.reason:
+            return Outcome(UNUSABLE)
+        return self.marked.outcome(file_of(self.counted))
 
 
 def file_of(handin: HandIn) -> File:
@@ -129,15 +119,12 @@ class MarkedClass:
         self.fingerprint = fingerprint(record, self.assignment)
         with record.transaction("DEFERRED"), record.reading():
             self.handins, decisions = load_handins(record), load_decisions(record)
-            rows = record.sql(
-                "SELECT id, identity, roster_row, sheet_row FROM person WHERE in_class"
-            )
-            everyone = {n: Person(n, from_json(who), *places) for n, who, *places in rows}
+            query = "SELECT id, identity, roster_row, sheet_row FROM person WHERE in_class"
+            everyone = {n: Person(n, from_json(who), *rows) for n, who, *rows in record.sql(query)}
             self.removals = [made for made in decisions if made.kind == REMOVE]
-            self.removed = [
-                everyone.pop(d.person) for d in self.removals if d.person in everyone and d.person
-            ]
-            self.pairs = list(self._pairs(everyone, people_by_handin(record, "author")))
+            gone = (made.person for made in self.removals if made.person)
+            self.removed = [everyone.pop(number) for number in gone if number in everyone]
+            self.pairs = list(self._pairs(everyone, people_in(record, "author")))
             found = record.sql("SELECT kind, place, text FROM notice WHERE origin = 'rosters'")
             self.notices = [Notice(*row) for row in found]
         self._by_part = {part.number: pair for pair in self.pairs for part in pair.parts}
@@ -257,10 +244,8 @@ class MarkedClass:
         return Register(self.kind, (person.who for person in people))
 
     def absences(self, people: Sequence[Person]) -> list[Notice]:
-        where = (p.roster_row or "the class" for p in people)
-        return [
-            Notice(NO_WORK, row, f"{p.who} is in no submission.") for p, row in zip(people, where)
-        ]
+        text = "{} is in no submission."
+        return [Notice(NO_WORK, p.roster_row or "the class", text.format(p.who)) for p in people]
 
     @cached_property
     def lateness(self) -> str:
@@ -323,10 +308,6 @@ class MarkedClass:
 
 
 def _choose(pair: Pair, part: HandIn) -> None:
-    pair.counted, pair.reason, pair.ambiguous, pair.regrade = (
-        part,
-        part.reason,
-        part.ambiguous,
-        None,
-    )
+    pair.counted, pair.regrade = part, None
+    pair.reason, pair.ambiguous = part.reason, part.ambiguous
     pair.doubts = tuple(dict.fromkeys(doubt for one in pair.parts for doubt in one.doubts))

@@ -41,16 +41,22 @@ def from_json(text: str) -> Identity:
     return Identity(id_, name, email, tuple(other_ids))
 
 
-def people_by_handin(record: Record, table: str) -> dict[int, list[int]]:
+def people_in(record: Record, table: str) -> dict[int, list[int]]:
+    """Return the senders, or the authors, of each hand-in."""
     found: dict[int, list[int]] = {}
     for handin, person in record.sql(f"SELECT * FROM {table} ORDER BY rowid"):
         found.setdefault(handin, []).append(person)
     return found
 
 
+def aliases(record: Record, origin: str) -> list[tuple[int, str]]:
+    """Return each person with every identity that a "download", or a "roster", has given them."""
+    return record.sql("SELECT person, identity FROM alias WHERE origin = ? ORDER BY id", origin)
+
+
 def load_handins(record: Record) -> dict[int, HandIn]:
     """Return every hand-in there has been, by number, in the order of the downloads' names."""
-    senders = people_by_handin(record, "sender")
+    senders = people_in(record, "sender")
     # A removal takes out the earlier versions of that entry too.
     removals = "SELECT handin FROM decision WHERE kind = 'remove' AND undone = ''"
     removed = dict(record.sql(f"SELECT entry, id FROM handin WHERE id IN ({removals}) ORDER BY id"))
@@ -59,18 +65,10 @@ def load_handins(record: Record) -> dict[int, HandIn]:
         saved: dict[str, Any] = dict(zip(_SAVED, values))
         saved["students"] = tuple(map(from_json, json.loads(saved["students"])))
         saved["doubts"] = tuple(json.loads(saved["doubts"]))
-        ours = {"number": number, "entry": entry, "replaced_by": replaced_by}
-        found.append(
-            HandIn(
-                **saved,
-                **ours,
-                senders=tuple(senders[number]),
-                is_removed=number <= removed.get(entry, 0),
-            )
-        )
-    return {
-        one.number: one for one in sorted(found, key=lambda one: (one.name.casefold(), one.key))
-    }
+        saved.update(senders=tuple(senders[number]), is_removed=number <= removed.get(entry, 0))
+        found.append(HandIn(**saved, number=number, entry=entry, replaced_by=replaced_by))
+    found.sort(key=lambda one: (one.name.casefold(), one.key))
+    return {one.number: one for one in found}
 
 
 def latest(handins: dict[int, HandIn], number: int | None) -> HandIn | None:
@@ -134,9 +132,7 @@ class _Intake:
         self.people = [number for number, _ in people]
         self.register = Register(self.kind, (from_json(identity) for _, identity in people))
         self.aliases: dict[str, list[tuple[int, Identity]]] = {}  # By id, and by email.
-        for person, identity in record.sql(
-            "SELECT person, identity FROM alias WHERE origin = 'download'"
-        ):
+        for person, identity in aliases(record, "download"):
             self._note(person, from_json(identity))
 
     def add(self, one: Submission) -> None:
@@ -148,13 +144,11 @@ class _Intake:
         if is_foreign:
             one = self._adapted(one, senders)
         saved = {name: getattr(one, name) for name in _SAVED}
-        saved["students"] = json.dumps(list(map(to_json, one.students)))
-        saved["doubts"] = json.dumps(one.doubts)
-        number = self.record.insert("handin", [(None, entry, now(), None, *saved.values())])
+        lists = {"students": list(map(to_json, one.students)), "doubts": one.doubts}
+        row = saved | {name: json.dumps(values) for name, values in lists.items()}
+        number = self.record.insert("handin", [(None, entry, now(), None, *row.values())])
         self.record.insert("sender", ((number, person) for person in senders))
-        new = HandIn(
-            **{name: getattr(one, name) for name in _SAVED}, number=number, senders=senders
-        )
+        new = HandIn(**saved, number=number, senders=senders)
         if earlier and earlier.replaced_by and earlier.text_digest == one.text_digest:
             self._replace(new, latest(self.handins, earlier.number) or earlier)  # Nothing new.
             return
@@ -248,14 +242,10 @@ class _Intake:
             named = [old.senders for old in self.standing.values() if old.key == name]
             if named and len(named[0]) == 1 and named[0][0] not in self.in_source:
                 return named[0][0] if named[0][0] in self.people else None
-            tries = [
-                Identity(name, name, name if "@" in name else "", (name,)),
-                Identity(name=name),
-            ]
-        found = (self.register.find(each) for each in tries)
-        person = next(
-            (self.people[m.found] for m in found if m.found is not None and not m.doubt), None
-        )
+            email = name if "@" in name else ""
+            tries = [Identity(name, name, email, (name,)), Identity(name=name)]
+        sure = (match.found for match in map(self.register.find, tries) if not match.doubt)
+        person = next((self.people[found] for found in sure if found is not None), None)
         return None if person in self.in_source else person
 
     def _note(self, person: int, who: Identity) -> None:

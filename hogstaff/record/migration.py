@@ -88,19 +88,14 @@ def _class(record: Record) -> None:
     with _reading(record.directory / CLASS) as index:
         course = Course.from_data(index["course"]) if "course" in index else Course()
         results: dict[File, Result] = {}
-        rows = [
-            _submission(record, fields, index["kind"], results) for fields in index["submissions"]
-        ]
+        saved = index["submissions"]
+        rows = [_submission(record, fields, index["kind"], results) for fields in saved]
         record.set("course", course.to_data())
         record.set("table", _table(index["game"], course, list(results.values())))
         record.set("checks", index["fingerprint"])
         add_handins(record, Path(index.get("source") or folder), rows)
         record.set("source", index.get("source") and Input.at(record, Path(index["source"])))
-        replaced = {
-            row["key"]: row["earlier_digest"]
-            for row in index["submissions"]
-            if "earlier_digest" in row
-        }
+        replaced = {row["key"]: row["earlier_digest"] for row in saved if "earlier_digest" in row}
     with suppress(FileNotFoundError):
         record.set("seed", (record.directory / "secret-seed.txt").read_text("utf-8-sig").strip())
     record.news.append(
@@ -126,10 +121,8 @@ def _class(record: Record) -> None:
 
 def _saved_result(record: Record, stamp: str) -> tuple[str, Result | None]:
     """A result that is damaged is the same as one that is absent: the file is marked again."""
-    with (
-        suppress(OSError, StaffError),
-        _reading(record.directory / FOLDER / "results" / f"{stamp}.json") as saved,
-    ):
+    path = record.directory / FOLDER / "results" / f"{stamp}.json"
+    with suppress(OSError, StaffError), _reading(path) as saved:
         result = from_data(saved["result"])
         return saved["source"], None if saved["fault"] or result.faulty else result
     return "", None
@@ -141,19 +134,14 @@ def _submission(
     """Neither format has the bytes that were handed in, but each result has its file's text."""
     stamp = fields["stamp"]
     text, result = _saved_result(record, stamp) if stamp else ("", None)
+    same = ("key", "name", "late", "handed_in", "filename", "reason", "ambiguous")
+    kept = text and record.keep(text.encode("utf-8", "backslashreplace"))
     one = Submission(
-        **{
-            name: fields[name]
-            for name in ("key", "name", "late", "handed_in", "filename", "reason", "ambiguous")
-        },
+        **{name: fields[name] for name in same},
         kind=kind,
         students=tuple(with_other_ids(Identity(**student), kind) for student in fields["students"]),
-        doubts=tuple(
-            doubt for doubt in fields["doubts"] if " is also in the submission " not in doubt
-        ),
-        digest=record.keep(text.encode("utf-8", "backslashreplace"))
-        if text
-        else fields.get("digest", stamp),
+        doubts=tuple(one for one in fields["doubts"] if " is also in the submission " not in one),
+        digest=kept or fields.get("digest", stamp),
         text_digest=fields.get("text_digest", text_digest(text) or stamp),
         upload=fields.get("upload", ""),
     )
@@ -166,7 +154,7 @@ def _table(game: str, course: Course, results: list[Result]) -> dict[str, Any]:
     """The kit that marked the class may have had other problems or points, which results show."""
     table = table_data(load_assignment(game))
     problems = {problem[1]: problem for problem in table["problems"]}
-    for problem in results[0].problems if results else ():
+    for problem in (problem for result in results for problem in result.problems):
         known = problems.setdefault(problem.name, [problem.number, problem.name, 1, []])
         if problem.name not in course.points:
             known[2] = problem.max_points
@@ -195,12 +183,10 @@ def _roster(record: Record) -> None:
 def _handin(marked: MarkedClass, key: str, ids: list[str]) -> HandIn | None:
     """Gradescope gives a new file a new key, so students were followed by their ids too."""
     parts = [(pair, part) for pair in marked.pairs for part in pair.parts]
-    by_id = (
-        part
-        for pair, part in parts
-        if {*ids} & {x for who in pair.students for x in (*who.ids, who.email)}
-    )
-    return next((part for _, part in parts if part.key == key), None) or next(by_id, None)
+    found = [part for _, part in parts if part.key == key]
+    for pair, part in () if found else parts:
+        found += [part for who in pair.students if {*ids} & {*who.ids, who.email}]
+    return next(iter(found), None)
 
 
 def _regrades(marked: MarkedClass, fingerprint: str, results: dict[File, Result]) -> None:
@@ -209,10 +195,8 @@ def _regrades(marked: MarkedClass, fingerprint: str, results: dict[File, Result]
         return
     with _reading(path) as saved:
         for old in saved["regrades"]:
-            file, part = (
-                File(old["filename"], old["digest"], old["text_digest"]),
-                _handin(marked, old["key"], old["ids"]),
-            )
+            file = File(old["filename"], old["digest"], old["text_digest"])
+            part = _handin(marked, old["key"], old["ids"])
             if file.name:
                 stamp = hashlib.sha256(json.dumps([fingerprint, *file[:2]]).encode()).hexdigest()
                 with suppress(FileNotFoundError):
@@ -220,9 +204,8 @@ def _regrades(marked: MarkedClass, fingerprint: str, results: dict[File, Result]
                 if result := _saved_result(record, stamp[:32])[1]:
                     results[file] = result
             facts = (old["key"], tuple(old["made_for"]), old["reason"], file, old["when"])
-            made = Decision(
-                MEND if file.name else COUNTS, part.number if part else None, None, *facts
-            )
+            number = part.number if part else None
+            made = Decision(MEND if file.name else COUNTS, number, None, *facts)
             decide(record, made, old["undone"])
             if not part and not old["undone"]:
                 record.news.append(
@@ -237,9 +220,8 @@ def _marks(marked: MarkedClass, replaced: dict[str, str]) -> None:
     if path.exists():
         try:
             with _reading(path, 1) as ledger:
-                record.insert(
-                    "our_cell", ((id_key(a), b, c) for a, b, c in ledger["cells"]), "IGNORE"
-                )
+                cells = ((id_key(id_), field, text) for id_, field, text in ledger["cells"])
+                record.insert("our_cell", cells, "IGNORE")
                 named = ledger.get("sheets") or ledger.get("ever_named", ())
                 record.set("sheets", [Input.at(record, Path(name)) for name in named])
         except StaffError:
@@ -251,9 +233,8 @@ def _marks(marked: MarkedClass, replaced: dict[str, str]) -> None:
         name = who.shown_id or " ".join([who.name, *who.submissions])
         for field, column in marks.fields.items():
             for mark in marks.standing.get((person.number, field), ()):
-                seen = ledger.get("last_file", {}).get(
-                    name, replaced.get(pair.counted.key, mark.for_file)
-                )
+                earlier = replaced.get(pair.counted.key, mark.for_file)
+                seen = ledger.get("last_file", {}).get(name, earlier)
                 key = f"{name}: {field} {cell_text(column.value(mark.text))}"
                 file = ledger.get("made_for", {}).get(key, seen)
                 record.sql("UPDATE mark SET for_file = ? WHERE id = ?", file, mark.number)
@@ -271,9 +252,8 @@ def _orals(marked: MarkedClass) -> None:
         for key, old in saved["times"].items():
             part, slot = _handin(marked, key, old["students"]), old["slot"]
             if pair := part and marked.pair_with(part.number):
-                start, end, made = map(
-                    datetime.fromisoformat, (slot["start"], slot["end"], old["made"])
-                )
+                times = (slot["start"], slot["end"], old["made"])
+                start, end, made = map(datetime.fromisoformat, times)
                 when = Slot(slot["ta"], start, end, slot["place"])
                 if key == pair.key or pair.key not in bookings:
                     bookings[pair.key] = Booking(when, old["uid"], old["revision"], made)
@@ -290,16 +270,11 @@ def _outputs(record: Record, log: Path) -> None:
     # Format 1 had no log. It listed its tables' digests, and ended each page with its own.
     listed = {digest(path.read_bytes()) for path in folder.glob("grades.last")}
     for path in folder.glob("gradebook.json"):
-        listed |= {
-            found[:DIGEST_LENGTH].decode()
-            for found in re.findall(rb'"([0-9a-f]{32})"', path.read_bytes())
-        }
+        digests = re.findall(rb'"([0-9a-f]{32})"', path.read_bytes())
+        listed |= {found[:DIGEST_LENGTH].decode() for found in digests}
     for path in (*record.directory.glob("*.csv"), *record.directory.glob("**/*.html")):
         content = path.read_bytes()
         seal = _SEALED_PAGE.fullmatch(content)
         if digest(content) in listed or (seal and seal[2].decode() == digest(seal[1])):
-            record.insert(
-                "output",
-                [(path.relative_to(record.directory).as_posix(), digest(content), "")],
-                "IGNORE",
-            )
+            name = path.relative_to(record.directory).as_posix()
+            record.insert("output", [(name, digest(content), "")], "IGNORE")

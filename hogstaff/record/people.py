@@ -10,15 +10,19 @@ from hogstaff.formats.people import Identity, Register, name_key
 from hogstaff.formats.roster import LARGEST_USUAL_GROUP, RosterRow, read_roster
 from hogstaff.notices import CONFLICT, REVIEW, Notice, some
 from hogstaff.record.database import Record
-from hogstaff.record.handins import HandIn, current, from_json, load_handins, to_json
+from hogstaff.record.handins import HandIn, aliases, current, from_json, load_handins, to_json
 from hogstaff.record.rosters import ClassList, Group, Member, RosterReading, label_of
 from hogstaff.record.settings import Input
 
 
+def _told(record: Record) -> list[tuple[Input, bool]]:
+    """Return each version of each roster in turn, with whether it was an edit that we noticed."""
+    return [(Input(*file), is_edit) for file, is_edit in record.get("rosters", [])]
+
+
 def tell_roster(record: Record, path: Path | None) -> bool:
     """Add the roster at PATH, and any edit to an earlier one. Return whether there was news."""
-    told = [(Input(*file), is_edit) for file, is_edit in record.get("rosters", [])]
-    given = Input.at(record, path).renewed(record) if path else None
+    told, given = _told(record), Input.at(record, path).renewed(record) if path else None
     files = {file.relative: file for file, _ in told if file.absolute}
     edits = [
         (new, True)
@@ -37,18 +41,12 @@ def match_people(record: Record) -> None:
     kept = [one for one in handins.values() if not one.is_removed]
     rosters = [
         (read_roster(file.path(record), record.read(file.digest), kind), file.relative, is_edit)
-        for file, is_edit in (
-            (Input(*file), is_edit) for file, is_edit in record.get("rosters", [])
-        )
+        for file, is_edit in _told(record)
     ]
     teams = _team_entries(kept, [row for rows, *_ in rosters for row in rows], kind)
     as_teams = {one.number for entries in teams.values() for one in entries}
-    named = dict(
-        record.sql("SELECT person, identity FROM alias WHERE origin = 'download' ORDER BY id")
-    )
-    senders = {
-        n: from_json(named[n]) for one in kept if one.number not in as_teams for n in one.senders
-    }
+    named, own = dict(aliases(record, "download")), [h for h in kept if h.number not in as_teams]
+    senders = {person: from_json(named[person]) for one in own for person in one.senders}
     listed = ClassList(kind)
     for rows, file, is_edit in rosters:
         listed.add(RosterReading(rows, senders, kind), file, is_edit)
@@ -103,38 +101,31 @@ def _store_people(
     kind: str,
 ) -> dict[Member, tuple[int, Identity]]:
     """Give each member the person whom they have always been, so that their marks stay theirs."""
-    aliases: dict[str, set[int]] = {}
-    for person, identity in record.sql(
-        "SELECT person, identity FROM alias WHERE origin = 'roster'"
-    ):
-        aliases.setdefault(identity, set()).add(person)
+    known: dict[str, set[int]] = {}
+    for person, identity in aliases(record, "roster"):
+        known.setdefault(identity, set()).add(person)
     record.sql("UPDATE person SET in_class = 0, team = NULL, roster_row = ''")
+    put = "UPDATE person SET identity = ?, team = ?, in_class = 1, roster_row = ? WHERE id = ?"
     for person, who in senders.items():
-        record.sql(
-            "UPDATE person SET identity = ?, in_class = 1 WHERE id = ?", to_json(who), person
-        )
+        record.sql(put, to_json(who), None, "", person)
     people, taken = {}, set(senders)
     for member in listed.members:
         # A roster's plain `id` is among its other ids, whether or not it is trusted this time.
         keys = {to_json(replace(a, id="") if a.id in a.other_ids else a) for a in member.aliases}
-        earlier = sorted({person for key in keys for person in aliases.get(key, ())} - taken)
+        earlier = sorted({person for key in keys for person in known.get(key, ())} - taken)
         who = _both(senders[member.sender], member, kind) if member.sender else member.identity
         person = member.sender or next(iter(earlier), None)
         person = person or record.insert("person", [(None, to_json(who), None, 1, "", "")])
         taken.update([person, *earlier])
         for twin in set(earlier) - {person} - named.keys():
             for table in ("mark", "sheet_cell", "decision", "alias"):
-                record.sql(
-                    f"UPDATE OR IGNORE {table} SET person = ? WHERE person = ?", person, twin
-                )
+                move = f"UPDATE OR IGNORE {table} SET person = ? WHERE person = ?"
+                record.sql(move, person, twin)
         record.insert("alias", ((None, person, "roster", key) for key in sorted(keys)), "IGNORE")
         people[member] = person, who
     for member, (person, who) in people.items():
         team = member.group and people[member.group.members[0]][0]
-        change = (
-            "UPDATE person SET identity = ?, team = ?, in_class = 1, roster_row = ? WHERE id = ?"
-        )
-        record.sql(change, to_json(who), team, member.where, person)
+        record.sql(put, to_json(who), team, member.where, person)
     return people
 
 
@@ -198,17 +189,12 @@ def _described(record: Record) -> dict[int, dict[str, str]]:
     teams: dict[int, dict[int, str]] = {}
     for person, identity, team in rows:
         teams.setdefault(team or -person, {})[person] = from_json(identity).label
-    return {
-        person: {
-            "name": teams[team or -person][person],
-            "email": from_json(identity).email or "none",
-            "partner": " and ".join(
-                name for n, name in teams[team or -person].items() if n != person
-            )
-            or "none",
-        }
-        for person, identity, team in rows
-    }
+    facts = {}
+    for person, identity, team in rows:
+        who, names = from_json(identity), teams[team or -person]
+        partner = " and ".join(name for other, name in names.items() if other != person)
+        facts[person] = {"name": who.label, "email": who.email, "partner": partner}
+    return facts
 
 
 def _changes(
@@ -219,4 +205,5 @@ def _changes(
             yield f"{now['name']} is new"
         for fact, was in before.get(person, {}).items():
             if was != now[fact]:
-                yield f"the {fact} of {now['name']} was {was}, and is now {now[fact]}"
+                new = now[fact] or "none"
+                yield f"the {fact} of {now['name']} was {was or 'none'}, and is now {new}"

@@ -239,14 +239,14 @@ class ClassList:
                 groups.setdefault(label, []).append(group)
         text = "These are in different rosters under one group's name, and were not made partners"
         return [
-            Notice(
-                REVIEW,
-                found[-1].where,
-                f"{text}: {some(str(g.members[0].identity) for g in found)}.",
-            )
+            Notice(REVIEW, found[-1].where, f"{text}: {some(map(_first_member, found))}.")
             for found in groups.values()
             if len({group.where.rpartition(", row ")[0] for group in found}) > 1
         ]
+
+
+def _first_member(group: Group) -> str:
+    return str(group.members[0].identity)
 
 
 def _can_be(old: Member, new: Member) -> bool:
@@ -273,9 +273,8 @@ def _regroup(group: Group, mentioned: set[Member]) -> None:
     """Make GROUP its members' own. A partner whose row has only been left out stays with them."""
     for old in [member.group for member in group.members if member.group]:
         if old.labels & group.labels:
-            group.members += [
-                m for m in old.members if m not in mentioned and m not in group.members
-            ]
+            left_out = [member for member in old.members if member not in mentioned]
+            group.members += [member for member in left_out if member not in group.members]
     for member in group.members:
         if member.group:
             member.group.members.remove(member)

@@ -6,6 +6,7 @@ import ctypes
 import os
 import shutil
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -33,6 +34,7 @@ from hogstaff.record.sheets import (
 
 _REFRESHED = ("name", "submission", "proposed")
 _TRIES = 5
+_SLOWEST_SAVE = 60  # Seconds, between a program's opening a file and its writing to it.
 _HERE, _EXCHANGE, _NO_REPLACE = -100, 2, 1  # For renameat2.
 
 
@@ -48,13 +50,13 @@ def sync_sheets(marked: MarkedClass, whole: bool = False) -> bool:
             reading = take_in_sheets(marked)
             # A sheet that staff made themselves is theirs until they ask for it to be filled in.
             is_ours = reading and any("submission" in sheet.fields for sheet in reading.tables)
-            if is_written or not (is_ours or whole):
+            if not (is_ours or whole):
                 break
             try:
                 content = _renewed(marked, reading, whole)
                 if content is None:
                     break
-                is_written = _swap_in(path, reading.data if reading else None, content)
+                is_written |= _swap_in(path, reading.data if reading else None, content)
             except (StaffError, PermissionError) as error:
                 trouble = in_use(path) if isinstance(error, PermissionError) else error
                 if whole:
@@ -75,11 +77,12 @@ def take_in_sheets(marked: MarkedClass) -> SheetReading | None:
             asides.remove(aside)
             aside.rename(path)
     # The name of each has the digests of what it can hold if nobody else has written to it.
-    saves = [
-        aside
-        for aside in asides
-        if aside.stat().st_size and digest(aside.read_bytes()) not in aside.name
-    ]
+    saves = []
+    for aside in asides:
+        if aside.stat().st_size and digest(aside.read_bytes()) not in aside.name:
+            saves.append(aside)
+        elif time.time() - aside.stat().st_ctime > _SLOWEST_SAVE:
+            aside.unlink()
     reading = read_sheets(marked, saves)
     for save in saves:
         copy = record.directory / FOLDER / f"scores-{digest(save.read_bytes())}.csv"
@@ -97,9 +100,6 @@ def _swap_in(path: Path, expected: bytes | None, content: bytes) -> bool:
     What was there is moved aside, and not removed, since a save may be on its way into it.
     """
     stem = f".{path.name}.{digest(expected or b'')}-{digest(content)}"
-    for aside in path.parent.glob(f".{path.name}.*.old"):
-        if digest(aside.read_bytes()) in aside.name:
-            aside.unlink()
     new = path.with_name(f"{stem}.old")
     write_atomically(new, content)
     with suppress(OSError):  # The same people can read and write it.
@@ -132,14 +132,9 @@ def _renewed(marked: MarkedClass, reading: SheetReading | None, whole: bool) -> 
         raise StaffError(draft.obstacle)
     with record.transaction():
         edition = _edition(record, reading, draft.written)
-        ours = (
-            (cells["id"], name, cells[name])
-            for cells in draft.fresh.values()
-            for name in _REFRESHED
-        )
-        record.insert(
-            "our_cell", ((id_key(id_), name, tidy(text)) for id_, name, text in ours), "IGNORE"
-        )
+        for cells in draft.fresh.values():
+            ours = [(id_key(cells["id"]), name, tidy(cells[name])) for name in _REFRESHED]
+            record.insert("our_cell", ours, "IGNORE")
         record.set("sheets read", sorted({*record.get("sheets read", []), SCORES}))
     return draft.content(edition)
 
@@ -174,9 +169,7 @@ class _Draft:
         # Excel wrote semicolons because it splits at nothing else on that computer.
         self.delimiter = ";" if sheet and sheet.table.delimiter == ";" else ","
         self.top = sheet.table.top + 1 if sheet else 1
-        self.grid = {
-            n: list(cells) for n, cells in enumerate(sheet.table.grid if sheet else [[]], 1)
-        }
+        self.grid = dict(enumerate(map(list, sheet.table.grid if sheet else [[]]), 1))
         self.places = dict(sheet.fields) if sheet else {}
         self.width = max(len(cells) for n, cells in self.grid.items() if n >= self.top)
         self.missing = [name for name in self.marks.fields if name not in self.places]
@@ -217,9 +210,8 @@ class _Draft:
         for name, old in shown.items():
             field, new = self.marks.fields[name], self.marks.text(person.number, name)
             if new is not None and field.value(new) != field.value(old):
-                self._put(
-                    row, name, self._spelt(new) if field.can_read(new) and field.read else new
-                )
+                is_number = field.read and field.can_read(new)
+                self._put(row, name, self._spelt(new) if is_number else new)
                 self.written[person.number, name], self.is_news = new, True
 
     def _update_rows(self, reading: SheetReading, sheet: ScoreTable) -> Iterator[Person]:
@@ -233,16 +225,13 @@ class _Draft:
                 # A mark typed beside a team's name stays beside it, and so stays listed.
                 keep = ["name"] if match.doubt and sheet.has_input(row) else []
                 for name in self._refreshable(sheet, row, who, person.who) - {*keep}:
-                    new = self.fresh[person][name]
+                    old, new = sheet.cell(row, name), self.fresh[person][name]
                     self._put(row.number, name, new)
-                    self.is_news |= name in sheet.fields and id_key(
-                        sheet.cell(row, name)
-                    ) != id_key(tidy(new))
+                    self.is_news |= name in sheet.fields and id_key(old) != id_key(tidy(new))
                 cells = {name: reading.cells.get((person.number, name)) for name in sheet.typed}
-                shown = {name: cell.text for name, cell in cells.items() if cell}
-                self._put_typed(
-                    row.number, person, {**dict.fromkeys({*self.missing} - {*OURS}, ""), **shown}
-                )
+                shown = dict.fromkeys({*self.missing} - {*OURS}, "")
+                shown |= {name: cell.text for name, cell in cells.items() if cell}
+                self._put_typed(row.number, person, shown)
                 yield person
             elif self._is_untouched(sheet, row, who):
                 del self.grid[row.number]
@@ -254,12 +243,8 @@ class _Draft:
         """Return the fields that hold nothing but what we put there, or a spreadsheet spoilt."""
         id_ = sheet.cell(row, "id")
         is_ours = not id_ or is_rounded_id(id_) or id_key(id_) == id_key(student.shown_id)
-        ours = {
-            n
-            for n in _REFRESHED
-            for one in (who, student)
-            if self.ours.has(one, n, sheet.cell(row, n))
-        }
+        cells = [(name, sheet.cell(row, name)) for name in _REFRESHED]
+        ours = {cell[0] for cell in cells for one in (who, student) if self.ours.has(one, *cell)}
         return ours | {"id"} if is_ours else ours
 
     def _is_untouched(self, sheet: ScoreTable, row: Row, who: Identity) -> bool:
@@ -274,14 +259,12 @@ class _Draft:
             column = self.sheet.edition_column if self.sheet else -1
             column = self._add_column("") if column < 0 else column
             self.grid[self.top][column] = f"{EDITION}{edition}"
-        rows = (
-            cells + [""] * (self.width - len(cells))
-            if n >= self.top
-            else cells
-            if any(cells)
-            else []
-            for n, cells in self.grid.items()
-            # We may be changing the delimiter that such a line declares.
-            if not "".join(cells[:1]).lower().startswith("sep=")
-        )
+        rows = []
+        for number, cells in self.grid.items():
+            if "".join(cells[:1]).lower().startswith("sep="):
+                continue  # We may be changing the delimiter that such a line declares.
+            if number >= self.top:
+                rows.append(cells + [""] * (self.width - len(cells)))
+            else:
+                rows.append(cells if any(cells) else [])
         return csv_bytes(rows, self.delimiter)

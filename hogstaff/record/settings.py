@@ -25,11 +25,11 @@ class Input(NamedTuple):
     digest: str = ""
 
     @classmethod
-    def at(cls, record: Record, path: Path, digest: str = "") -> Input:
+    def at(cls, record: Record, path: Path) -> Input:
         absolute, home = path.parent.resolve() / path.name, record.directory.resolve()
         # On Windows, no relative path leads to another drive.
         relative = os.path.relpath(absolute, home) if absolute.drive == home.drive else absolute
-        return cls(Path(relative).as_posix(), str(absolute), digest)
+        return cls(Path(relative).as_posix(), str(absolute))
 
     def path(self, record: Record) -> Path:
         if not self.relative.startswith("../"):
@@ -46,9 +46,8 @@ class Input(NamedTuple):
         path, gone = self.path(record), set(record.get("gone", ()))
         if not path.exists() and self.relative not in gone:
             record.news.append(f"{path} is gone. What it held when it was last read still counts.")
-        record.set(
-            "gone", sorted(gone - {self.relative} if path.exists() else {*gone, self.relative})
-        )
+        gone = gone - {self.relative} if path.exists() else gone | {self.relative}
+        record.set("gone", sorted(gone))
         return path.exists()
 
     def renewed(self, record: Record) -> Input:
@@ -74,9 +73,7 @@ def tell_course(record: Record, path: Path | None, table: Assignment) -> None:
     else:
         return
     old, new = course_of(record).typed, course.typed
-    changes = [
-        f"{name} was {old[name]}, and is now {new[name]}" for name in new if old[name] != new[name]
-    ]
+    changes = [f"{it} was {old[it]}, and is now {new[it]}" for it in new if old[it] != new[it]]
     if before and changes:
         record.news.append(f"The course has changed, in {path}: {some(changes)}.")
     record.set("course", course.to_data())
@@ -127,13 +124,7 @@ def fingerprint(record: Record, assignment: Assignment) -> str:
     """Return text that changes with whatever a file's result does: not with a due date."""
     rules = assignment.rules and [assignment.rules.choice, assignment.rules.thresholds]
     points = [*(problem.points for problem in assignment.problems), assignment.style_points]
-    facts = [
-        record.get("checks"),
-        record.get("seed"),
-        rules,
-        [*map(float, points)],
-        assignment.python,
-    ]
+    facts = [*map(record.get, ("checks", "seed")), rules, [*map(float, points)], assignment.python]
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
 
 

@@ -52,9 +52,7 @@ def named_sheets(record: Record) -> list[Input]:
 
 def sheet_paths(record: Record) -> dict[str, Path]:
     """Return the sheets that are there now, by the names under which the record knows them."""
-    named = {
-        file.relative: file.path(record) for file in named_sheets(record) if file.is_there(record)
-    }
+    named = {f.relative: f.path(record) for f in named_sheets(record) if f.is_there(record)}
     own = {name: record.directory / name for name in (SCORES, WORKBOOK)}
     return {**named, **{name: path for name, path in own.items() if path.exists()}}
 
@@ -67,9 +65,8 @@ def tell_sheets(marked: MarkedClass, paths: Sequence[Path]) -> None:
     for path in paths:
         if not any(same_file(path, known) for known in sheet_paths(record).values()):
             new = Input.at(record, path)
-            record.set(
-                "sheets", [*(f for f in named_sheets(record) if f.relative != new.relative), new]
-            )
+            others = [file for file in named_sheets(record) if file.relative != new.relative]
+            record.set("sheets", [*others, new])
 
 
 def settled_bytes(path: Path) -> bytes:
@@ -147,17 +144,11 @@ class SheetReading:
         fields, where = self.marks.fields, sheet.table.where()
         if unread := ", ".join(sheet.unread_columns()):
             marks = ", ".join(field.heading for field in fields.values() if field.read)
-            self._note(
-                REVIEW,
-                where,
-                f"Nothing was read from {unread}. The columns that count are {marks}.",
-            )
+            text = f"Nothing was read from {unread}. The columns that count are {marks}."
+            self._note(REVIEW, where, text)
         if sheet.fields.keys() >= {TA, "proposed"} and STYLE not in sheet.fields:
-            self._note(
-                REVIEW,
-                where,
-                f'There is no "{fields[STYLE].label}" column, so no override was read.',
-            )
+            text = f'There is no "{fields[STYLE].label}" column, so no override was read.'
+            self._note(REVIEW, where, text)
 
     def _read_rows(self, sheet: ScoreTable, matches: list[tuple[Row, Identity, Match]]) -> None:
         seen: dict[int, int] = {}
@@ -189,21 +180,17 @@ class SheetReading:
                 text += " Check the id, or give a --roster that has them."
             self._note(UNMATCHED, where, text)
             # A change that may be theirs must not leave the unchanged mark standing.
-            changes = [name for name in sheet.marks if sheet.cell(row, name)]
             for person in (self.people[suspect].number for suspect in match.suspects):
-                fields = [
-                    name
-                    for name in changes
-                    if self._would_change(person, name, sheet.cell(row, name))
-                ]
-                self.notices += [(Notice(UNMATCHED, where, text), person, name) for name in fields]
+                for name in sheet.marks:
+                    if self._would_change(person, name, sheet.cell(row, name)):
+                        self._note(UNMATCHED, where, text, person, name)
         elif why:
             self._note(NO_WORK if match.stranger else UNMATCHED, where, f"{why}.")
 
     def _would_change(self, person: int, field: str, text: str) -> bool:
         """An oral mark that is missing holds the total up by itself."""
         value, shown = self.marks.fields[field].value, self.marks.text(person, field)
-        return (field != ORAL or bool(shown)) and value(text) != value(shown or "")
+        return bool(text and (field != ORAL or shown)) and value(text) != value(shown or "")
 
     def _take(self, sheet: ScoreTable, row: Row, person: Person) -> None:
         where, fields = sheet.table.where(row), self.marks.fields
@@ -219,9 +206,8 @@ class SheetReading:
             if not other.text:
                 self.cells[key] = cell if text else other
             elif text and not fields[name].read and text != other.text:
-                self.cells[key] = (
-                    other if name == TA else other._replace(text=f"{other.text}\n\n{text}")
-                )
+                joined = other._replace(text=f"{other.text}\n\n{text}")
+                self.cells[key] = other if name == TA else joined
             elif text and fields[name].value(text) != fields[name].value(other.text):
                 said = (
                     f"The {fields[name].label} of {person.who} is {text}, but {other.text} in "
@@ -256,25 +242,20 @@ class SheetReading:
 
     def check_lost_rows(self, marks: Marks) -> None:
         """A mark outlasts its row, unless the row only seems to have had its id put right."""
-        own = [
-            (key, m) for key, found in marks.standing.items() for m in found if m.sheet == self.name
-        ]
-        newest = {
-            (m.place, field, m.text): m.number
-            for (_, field), m in sorted(own, key=lambda one: one[1])
-        }
+        standing = [(mark, key) for key, found in marks.standing.items() for mark in found]
+        own = [(mark, key) for mark, key in standing if mark.sheet == self.name]
+        newest = {(mark.place, field, mark.text): mark.number for mark, (_, field) in sorted(own)}
         names = {person.number: person.who for person in marks.marked.people}
         lost: dict[str, None] = {}
-        for (person, field), mark in own:
+        for mark, (person, field) in own:
             is_read = (person, field) in self.cells or (person, field) in self._unclear
             if is_read or person not in names or not (mark.text and marks.fields[field].read):
                 continue
             if newest[mark.place, field, mark.text] > mark.number:
                 text = (
                     f"This {marks.fields[field].label} of {mark.text} was typed for "
-                    f"{names[person]}, "
-                    "who has no row now. Give them one again: with the mark if it is theirs, or "
-                    "else with that cell empty."
+                    f"{names[person]}, who has no row now. Give them one again: with the mark if "
+                    "it is theirs, or else with that cell empty."
                 )
                 self._note(CONFLICT, mark.place, text, person, field)
             else:
@@ -289,12 +270,8 @@ class SheetReading:
 
 def _earlier_files(marked: MarkedClass) -> dict[int, str]:
     """Return, by person, the text_digest of a file that they had before the present one."""
-    found = {
-        p.number: pair.counted.text_digest
-        for pair in marked.pairs
-        if pair.regrade
-        for p in pair.people
-    }
+    mended = (pair for pair in marked.pairs if pair.regrade)
+    found = {person.number: pair.counted.text_digest for pair in mended for person in pair.people}
     for one in marked.handins.values():
         pair = marked.pair_with(one.number)
         if pair and one.replaced_by and one.text_digest != pair.file.text_digest:
@@ -313,9 +290,8 @@ def read_sheets(marked: MarkedClass, overtaken: Sequence[Path] = ()) -> SheetRea
         sheets = [SheetReading(marks, ours, name, path) for name, path in paths.items()]
         known = record.get("sheets read", [])
         edits = [edit for sheet in sheets for edit in sheet.edits(sheet.name not in known)]
-        cleared = marks.apply(
-            edits, {file.relative for file in named_sheets(record)} - paths.keys()
-        )
+        gone = {file.relative for file in named_sheets(record)} - paths.keys()
+        cleared = marks.apply(edits, gone)
         record.set("sheets read", sorted({*known, *paths}))
         record.sql("DELETE FROM notice WHERE origin = 'sheets'")
         marks = Marks(marked)
@@ -323,11 +299,8 @@ def read_sheets(marked: MarkedClass, overtaken: Sequence[Path] = ()) -> SheetRea
             _remember(sheet, marks)
         _note_rows(marked, {n: row for sheet in reversed(sheets) for n, row in sheet.rows.items()})
     names = {person.number: person.who for person in (*marked.people, *marked.removed)}
-    if said := [
-        f"the {label} of {names[e.person]}, which was {e.was}"
-        for e in cleared
-        if (label := marks.fields[e.field].label)
-    ]:
+    labelled = ((marks.fields[edit.field].label, edit) for edit in cleared)
+    if said := [f"the {it} of {names[e.person]}, which was {e.was}" for it, e in labelled if it]:
         record.news.append(f"Emptied in a score sheet: {some(said)}.")
     return next((sheet for sheet in sheets if sheet.name == SCORES), None)
 

@@ -32,6 +32,10 @@ from hogstaff.record.sheets import proposed_mark, unread_sheets
 
 # These concern the code, so a partner's counts for whoever has none of their own.
 SHARED = (CORRECTNESS, STYLE, DAYS_LATE, EXTENSION)
+_ONE_IS_GONE = (
+    "One of those sheets is gone. In one that is read, empty the cell and run this again, and "
+    "then type the right value."
+)
 _DAY = 24 * 60 * 60  # Seconds, whatever the clocks do.
 
 
@@ -115,15 +119,13 @@ def add_up(marked: MarkedClass) -> tuple[list[Total], list[Notice]]:
     marks, found = Marks(marked), marked.record.sql("SELECT * FROM notice WHERE origin = 'sheets'")
     held = {(person, field_) for *_, person, field_ in found}
     notices = [*marked.notices, *unread_sheets(marked), *(Notice(*row[1:4]) for row in found)]
-    with_marks = {
-        person for person, name in [*marks.standing, *held] if name and marks.fields[name].read
-    }
+    cells = [*marks.standing, *held]
+    with_marks = {person for person, name in cells if name and marks.fields[name].read}
     totals, unmarked = [], []
     for person in marked.people:
         if marked.kind == "canvas" and is_test_student(person.who):
-            notices.append(
-                Notice(REVIEW, _place(person), "This is Canvas's Test Student, who is left out.")
-            )
+            text = "This is Canvas's Test Student, who is left out."
+            notices.append(Notice(REVIEW, _place(person), text))
             continue
         if person.pairs or person.number in with_marks:
             totals.append(_Adder(marks, held, person).add_up())
@@ -155,10 +157,8 @@ class _Adder:
         for name in (name for name, column in self.marks.fields.items() if column.read):
             self._take_typed(name)
         if len({pair.file if pair.file.digest else pair.key for pair in pairs}) > 1:
-            text = (
-                f"{self.who} is in each. Take all but one out with: hogstaff regrade DIR KEY "
-                "--remove"
-            )
+            how = "hogstaff regrade DIR KEY --remove"
+            text = f"{self.who} is in each. Take all but one out with: {how}"
             self._gap("in more than one submission", text, _place(self.person), CONFLICT)
         elif pairs:
             pair = self.total.pair = min(pairs, key=lambda pair: pair.late)
@@ -210,16 +210,15 @@ class _Adder:
                 yield Notice(BAD_MARK, mark.place, f'{whose}, "{mark.text[:40]}", {error}.')
                 continue
             if column.value(mark.text) != column.value(first.text):
-                advice = (
-                    "Make them agree."
-                    if person is first_person
-                    else f"Type the one for {self.who}."
+                values = f"{mark.text or 'empty'}, but {first.text or 'empty'}"
+                advice = "Make them agree."
+                if person is not first_person:
+                    advice = f"Type the one for {self.who}."
+                elif {mark.sheet, first.sheet} & {*self.marked.record.get("gone", [])}:
+                    advice = _ONE_IS_GONE
+                yield Notice(
+                    CONFLICT, mark.place, f"{whose} is {values} in {first.place}. {advice}"
                 )
-                text = (
-                    f"{whose} is {mark.text or 'empty'}, but {first.text or 'empty'} in "
-                    f"{first.place}."
-                )
-                yield Notice(CONFLICT, mark.place, f"{text} {advice}")
 
     def _add_without_work(self) -> bool:
         """Return whether that settles it: a 0 for no work needs no other part to be typed."""
@@ -248,12 +247,10 @@ class _Adder:
             text = f"{self.who} has no code marks: {outcome.status}"
             self._gap(outcome.status, text, _place(self.person))
             return
-        concern = (
-            "" if outcome.state == GRADED else outcome.status.removeprefix(f"{NEEDS_REVIEW}: ")
-        )
+        concern = outcome.status.removeprefix(f"{NEEDS_REVIEW}: ")
         if outcome.state == NEEDS_REVIEW and (total.undecided or override is not None):
             concern = " ".join(outcome.concerns)
-        if concern:
+        if concern and outcome.state != GRADED:
             self._remark(concern, f"{pair.name}: {concern}")
         if total.undecided:
             self._check_settled(total.from_grader or Decimal(0), override)
@@ -294,10 +291,8 @@ class _Adder:
         total, course = self.total, self.marked.course
         if self.in_doubt & {DAYS_LATE, EXTENSION}:
             return
-        extension, time = (
-            total.typed.get(EXTENSION, Decimal(0)),
-            pair.handed_in_at if pair else None,
-        )
+        extension = total.typed.get(EXTENSION, Decimal(0))
+        time = pair.handed_in_at if pair else None
         total.lateness = lateness(course, time, total.typed.get(DAYS_LATE), extension)
         if course.late_penalty and pair and not total.lateness:
             ask = f"Type the days in {DAYS_LATE}, or 0 for none."
@@ -391,9 +386,9 @@ def _on_lateness(marked: MarkedClass, totals: Sequence[Total]) -> Iterator[Notic
 def _strays(marks: Marks) -> Iterator[Notice]:
     """List what was typed for a group's name, or the like, that is no longer anyone."""
     known = {person.number for person in (*marks.marked.people, *marks.marked.removed)}
-    paths = marks.record.get("gone", [])
+    gone = marks.record.get("gone", [])
     for (person, name), found in marks.standing.items():
-        if person not in known and marks.fields[name].read and found[0].sheet in paths:
+        if person not in known and marks.fields[name].read and found[0].sheet in gone:
             text = (
                 f"The {marks.fields[name].label} of {found[0].text} is for nobody who is in the "
                 "class now."

@@ -15,8 +15,20 @@ from hogstaff import StaffError, pages, pool
 from hogstaff.formats.fields import sheet_fields
 from hogstaff.formats.sheets import csv_bytes
 from hogstaff.notices import BAD_MARK, REVIEW, Notice, in_order
-from hogstaff.outputs import Outputs, digest
-from hogstaff.record import SCORES, MarkedClass, Record, Total, add_up, sheet_paths, sync_sheets
+from hogstaff.outputs import Outputs, digest, same_file
+from hogstaff.record import (
+    FOLDER,
+    SCORES,
+    WORKBOOK,
+    Input,
+    MarkedClass,
+    Record,
+    Total,
+    add_up,
+    input_paths,
+    sheet_paths,
+    sync_sheets,
+)
 from hogstaff.reports.feedback import FEEDBACK, feedback_page, page_facts, page_name
 from hogstaff.reports.final import FINAL, MAIL_MERGE, FeedbackZip, write_final
 from hogstaff.reports.overview import CLASS_PAGE, Overview
@@ -26,7 +38,7 @@ from hogstaff.reports.upload import Upload, UploadOrder, upload_orders
 # fmt: off
 __all__ = [
     "CLASS_PAGE", "FEEDBACK", "FINAL", "GRADES", "GUIDE", "MAIL_MERGE", "TOTALS", "TO_CHECK",
-    "Reports", "Upload", "UploadOrder", "page_name", "publish", "upload_orders",
+    "Reports", "UploadOrder", "page_name", "publish", "tell_outputs", "upload_orders",
 ]
 # fmt: on
 
@@ -68,6 +80,43 @@ def publish(record: Record, also: Collection[str] = ()) -> Reports:
     return reports
 
 
+def tell_outputs(marked: MarkedClass, order: UploadOrder | None, out: Path | None) -> None:
+    """From now on, keep up the upload that ORDER asks for, at OUT; or else a copy of the totals."""
+    record, suffix = marked.record, ".csv"
+    place = name = Input.at(record, out).relative if out else ""
+    orders = upload_orders(record)
+    if order:
+        upload = Upload(marked, order._replace(out=place or order.out))
+        place, name, suffix = upload.order.out, upload.name, upload.suffix
+        orders = [*(one for one in orders if one.out != place), upload.order]
+    elif place:
+        orders = [one for one in orders if one.out != place]
+    if name.lower().endswith(".xlsx") != (suffix == ".xlsx"):
+        raise StaffError(f"{out or name} would be a {suffix} file. Give --out a name that ends so.")
+    own = [name] if order or name not in ("", TOTALS) else []
+    _refuse_to_overwrite(record, [TO_CHECK, TOTALS, *own], orders)
+    if out:
+        out.parent.mkdir(parents=True, exist_ok=True)
+    copies = [copy for copy in record.get("totals copies", []) if copy != name]
+    record.set("totals copies", copies if order else copies + own)
+    record.set("uploads", orders)
+
+
+def _refuse_to_overwrite(record: Record, names: list[str], orders: list[UploadOrder]) -> None:
+    needed = [*input_paths(record), *sheet_paths(record).values()]
+    needed += [order.export.path(record) for order in orders]
+    needed += [record.directory / own for own in (SCORES, WORKBOOK, GRADES)]
+    for path in (record.directory / name for name in names):
+        if path.exists() and not path.is_file():
+            raise StaffError(f"{path} is not a file. Give --out the name of a file.")
+        in_record = (record.directory / FOLDER).resolve() in path.resolve().parents
+        if in_record or any(same_file(path, other) for other in needed):
+            raise StaffError(
+                f"{path} would be overwritten, and it is needed. Rename it, or give another --out."
+            )
+        needed.append(path)
+
+
 def _write_grades(reports: Reports, outputs: Outputs, restore: bool) -> None:
     marked, content = reports.marked, grades_csv(reports.marked)
     path = outputs.directory / GRADES
@@ -81,9 +130,8 @@ def _write_grades(reports: Reports, outputs: Outputs, restore: bool) -> None:
     # Only after marking are there likely to be many that have changed.
     with pool.progress_bar("Writing pages", len(marked.pairs) if restore else 0) as advance:
         for pair in marked.pairs:
-            outputs.renew(
-                page_name(pair), (_design(), page_facts(pair)), partial(feedback_page, pair)
-            )
+            facts = _design(), page_facts(pair)
+            outputs.renew(page_name(pair), facts, partial(feedback_page, pair))
             advance(1)
     outputs.remove_stale(f"{FEEDBACK}/*.html")
 

@@ -43,9 +43,8 @@ class Upload:
     def __init__(self, marked: MarkedClass, order: UploadOrder) -> None:
         record, self.kind, file = marked.record, marked.kind, order.export.renewed(marked.record)
         self.order = order._replace(export=file)
-        self.export = Export(
-            file.path(record), record.read(file.digest), order.column, self.kind, order.named
-        )
+        data = record.read(file.digest)
+        self.export = Export(file.path(record), data, order.column, self.kind, order.named)
         self.suffix = ".csv" if self.export.table.delimiter else ".xlsx"
         self.name = order.out or f"upload{self.suffix}"
         self.marks: dict[int, Decimal] = {}  # By row number.
@@ -59,8 +58,7 @@ class Upload:
         if given and stated and given != stated:
             text = (
                 f'"{self.export.heading}" seems to be out of {cell_text(stated)}, but the marks '
-                "are out "
-                f"of {cell_text(given)}, as --out-of says."
+                f"are out of {cell_text(given)}, as --out-of says."
             )
             self.notices.append(Notice(REVIEW, self.export.table.where(), text))
         return given or stated
@@ -107,9 +105,8 @@ class Upload:
             if match.doubt:
                 unclear = not match.stranger or not found.issuperset(match.suspects)
                 kind = REVIEW if match.found is not None else UNMATCHED if unclear else NO_WORK
-                self.notices.append(
-                    Notice(kind, self.export.table.where(row), f"{who} {match.doubt}.")
-                )
+                where = self.export.table.where(row)
+                self.notices.append(Notice(kind, where, f"{who} {match.doubt}."))
         for position, total in enumerate(totals):
             self._place(total, claims.get(position, []))
         return self.export.filled(self.marks, self.order.only_column)

@@ -41,7 +41,7 @@ def test_the_round_robin_agrees_with_the_single_pair(monkeypatch, rules):
             assert rates[a, b] == pytest.approx(alone, abs=1e-12)
 
 
-def test_the_perfect_player(CLASSIC):
+def test_the_perfect_player():
     table = matches.perfect_player(CLASSIC).tolist()
     odds = Odds(table, table, CLASSIC)
     assert odds.first == pytest.approx(0.5002728824, abs=1e-10)

@@ -67,6 +67,18 @@ def test_named_sheets_count_from_then_on_even_when_they_have_gone(course):
         assert marks(course) == {**TOTALS, "11": "38", "13": "23"}
 
 
+def test_a_conflict_with_a_sheet_that_has_gone_says_how_to_settle_it(course):
+    a = course.file("a.csv", "id,adjustment\n11,1\n")
+    course.gradebook("--scores", a, course.file("b.csv", "id,adjustment\n11,2\n"))
+    a.unlink()
+    assert course.gradebook() == 1 and "empty the cell and run this again" in course.said
+    assert "11" not in marks(course)
+    for cell in ("", "2"):
+        course.file("b.csv", f"id,adjustment\n11,{cell}\n")
+        assert course.gradebook() == 0
+    assert marks(course) == {**TOTALS, "11": "37"}
+
+
 @pytest.mark.parametrize("command", [["gradebook"], ["feedback"], ["similar"], ["oral"]])
 def test_a_correction_reaches_every_output_whichever_command_comes_next(course, command):
     course.type_in(["11"], adjustment="-2")
