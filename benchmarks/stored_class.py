@@ -19,10 +19,7 @@ def store_class(
     with record.open_record(marks, create=True) as stored:
         with stored.transaction():
             record.tell_checks(stored, load_assignment("hog"), "benchmark")
-            record.add_handins(stored, download, read_submissions(download, "hog"))
-            record.tell_roster(stored, roster)
-            record.match_people(stored)
-            marked = record.MarkedClass(stored)
+            marked = record.take_in(stored, download, read_submissions(download, "hog"), roster)
             for file in marked.files:
                 record.save_result(stored, file, marked.fingerprint, judge(marked.text(file)))
         publish(stored, ["sheet"])

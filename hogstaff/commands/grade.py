@@ -31,8 +31,16 @@ from hogstaff.formats.downloads import Submission, read_submissions
 from hogstaff.formats.roster import read_roster
 from hogstaff.formats.sheets import read_bytes
 from hogstaff.marking.official import SEED_FILE
-from hogstaff.marking.queue import mark_files, take_in, tell_settings
-from hogstaff.record import FAULT, MarkedClass, Record, has_record, open_record, take_in_sheets
+from hogstaff.marking.queue import mark_files, tell_settings
+from hogstaff.record import (
+    FAULT,
+    MarkedClass,
+    Record,
+    has_record,
+    open_record,
+    take_in,
+    take_in_sheets,
+)
 from hogstaff.reports import CLASS_PAGE, FEEDBACK, GRADES, Reports
 
 _KINDS = {"folder": "one to a folder, zip or file", "file": "a single file"}
@@ -56,6 +64,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         required=True,
         help="where the marks and pages go; give it again to resume or to grade what changed",
     )
+    parser.add_argument(
+        "--restore",
+        action="store_true",
+        help="SOURCE's files count again, even where a later source has replaced them",
+    )
     add_roster_argument(parser)
     add_course_argument(parser)
     add_seed_argument(parser)
@@ -71,7 +84,7 @@ def run(args: argparse.Namespace) -> int:
                 take_in_sheets(earlier)  # What is typed there already is for the earlier files.
             with record.transaction():
                 tell_settings(record, args.game, args.course, args.seed)
-                marked = take_in(record, args.source, submissions, args.roster)
+                marked = take_in(record, args.source, submissions, args.roster, args.restore)
                 grader = official_for(record, marked.course, args.uncontained)
             _write_seed(record)
         tell_news(record)
@@ -98,6 +111,9 @@ def _read(args: argparse.Namespace) -> list[Submission]:
     if args.course:
         given_course(args.course).assignment(args.game)
     if not args.source:
+        if args.restore:
+            raise StaffError("--restore needs a SOURCE, whose files are to count again.")
+        say("No SOURCE was given, so no download is read.")
         return []
     if args.out.resolve() == args.source.resolve():
         raise StaffError("Give --out a folder of its own, not the one with the submissions.")

@@ -97,7 +97,9 @@ def run(args: argparse.Namespace) -> int:
             Marks(marked).keep_overrides()
         wants_sheet = args.update_scores or not sheet_paths(record)
         reports = renew(record, ["totals", "sheet"] if wants_sheet else ["totals"])
-        if reports.wrote_sheet:
+        if reports.wrote_sheet and not wants_sheet:
+            say(f"Brought {args.directory / SCORES} up to date.")
+        elif reports.wrote_sheet:
             say(
                 f"Wrote the score sheet {args.directory / SCORES}. Run this again once the TAs "
                 "have typed in it."

@@ -10,19 +10,16 @@ from hogkit.grading import locate
 from hogkit.grading.assignment import load_assignment
 from hogkit.grading.results import FAULT, Failure, Result
 from hogstaff import StaffError, pool
-from hogstaff.formats.downloads import Submission, text_digest, text_of
+from hogstaff.formats.downloads import text_digest, text_of
 from hogstaff.marking.official import Official, checks_digest, new_seed
 from hogstaff.record import (
     File,
     MarkedClass,
     Record,
-    add_handins,
-    match_people,
     save_result,
     table_data,
     tell_checks,
     tell_course,
-    tell_roster,
 )
 
 # By the clock, for one file. Its code is stopped long before; this is for our own analysis of it.
@@ -40,18 +37,6 @@ def tell_settings(record: Record, game: str, course: Path | None, seed: str | No
     if doubt := record.get("course doubt"):
         raise StaffError(doubt)
     record.set("seed", (seed or "").strip() or record.get("seed") or new_seed())
-
-
-def take_in(
-    record: Record, source: Path, submissions: Sequence[Submission], roster: Path | None = None
-) -> MarkedClass:
-    """Add SUBMISSIONS and ROSTER to the class, all or nothing. New files then wait to be marked."""
-    with record.transaction():
-        if submissions:
-            add_handins(record, source, submissions)
-        tell_roster(record, roster)
-        match_people(record)
-        return MarkedClass(record)
 
 
 def take_mended(marked: MarkedClass, path: str) -> File:

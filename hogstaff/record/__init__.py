@@ -17,7 +17,7 @@ from hogkit.grading.assignment import load_assignment
 from hogstaff import StaffError
 from hogstaff.course import Course
 from hogstaff.formats.downloads import Submission
-from hogstaff.record.classes import MarkedClass, Pair, file_of
+from hogstaff.record.classes import MarkedClass, Pair, file_of, tell_changes
 from hogstaff.record.database import FILE, FOLDER, Record
 from hogstaff.record.decisions import Decision
 from hogstaff.record.handins import HandIn, add_handins
@@ -52,11 +52,10 @@ __all__ = [
     "FAULT", "FOLDER", "GRADED", "SCORES", "WAITING", "WORKBOOK",
     "Booking", "Decision", "File", "HandIn", "Input", "MarkedClass", "Marks", "Outcome", "Pair",
     "Record", "Total",
-    "add_handins", "add_up", "catch_up", "choose", "course_of", "file_of", "forget_papers",
-    "has_record", "input_paths", "load_bookings", "load_paper", "match_people", "mend",
-    "open_record", "remove", "save_bookings", "save_paper", "save_result", "sheet_paths",
-    "sync_sheets", "table_data", "take_back", "take_in_sheets", "tell_checks", "tell_course",
-    "tell_roster", "tell_sheets", "unmarked_class",
+    "add_up", "catch_up", "choose", "course_of", "file_of", "forget_papers", "has_record",
+    "input_paths", "load_bookings", "load_paper", "mend", "open_record", "remove", "save_bookings",
+    "save_paper", "save_result", "sheet_paths", "sync_sheets", "table_data", "take_back", "take_in",
+    "take_in_sheets", "tell_checks", "tell_course", "tell_roster", "tell_sheets", "unmarked_class",
 ]
 # fmt: on
 
@@ -73,6 +72,11 @@ def open_record(
     if not (create or has_record(directory)):
         raise StaffError(
             f"{directory} holds no graded class. Give the --out folder of `hogstaff grade`."
+        )
+    if not has_record(directory) and (directory / "totals.csv").exists():
+        raise StaffError(
+            f"{directory} has totals, but {directory / FILE}, which they came from, is gone. "
+            "Restore it from a backup, or give --out a new folder."
         )
     news = []
     if not (directory / FILE).exists():
@@ -96,7 +100,32 @@ def catch_up(record: Record, roster: Path | None = None) -> None:
     with record.lock, record.transaction():
         tell_course(record, None, table_of(record))
         if tell_roster(record, roster):
+            before = MarkedClass(record)
             match_people(record)
+            tell_changes(before, MarkedClass(record))
+
+
+def take_in(
+    record: Record,
+    source: Path,
+    submissions: Sequence[Submission],
+    roster: Path | None = None,
+    restore: bool = False,
+) -> MarkedClass:
+    """Add SUBMISSIONS and ROSTER to the class, all or nothing. New files then wait to be marked.
+
+    With RESTORE, they count even where later ones have replaced them.
+    """
+    with record.transaction():
+        before = MarkedClass(record)
+        if submissions:
+            add_handins(record, source, submissions, restore)
+        tell_roster(record, roster)
+        match_people(record)
+        after = MarkedClass(record)
+        if before.people:
+            tell_changes(before, after)
+        return after
 
 
 def unmarked_class(

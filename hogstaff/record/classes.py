@@ -13,7 +13,7 @@ from hogstaff import StaffError
 from hogstaff.course.rubric import Rubric
 from hogstaff.formats.downloads import text_of
 from hogstaff.formats.people import Identity, Register, id_key, name_key, rotations
-from hogstaff.notices import NO_WORK, Notice
+from hogstaff.notices import NO_WORK, Notice, some
 from hogstaff.record.database import Record
 from hogstaff.record.decisions import MEND, REMOVE, Decision, load_decisions
 from hogstaff.record.handins import HandIn, current, from_json, latest, load_handins, people_in
@@ -47,7 +47,7 @@ class Pair:
     doubts: tuple[str, ...] = ()  # For staff only.
     decisions: tuple[Decision, ...] = ()  # All that were made for it and not undone, oldest first.
     regrade: Decision | None = None  # The mended file in force.
-    has_lost_someone: bool = False  # Removed here, but perhaps not from the course system's group.
+    removed: tuple[Person, ...] = ()  # Partners who have been taken out of the class.
 
     @property
     def key(self) -> str:
@@ -156,7 +156,7 @@ class MarkedClass:
             parts.setdefault(home_of[one.number], []).append(one)
         for home, own_parts in parts.items():
             pair = self._joined([everyone[n] for n in people[home]], own_parts)
-            pair.has_lost_someone = people[home] != authors[home]
+            pair.removed = tuple(one for one in self.removed if one.number in authors[home])
             yield pair
 
     def _joined(self, people: list[Person], parts: list[HandIn]) -> Pair:
@@ -216,6 +216,20 @@ class MarkedClass:
         """Return the pair that handed this in, though they may have replaced it since."""
         part = latest(self.handins, handin)
         return self._by_part.get(part.number) if part else None
+
+    @cached_property
+    def owners(self) -> dict[str, list[Pair]]:
+        """By text_digest, each file there has been, with the pairs whose work it is, or was."""
+        found: dict[str, list[Pair]] = {}
+        everyone = {person.number for person in self.people}
+        for one in self.handins.values():
+            owners, pair = found.setdefault(one.text_digest, []), self.pair_with(one.number)
+            if pair and everyone & {*one.senders} <= {person.number for person in pair.people}:
+                owners.append(pair)
+        for pair in self.pairs:
+            for made in pair.decisions:
+                found.setdefault(made.file.text_digest, []).append(pair)
+        return {digest: pairs for digest, pairs in found.items() if digest}
 
     def is_late(self, handin: HandIn) -> bool:
         time, course = handin.time(self.course.timezone), self.course
@@ -305,6 +319,40 @@ class MarkedClass:
             )
         numbers = {person.number for person in people}
         return found[0], [part for part in found[0].parts if numbers.intersection(part.senders)]
+
+
+def tell_changes(before: MarkedClass, after: MarkedClass) -> None:
+    """Add to the news whatever is different about anyone."""
+    earlier, changes = {person.number: person for person in before.people}, []
+    for person in after.people:
+        if not (old := earlier.get(person.number)):
+            changes.append(f"{person.who.label} is new")
+            continue
+        for fact, was, now in _facts(old, person):
+            if was != now:
+                text = f"was {was or 'none'}, and is now {now or 'none'}"
+                changes.append(f"the {fact} of {person.who.label} {text}")
+    if changes:
+        after.record.news.append(f"Changes to the class: {some(changes)}.")
+    had = {number: [pair.files for pair in person.pairs] for number, person in earlier.items()}
+    if new := [
+        pair.name
+        for pair in after.pairs
+        if any(pair.files not in (had.get(one.number) or [pair.files]) for one in pair.people)
+    ]:
+        after.record.news.append(f"These have another file than before: {some(new)}.")
+
+
+def _facts(old: Person, new: Person) -> Iterator[tuple[str, str, str]]:
+    yield "name", old.who.label, new.who.label
+    yield "id", old.who.shown_id, new.who.shown_id
+    yield "email", old.who.email, new.who.email
+    was, now = (
+        {p.number: p.who.label for pair in one.pairs for p in pair.people if p is not one}
+        for one in (old, new)
+    )
+    if was.keys() != now.keys():
+        yield "partner", " and ".join(was.values()), " and ".join(now.values())
 
 
 def _choose(pair: Pair, part: HandIn) -> None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
+from hogstaff import StaffError
 from hogstaff.formats.downloads import Submission, is_before, key_for
 from hogstaff.formats.people import Identity, Register, agree
 from hogstaff.notices import some
@@ -84,7 +85,9 @@ def current(handins: dict[int, HandIn]) -> list[HandIn]:
     return [one for one in handins.values() if latest(handins, one.number) is one]
 
 
-def add_handins(record: Record, source: Path, submissions: Sequence[Submission]) -> None:
+def add_handins(
+    record: Record, source: Path, submissions: Sequence[Submission], restore: bool = False
+) -> None:
     """Keep those of SUBMISSIONS that are new. Call match_people next, in the same transaction."""
     if record.get("kind", "file") in _PLAIN:  # A course system's ids say more than files' names.
         record.set("kind", submissions[0].kind)
@@ -94,14 +97,16 @@ def add_handins(record: Record, source: Path, submissions: Sequence[Submission])
     rows = record.sql("SELECT source, entry, content FROM source_entry ORDER BY id")
     here = {entry: content for name, entry, content in rows if name == place.relative}
     last = {entry: content for _, entry, content in rows}
-    intake = _Intake(record, submissions)
+    intake = _Intake(record, submissions, restore)
+    intake.refuse_if_mistaken(source, submissions)
     for one in submissions:
         entry, content = _entry(one), _content(one)
         if one.place and not one.reason:
             record.keep(one.read())
-        if content != here.get(entry):
+        is_restored = restore and intake.has_displaced(one)
+        if is_restored or content != here.get(entry):
             record.insert("source_entry", [(None, place.relative, entry, content)], "REPLACE")
-            if content != last.get(entry):
+            if is_restored or content != last.get(entry):
                 intake.add(one)
         elif content != last[entry]:
             intake.overtaken.add(entry)
@@ -119,8 +124,8 @@ def _content(one: Submission) -> str:
 class _Intake:
     """The new hand-ins of one source, and the earlier ones that they replace."""
 
-    def __init__(self, record: Record, submissions: Sequence[Submission]) -> None:
-        self.record, self.kind = record, record.get("kind")
+    def __init__(self, record: Record, submissions: Sequence[Submission], restore: bool) -> None:
+        self.record, self.kind, self.restore = record, record.get("kind"), restore
         self.handins, self.entries = load_handins(record), set(map(_entry, submissions))
         self.standing = {one.entry: one for one in current(self.handins)}
         self.last = {one.entry: one for _, one in sorted(self.handins.items())}
@@ -134,6 +139,27 @@ class _Intake:
         self.aliases: dict[str, list[tuple[int, Identity]]] = {}  # By id, and by email.
         for person, identity in aliases(record, "download"):
             self._note(person, from_json(identity))
+
+    def refuse_if_mistaken(self, source: Path, submissions: Sequence[Submission]) -> None:
+        """Another assignment's download, or our own feedback, would replace everyone's work."""
+        ours = "SELECT 1 FROM output WHERE digest = ? AND name LIKE '%.zip'"
+        is_named_so = source.is_file() and "feedback" in source.name  # A download can be huge.
+        if is_named_so and self.record.sql(ours, digest(source.read_bytes())):
+            raise StaffError(f"{source} is this class's feedback. Give the download instead.")
+        replaced = [self.standing.get(_entry(one)) for one in submissions]
+        has_work = any(one.ambiguous or not one.reason for one in submissions)
+        if not (has_work or self.restore) and any(old and not old.reason for old in replaced):
+            raise StaffError(
+                f"Nothing in {source} can be marked, so nothing was changed. "
+                f"{submissions[0].reason}"
+                " Is it for another assignment? To have it count all the same, add --restore."
+            )
+
+    def has_displaced(self, one: Submission) -> bool:
+        """Whether something else counts in place of ONE, which staff have not removed."""
+        last, standing = self.last.get(_entry(one)), self.standing.get(_entry(one))
+        is_same = standing and (standing.digest, standing.upload) == (one.digest, one.upload)
+        return bool(last and not last.is_removed and not is_same)
 
     def add(self, one: Submission) -> None:
         entry, earlier = _entry(one), self.last.get(_entry(one))
@@ -149,7 +175,8 @@ class _Intake:
         number = self.record.insert("handin", [(None, entry, now(), None, *row.values())])
         self.record.insert("sender", ((number, person) for person in senders))
         new = HandIn(**saved, number=number, senders=senders)
-        if earlier and earlier.replaced_by and earlier.text_digest == one.text_digest:
+        is_repeat = earlier and earlier.replaced_by and earlier.text_digest == one.text_digest
+        if earlier and is_repeat and not self.restore:
             self._replace(new, latest(self.handins, earlier.number) or earlier)  # Nothing new.
             return
         self.by_sender.update(dict.fromkeys(senders, new))
@@ -187,12 +214,13 @@ class _Intake:
         passed = self.overtaken | (self.entries - {one.entry for one in current(handins)})
         if keys := sorted({one.key for one in handins.values() if one.entry in passed}):
             self.record.news.append(
-                f"Not counted, since they have been replaced or removed: {some(keys)}."
+                f"Not counted, since they have been replaced or removed: {some(keys)}. "
+                "To bring back what was replaced, add --restore."
             )
 
     def _succeed(self, old: HandIn, new: HandIn) -> None:
         """The one that came last counts, unless the downloads show that it is the older."""
-        if is_before(new, old):
+        if is_before(new, old) and not self.restore:
             self.overtaken.add(old.entry)
             old, new = new, old
         self._replace(old, new)
@@ -243,7 +271,7 @@ class _Intake:
             if named and len(named[0]) == 1 and named[0][0] not in self.in_source:
                 return named[0][0] if named[0][0] in self.people else None
             email = name if "@" in name else ""
-            tries = [Identity(name, name, email, (name,)), Identity(name=name)]
+            tries = [Identity(name, "", email), Identity(other_ids=(name,)), Identity(name=name)]
         sure = (match.found for match in map(self.register.find, tries) if not match.doubt)
         person = next((self.people[found] for found in sure if found is not None), None)
         return None if person in self.in_source else person

@@ -14,6 +14,7 @@ from hogstaff.formats.fields import (
     ADJUSTMENT,
     CORRECTNESS,
     DAYS_LATE,
+    EXTENSION,
     STYLE,
     TA,
     SheetField,
@@ -24,6 +25,8 @@ from hogstaff.record.classes import MarkedClass, Person
 from hogstaff.record.database import now, user
 
 FOR_ONE_FILE = (CORRECTNESS, STYLE, ADJUSTMENT, DAYS_LATE)  # A new file puts these in question.
+# These concern the code, so a partner's counts for whoever has none of their own.
+SHARED = (CORRECTNESS, STYLE, DAYS_LATE, EXTENSION)
 
 CellKey = tuple[int, str]  # A person's number, and a field.
 
@@ -110,7 +113,7 @@ class Marks:
         """Record that each mark which was typed for an earlier file holds for the present one."""
         files = {person.number: file_now(person) for person in self.marked.people}
         for (person, field), marks in self.standing.items():
-            for mark in marks if field in FOR_ONE_FILE and person in files else ():
+            for mark in marks if field in FOR_ONE_FILE + SHARED and person in files else ():
                 if mark.for_file != files[person]:
                     self.record.sql("UPDATE mark SET stands = 0 WHERE id = ?", mark.number)
                     again = (mark.text, files[person], mark.sheet, mark.place, now(), user(), True)

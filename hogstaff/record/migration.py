@@ -31,7 +31,7 @@ from hogstaff.record.orals import Booking, save_bookings, save_paper
 from hogstaff.record.people import match_people
 from hogstaff.record.results import File, save_result
 from hogstaff.record.settings import Input, table_data
-from hogstaff.record.sheets import read_sheets
+from hogstaff.record.sheets import SCORES, read_sheets
 
 CLASS, CONTEST = f"{FOLDER}/class.json", "contest.json"
 _SEALED_PAGE = re.compile(rb"(.*)<!-- hogstaff grade \w+ (\w+) -->\n", re.DOTALL)
@@ -213,6 +213,24 @@ def _regrades(marked: MarkedClass, fingerprint: str, results: dict[File, Result]
                 )
 
 
+def _sheets(record: Record, named: list[Path]) -> None:
+    """Only whole paths were kept, and the folder may have been moved or copied since."""
+    home, sheets = record.directory.resolve(), []
+    for path in named:
+        if path.name == SCORES and (
+            path.parent.name == home.name or (path.parent / CLASS).exists()
+        ):
+            continue
+        tails = (Path(*path.parts[n:]) for n in range(1, len(path.parts)))
+        places = {path, *(folder / tail for tail in tails for folder in (home, home.parent))}
+        found = {place.resolve() for place in places if place.is_file()} - {home / SCORES}
+        if len(found) == 1:
+            sheets.append(Input.at(record, found.pop()))
+        else:
+            record.set("lost sheets", [*record.get("lost sheets", []), str(path)])
+    record.set("sheets", sheets)
+
+
 def _marks(marked: MarkedClass, replaced: dict[str, str]) -> None:
     """Read the sheets that the last gradebook did, and date each mark as its ledger had."""
     record, path = marked.record, marked.record.directory / FOLDER / "gradebook.json"
@@ -223,7 +241,7 @@ def _marks(marked: MarkedClass, replaced: dict[str, str]) -> None:
                 cells = ((id_key(id_), field, text) for id_, field, text in ledger["cells"])
                 record.insert("our_cell", cells, "IGNORE")
                 named = ledger.get("sheets") or ledger.get("ever_named", ())
-                record.set("sheets", [Input.at(record, Path(name)) for name in named])
+                _sheets(record, [Path(name) for name in named])
         except StaffError:
             record.news.append(f"{path} is damaged. No mark is lost, but give --scores again.")
     read_sheets(marked)

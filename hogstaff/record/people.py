@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from hogstaff.formats.people import Identity, Register, name_key
 from hogstaff.formats.roster import LARGEST_USUAL_GROUP, RosterRow, read_roster
-from hogstaff.notices import CONFLICT, REVIEW, Notice, some
+from hogstaff.notices import CONFLICT, REVIEW, Notice
 from hogstaff.record.database import Record
 from hogstaff.record.handins import HandIn, aliases, current, from_json, load_handins, to_json
 from hogstaff.record.rosters import ClassList, Group, Member, RosterReading, label_of
@@ -50,7 +50,6 @@ def match_people(record: Record) -> None:
     listed = ClassList(kind)
     for rows, file, is_edit in rosters:
         listed.add(RosterReading(rows, senders, kind), file, is_edit)
-    before = _described(record)
     people = _store_people(record, listed, senders, named, kind)
     placing = _Placing([one for one in current(handins) if one.number not in as_teams], people)
     for group in listed.groups:
@@ -63,8 +62,6 @@ def match_people(record: Record) -> None:
             record.sql("UPDATE person SET in_class = 1 WHERE id = ?", one.senders[0])
     record.sql("DELETE FROM notice WHERE origin = 'rosters'")
     record.insert("notice", (("rosters", *n, None, None) for n in listed.notices + placing.notices))
-    if len(rosters) > 1 and (changes := list(_changes(before, _described(record)))):
-        record.news.append(f"Changes to the class: {some(changes)}.")
 
 
 def _team_entries(
@@ -114,7 +111,7 @@ def _store_people(
         keys = {to_json(replace(a, id="") if a.id in a.other_ids else a) for a in member.aliases}
         earlier = sorted({person for key in keys for person in known.get(key, ())} - taken)
         who = _both(senders[member.sender], member, kind) if member.sender else member.identity
-        person = member.sender or next(iter(earlier), None)
+        person = member.sender or next(iter(earlier), 0)
         person = person or record.insert("person", [(None, to_json(who), None, 1, "", "")])
         taken.update([person, *earlier])
         for twin in set(earlier) - {person} - named.keys():
@@ -182,28 +179,3 @@ class _Placing:
                 self.authors[one.number] = list(dict.fromkeys([*known, *members]))
         for one in as_team:
             self.authors.setdefault(one.number, []).extend(members)
-
-
-def _described(record: Record) -> dict[int, dict[str, str]]:
-    rows = record.sql("SELECT id, identity, team FROM person WHERE in_class ORDER BY id")
-    teams: dict[int, dict[int, str]] = {}
-    for person, identity, team in rows:
-        teams.setdefault(team or -person, {})[person] = from_json(identity).label
-    facts = {}
-    for person, identity, team in rows:
-        who, names = from_json(identity), teams[team or -person]
-        partner = " and ".join(name for other, name in names.items() if other != person)
-        facts[person] = {"name": who.label, "email": who.email, "partner": partner}
-    return facts
-
-
-def _changes(
-    before: Mapping[int, dict[str, str]], after: Mapping[int, dict[str, str]]
-) -> Iterator[str]:
-    for person, now in after.items():
-        if person not in before:
-            yield f"{now['name']} is new"
-        for fact, was in before.get(person, {}).items():
-            if was != now[fact]:
-                new = now[fact] or "none"
-                yield f"the {fact} of {now['name']} was {was or 'none'}, and is now {new}"

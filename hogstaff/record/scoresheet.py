@@ -224,7 +224,8 @@ class _Draft:
             if person and person in self.fresh:
                 # A mark typed beside a team's name stays beside it, and so stays listed.
                 keep = ["name"] if match.doubt and sheet.has_input(row) else []
-                for name in self._refreshable(sheet, row, who, person.who) - {*keep}:
+                ours = self._refreshable(sheet, row, who, person.who) - {*keep}
+                for name in ours | {"id"} if who in reading.corrected else ours:
                     old, new = sheet.cell(row, name), self.fresh[person][name]
                     self._put(row.number, name, new)
                     self.is_news |= name in sheet.fields and id_key(old) != id_key(tidy(new))

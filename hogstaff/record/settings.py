@@ -35,7 +35,9 @@ class Input(NamedTuple):
         if not self.relative.startswith("../"):
             return record.directory / self.relative
         near = Path(os.path.normpath(record.directory.resolve() / self.relative))
-        path = near if near.exists() else Path(self.absolute)
+        # A copy of a term's folder must not fall back on the original's file, once it had its own.
+        last = record.get("found at", {}).get(self.relative, self.absolute)
+        path = near if near.exists() else Path(last)
         return path.relative_to(Path.cwd()) if self._is_nearby(record, path) else path
 
     def _is_nearby(self, record: Record, path: Path) -> bool:
@@ -48,6 +50,9 @@ class Input(NamedTuple):
             record.news.append(f"{path} is gone. What it held when it was last read still counts.")
         gone = gone - {self.relative} if path.exists() else gone | {self.relative}
         record.set("gone", sorted(gone))
+        if path.exists():
+            found = {self.relative: str(path.parent.resolve() / path.name)}
+            record.set("found at", record.get("found at", {}) | found)
         return path.exists()
 
     def renewed(self, record: Record) -> Input:

@@ -10,19 +10,21 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from hogstaff import StaffError
 from hogstaff.course.rubric import exact
 from hogstaff.formats.fields import NOTE, ORAL, STYLE, TA, looks_like_date, number
-from hogstaff.formats.people import Identity, Match, id_key
+from hogstaff.formats.people import Identity, Match, id_key, name_key
 from hogstaff.formats.scores import ScoreTable, read_score_tables
 from hogstaff.formats.sheets import Row, cell_text, heading_key, read_bytes
 from hogstaff.notices import BAD_MARK, CONFLICT, NO_WORK, REVIEW, UNMATCHED, Notice, some
 from hogstaff.outputs import same_file
 from hogstaff.record.classes import MarkedClass, Person
 from hogstaff.record.database import Record, user
+from hogstaff.record.handins import aliases, from_json
 from hogstaff.record.marks import CellKey, Edit, Marks, file_now
 from hogstaff.record.settings import Input
 
@@ -63,6 +65,7 @@ def tell_sheets(marked: MarkedClass, paths: Sequence[Path]) -> None:
     for path in paths:
         read_score_tables(path, settled_bytes(path), marked.rubric, inputs_needed=True)
     for path in paths:
+        record.set("lost sheets", None)
         if not any(same_file(path, known) for known in sheet_paths(record).values()):
             new = Input.at(record, path)
             others = [file for file in named_sheets(record) if file.relative != new.relative]
@@ -128,12 +131,36 @@ class SheetReading:
         self.rows: dict[int, str] = {}  # Where each person first stands.
         self.notices: list[tuple[Notice, int | None, str | None]] = []  # With whose mark it holds.
         register = marks.marked.register(self.people)
-        self.matches = [list(table.matched(register)) for table in self.tables]
+        self.corrected: set[Identity] = set()  # Rows that have what a roster has since put right.
+        self.matches = [[self._settled(*row) for row in t.matched(register)] for t in self.tables]
         self._unclear: set[CellKey] = set()
         for table, matches in zip(self.tables, self.matches):
             self._check_columns(table)
             self._read_rows(table, matches)
         self.cells = {key: cell for key, cell in self.cells.items() if key not in self._unclear}
+
+    def _settled(self, row: Row, who: Identity, match: Match) -> tuple[Row, Identity, Match]:
+        """A row is a student's for sure if it has an id and a name that have both been theirs."""
+        found = (
+            self._former.get((id_key(who.shown_id), name_key(who.name))) if match.doubt else None
+        )
+        if not found or len(found) > 1:
+            return row, who, match
+        self.corrected.add(who)
+        return row, who, Match(min(found))
+
+    @cached_property
+    def _former(self) -> dict[tuple[str, str], set[int]]:
+        positions = {person.number: n for n, person in enumerate(self.people)}
+        found: dict[tuple[str, str], set[int]] = {}
+        for person, identity in aliases(self.marks.record, "roster"):
+            who = from_json(identity)
+            if person in positions and who.real_name:
+                for id_ in (*who.ids, *self.people[positions[person]].who.ids):
+                    found.setdefault((id_key(id_), name_key(who.name)), set()).add(
+                        positions[person]
+                    )
+        return found
 
     def _note(
         self, kind: str, where: str, text: str, person: int | None = None, *fields: str

@@ -24,14 +24,17 @@ from hogstaff.formats.fields import (
 )
 from hogstaff.formats.people import Identity, is_test_student
 from hogstaff.formats.sheets import cell_text
-from hogstaff.notices import BAD_MARK, CONFLICT, MISSING, REVIEW, Notice
+from hogstaff.notices import BAD_MARK, CONFLICT, MISSING, REVIEW, Notice, some
 from hogstaff.record.classes import MarkedClass, Pair, Person
-from hogstaff.record.marks import FOR_ONE_FILE, Mark, Marks
+from hogstaff.record.marks import FOR_ONE_FILE, SHARED, CellKey, Mark, Marks
 from hogstaff.record.results import GRADED, NEEDS_REVIEW
 from hogstaff.record.sheets import proposed_mark, unread_sheets
 
-# These concern the code, so a partner's counts for whoever has none of their own.
-SHARED = (CORRECTNESS, STYLE, DAYS_LATE, EXTENSION)
+_KEEP = "Change it or, if it holds, run hogstaff gradebook once with --keep-overrides."
+_LOST_SHEETS = (
+    "An earlier hogstaff read marks from this, which has since been moved or copied, so every "
+    "total waits. Give --scores with each sheet that counts, if only the folder's own scores.csv."
+)
 _ONE_IS_GONE = (
     "One of those sheets is gone. In one that is read, empty the cell and run this again, and "
     "then type the right value."
@@ -119,8 +122,13 @@ def add_up(marked: MarkedClass) -> tuple[list[Total], list[Notice]]:
     marks, found = Marks(marked), marked.record.sql("SELECT * FROM notice WHERE origin = 'sheets'")
     held = {(person, field_) for *_, person, field_ in found}
     notices = [*marked.notices, *unread_sheets(marked), *(Notice(*row[1:4]) for row in found)]
+    for notice, waiting in _left_behind(marks):
+        notices.append(notice)
+        held.update(waiting)
     cells = [*marks.standing, *held]
     with_marks = {person for person, name in cells if name and marks.fields[name].read}
+    if lost := marked.record.get("lost sheets"):
+        notices.append(Notice(MISSING, some(lost), _LOST_SHEETS))
     totals, unmarked = [], []
     for person in marked.people:
         if marked.kind == "canvas" and is_test_student(person.who):
@@ -129,11 +137,31 @@ def add_up(marked: MarkedClass) -> tuple[list[Total], list[Notice]]:
             continue
         if person.pairs or person.number in with_marks:
             totals.append(_Adder(marks, held, person).add_up())
+            totals[-1].gaps += ["a score sheet is missing"] if lost else []
             notices += totals[-1].notices
         if not person.pairs and (person.number not in with_marks or totals[-1].points is None):
             unmarked.append(person)
     notices += [*_partners_differ(marked, totals), *_on_lateness(marked, totals), *_strays(marks)]
     return totals, notices + marked.absences(unmarked)
+
+
+def _left_behind(marks: Marks) -> Iterator[tuple[Notice, list[CellKey]]]:
+    """Find each value that was typed for a pair which its student has left, and what waits."""
+    owners, people = marks.marked.owners, {one.number: one for one in marks.marked.people}
+    for (number, name), found in marks.standing.items():
+        for mark in found if name in SHARED and number in people else ():
+            person, pairs = people[number], owners.get(mark.for_file or "")
+            if not mark.text or pairs is None or {*pairs} & {*person.pairs}:
+                continue
+            left = [p for pair in pairs for p in pair.people if marks.text(p.number, name) == ""]
+            text = (
+                f"The {marks.fields[name].label} of {mark.text} was typed when {person.who} was in "
+                f"another submission. {_KEEP}"
+            )
+            if left:
+                text += f" If it holds for {some(one.who.label for one in left)}, type it there."
+            waiting = [(one.number, name) for one in (person, *left)]
+            yield Notice(CONFLICT, mark.place, text), waiting
 
 
 def _place(person: Person) -> str:
@@ -186,7 +214,8 @@ class _Adder:
         column, people = self.marks.fields[name], [self.person]
         has_own = self.marks.text(self.person.number, name) != ""
         if name in SHARED and not has_own and len(self.person.pairs) == 1:
-            people = [one for one in self.person.pairs[0].people if len(one.pairs) == 1]
+            [pair] = self.person.pairs
+            people = [one for one in (*pair.people, *pair.removed) if len(one.pairs) < 2]
         found = [(one, mark) for one in people for mark in self.marks.of(one.number, name)]
         found = found if any(mark.text for _, mark in found) else []
         troubles = list(self._troubles(name, found))
@@ -316,14 +345,13 @@ class _Adder:
             if not mark or mark.for_file == pair.file.text_digest:
                 continue
             label, value = self.marks.fields[name].label, cell_text(self.total.typed[name])
-            advice = "Change it or, if it holds, run hogstaff gradebook once with --keep-overrides."
             if mark.for_file is None and name in (CORRECTNESS, STYLE):
-                text = f"The {label} of {value} was typed before {self.who} had handed in. {advice}"
+                text = f"The {label} of {value} was typed before {self.who} had handed in. {_KEEP}"
                 self._gap(f"the {label} is from before the work came", text, mark.place, CONFLICT)
             else:
                 text = (
-                    f"A new file has arrived for {self.who}, and the {label} of {value} may be "
-                    f"for the earlier one. It still counts. {advice}"
+                    f"{self.who} has another file now, and the {label} of {value} may be "
+                    f"for the earlier one. It still counts. {_KEEP}"
                 )
                 self._remark(f"the {label} may be for an earlier file", text, mark.place)
 

@@ -128,7 +128,7 @@ class FeedbackZip:
         Canvas files a group's work under one member's id, and a group can be named after them.
         Only a pair with two submissions is sure to be no group there.
         """
-        sender, alone = part.students[0], len(pair.people) == 1 and not pair.has_lost_someone
+        sender, alone = part.students[0], len(pair.people) == 1 and not pair.removed
         if (
             self._kind == "canvas"
             and not alone

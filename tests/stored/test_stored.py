@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import zipfile
 
 import pytest
@@ -77,7 +78,7 @@ def test_grading_the_download_again_keeps_the_class_and_its_regrades(tmp_path, n
     line = ["grade", "hog", tmp_path / "submissions.zip", "--out", course.out, *HOST_FLAGS]
     assert run("-m", "hogstaff", *line).returncode == 0
     course.gradebook()
-    assert len(course.totals()) == len(TOTALS[number]) and "A new file" not in course.said
+    assert len(course.totals()) == len(TOTALS[number]) and "another file" not in course.said
     assert number == 1 or list(course.totals().values()) == LATER
 
 
@@ -86,7 +87,7 @@ def test_grading_the_download_again_keeps_the_class_and_its_regrades(tmp_path, n
     [
         (1, "submissions.zip", "Plucky Bison 29"),
         (2, "marks", "Mighty Walrus 37"),
-        (3, "marks", "WINNER"),
+        (3, "marks", "Patient Quokka 67"),
     ],
 )
 def test_a_contest_keeps_its_pseudonyms(tmp_path, number, source, winner):
@@ -146,4 +147,22 @@ def test_format_2_keeps_its_named_sheets_and_which_file_each_override_was_for(tm
     path.write_text(json.dumps(ledger))
     course.gradebook()
     assert course.totals()["1001"] == "38"
-    assert course.said.count("A new file has arrived for") == 1
+    assert course.said.count("has another file now") == 1
+
+
+@pytest.mark.parametrize("place", ["tess.csv", "marks/tess.csv", "tas/scores.csv"])
+@pytest.mark.parametrize("how", ["moved", "copied", "deleted"])
+def test_format_2_never_loses_or_mistakes_a_named_sheet(tmp_path, place, how):
+    old, new = unpacked(tmp_path / "old", 2), Course(tmp_path / "new")
+    path = old.out / "record/gradebook.json"
+    named = [str(old.scores), str(old.file(place, "id,adjustment\n1001,1\n"))]
+    path.write_text(json.dumps({**json.loads(path.read_bytes()), "sheets": named}))
+    (shutil.copytree if how == "copied" else shutil.move)(old.root, new.root)
+    sheet = new.file(place, "id,adjustment\n1001,2\n")
+    if how == "deleted":
+        sheet.unlink()
+    new.gradebook()
+    if how != "moved":
+        assert not any(new.totals().values()) and "every total waits" in new.said
+        new.gradebook("--scores", new.file(place, "id,adjustment\n1001,2\n"))
+    assert list(new.totals().values()) == ["39", *LATER[1:]]

@@ -17,6 +17,12 @@ id,name,email,pair
 EXPORT = "Student,ID,Section,Pig (7)\nPoints Possible,,,40\n,11,A,\n,12,A,\n,13,A,\n,14,A,\n"
 FILES = {"kingada_11_901_pig.py": "30 5", "youngcy_LATE_13_903_pig.py": "20 5"}
 TOTALS = {"11": "35", "12": "35", "13": "21"}
+SHARED = [
+    ({"correctness_override": "10"}, "11"),
+    ({"style_override": "1"}, "27"),
+    ({"extension_days": "1"}, "35"),
+    ({"days_late": "2"}, "27"),
+]
 
 
 @pytest.fixture
@@ -156,14 +162,7 @@ def test_each_typed_mark_is_kept_with_who_when_and_for_which_file(course):
     assert all("Tess" in by and at.startswith("20") for *_, by, at in history)
 
 
-@pytest.mark.parametrize(
-    ("cells", "total"),
-    [
-        ({"correctness_override": "10"}, "11"),
-        ({"style_override": "1"}, "27"),
-        ({"extension_days": "1"}, "35"),
-    ],
-)
+@pytest.mark.parametrize(("cells", "total"), SHARED[:3])
 def test_what_concerns_the_code_counts_for_the_pair(course, cells, total):
     course.type_in(["11"], days_late="1")
     course.type_in(["12"], **cells)
@@ -244,6 +243,8 @@ def test_a_copy_of_the_whole_term_follows_its_own_files(course, tmp_path, monkey
     monkeypatch.chdir(copy.out)
     assert copy.run("gradebook", ".") == 0 and copy.totals()["13"] == "17"
     assert course.gradebook() == 0 and marks(course) == TOTALS
+    (copy.root / "course.yaml").unlink()
+    assert copy.run("gradebook", ".") == 0 and copy.totals()["13"] == "17"
 
 
 def test_a_marks_folder_that_is_moved_alone_still_finds_them(course, tmp_path):
@@ -293,6 +294,41 @@ def test_one_late_file_joins_the_class_and_the_first_download_does_not_undo_it(c
     with course.marked() as marked:
         kept = [marked.record.read(one.digest) for one in marked.handins.values()]
     assert set(kept) == {b"20 5", b"25 5", b"30 5"}
+
+
+@pytest.mark.parametrize("folder", ["Cy Young", "Cy Young_703_assignsubmission_file"])
+def test_a_late_file_can_be_named_with_an_id_that_only_the_roster_has(tmp_path, folder):
+    course = Course(tmp_path)
+    course.grade({f"{folder}/pig.py": "20 5"}, "pig", roster=ROSTER)
+    late_file(course, "13.py", "25 5")
+    course.gradebook()
+    assert course.totals("name") == {"Cy Young": "30"}
+
+
+def test_the_wrong_download_is_refused_or_can_be_taken_back(course):
+    right = course.download
+    course.regrade("13", "21 5")
+    assert course.grade({"kingada_11_990_essay.pdf": "%PDF"}, "pig") == 2
+    feedback = course.out / "final/canvas-feedback.zip"
+    assert course.run("grade", "pig", feedback, "--out", course.out) == 2
+    course.grade({"kingada_11_990_pig.py": "1 1", "youngcy_13_991_pig.py": "2 2"}, "pig")
+    assert "another file than before: Ada King and Bo Roy; Cy Young" in course.said
+    course.run("grade", "pig", right, "--out", course.out)
+    assert "add --restore" in course.said and marks(course)["11"] == "2"
+    for flags in (["--restore"], ["--restore"], []):
+        assert course.run("grade", "pig", right, "--out", course.out, *flags) == 0
+        assert marks(course) == {**TOTALS, "13": "22"} and "Not counted" not in course.said
+
+
+def test_a_late_file_can_be_taken_back_too(course):
+    late_file(course, "13.py", "25 5")
+    course.grade(FILES, "pig", "--restore")
+    assert marks(course) == TOTALS
+
+
+def test_a_folder_whose_record_has_gone_is_not_started_again_around_stale_totals(course):
+    (course.out / "record/class.db").unlink()
+    assert course.grade(FILES, "pig") == 2 and "is gone" in course.said
 
 
 def test_a_late_file_that_is_nobodys_is_listed_and_can_be_taken_out(course):
@@ -381,3 +417,46 @@ def test_an_id_that_is_put_right_keeps_what_was_typed(course):
     edit(course, "roster.csv", ("14,Di", "41,Di"))
     course.gradebook()
     assert course.totals()["41"] == "0" and len(course.column()) == 4
+    assert "the id of Di Absent was 14, and is now 41" in course.said
+    assert list(course.column("name", "scores.csv")) == ["11", "12", "13", "41"]
+    assert "were not used" not in course.said
+
+
+def test_a_name_that_is_put_right_reaches_the_sheet_and_changes_no_partner(course):
+    course.type_in(["12"], adjustment="1")
+    edit(course, "roster.csv", ("Bo Roy", "Robert Leroy"))
+    assert course.gradebook() == 0 and marks(course) == {**TOTALS, "12": "36"}
+    assert "partner of" not in course.said and "names differ" not in course.said
+    assert course.column("name", "scores.csv")["12"] == "Robert Leroy"
+
+
+@pytest.mark.parametrize(("cells", "total"), SHARED)
+def test_what_was_typed_for_a_pair_outlasts_the_removal_of_that_row(course, cells, total):
+    course.type_in(["11"], **{"days_late": "1", **cells})
+    assert course.hogstaff("regrade", "11", "--remove") == 0
+    assert marks(course) == {"12": total, "13": "21"}
+
+
+@pytest.mark.parametrize(("cells", "total"), SHARED)
+def test_what_was_typed_for_one_pair_waits_when_its_student_moves_to_another(course, cells, total):
+    typed = {"days_late": "1", **cells}
+    course.type_in(["12"], **typed)
+    assert course.gradebook() == 0 and marks(course)["11"] == total
+    edit(course, "roster.csv", ("bo@x.edu,1", "bo@x.edu,2"))
+    assert course.gradebook() == 1 and not {"11", "12"} & {*marks(course)}
+    assert marks(course).get("13", "21") == "21" and "If it holds for Ada King" in course.said
+    course.type_in(["11"], **typed)
+    course.type_in(["12"], **dict.fromkeys(typed, ""))
+    assert course.gradebook() == 0 and marks(course) == {"11": total, "12": "21", "13": "21"}
+
+
+def test_a_download_that_changes_partners_says_so_and_carries_no_override_across(tmp_path):
+    course, (ada, bo, cy) = Course(tmp_path), [("1", "Ada K"), ("2", "Bo R"), ("3", "Cy Y")]
+    course.gradescope(("30 5", bo, ada), ("20 5", cy), game="pig")
+    course.gradebook()
+    course.type_in(["2"], style_override="0")
+    course.gradescope(("30 5", ada), ("20 5", bo, cy), game="pig")
+    assert "the partner of Bo R was Ada K, and is now Cy Y" in course.said
+    assert course.totals() == {"1": "", "2": "", "3": ""}
+    assert course.gradebook("--keep-overrides") == 0
+    assert course.totals() == {"1": "35", "2": "20", "3": "20"}

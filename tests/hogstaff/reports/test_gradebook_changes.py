@@ -173,7 +173,7 @@ def test_an_override_for_an_earlier_file_is_listed_until_someone_answers(course,
     course.gradescope(("30 5", ADA), ("20 4", CY), game="pig")
     for _ in range(2):
         assert course.gradebook(scores=scores) == 0
-        assert listed(course).count("A new file has arrived for") == 1 and "Ada" in listed(course)
+        assert listed(course).count("has another file now") == 1 and "Ada" in listed(course)
     assert course.totals() == {"12": "30", "56": "29"}
     if read_before:
         course.gradebook(scores=scores.replace("12,25", "12,31"))
