@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from decimal import Decimal
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from hogstaff.course.rubric import Rubric
@@ -59,6 +59,7 @@ def looks_like_date(text: str) -> bool:
     return bool(_DATE.fullmatch(text) and _MONTH.search(text))
 
 
+@lru_cache(1024)  # A class has few different marks, and each is compared many times.
 def read_mark(text: str, most: Decimal, least: Decimal = Decimal(0)) -> Decimal:
     """Understand 17.5, "17,5", "17½" and "17.5/20" as a mark from LEAST to MOST."""
     text = re.sub("[\u2212\u2013]", "-", tidy(text))

@@ -39,11 +39,8 @@ def write_final(
         for pair, theirs in by_pair.items():
             work = MarkedWork(marked, pair)
             for total in theirs:
-                who, name, summary = (
-                    total.who,
-                    _page_name(total, taken),
-                    own_summary(total, marked.rubric),
-                )
+                who, name = total.who, _page_name(total, taken)
+                summary = own_summary(total, marked.rubric)
                 outputs.renew(name, (design, work.facts, summary), partial(work.page, summary))
                 status = "no total yet" if total.points is None else "ready"
                 marks = (total.points, marked.rubric.total, total.note, status)

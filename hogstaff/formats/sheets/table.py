@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -24,6 +25,7 @@ _SAVE_AGAIN = "Save it as CSV or .xlsx, without a password."
 Recogniser = Callable[[str], object]  # Given a heading's key: is it one that the caller knows?
 
 
+@lru_cache(1024)
 def tidy(text: str) -> str:
     """Drop what a person can't see in a cell, and the ways of marking a cell as text."""
     text = " ".join(text.translate(_INVISIBLE).translate(_FULL_WIDTH).split())
