@@ -87,8 +87,7 @@ def run(args: argparse.Namespace) -> int:
             forget_papers(record)
         # This takes long, so the folder is left free. Whatever changes meanwhile is done below.
         shared = papers.shared_by_pair(marked) if has_oral else {}
-        if has_oral:
-            _say_questions(marked, _set_questions(marked, shared, args.uncontained))
+        due = _set_questions(marked, shared, args.uncontained) if has_oral else {}
         with record.lock:
             marked = _ready_class(MarkedClass(record))
             plan = _plan(args, marked)
@@ -97,6 +96,7 @@ def run(args: argparse.Namespace) -> int:
             plan.save()  # Before any file that could be sent out shows a time.
             renew(record, ["sheet"], making="oral")
             if has_oral:
+                _say_questions(plan, due)
                 _write_sheets(plan, shared)
             else:
                 why = _NO_ORAL[marked.game]
@@ -131,12 +131,15 @@ def _set_questions(
     return due
 
 
-def _say_questions(marked: MarkedClass, due: Mapping[Pair, bool]) -> None:
-    kept = len(marked.pairs) - len(due)
+def _say_questions(plan: Plan, due: Mapping[Pair, bool]) -> None:
+    pairs = plan.marked.pairs
+    kept = len(pairs) - len(due)
     rest = f"; {kept} keep theirs" if kept else ""
     say(f"Set questions for {count(len(due), 'pair')}{rest}.")
-    if renewed := some(pair.name for pair, had_others in due.items() if had_others):
-        _warn(f"Print these again, since their questions have been set anew: {renewed}")
+    stale = plan.changed("sheets", {pair.key: (pair.name, pair.source) for pair in pairs})
+    stale |= {pair.key for pair, had_others in due.items() if had_others}
+    if names := some(pair.name for pair in pairs if pair.key in stale):
+        _warn(f"Print these again, since their questions or names have changed: {names}")
 
 
 def _write_sheets(plan: Plan, shared: papers.Shared) -> None:
@@ -151,7 +154,7 @@ def _write_sheets(plan: Plan, shared: papers.Shared) -> None:
         _warn(warning)
     _say_shares(directory, marked, groups, [] if plan.schedule.bookings else plan.names)
     if plan.schedule.bookings:
-        _say_times(directory, marked, plan.before, bookings)
+        _say_times(plan, bookings)
     say(f"Index:       {directory / sheets.INDEX}")
 
 
@@ -172,10 +175,9 @@ def _say_shares(
         _warn("Every sheet is for one student. If they worked in pairs, give --roster FILE.")
 
 
-def _say_times(
-    directory: Path, marked: MarkedClass, before: Mapping[str, Booking], now: Mapping[str, Booking]
-) -> None:
-    pairs, zone = marked.pairs, marked.course.timezone
+def _say_times(plan: Plan, now: Mapping[str, Booking]) -> None:
+    before, directory = plan.before, plan.marked.record.directory
+    pairs, zone = plan.marked.pairs, plan.marked.course.timezone
     new = (booking.slot for key, booking in now.items() if booking != before.get(key))
     given = sorted(new, key=lambda slot: slot.start)
     if given:
@@ -189,6 +191,7 @@ def _say_times(
                 "name one, add `timezone` to the course file, and run this again."
             )
     changed = {key for key in now.keys() & before.keys() if now[key] != before[key]}
+    changed |= plan.changed("times", {key: booking.slot for key, booking in now.items()})
     moved = (pair.name for pair in pairs if pair.key in changed)
     waiting = (pair.name for pair in pairs if pair.key not in now)
     unreachable = (who.name for pair in pairs for who in papers.sitting(pair) if not who.email)

@@ -34,7 +34,7 @@ def pseudonyms(pairs: Sequence[Pair], secret: str) -> list[str]:
     words = {word for name in real for word in re.findall(r"[^\W\d_]+", name.casefold())}
     taken: dict[str, None] = {}
     for pair in pairs:
-        chance = random.Random(f"{secret} {pair.key}")
+        chance = random.Random(f"{secret} {pair.first_key}")
         for attempt in itertools.count():
             pools = (_MANNERS, _ANIMALS) if attempt < 100 else ()
             parts = [chance.choice(pool.split()) for pool in pools]

@@ -13,6 +13,7 @@ from hogstaff import StaffError
 from hogstaff.formats.people import typed_key
 from hogstaff.formats.slots import Slot, read_slots, wall_clock
 from hogstaff.notices import some
+from hogstaff.outputs import digest
 from hogstaff.record import Booking, Input, MarkedClass, Marks, load_bookings, save_bookings
 
 USUAL_LENGTH = timedelta(minutes=15)
@@ -77,6 +78,15 @@ class Plan:
             Marks(self.marked).give_tas(self.tas)
         # The score sheet has the last word: it gives a student one TA for all their work.
         self.tas |= Marks(self.marked).tas()
+
+    def changed(self, what: str, now: Mapping[str, object]) -> set[str]:
+        """Return the pairs in which a student had another WHAT than their pair has NOW, by key."""
+        record, pairs = self.marked.record, [p for p in self.marked.pairs if p.key in now]
+        had = record.get(f"oral {what}", {})
+        has = {str(one.number): digest(repr(now[p.key])) for p in pairs for one in p.people}
+        record.set(f"oral {what}", had | has)
+        moved = {person for person in had.keys() & has.keys() if had[person] != has[person]}
+        return {pair.key for pair in pairs for one in pair.people if str(one.number) in moved}
 
 
 def ta_names(typed: Iterable[str]) -> list[str]:

@@ -17,7 +17,8 @@ from hogkit.grading.assignment import load_assignment
 from hogstaff import StaffError
 from hogstaff.course import Course
 from hogstaff.formats.downloads import Submission
-from hogstaff.record.classes import MarkedClass, Pair, file_of, tell_changes
+from hogstaff.record.changes import tell_changes
+from hogstaff.record.classes import MarkedClass, Pair, file_of
 from hogstaff.record.database import FILE, FOLDER, Record
 from hogstaff.record.decisions import Decision
 from hogstaff.record.handins import HandIn, add_handins
@@ -44,7 +45,7 @@ from hogstaff.record.settings import (
     tell_checks,
     tell_course,
 )
-from hogstaff.record.sheets import SCORES, WORKBOOK, sheet_paths, tell_sheets
+from hogstaff.record.sheets import SCORES, WORKBOOK, read_sheets, sheet_paths, tell_sheets
 from hogstaff.record.totals import Total, add_up
 
 # fmt: off
@@ -101,6 +102,7 @@ def catch_up(record: Record, roster: Path | None = None) -> None:
         tell_course(record, None, table_of(record))
         if tell_roster(record, roster):
             before = MarkedClass(record)
+            read_sheets(before)  # What is typed there already is for the pairs as they were.
             match_people(record)
             tell_changes(before, MarkedClass(record))
 

@@ -13,7 +13,7 @@ from hogstaff import StaffError
 from hogstaff.course.rubric import Rubric
 from hogstaff.formats.downloads import text_of
 from hogstaff.formats.people import Identity, Register, id_key, name_key, rotations
-from hogstaff.notices import NO_WORK, Notice, some
+from hogstaff.notices import NO_WORK, Notice
 from hogstaff.record.database import Record
 from hogstaff.record.decisions import MEND, REMOVE, Decision, load_decisions
 from hogstaff.record.handins import HandIn, current, from_json, latest, load_handins, people_in
@@ -47,12 +47,19 @@ class Pair:
     doubts: tuple[str, ...] = ()  # For staff only.
     decisions: tuple[Decision, ...] = ()  # All that were made for it and not undone, oldest first.
     regrade: Decision | None = None  # The mended file in force.
+    history: tuple[HandIn, ...] = ()  # The parts, and all that they replaced, oldest first.
     removed: tuple[Person, ...] = ()  # Partners who have been taken out of the class.
 
     @property
     def key(self) -> str:
         """The first part's, whichever counts, so that a choice renames nothing."""
         return self.parts[0].key
+
+    @property
+    def first_key(self) -> str:
+        """The key that it had before any new file came."""
+        handins = self.marked.handins
+        return next(one.key for one in self.history if latest(handins, one.number) is self.parts[0])
 
     @property
     def students(self) -> list[Identity]:
@@ -128,6 +135,9 @@ class MarkedClass:
             found = record.sql("SELECT kind, place, text FROM notice WHERE origin = 'rosters'")
             self.notices = [Notice(*row) for row in found]
         self._by_part = {part.number: pair for pair in self.pairs for part in pair.parts}
+        for number in sorted(self.handins):
+            if pair := self.pair_with(number):
+                pair.history += (self.handins[number],)
         self._put_in_force([made for made in decisions if made.kind != REMOVE])
         self._flag_repeats()
         for pair in self.pairs:
@@ -191,7 +201,7 @@ class MarkedClass:
             last = pair.decisions[-1]
             if pair.files not in (last.made_for, (last.file.text_digest,)):
                 pair.doubts += (
-                    f"A new file has arrived, so this is no longer in force: “{last}”. Give it "
+                    f"They have other files now, so this is no longer in force: “{last}”. Give it "
                     f"again, or drop it with: hogstaff regrade DIR {pair.key} --undo",
                 )
 
@@ -220,15 +230,18 @@ class MarkedClass:
     @cached_property
     def owners(self) -> dict[str, list[Pair]]:
         """By text_digest, each file there has been, with the pairs whose work it is, or was."""
-        found: dict[str, list[Pair]] = {}
+        found: dict[str, list[Pair]] = {one.text_digest: [] for one in self.handins.values()}
         everyone = {person.number for person in self.people}
-        for one in self.handins.values():
-            owners, pair = found.setdefault(one.text_digest, []), self.pair_with(one.number)
-            if pair and everyone & {*one.senders} <= {person.number for person in pair.people}:
-                owners.append(pair)
         for pair in self.pairs:
-            for made in pair.decisions:
-                found.setdefault(made.file.text_digest, []).append(pair)
+            senders: dict[str, set[int]] = {}
+            for one in pair.history:
+                senders.setdefault(one.text_digest, set()).update(everyone & {*one.senders})
+            # Once people have joined or left, an earlier file is no longer all of theirs.
+            whole = set().union(*senders.values()) & {person.number for person in pair.people}
+            own = [digest for digest, people in senders.items() if people == whole]
+            mended = (made.file.text_digest for made in pair.decisions)
+            for digest in {*own, *mended, pair.counted.text_digest}:
+                found.setdefault(digest, []).append(pair)
         return {digest: pairs for digest, pairs in found.items() if digest}
 
     def is_late(self, handin: HandIn) -> bool:
@@ -319,40 +332,6 @@ class MarkedClass:
             )
         numbers = {person.number for person in people}
         return found[0], [part for part in found[0].parts if numbers.intersection(part.senders)]
-
-
-def tell_changes(before: MarkedClass, after: MarkedClass) -> None:
-    """Add to the news whatever is different about anyone."""
-    earlier, changes = {person.number: person for person in before.people}, []
-    for person in after.people:
-        if not (old := earlier.get(person.number)):
-            changes.append(f"{person.who.label} is new")
-            continue
-        for fact, was, now in _facts(old, person):
-            if was != now:
-                text = f"was {was or 'none'}, and is now {now or 'none'}"
-                changes.append(f"the {fact} of {person.who.label} {text}")
-    if changes:
-        after.record.news.append(f"Changes to the class: {some(changes)}.")
-    had = {number: [pair.files for pair in person.pairs] for number, person in earlier.items()}
-    if new := [
-        pair.name
-        for pair in after.pairs
-        if any(pair.files not in (had.get(one.number) or [pair.files]) for one in pair.people)
-    ]:
-        after.record.news.append(f"These have another file than before: {some(new)}.")
-
-
-def _facts(old: Person, new: Person) -> Iterator[tuple[str, str, str]]:
-    yield "name", old.who.label, new.who.label
-    yield "id", old.who.shown_id, new.who.shown_id
-    yield "email", old.who.email, new.who.email
-    was, now = (
-        {p.number: p.who.label for pair in one.pairs for p in pair.people if p is not one}
-        for one in (old, new)
-    )
-    if was.keys() != now.keys():
-        yield "partner", " and ".join(was.values()), " and ".join(now.values())
 
 
 def _choose(pair: Pair, part: HandIn) -> None:

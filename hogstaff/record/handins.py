@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import operator
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
@@ -158,7 +159,8 @@ class _Intake:
     def has_displaced(self, one: Submission) -> bool:
         """Whether something else counts in place of ONE, which staff have not removed."""
         last, standing = self.last.get(_entry(one)), self.standing.get(_entry(one))
-        is_same = standing and (standing.digest, standing.upload) == (one.digest, one.upload)
+        facts = operator.attrgetter("digest", "upload", "students", "handed_in")
+        is_same = standing and facts(standing) == facts(one)
         return bool(last and not last.is_removed and not is_same)
 
     def add(self, one: Submission) -> None:
@@ -201,22 +203,24 @@ class _Intake:
         """Replace what the new hand-ins' senders sent before under another name, and report."""
         left = []
         for entry, old in self.standing.items():
-            if entry not in self.entries and set(old.senders) <= self.by_sender.keys():
-                self._succeed(old, self.by_sender[old.senders[0]])
-            elif entry not in self.entries and entry in had:
+            again = [self.by_sender[person] for person in old.senders if person in self.by_sender]
+            if entry in self.entries:
+                continue
+            if again and (self.restore or len(again) == len(old.senders)):
+                self._succeed(old, again[0])
+            elif entry in had or (self.restore and len(self.entries) > 1):
                 left.append(old.key)
         if left:
             self.record.news.append(
-                f"No longer in the source, but still in the class: {some(left)}. To take one out, "
-                "run: hogstaff regrade DIR STUDENT --remove"
+                f"Not in this source, but still in the class: {some(left)}. To take one out, run: "
+                "hogstaff regrade DIR KEY --remove"
             )
         handins = load_handins(self.record)
         passed = self.overtaken | (self.entries - {one.entry for one in current(handins)})
         if keys := sorted({one.key for one in handins.values() if one.entry in passed}):
-            self.record.news.append(
-                f"Not counted, since they have been replaced or removed: {some(keys)}. "
-                "To bring back what was replaced, add --restore."
-            )
+            text = f"Not counted, since they have been replaced or removed: {some(keys)}."
+            advice = "" if self.restore else " To bring back what was replaced, add --restore."
+            self.record.news.append(text + advice)
 
     def _succeed(self, old: HandIn, new: HandIn) -> None:
         """The one that came last counts, unless the downloads show that it is the older."""

@@ -26,7 +26,7 @@ from hogstaff.record.classes import MarkedClass
 from hogstaff.record.database import DAMAGE, FOLDER, Record, damaged, too_new
 from hogstaff.record.decisions import COUNTS, MEND, Decision, decide
 from hogstaff.record.handins import HandIn, add_handins
-from hogstaff.record.marks import Marks
+from hogstaff.record.marks import Marks, file_now
 from hogstaff.record.orals import Booking, save_bookings, save_paper
 from hogstaff.record.people import match_people
 from hogstaff.record.results import File, save_result
@@ -245,17 +245,23 @@ def _marks(marked: MarkedClass, replaced: dict[str, str]) -> None:
         except StaffError:
             record.news.append(f"{path} is damaged. No mark is lost, but give --scores again.")
     read_sheets(marked)
-    marks = Marks(marked)
+    marks, had, by_name = Marks(marked), {}, {}
     for person in (person for person in marked.people if person.pairs):
         who, pair = person.who, person.pairs[0]
         name = who.shown_id or " ".join([who.name, *who.submissions])
+        by_name[name], earlier = person, replaced.get(pair.counted.key)
+        had[person.number] = earlier if earlier != pair.file.text_digest else None
         for field, column in marks.fields.items():
             for mark in marks.standing.get((person.number, field), ()):
-                earlier = replaced.get(pair.counted.key, mark.for_file)
-                seen = ledger.get("last_file", {}).get(name, earlier)
+                seen = ledger.get("last_file", {}).get(name, earlier or mark.for_file)
                 key = f"{name}: {field} {cell_text(column.value(mark.text))}"
                 file = ledger.get("made_for", {}).get(key, seen)
                 record.sql("UPDATE mark SET for_file = ? WHERE id = ?", file, mark.number)
+    # A sheet that comes later may be for one of these.
+    for key, file in ledger.get("made_for", {}).items():
+        if (whose := by_name.get(key.rpartition(": ")[0])) and file != file_now(whose):
+            had[whose.number] = file
+    record.set("files not kept", [(number, file) for number, file in had.items() if file])
 
 
 def _orals(marked: MarkedClass) -> None:

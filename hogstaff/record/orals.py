@@ -38,17 +38,8 @@ def load_bookings(marked: MarkedClass) -> dict[str, Booking]:
 def save_bookings(marked: MarkedClass, bookings: Mapping[str, Booking]) -> None:
     handins = {pair.key: pair.parts[0].number for pair in marked.pairs}
     rows = [
-        (
-            handins[key],
-            ta,
-            start.isoformat(),
-            end.isoformat(),
-            place,
-            uid,
-            revision,
-            made.isoformat(),
-        )
-        for key, ((ta, start, end, place), uid, revision, made) in bookings.items()
+        (handins[key], ta, a.isoformat(), b.isoformat(), place, uid, n, made.isoformat())
+        for key, ((ta, a, b, place), uid, n, made) in bookings.items()
     ]
     with marked.record.transaction():
         marked.record.sql("DELETE FROM booking")

@@ -146,6 +146,7 @@ class _Placing:
         self, handins: Sequence[HandIn], people: Mapping[Member, tuple[int, Identity]]
     ) -> None:
         self.people = people
+        self.labelled = {n for one, (n, _) in people.items() if one.group and one.group.labels}
         self.sent: dict[int, list[HandIn]] = {}
         for one in handins:
             for person in one.senders:
@@ -175,6 +176,9 @@ class _Placing:
             self.notices.append(Notice(CONFLICT, group.where, f"{text} Nobody was added."))
         else:
             for one in own:
+                if group.labels and {*one.senders} & self.labelled - {*members}:
+                    text = f"The download has {one.name} together, and a roster can't part them."
+                    self.notices.append(Notice(REVIEW, group.where, text))
                 known = self.authors.get(one.number, one.senders)
                 self.authors[one.number] = list(dict.fromkeys([*known, *members]))
         for one in as_team:

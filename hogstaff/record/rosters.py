@@ -10,6 +10,8 @@ from hogstaff.formats.people import Identity, Match, Register, agree, id_key, wo
 from hogstaff.formats.roster import LARGEST_USUAL_GROUP, RosterRow
 from hogstaff.notices import CONFLICT, REVIEW, UNMATCHED, Notice, some
 
+_IN_STEPS = "To swap two ids or names, go through a spare one, with a run after each change."
+
 
 @dataclass(eq=False)
 class Member:
@@ -181,7 +183,7 @@ class ClassList:
         """Take in ROSTER. Of an edit to a FILE, only the rows that have changed are news."""
         is_again = file in self._said
         stale = self._said.get(file, set()) if is_edit else set()
-        known = self._known_as(roster.members, is_again)
+        known = self._known_as(roster.members, is_again, roster.notices)
         said = self._said[file] = {member.identity for member in roster.members}
         for new, member in known.items():
             member.where = new.where
@@ -190,15 +192,17 @@ class ClassList:
         self._notices = {**self._notices, False: [], roster.tells_partners: roster.notices}
         mentioned = set(known.values())
         for group in roster.groups if roster.tells_partners else ():
-            members = list(dict.fromkeys(known[member] for member in group.members))
+            members = list(dict.fromkeys(known[one] for one in group.members if one in known))
             said.add(fact := frozenset([*members, *group.labels]))
             is_blank = len(fact) == 1 and not is_again  # Only the file that paired them parts them.
             is_lab = len(members) > LARGEST_USUAL_GROUP and any(m.group for m in members)
-            if not (fact in stale or is_blank or (is_lab and not is_again)):
+            if members and not (fact in stale or is_blank or (is_lab and not is_again)):
                 _regroup(Group(group.where, members, group.labels), mentioned)
         self._notices[roster.tells_partners] += self._labels_in_common()
 
-    def _known_as(self, members: Sequence[Member], is_again: bool) -> dict[Member, Member]:
+    def _known_as(
+        self, members: Sequence[Member], is_again: bool, notices: list[Notice]
+    ) -> dict[Member, Member]:
         """Return who each of a new roster's MEMBERS is in this list, adding those who are new."""
         earlier = list(self.members)
         by_sender = {member.sender: member for member in earlier if member.sender}
@@ -210,6 +214,12 @@ class ClassList:
             position = match.found
             if is_again and len(match.suspects) == 1 and match.suspects[0] not in found:
                 position = match.suspects[0]  # The same name, with a slip in its id put right.
+            elif len(match.suspects) > 1:
+                position = _most_like(new.identity, {n: earlier[n] for n in match.suspects})
+                if position is None and not (match.stranger or new.sender):
+                    text = f"{new.identity} {match.doubt}, so this row was not used. {_IN_STEPS}"
+                    notices.append(Notice(UNMATCHED, new.where, text))
+                    continue
             old = None if position is None else earlier[position]
             if old and old not in taken and _can_be(old, new):
                 taken.add(old)
@@ -247,6 +257,16 @@ class ClassList:
 
 def _first_member(group: Group) -> str:
     return str(group.members[0].identity)
+
+
+def _most_like(who: Identity, members: Mapping[int, Member]) -> int | None:
+    """Return the only member with two of WHO's id, name and email, as when the third is swapped."""
+
+    def facts(one: Identity) -> set[str]:
+        return {id_key(fact) for fact in (one.shown_id, one.name, one.email) if fact}
+
+    found = [n for n, member in members.items() if len(facts(who) & facts(member.identity)) > 1]
+    return found[0] if len(found) == 1 else None
 
 
 def _can_be(old: Member, new: Member) -> bool:

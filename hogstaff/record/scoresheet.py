@@ -14,7 +14,7 @@ from pathlib import Path
 from hogkit.grading.files import write_atomically
 from hogstaff import StaffError
 from hogstaff.formats.fields import OURS
-from hogstaff.formats.people import Identity, id_key, is_rounded_id
+from hogstaff.formats.people import Identity, Match, id_key, is_rounded_id
 from hogstaff.formats.scores import EDITION, ScoreTable
 from hogstaff.formats.sheets import Row, cell_text, csv_bytes, tidy
 from hogstaff.outputs import digest, in_use
@@ -180,8 +180,8 @@ class _Draft:
         self.is_news = False  # It would gain more than a column, or another way to spell a cell.
         listed = set(self._update_rows(reading, sheet)) if reading and sheet else set()
         for person in (person for person in marked.people if person not in listed):
-            self.grid[number := max(self.grid) + 1] = []
-            self.is_news = True
+            number = max(self.grid) + 1
+            self.grid[number], self.is_news = [], True
             for name in OURS:
                 self._put(number, name, self.fresh[person][name])
             self._put_typed(number, person, dict.fromkeys(self.marks.fields.keys() - OURS, ""))
@@ -234,9 +234,18 @@ class _Draft:
                 shown |= {name: cell.text for name, cell in cells.items() if cell}
                 self._put_typed(row.number, person, shown)
                 yield person
+            elif twins := list(self._twins(reading, who, match)):
+                yield from twins
             elif self._is_untouched(sheet, row, who):
                 del self.grid[row.number]
                 self.is_news = True
+
+    def _twins(self, reading: SheetReading, who: Identity, match: Match) -> Iterator[Person]:
+        """Yield those whose new row would be just like this one, and no easier to tell apart."""
+        for person in (reading.people[suspect] for suspect in match.suspects):
+            theirs = (person.who.shown_id, person.who.name, person.who.submissions)
+            if person in self.fresh and theirs == (who.shown_id, who.name, who.submissions):
+                yield person
 
     def _refreshable(
         self, sheet: ScoreTable, row: Row, who: Identity, student: Identity

@@ -298,7 +298,8 @@ class SheetReading:
 def _earlier_files(marked: MarkedClass) -> dict[int, str]:
     """Return, by person, the text_digest of a file that they had before the present one."""
     mended = (pair for pair in marked.pairs if pair.regrade)
-    found = {person.number: pair.counted.text_digest for pair in mended for person in pair.people}
+    found: dict[int, str] = dict(marked.record.get("files not kept", []))
+    found |= {person.number: pair.counted.text_digest for pair in mended for person in pair.people}
     for one in marked.handins.values():
         pair = marked.pair_with(one.number)
         if pair and one.replaced_by and one.text_digest != pair.file.text_digest:

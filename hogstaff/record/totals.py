@@ -146,17 +146,20 @@ def add_up(marked: MarkedClass) -> tuple[list[Total], list[Notice]]:
 
 
 def _left_behind(marks: Marks) -> Iterator[tuple[Notice, list[CellKey]]]:
-    """Find each value that was typed for a pair which its student has left, and what waits."""
+    """Find each value that was typed before its student changed pairs, and what waits for it."""
     owners, people = marks.marked.owners, {one.number: one for one in marks.marked.people}
     for (number, name), found in marks.standing.items():
         for mark in found if name in SHARED and number in people else ():
             person, pairs = people[number], owners.get(mark.for_file or "")
+            sent = any(number in part.senders for pair in person.pairs for part in pair.parts)
+            if mark.for_file is None and person.pairs and not sent:
+                pairs = []  # They had no work, and have been put with someone else's.
             if not mark.text or pairs is None or {*pairs} & {*person.pairs}:
                 continue
             left = [p for pair in pairs for p in pair.people if marks.text(p.number, name) == ""]
             text = (
-                f"The {marks.fields[name].label} of {mark.text} was typed when {person.who} was in "
-                f"another submission. {_KEEP}"
+                f"The {marks.fields[name].label} of {mark.text} was typed when {person.who} had "
+                f"other work, or none. {_KEEP}"
             )
             if left:
                 text += f" If it holds for {some(one.who.label for one in left)}, type it there."
@@ -346,7 +349,7 @@ class _Adder:
                 continue
             label, value = self.marks.fields[name].label, cell_text(self.total.typed[name])
             if mark.for_file is None and name in (CORRECTNESS, STYLE):
-                text = f"The {label} of {value} was typed before {self.who} had handed in. {_KEEP}"
+                text = f"The {label} of {value} was typed before the work came. {_KEEP}"
                 self._gap(f"the {label} is from before the work came", text, mark.place, CONFLICT)
             else:
                 text = (

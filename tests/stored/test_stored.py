@@ -156,7 +156,8 @@ def test_format_2_never_loses_or_mistakes_a_named_sheet(tmp_path, place, how):
     old, new = unpacked(tmp_path / "old", 2), Course(tmp_path / "new")
     path = old.out / "record/gradebook.json"
     named = [str(old.scores), str(old.file(place, "id,adjustment\n1001,1\n"))]
-    path.write_text(json.dumps({**json.loads(path.read_bytes()), "sheets": named}))
+    dated = {"made_for": {"1001: adjustment 2": "another file"}}
+    path.write_text(json.dumps({**json.loads(path.read_bytes()), "sheets": named, **dated}))
     (shutil.copytree if how == "copied" else shutil.move)(old.root, new.root)
     sheet = new.file(place, "id,adjustment\n1001,2\n")
     if how == "deleted":
@@ -166,3 +167,4 @@ def test_format_2_never_loses_or_mistakes_a_named_sheet(tmp_path, place, how):
         assert not any(new.totals().values()) and "every total waits" in new.said
         new.gradebook("--scores", new.file(place, "id,adjustment\n1001,2\n"))
     assert list(new.totals().values()) == ["39", *LATER[1:]]
+    assert "Ada Example (1001) has another file now" in new.said

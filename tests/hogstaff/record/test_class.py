@@ -144,7 +144,7 @@ def test_a_new_file_is_marked_and_the_regrade_is_listed_even_under_a_new_key(sta
     staff.regrade("11", "29")
     staff.grade(gradescope((3, 11, "", "22"), (2, 12, "", "21")))
     assert staff.column()["11"] == "22" and "left out" not in staff.said
-    assert re.match("review: A new file has arrived.*a colon", staff.column("status")["11"])
+    assert re.match("review: They have other files now.*a colon", staff.column("status")["11"])
     staff.run("regrade", staff.out, "11", "--undo")
     assert (staff.column()["11"], staff.column("status")["11"]) == ("22", "graded")
 

@@ -460,3 +460,95 @@ def test_a_download_that_changes_partners_says_so_and_carries_no_override_across
     assert course.totals() == {"1": "", "2": "", "3": ""}
     assert course.gradebook("--keep-overrides") == 0
     assert course.totals() == {"1": "35", "2": "20", "3": "20"}
+
+
+@pytest.mark.parametrize("swapped", [("12,", "14,"), ("Bo Roy", "Di Absent"), ("bo@", "di@")])
+def test_two_ids_names_or_emails_that_are_swapped_are_two_corrections(course, swapped):
+    course.type_in(["12"], adjustment="1")
+    course.gradebook()
+    one, other = swapped
+    course.file("roster.csv", ROSTER.replace(one, "?").replace(other, one).replace("?", other))
+    for _ in range(2):
+        course.gradebook()
+        assert len(rows_of(course.scores)) == 4 and "is new" not in course.said
+        assert course.totals() == {"11": "35", "14" if one == "12," else "12": "36", "13": "21"}
+    course.file("roster.csv", ROSTER)
+    assert course.gradebook() == 0 and marks(course) == {**TOTALS, "12": "36"}
+
+
+def test_a_swap_that_could_be_of_ids_or_of_names_is_listed_and_adds_nobody(tmp_path):
+    course, roster = Course(tmp_path), "id,name,pair\n11,Ada King,1\n{},Bo Roy,1\n{},Di Absent,3\n"
+    course.grade(FILES, "pig", roster=roster.format(12, 14))
+    assert course.gradebook(roster=roster.format(14, 12)) == 1 and "spare one" in course.said
+    assert len(course.column()) == 4 and course.totals()["12"] == "35"
+    for ids in ((99, 14), (99, 12), (14, 12)):
+        course.gradebook(roster=roster.format(*ids))
+    assert course.totals() == {"11": "35", "14": "35", "13": "25"} and len(course.column()) == 4
+
+
+@pytest.mark.parametrize("field", ["correctness_override", "extension_days"])
+@pytest.mark.parametrize("how", ["download", "roster", "no work"])
+def test_a_lone_students_value_does_not_pass_to_the_work_that_they_join(tmp_path, field, how):
+    course, ada, bo = Course(tmp_path), ("1", "Ada K"), ("2", "Bo R")
+    course.gradescope(("30 5", ada), *([("20 5", bo)] if how != "no work" else []), game="pig")
+    course.gradebook(roster="id,name,pair\n1,Ada K,a\n2,Bo R,b\n")
+    course.type_in(["2"], **{field: "3"})
+    if how == "download":
+        course.gradescope(("30 5", ada, bo), game="pig")
+    else:
+        edit(course, "roster.csv", (",b", ",a"))
+        course.hogstaff("regrade", "1", "--counts")
+    assert course.gradebook() == 1 and course.totals() == {"1": "", "2": ""}
+    course.type_in(["2"], **{field: ""})
+    assert course.gradebook() == 0 and course.totals() == {"1": "35", "2": "35"}
+
+
+def test_restoring_a_download_brings_back_its_groups(tmp_path):
+    course, (ada, bo, cy, di) = Course(tmp_path), [(f"{n}", f"N{n} M") for n in range(1, 5)]
+    course.gradescope(("30 5", ada), ("20 5", bo, cy), game="pig")
+    right = course.download
+    course.gradescope(("30 5", ada, bo), ("20 5", di), ("1 1", cy, ("9", "No One")), game="pig")
+    course.run("grade", "pig", right, "--out", course.out, "--restore")
+    assert "add --restore" not in course.said
+    course.gradebook()
+    assert course.totals() == {"1": "35", "2": "25", "3": "25"}
+
+
+def test_a_roster_cannot_part_a_downloads_pair_and_says_so(tmp_path):
+    course = Course(tmp_path)
+    course.gradescope(("30 5", ("1", "Ada K"), ("2", "Bo R")), game="pig")
+    course.gradebook(roster="id,pair\n1,x\n2,y\n")
+    assert "can't part them" in course.said and course.totals() == {"1": "35", "2": "35"}
+
+
+def test_the_news_of_a_late_file_is_true(course):
+    late_file(course, "absentdi_14_904_pig.py", "10 5")
+    assert "is new" not in course.said
+    course.hogstaff("regrade", "14", "--remove")
+    late_file(course, "14.py", "11 5")
+    assert "stay removed until you use `regrade --undo`: Di Absent" in course.said
+
+
+def test_whoever_has_another_oral_sheet_or_time_is_named(tmp_path):
+    course, slots = Course(tmp_path), "ta,date,from,to\nTess,2030-10-09,14:00,16:00\n"
+    files = {name.replace("pig", "hog"): text[1:] for name, text in FILES.items()}
+    course.grade(files, roster=ROSTER)
+    course.hogstaff("oral", slots=slots)
+    edit(course, "roster.csv", ("bo@x.edu,1", "bo@x.edu,2"), ("di@x.edu,3", "di@x.edu,1"))
+    course.hogstaff("oral")
+    assert "have changed: Ada King and Di Absent; Cy Young and Bo Roy" in course.said
+    assert "new time, place or TA: Cy Young and Bo Roy" in course.said
+    course.run("grade", "hog", course.file("11.py", "1 1"), "--out", course.out)
+    course.hogstaff("oral")
+    assert "have changed: Ada King and Di Absent " in course.said and "Tell" not in course.said
+    course.hogstaff("oral")
+    assert "Print these" not in course.said
+
+
+def test_a_pair_keeps_its_pseudonym_through_a_new_file(course):
+    with course.marked() as marked:
+        before = {pair.name: pair.first_key for pair in marked.pairs}
+    late_file(course, "13.py", "25 5")
+    with course.marked() as marked:
+        assert {pair.name: pair.first_key for pair in marked.pairs} == before
+        assert {pair.key for pair in marked.pairs} != {*before.values()}
