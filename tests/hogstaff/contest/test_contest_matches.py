@@ -95,7 +95,8 @@ def test_close_matches_are_drawn_and_level_entries_share_a_rank():
 @given(st.lists(st.sampled_from(["Ada", "Ada (k0)", "Hardy Otter", "bold-zebra", ""]), max_size=60))
 def test_names_differ_and_pseudonyms_use_no_real_word(real):
     submissions = [
-        SimpleNamespace(key=f"k{n}", name=name, students=()) for n, name in enumerate(real)
+        SimpleNamespace(key=f"k{n}", first_key=n, name=name, students=())
+        for n, name in enumerate(real)
     ]
     made_up = names.pseudonyms(submissions, "secret")
     assert len(set(made_up)) == len(set(names.real_names(submissions))) == len(real)

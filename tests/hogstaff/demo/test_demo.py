@@ -22,8 +22,8 @@ POINTS = dict(zip(COSTS.values(), (2, 1, 3, 2, 2, 2)))
 
 
 def undated(path):
-    """Return a table without the time of each regrade."""
-    return re.sub(r"\(\d{4}-.*?\)", "", path.read_text("utf-8"))
+    """Return a table without the time of each regrade, or the version of Python."""
+    return re.sub(r"\(\d{4}-.*?\)|Python 3\.\d+", "", path.read_text("utf-8"))
 
 
 def test_the_class_goes_through_every_command(tmp_path):
