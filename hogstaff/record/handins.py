@@ -152,8 +152,8 @@ class _Intake:
         if not (has_work or self.restore) and any(old and not old.reason for old in replaced):
             raise StaffError(
                 f"Nothing in {source} can be marked, so nothing was changed. "
-                f"{submissions[0].reason}"
-                " Is it for another assignment? To have it count all the same, add --restore."
+                f"{submissions[0].reason} Is it for another assignment? To have it count all the "
+                "same, add --restore."
             )
 
     def has_displaced(self, one: Submission) -> bool:
@@ -276,8 +276,12 @@ class _Intake:
                 return named[0][0] if named[0][0] in self.people else None
             email = name if "@" in name else ""
             tries = [Identity(name, "", email), Identity(other_ids=(name,)), Identity(name=name)]
-        sure = (match.found for match in map(self.register.find, tries) if not match.doubt)
-        person = next((self.people[found] for found in sure if found is not None), None)
+        matches = map(self.register.find, tries)
+        found = {match.found for match in matches if match.found is not None and not match.doubt}
+        if len(found) > 1:
+            whose = " or ".join(self.register.students[n].label for n in sorted(found))
+            raise StaffError(f"{one.name} could mean {whose}. Rename it to their email or name.")
+        person = self.people[min(found)] if found else None
         return None if person in self.in_source else person
 
     def _note(self, person: int, who: Identity) -> None:

@@ -305,6 +305,15 @@ def test_a_late_file_can_be_named_with_an_id_that_only_the_roster_has(tmp_path, 
     assert course.totals("name") == {"Cy Young": "30"}
 
 
+def test_a_late_file_with_one_students_id_and_anothers_moodle_number_is_refused(tmp_path):
+    course = Course(tmp_path)
+    course.moodle({"Cy Young_703": "20 5", "Ada King_13": "30 5"}, "pig")
+    course.gradebook(roster=ROSTER)
+    assert late_file(course, "13.py", "1 1") == 2 and "Ada King or Cy Young" in course.said
+    assert late_file(course, "cy@x.edu.py", "1 1") == 0
+    assert course.totals("name") == {"Ada King": "35", "Bo Roy": "35", "Cy Young": "2"}
+
+
 def test_the_wrong_download_is_refused_or_can_be_taken_back(course):
     right = course.download
     course.regrade("13", "21 5")
