@@ -1,4 +1,4 @@
-"""The classic rules as data. `python -m hogstaff.course.rules` writes this file."""
+"""The classic rules as data. `python tools/classic.py` writes this file."""
 
 # ruff: noqa: E501
 # fmt: off

@@ -14,6 +14,7 @@ from hogstaff.commands import MOST_LISTED, add_course_argument, given_course, sa
 from hogstaff.commands.shared import (
     add_roster_argument,
     add_uncontained,
+    insist_on_own_folder,
     official_for,
     open_class,
     renew,
@@ -85,10 +86,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _insist_safe(args: argparse.Namespace) -> None:
     directory = args.out
-    if directory.resolve() == args.source.resolve():
-        raise StaffError("Give --out a folder of its own, not the one with the submissions.")
-    if directory.exists() and not directory.is_dir():
-        raise StaffError(f"{directory} is a file. Give a folder after --out.")
+    insist_on_own_folder(directory, args.source)
     for name in () if has_record(directory / contest.PRIVATE) else (*contest.PUBLIC, contest.NOTES):
         if (directory / name).exists():
             raise StaffError(

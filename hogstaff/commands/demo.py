@@ -40,10 +40,8 @@ def run(args: argparse.Namespace) -> int:
         )
     folder.mkdir(parents=True, exist_ok=True)
     flags = ["--uncontained"] if args.uncontained else []
-    if not flags:
-        Official.contained(
-            "", Course(), folder, uncontained=False
-        )  # Refuse now, while the folder is still empty.
+    if not flags:  # Refuse now, while the folder is still empty.
+        Official.contained("", Course(), folder, uncontained=False)
     _write_class(folder)
     marks = folder / "marks"
     if status := _mark(args, folder, marks, flags):

@@ -21,6 +21,7 @@ from hogstaff.commands import (
 from hogstaff.commands.shared import (
     add_roster_argument,
     add_uncontained,
+    insist_on_own_folder,
     official_for,
     renew,
     tell_news,
@@ -106,8 +107,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _read(args: argparse.Namespace) -> list[Submission]:
     """Read all that was given, so that anything bad stops the run before it makes a folder."""
-    if args.out.exists() and not args.out.is_dir():
-        raise StaffError(f"{args.out} is a file. Give a folder after --out.")
+    insist_on_own_folder(args.out, args.source)
     if args.course:
         given_course(args.course).assignment(args.game)
     if not args.source:
@@ -115,8 +115,6 @@ def _read(args: argparse.Namespace) -> list[Submission]:
             raise StaffError("--restore needs a SOURCE, whose files are to count again.")
         say("No SOURCE was given, so no download is read.")
         return []
-    if args.out.resolve() == args.source.resolve():
-        raise StaffError("Give --out a folder of its own, not the one with the submissions.")
     kind = ""
     if args.source.is_file() and has_record(args.out):
         with open_record(args.out, read_only=True) as record:

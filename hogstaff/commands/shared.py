@@ -63,6 +63,13 @@ def add_uncontained(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def insist_on_own_folder(out: Path, source: Path | None) -> None:
+    if out.exists() and not out.is_dir():
+        raise StaffError(f"{out} is a file. Give a folder after --out.")
+    if source and out.resolve() == source.resolve():
+        raise StaffError("Give --out a folder of its own, not the one with the submissions.")
+
+
 @contextmanager
 def working_in(directory: Path, create: bool = False) -> Iterator[Record]:
     """Yield DIRECTORY's record, and at the end tell any news that is left."""
@@ -128,8 +135,10 @@ def official_for(
 def renew(record: Record, also: Collection[str] = (), making: str = "") -> Reports:
     """Renew the reports. What takes a command of its own, unless it is MAKING that, is named."""
     reports = publish(record, also)
-    for command, facts in record.get("made from", {}).items():
-        if command != making and facts != _facts(reports.marked):
+    others = {name: facts for name, facts in record.get("made from", {}).items() if name != making}
+    now = _facts(reports.marked) if others else ""
+    for command, facts in others.items():
+        if facts != now:
             record.news.append(f"The class has changed since `hogstaff {command}`. Run that again.")
     tell_news(record)
     return reports

@@ -19,7 +19,7 @@ from hogstaff.course import Course
 from hogstaff.formats.downloads import Submission
 from hogstaff.record.changes import tell_changes
 from hogstaff.record.classes import MarkedClass, Pair, file_of
-from hogstaff.record.database import FILE, FOLDER, Record
+from hogstaff.record.database import FILE, FOLDER, Record, no_class
 from hogstaff.record.decisions import Decision
 from hogstaff.record.handins import HandIn, add_handins
 from hogstaff.record.marks import Marks
@@ -40,6 +40,7 @@ from hogstaff.record.settings import (
     Input,
     course_of,
     input_paths,
+    rosters_told,
     table_data,
     table_of,
     tell_checks,
@@ -71,9 +72,7 @@ def open_record(
 ) -> Iterator[Record]:
     """Yield DIRECTORY's record. One of an earlier format is migrated: in memory, if READ_ONLY."""
     if not (create or has_record(directory)):
-        raise StaffError(
-            f"{directory} holds no graded class. Give the --out folder of `hogstaff grade`."
-        )
+        raise no_class(directory)
     if not has_record(directory) and (directory / "totals.csv").exists():
         raise StaffError(
             f"{directory} has totals, but {directory / FILE}, which they came from, is gone. "
@@ -137,9 +136,9 @@ def unmarked_class(
     record = Record(rosters.directory, in_memory=True)
     record.set("table", table_data(load_assignment(game)))
     record.set("course", course.to_data())
-    record.set("rosters", rosters.get("rosters", []))
-    for file, _ in record.get("rosters"):
-        record.keep(rosters.read(Input(*file).digest))
+    record.set("rosters", told := rosters_told(rosters))
+    for file, _ in told:
+        record.keep(rosters.read(file.digest))
     add_handins(record, source, submissions)
     match_people(record)
     return MarkedClass(record)

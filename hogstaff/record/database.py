@@ -37,6 +37,10 @@ def too_new(path: Path) -> StaffError:
     return StaffError(f"{path} was written by a later hogstaff. Upgrade this one.")
 
 
+def no_class(folder: Path) -> StaffError:
+    return StaffError(f"{folder} holds no graded class. Give the --out folder of `hogstaff grade`.")
+
+
 def now() -> str:
     return datetime.now().astimezone().isoformat(timespec="seconds")
 

@@ -12,17 +12,13 @@ from hogstaff.notices import CONFLICT, REVIEW, Notice
 from hogstaff.record.database import Record
 from hogstaff.record.handins import HandIn, aliases, current, from_json, load_handins, to_json
 from hogstaff.record.rosters import ClassList, Group, Member, RosterReading, label_of
-from hogstaff.record.settings import Input
-
-
-def _told(record: Record) -> list[tuple[Input, bool]]:
-    """Return each version of each roster in turn, with whether it was an edit that we noticed."""
-    return [(Input(*file), is_edit) for file, is_edit in record.get("rosters", [])]
+from hogstaff.record.settings import Input, rosters_told
 
 
 def tell_roster(record: Record, path: Path | None) -> bool:
     """Add the roster at PATH, and any edit to an earlier one. Return whether there was news."""
-    told, given = _told(record), Input.at(record, path).renewed(record) if path else None
+    told = rosters_told(record)
+    given = Input.at(record, path).renewed(record) if path else None
     files = {file.relative: file for file, _ in told if file.absolute}
     edits = [
         (new, True)
@@ -41,7 +37,7 @@ def match_people(record: Record) -> None:
     kept = [one for one in handins.values() if not one.is_removed]
     rosters = [
         (read_roster(file.path(record), record.read(file.digest), kind), file.relative, is_edit)
-        for file, is_edit in _told(record)
+        for file, is_edit in rosters_told(record)
     ]
     teams = _team_entries(kept, [row for rows, *_ in rosters for row in rows], kind)
     as_teams = {one.number for entries in teams.values() for one in entries}

@@ -14,7 +14,7 @@ from hogstaff import StaffError
 from hogstaff.course import Course, read_course
 from hogstaff.formats.sheets import read_bytes
 from hogstaff.notices import some
-from hogstaff.record.database import Record
+from hogstaff.record.database import Record, no_class
 
 
 class Input(NamedTuple):
@@ -90,9 +90,7 @@ def table_of(record: Record) -> Assignment:
     """Return the problems and points that the class was marked by, whatever this kit has."""
     table = record.get("table")
     if not table:
-        raise StaffError(
-            f"{record.directory} holds no graded class. Give the --out folder of `hogstaff grade`."
-        )
+        raise no_class(record.directory)
     with record.reading():
         project = load_assignment(table["game"]).project
         project = replace(project, style_points=table["style"], oral_points=table["oral"])
@@ -133,8 +131,13 @@ def fingerprint(record: Record, assignment: Assignment) -> str:
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
 
 
+def rosters_told(record: Record) -> list[tuple[Input, bool]]:
+    """Return each version of each roster in turn, with whether it was an edit that we noticed."""
+    return [(Input(*file), is_edit) for file, is_edit in record.get("rosters", [])]
+
+
 def input_paths(record: Record) -> list[Path]:
     """Return where the course file, the rosters and the last download are."""
-    files = [record.get("course file"), record.get("source")]
-    files += [file for file, _ in record.get("rosters", [])]
-    return [Input(*file).path(record) for file in files if file]
+    files = [Input(*file) for name in ("course file", "source") if (file := record.get(name))]
+    files += [file for file, _ in rosters_told(record)]
+    return [file.path(record) for file in files]

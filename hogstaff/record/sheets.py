@@ -64,8 +64,9 @@ def tell_sheets(marked: MarkedClass, paths: Sequence[Path]) -> None:
     record = marked.record
     for path in paths:
         read_score_tables(path, settled_bytes(path), marked.rubric, inputs_needed=True)
-    for path in paths:
+    if paths:
         record.set("lost sheets", None)
+    for path in paths:
         if not any(same_file(path, known) for known in sheet_paths(record).values()):
             new = Input.at(record, path)
             others = [file for file in named_sheets(record) if file.relative != new.relative]

@@ -74,7 +74,7 @@ def wrong_examples(hog, *names):
 
 
 def test_the_classic_data_and_solution_are_what_the_records_compile_to():
-    assert from_catalogue(**CLASSIC_CHOICE) == CLASSIC, "Run: python -m hogstaff.course.rules"
+    assert from_catalogue(**CLASSIC_CHOICE) == CLASSIC, "Run: python tools/classic.py"
     text = (ROOT / "hog.py").read_text(encoding="utf-8")
     assert solution(CLASSIC) == text
     assert [passage for passage in passages.passages(CLASSIC, 3) if text.count(passage) != 1] == []
