@@ -14,7 +14,7 @@ import time
 
 from hogkit.grading import locate, run
 from hogkit.grading.assignment import load_assignment
-from hogkit.grading.gradescope import to_gradescope, write_results
+from hogkit.grading.gradescope import no_score, to_gradescope, write_results
 from hogkit.grading.outline import Outline
 from hogkit.grading.report import say_mark_sheet
 from hogkit.grading.results import Failure, Result
@@ -68,17 +68,17 @@ def main(argv: list[str] | None = None) -> int:
     started = time.monotonic()
     try:
         if args.results:
-            unfinished = {"score": 0, "output": "Grading did not finish.", "tests": []}
-            write_results(args.results, unfinished)
+            write_results(args.results, no_score("Grading did not finish."))
         result = score(args.file, args.game)
+        rules = load_assignment(result.game).rules
         if args.results:
-            write_results(args.results, to_gradescope(result, time.monotonic() - started))
+            write_results(args.results, to_gradescope(result, time.monotonic() - started, rules))
     except OSError as error:
         parser.error(f"{args.results} could not be written: {error.strerror}")
     except KeyboardInterrupt:
         say("\nStopped.")
         return 130
-    say_mark_sheet(result)
+    say_mark_sheet(result, rules)
     return 0 if all(problem.points == problem.max_points for problem in result.problems) else 1
 
 

@@ -27,7 +27,7 @@ def measure(size: int) -> bool:
     """Hold a contest of SIZE random tables, all different. Return whether the targets are met."""
     from hogkit.hog.odds import Odds
     from hogkit.hog.rules import CLASSIC
-    from hogstaff.contest import MATCHES, PRIVATE, Entrant, Tabled, hold
+    from hogstaff.contest import MATCHES, Entrant, Tabled, hold
     from hogstaff.course.matches import perfect_player
     from hogstaff.record import open_record
 
@@ -37,8 +37,14 @@ def measure(size: int) -> bool:
     matches = size * (size - 1) // 2
     with tempfile.TemporaryDirectory() as out:
         start, cpu = time.perf_counter(), time.process_time()
-        with open_record(Path(out, PRIVATE), create=True) as record:
-            hold(record, entries, {"perfect player": perfect_player(CLASSIC).tobytes()}, CLASSIC)
+        with open_record(Path(out, "private"), create=True) as record:
+            hold(
+                record,
+                Path(out),
+                entries,
+                {"perfect player": perfect_player(CLASSIC).tobytes()},
+                CLASSIC,
+            )
         seconds, cpu = time.perf_counter() - start, time.process_time() - cpu
         with open(Path(out, MATCHES), encoding="utf-8-sig", newline="") as file:
             rows = (row for row in csv.reader(file) if row[0] in tables and row[1] in tables)

@@ -62,7 +62,7 @@ def write_class(folder: Path, students: int, results: dict[str, Result]) -> None
 def measure(folder: Path, students: int) -> tuple[float, float]:
     """Return the seconds that both commands take, by the clock and of CPU."""
     before, marks = os.times(), folder / "marks"
-    export = ("--export", folder / "export.csv", "--column", "Hog")
+    export = ("--export", folder / "export.csv", "--column", "Hog", "--out-of", 40)
     gradebook = hogstaff(f"{students} marks put", "gradebook", marks, *export)
     feedback = hogstaff(f"with {students} files", "feedback", marks)
     cpu = sum(os.times()[2:4]) - sum(before[2:4])

@@ -47,7 +47,7 @@ def cpu_seconds() -> float:
 def main() -> int:
     usual, spent = TYPICAL_FILE.read_text(encoding="utf-8"), []
     with tempfile.TemporaryDirectory() as folder:
-        official = Official.contained("", Course(), Path(folder), sys.platform != "linux")
+        official = Official.probed("", Course(), Path(folder))
         for name, added in ADDED.items():
             start, first = cpu_seconds(), usual.count("\n") + 1
             shared = [range(first, first + added.count("\n"))]

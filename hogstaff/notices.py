@@ -1,17 +1,21 @@
-"""What a person has to fix or look at, each with the place where it is."""
+"""Doubts and notes. A doubt holds back the total of everyone whom it names."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import re
+import shlex
+from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
-# These leave a mark out, until someone fixes them.
+# The doubts. Each one's text gives the action that settles it.
 BAD_MARK = "Marks that can't be used"
 CONFLICT = "Duplicates and conflicts"
 UNMATCHED = "Unmatched students"
-MISSING = "Missing marks"
-TO_FIX = (BAD_MARK, CONFLICT, UNMATCHED, MISSING)
-# These change no mark.
+UNSETTLED = "For a person to settle"
+MISSING = "Missing marks"  # Which are no fault until totals are asked for.
+TO_FIX = (BAD_MARK, CONFLICT, UNMATCHED, UNSETTLED, MISSING)
+# The notes.
 REVIEW = "For a person to review"
 NO_WORK = "Students with no submission"
 
@@ -19,7 +23,18 @@ NO_WORK = "Students with no submission"
 class Notice(NamedTuple):
     kind: str  # One of the headings above.
     where: str
-    text: str
+    text: str  # "DIR" stands for the marks folder.
+    people: tuple[int, ...] = ()  # Whose totals it concerns, by their numbers in the record.
+    field: str = ""  # The part of the mark that it concerns, as a score sheet's field. Or any.
+    brief: str = ""  # For the status beside a total.
+
+    @property
+    def is_doubt(self) -> bool:
+        return self.kind in TO_FIX
+
+    def text_for(self, directory: Path) -> str:
+        """Return the text, with commands that can be pasted."""
+        return re.sub(r"(?<= )DIR(?= |$)", lambda _: shlex.quote(str(directory)), self.text)
 
 
 def some(names: Iterable[str], most: int = 20) -> str:
@@ -27,6 +42,7 @@ def some(names: Iterable[str], most: int = 20) -> str:
     return "; ".join(every[:most]) + ("; ..." if every[most:] else "")
 
 
-def in_order(notices: Sequence[Notice]) -> list[Notice]:
-    order = (*TO_FIX, REVIEW, NO_WORK)
-    return sorted(dict.fromkeys(notices), key=lambda notice: order.index(notice.kind))
+def in_order(notices: Iterable[Notice]) -> list[Notice]:
+    """Return each once, however many people it concerns, with the doubts first."""
+    order, once = (*TO_FIX, REVIEW, NO_WORK), {notice[:3]: notice for notice in notices}
+    return sorted(once.values(), key=lambda notice: order.index(notice.kind))

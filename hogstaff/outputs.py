@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import itertools
-import os
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -34,7 +33,8 @@ class Outputs:
     """The files that people open. One that isn't as we left it is copied before it is replaced.
 
     Use it in a with statement. Names are relative to DIRECTORY. OURS is what was written before,
-    and LOG hears of each file before it is written. Copies go beside their files, or in COPIES_IN.
+    and LOG hears of each file before it is written. New files are their owner's
+    alone, unless they are PUBLIC. Copies go beside their files, or in COPIES_IN.
     """
 
     def __init__(
@@ -42,8 +42,10 @@ class Outputs:
         directory: Path,
         ours: Iterable[Written],
         log: Callable[[list[Written]], None] = lambda _: None,
-        copies_in: str = "",
+        copies_in: Path | None = None,
+        public: bool = False,
     ) -> None:
+        self._public = public
         self.directory, self._log, self._copies_in = directory, log, copies_in
         self._made_from = {(name, written): made_from for name, written, made_from in ours}
         self._asked_for: set[str] = set()
@@ -112,7 +114,7 @@ class Outputs:
                 self._keep_copy(path, present)
             if present != content or not path.exists():
                 try:
-                    write_atomically(path, content)
+                    write_atomically(path, content, private=not self._public)
                 except PermissionError:
                     raise in_use(path) from None
 
@@ -123,14 +125,17 @@ class Outputs:
         return not self.is_edited(name) or _content(path) == new
 
     def _keep_copy(self, path: Path, content: bytes) -> None:
-        folder = self.directory / self._copies_in if self._copies_in else path.parent
+        folder = self._copies_in or path.parent
         names = (folder / f"{path.stem}.edited-{n}{path.suffix}" for n in itertools.count(1))
         copy = next(name for name in names if not name.exists() or _content(name) == content)
-        write_atomically(copy, content)
-        with suppress(OSError):  # The copy is as private as the file was.
-            os.chmod(copy, path.stat().st_mode)
+        write_atomically(copy, content, private=True)
         shown = copy if self._copies_in else copy.name
         self.copied.append(f"{path} had been edited. The edited one is kept as {shown}.")
+
+
+def close_to_others(path: Path) -> None:
+    with suppress(OSError):  # It isn't there, isn't ours, or is on a drive that has no modes.
+        path.chmod(path.stat().st_mode & 0o700)
 
 
 def in_use(path: Path) -> StaffError:

@@ -29,6 +29,11 @@ def _result(game, text):
     return results.Result(game, f"{game}.py", [problem], results.StyleResult(2, "style", style, 6))
 
 
+def _attachment(who):
+    user = who.rpartition("_")[2]
+    return f"9{user:0>3}" if user.isdigit() else "9000"
+
+
 def in_turn(work, jobs, *_):
     """Stands in for the pool, which takes a while to start."""
     return ((job, work(job)) for job in jobs if job[-1] != b"waiting")
@@ -72,7 +77,9 @@ class Course:
         return self.grade({**files, "submission_metadata.yml": "\n".join(lines)}, game)
 
     def canvas(self, marks, game="hog"):
-        return self.grade({f"{who}_9000_{game}.py": text for who, text in marks.items()}, game)
+        """Each student's attachment has an id of its own."""
+        files = {f"{who}_{_attachment(who)}_{game}.py": text for who, text in marks.items()}
+        return self.grade(files, game)
 
     def moodle(self, marks, game="hog"):
         files = {f"{who}_assignsubmission_file/{game}.py": text for who, text in marks.items()}

@@ -11,7 +11,7 @@ from typing import Any
 from hogkit.course import read_settings
 from hogkit.grading import limits
 from hogkit.grading.predict import Question
-from hogkit.grading.results import StyleResult, total
+from hogkit.grading.results import StyleResult, rounded, total
 from hogkit.prompts import Caller, Names, ask_for_arguments
 
 CheckFunction = Callable[..., None]
@@ -154,11 +154,11 @@ class Assignment:
     @property
     def code_points(self) -> float:
         """The most that a file can earn."""
-        return total([self.points, self.style_points])
+        return total(map(rounded, [self.points, self.style_points]))
 
     @property
     def total(self) -> float:
-        return total([self.code_points, self.oral_points])
+        return total([self.code_points, rounded(self.oral_points)])
 
     def find(self, key: str) -> Problem | None:
         """Return the problem with this number or function name."""

@@ -20,17 +20,24 @@ from hogkit.grading.results import (
 from hogkit.terminal import harmless, wrap
 
 
-def to_gradescope(result: Result, seconds: float = 0) -> dict[str, Any]:
+def no_score(why: str) -> dict[str, Any]:
+    """Gradescope would take any score for the mark, even a 0 or the sum of some tests."""
+    return {**_text(wrap(f"There is no score, and this is not your mark. {why}")), "extra_data": {}}
+
+
+def to_gradescope(result: Result, seconds: float = 0, rules: object = None) -> dict[str, Any]:
+    if result.faulty:
+        why = "The grader itself went wrong, so this is no verdict on your code. Tell the staff."
+        return {**no_score(why), "extra_data": {"grader_fault": True}}
     tests = [_test(problem, check) for problem in result.problems for check in problem.checks]
     if result.style:
         tests.append(_style_test(result.style))
     summary = [line for note in result.notes for line in wrap(note, "Note: ")]
     if result.refusal:
         summary += report.failure_lines(result.refusal)
-    elif result.faulty:
-        summary += wrap("The grader itself went wrong, so this is not your mark. Tell the staff.")
     elif result.undecided:
         summary += wrap("The undecided points are not lost. A TA will look, and add what is due.")
+    summary += report.rules_lines(rules)
     for_staff = {check.number: check.evidence for check in result.checks if check.status == REVIEW}
     rate = result.measures.get("win_rate")
     return {
@@ -42,7 +49,7 @@ def to_gradescope(result: Result, seconds: float = 0) -> dict[str, Any]:
         if rate is None
         else [{"name": "Win rate", "value": rate, "order": "desc"}],
         "extra_data": {
-            "grader_fault": result.faulty,
+            "grader_fault": False,
             **result.measures,
             **({"undecided": for_staff} if for_staff else {}),
         },

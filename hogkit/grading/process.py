@@ -62,36 +62,34 @@ class Connection:
         self._history: list[tuple[bytes, float]] = []
         self._interrupted = False
 
-    def ask(
-        self, request: Any, seconds: float, deadline: float, on_wait: Callable[[], None] | None
-    ) -> str:
+    def ask(self, request: Any, seconds: float, on_wait: Callable[[], None] | None) -> str:
         """Return the reply, or the last words of a worker that the student's code has ended.
 
-        The code gets SECONDS of CPU, and must be done by DEADLINE on the monotonic clock.
+        The code gets SECONDS of CPU.
         """
         asked = marshal.dumps(request), seconds
         try:
-            reply = self._process.ask(*asked, deadline, on_wait)
+            reply = self._process.ask(*asked, on_wait)
             # The disk has room now, but may have had none a moment ago.
             if _tells_of_no_room(reply) and not self._replaced:
                 raise _Crash(reply)
         except (_Crash, GraderFault) as loss:
             if self._interrupted:
                 return str(loss)
-            self._replace(deadline)
+            self._replace()
             try:
-                reply = self._process.ask(*asked, deadline, on_wait)
+                reply = self._process.ask(*asked, on_wait)
             except _Crash as crash:
                 return str(crash)
         self._history.append(asked)
         return reply
 
-    def _replace(self, deadline: float) -> None:
+    def _replace(self) -> None:
         """Start afresh and ask everything again, since an answer may depend on earlier calls."""
         self._process.close()
         self._process, self._replaced = _Process(self._probes, self._worker), True
         with suppress(_Crash):
-            if all(_is_reply(self._process.ask(*asked, deadline, None)) for asked in self._history):
+            if all(_is_reply(self._process.ask(*asked, None)) for asked in self._history):
                 return
         raise GraderFault("The worker process was lost, and its calls could not be repeated.")
 
@@ -147,19 +145,17 @@ class _Process:
             said += line
         return said.decode("utf-8", "replace").lstrip("[")
 
-    def ask(
-        self, request: bytes, seconds: float, deadline: float, on_wait: Callable[[], None] | None
-    ) -> str:
+    def ask(self, request: bytes, seconds: float, on_wait: Callable[[], None] | None) -> str:
         if not self.ready:
             said = self._wait(time.monotonic() + _SECONDS_TO_START, None)
             if not _is_reply(said):
                 raise GraderFault(f"The worker process did not start: {said.strip()[-400:]}")
             self.ready = True
         self.requests.put(len(request).to_bytes(4, "big") + request)
-        said = self._wait(min(deadline, time.monotonic() + seconds * limits.WALL_FACTOR), on_wait)
+        said = self._wait(time.monotonic() + seconds * limits.WALL_FACTOR, on_wait)
         if _is_reply(said):
             return self._vetted(said)
-        if said == TOO_SLOW and time.monotonic() < deadline and self._kill() < seconds:
+        if said == TOO_SLOW and self._kill() < seconds:
             raise GraderFault("The worker process was paused, or this machine is too busy.")
         if said.startswith((*OUT_OF_TIME, TOO_SLOW, TOO_MANY_FILES)):
             return said

@@ -17,6 +17,7 @@ from hogkit.grading.results import (
     ProblemResult,
     Result,
     StyleResult,
+    rounded,
 )
 from hogkit.terminal import say, wrap
 
@@ -24,7 +25,7 @@ _COLOURS = {PASSED: "green", FAILED: "red", FAULT: "red", BLOCKED: "yellow", REV
 
 
 def show_points(points: float) -> str:
-    return f"{points:.3f}".rstrip("0").removesuffix(".")
+    return f"{rounded(points):.2f}".rstrip("0").removesuffix(".")
 
 
 def show_total(result: Result | ProblemResult) -> str:
@@ -102,6 +103,11 @@ def style_lines(style: StyleResult, most: int = 1000) -> list[str]:
     return lines
 
 
+def rules_lines(rules: object) -> list[str]:
+    """Name the rules in force, in a game that has a choice of them."""
+    return wrap(f"{rules}.", "Rules: ") if rules else []
+
+
 def say_lines(lines: Sequence[str]) -> None:
     for line in lines:
         say(line)
@@ -132,9 +138,10 @@ def say_failure(problem: ProblemResult) -> None:
     say_lines(failure_lines(check.failure, "  "))
 
 
-def say_mark_sheet(result: Result) -> None:
+def say_mark_sheet(result: Result, rules: object = None) -> None:
     """Print every mark, then the reason for every point lost."""
     say(f"{result.game.capitalize()} mark sheet for {result.filename}", "bold")
+    say_lines(rules_lines(rules))
     say_notes(result.notes)
     if result.refusal:
         say_lines(["", *failure_lines(result.refusal)])

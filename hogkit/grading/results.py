@@ -20,6 +20,11 @@ def total(points: Iterable[float]) -> float:
     return round(math.fsum(points), 9)
 
 
+def rounded(points: float) -> float:
+    """Return POINTS as a mark: in hundredths, with a half going up. Every report has the same."""
+    return math.floor(points * 100 + 0.500001) / 100
+
+
 @dataclass(frozen=True)
 class Place:
     """A function of the student's, and the lines that it covers."""
@@ -153,16 +158,16 @@ class Result:
 
     @property
     def correctness(self) -> float:
-        return total(check.points for check in self.checks)
+        return rounded(total(check.points for check in self.checks))
 
     @property
     def points(self) -> float:
-        return total([self.correctness, self.style.points if self.style else 0])
+        return total([self.correctness, rounded(self.style.points) if self.style else 0])
 
     @property
     def max_points(self) -> float:
         style = self.style.max_points if self.style else 0
-        return total([style, *(check.max_points for check in self.checks)])
+        return total(map(rounded, [style, total(check.max_points for check in self.checks)]))
 
     @property
     def undecided(self) -> float:

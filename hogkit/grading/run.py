@@ -45,12 +45,11 @@ class Options:
     seed: str = ""  # Draws more cases.
     solution: Outline | None = None  # Stands in for a broken problem, so that a bug costs once.
     worker: Sequence[str] = PLAIN_WORKER
-    deadline: float = float("inf")  # By time.monotonic.
     passes: KnownPasses = field(default_factory=KnownPasses)  # Share it across a class.
 
 
 class Attempt(NamedTuple):
-    """One run of one check. Its points, words and measures stay together."""
+    """One run of one check. Its points and its words stay together."""
 
     check: CheckResult
     notes: list[str]
@@ -227,7 +226,7 @@ class Grading:
         if mended and _result_of(problem, again).status == FAILED:
             code = "\n".join([code, *mended.values()])
             again = self._with_stand_ins(problem, again, code, [*names, *mended])
-        result = _result_of(problem, again)
+        result = _result_of(problem, list(map(_beside_own, attempts, again)))
         if result.status != FAILED:
             result.blocked_by = [p.number for p in blockers]
             outcome = "then it passes, so the earlier mistake costs nothing here"
@@ -265,6 +264,16 @@ def _result_of(problem: Problem, attempts: list[Attempt]) -> ProblemResult:
     notes = dict.fromkeys([*(note for attempt in attempts for note in attempt.notes), *allowed])
     measures = {name: value for attempt in attempts for name, value in attempt.measures.items()}
     return ProblemResult(problem.number, problem.name, status, checks, list(notes), [], measures)
+
+
+def _beside_own(own: Attempt, kept: Attempt) -> Attempt:
+    """A measure's plain name is for the file as it was handed in, since a leaderboard shows it."""
+    if kept is own or not (own.measures or kept.measures):
+        return kept
+    notes = [f"As handed in: {note}" for note in own.notes]
+    notes += [f"Tried again: {note}" for note in kept.notes]
+    retried = {f"{name}_retried": value for name, value in kept.measures.items()}
+    return kept._replace(notes=notes, measures={**own.measures, **retried})
 
 
 def _withhold(failure: Failure | None, before: Failure | None, source: str) -> None:
@@ -341,32 +350,20 @@ def review_style(assignment: Assignment, text: str) -> StyleResult:
 
 
 def grade(
-    assignment: Assignment,
-    filename: str,
-    data: bytes,
-    options: Options | None = None,
-    progress: Callable[[list[ProblemResult]], None] | None = None,
+    assignment: Assignment, filename: str, data: bytes, options: Options | None = None
 ) -> Result:
-    """Mark a whole submission. PROGRESS hears of the problems marked so far."""
+    """Mark a whole submission."""
     options = options or Options()
     project = assignment.project
     try:
         source = Source(filename, data)
-        with Student(
-            source, project.name, options.worker, probes=project.probes, deadline=options.deadline
-        ) as student:
+        with Student(source, project.name, options.worker, probes=project.probes) as student:
             load(student, assignment)
             grading = Grading(assignment, student, options)
-            problems = []
             for problem in assignment.marked:
-                problems.append(grading.unaided(problem))
-                if progress:
-                    progress(problems)
+                grading.unaided(problem)
             student.give_up_worker()
-            for place, problem in enumerate(assignment.marked):
-                problems[place] = grading.verdict(problem)
-                if progress:
-                    progress(problems)
+            problems = list(map(grading.verdict, assignment.marked))
             notes = file_notes(student)
     except Failure as failure:
         return refuse(assignment, filename, failure.with_traceback(None))

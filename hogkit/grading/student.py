@@ -6,7 +6,6 @@ import ast
 import json
 import marshal
 import re
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -60,14 +59,13 @@ class Student:
         worker: Sequence[str] = PLAIN_WORKER,
         *,
         probes: str,
-        deadline: float = float("inf"),
     ) -> None:
         self.source = source
         self.game = game
         self.worker = worker
         self.probes = probes
         self.stand_ins = ""  # Code that replaces some of the student's functions.
-        self.deadline = deadline  # By time.monotonic, for the whole submission.
+        self.is_given_up = False  # By another thread, so that no new worker starts.
         self.on_wait: Callable[[], None] | None = None
         self.text = source.text  # With any top-level statements that fail taken out.
         self.skipped: list[tuple[range, Trouble]] = []
@@ -118,7 +116,7 @@ class Student:
     def with_stand_ins(self, stand_ins: str) -> Iterator[Student]:
         """Yield the same student with STAND_INS in place, in a worker kept apart for that."""
         twin = self._twin = self._twin or self._new_twin()
-        twin.stand_ins, twin.deadline = stand_ins, self.deadline
+        twin.stand_ins = stand_ins
         twin.loaded, twin._early = False, []
         twin.text, twin.skipped, twin.hung = self.text, list(self.skipped), dict(self.hung)
         twin._outline, twin.failed_imports = self._outline, self.failed_imports
@@ -210,12 +208,12 @@ class Student:
         return True
 
     def _send(self, question: bytes, limit: tuple[float, float]) -> str:
-        if time.monotonic() >= self.deadline:
+        if self.is_given_up:
             return process.TOO_SLOW
         self._connection = self._connection or Connection(self.probes, self.worker)
         request = (f"{self.game}.py", question, limit, self.hung)
         try:
-            return self._connection.ask(request, limit[1], self.deadline, self.on_wait)
+            return self._connection.ask(request, limit[1], self.on_wait)
         except GraderFault:
             self.close()
             raise

@@ -104,7 +104,7 @@ class Runner:
         self.answer()
         for _ in range(100):  # The thread may be starting a worker at this very moment.
             for student in self._students:
-                student.deadline = 0
+                student.is_given_up = True
                 student.interrupt()
             self._thread.join(0.02)
             if not self._thread.is_alive():

@@ -1,6 +1,6 @@
 """Hog's rules as tables and sentences. They are no help in writing hog.py.
 
-Staff compile a Rules from the catalogue in hogstaff/rules. The classic one is kept in classic.py.
+Staff compile a Rules from the catalogue in hogstaff. The classic one is kept in classic.py.
 """
 
 from __future__ import annotations
@@ -91,6 +91,9 @@ class Rules:
     ceiling: float = 1.0  # What the best possible strategy wins.
     bacon_rate: float = 0.0  # What bacon_strategy wins.
     swap_rate: float = 0.0  # What swap_strategy wins.
+
+    def __str__(self) -> str:
+        return ", ".join(self.choice.values())
 
     def bacon(self, opponent_score: int) -> int:
         """Return the points for zero dice."""

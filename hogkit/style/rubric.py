@@ -8,6 +8,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from hogkit.grading.assignment import Assignment
+from hogkit.grading.report import show_points
 from hogkit.grading.results import Finding, total
 
 QUARTER = 0.25
@@ -24,7 +25,9 @@ class Criterion:
     costs: dict[str, float]
 
     def scaled(self, factor: float) -> Criterion:
-        words = re.sub(r"\d\.\d+", lambda cost: _shown(float(cost[0]) * factor), self.description)
+        words = re.sub(
+            r"\d\.\d+", lambda cost: show_points(float(cost[0]) * factor), self.description
+        )
         costs = {rule: total([cost * factor]) for rule, cost in self.costs.items()}
         return Criterion(self.title, total([self.points * factor]), words, costs)
 
@@ -230,9 +233,5 @@ def _unfinished(problems: Sequence[str], written: Collection[str]) -> Finding:
 
 
 def _priced(finding: Finding, title: str, cost: float) -> Finding:
-    price = f"-{_shown(cost)}" if cost else "no further cost"
+    price = f"-{show_points(cost)}" if cost else "no further cost"
     return Finding(finding.line, finding.rule, f"{finding.message} ({title}: {price})")
-
-
-def _shown(points: float) -> str:
-    return f"{round(points, 3):g}"

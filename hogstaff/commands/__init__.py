@@ -10,7 +10,6 @@ from pathlib import Path
 from hogkit.terminal import harmless, say, wrap
 from hogstaff.course import Course, read_course
 from hogstaff.course.rules import doubts
-from hogstaff.notices import TO_FIX, Notice, in_order
 
 MOST_LISTED = 10
 
@@ -50,17 +49,3 @@ def say_list(title: str, lines: Sequence[str], rest: str = "And {} more.") -> No
         explain(line, "  - ")
     if len(lines) > MOST_LISTED:
         say("  " + rest.format(len(lines) - MOST_LISTED))
-
-
-def say_notices(notices: Sequence[Notice], most: int = 2 * MOST_LISTED) -> None:
-    """Print NOTICES under their headings, at most MOST under each."""
-    kinds: dict[str, list[Notice]] = {}
-    for notice in in_order(notices):
-        kinds.setdefault(notice.kind, []).append(notice)
-    for kind, listed in kinds.items():
-        say(f"{kind} ({len(listed)})", "red" if kind in TO_FIX else "yellow")
-        for notice in listed[:most]:
-            say("  " + " ".join(f"{notice.where}: {notice.text}".split()))
-        if len(listed) > most:
-            say(f"  ... and {len(listed) - most} more.")
-        say()

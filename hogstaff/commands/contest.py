@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import argparse
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
 from hogkit.grading.assignment import load_assignment
+from hogkit.hog.rules import Rules
 from hogkit.terminal import count, say
 from hogstaff import StaffError, contest
-from hogstaff.commands import MOST_LISTED, add_course_argument, given_course, say_list, say_notices
+from hogstaff.commands import MOST_LISTED, add_course_argument, explain, given_course, say_list
 from hogstaff.commands.shared import (
     add_roster_argument,
     add_uncontained,
@@ -18,9 +20,12 @@ from hogstaff.commands.shared import (
     official_for,
     open_class,
     renew,
+    say_notices,
     working_in,
 )
 from hogstaff.contest import Entrant, Standing
+from hogstaff.course.rules.passages import flat, written_for
+from hogstaff.course.settings import rules_line
 from hogstaff.formats.downloads import read_submissions
 from hogstaff.record import (
     WAITING,
@@ -32,39 +37,35 @@ from hogstaff.record import (
     tell_roster,
     unmarked_class,
 )
+from hogstaff.reports import GRADES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "DIR remembers the course, the roster and --pseudonyms."
+    parser.epilog = "All of DIR can be published. The course, roster and pseudonyms are remembered."
     add = parser.add_argument
     add("source", metavar="SOURCE", type=Path, help="the class's files, or their marks folder")
     add("--out", metavar="DIR", type=Path, required=True, help="where the results go")
-    add(
-        "--pseudonyms",
-        action=argparse.BooleanOptionalAction,
-        help=f"show made-up names; the key is in DIR/{contest.NOTES}",
-    )
+    add("--real-names", action="store_true", help="publish students' own names, not pseudonyms")
     add_course_argument(parser)
     add_roster_argument(parser)
     add_uncontained(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    directory, private = args.out, args.out / contest.PRIVATE
-    _insist_safe(args)
+    directory = args.out
     # The class's marks folder is SOURCE itself, or one that DIR lies in.
-    marks = next(filter(has_record, (args.source, directory, *directory.resolve().parents)), None)
+    marks = next(filter(has_record, (args.source, *directory.resolve().parents)), None)
+    _insist_publishable(args)
     is_marked, ours = marks == args.source, marks or directory
-    submissions = [] if is_marked else read_submissions(args.source, "hog", skip=ours)
     given_course(args.course)
+    private = contest.private_folder(directory, marks)
+    _insist_no_loss(directory, private)
+    submissions = [] if is_marked else read_submissions(args.source, "hog", skip=ours)
     with ExitStack() as stack:
-        marked = _marked_class(stack, marks, args) if marks else None
-        private.mkdir(mode=0o700, parents=True, exist_ok=True)
+        graded = marked = _marked_class(stack, marks, args) if marks else None
         own = stack.enter_context(working_in(private, create=True))
         with own.transaction():
             tell_course(own, args.course, load_assignment("hog"))
-            if args.pseudonyms is not None:
-                own.set("pseudonyms", args.pseudonyms)
             course = marked.course if marked and not own.get("course file") else course_of(own)
             if not marked:
                 tell_roster(own, args.roster)
@@ -72,26 +73,57 @@ def run(args: argparse.Namespace) -> int:
             if not marked or submissions:
                 rosters = marked.record if marked else own
                 marked = unmarked_class(rosters, course, "hog", args.source, submissions)
+            _insist_on_their_rules(marked, course.rules)
             official = official_for(own, course, args.uncontained, secret)
-        say(f"{args.source}: {count(len(marked.pairs), 'submission')}.")
-        if not course.rules.is_classic:
-            say(f"The course's rules: {', '.join(course.rules.choice.values())}.")
-        say_notices([*marked.notices, *marked.absences(marked.absent)], MOST_LISTED)
-        entries = contest.enter(official, marked, own)
-        order = contest.hold(own, entries, contest.house_entries(official), course.rules)
-    _say_summary(directory, order, entries)
+        explain(
+            f"{args.source}: {count(len(marked.pairs), 'submission')}, to play by "
+            f"{course.in_force('hog')}."
+        )
+        say_notices(graded.record if graded else own, marked.notices)
+        entries = contest.enter(official, marked, own, args.real_names)
+        order = contest.hold(own, directory, entries, contest.house_entries(official), course.rules)
+        if graded and not args.real_names:
+            names = {pair.first_key: entry.name for pair, entry in zip(marked.pairs, entries)}
+            graded.record.set("contest names", names)
+            renew(graded.record)
+    _say_summary(directory, private, order, entries)
+    if not args.real_names:
+        no_pages = "To have each final page give its pseudonym, use the marks folder as SOURCE."
+        say("Each student's final page gives their pseudonym." if graded else no_pages)
     faults = any(entry.tabled.reason == contest.FAULT for entry in entries)
     return int(faults or all(standing.house for standing in order))
 
 
-def _insist_safe(args: argparse.Namespace) -> None:
+def _insist_publishable(args: argparse.Namespace) -> None:
     directory = args.out
     insist_on_own_folder(directory, args.source)
-    for name in () if has_record(directory / contest.PRIVATE) else (*contest.PUBLIC, contest.NOTES):
-        if (directory / name).exists():
+    inputs = [path for path in (args.source, args.roster) if path]
+    held = [path for path in inputs if directory.resolve() in path.resolve().parents]
+    held += [one for one in (directory, *directory.glob("*/")) if (one / GRADES).exists()]
+    if held:
+        raise StaffError(
+            f"{held[0]} would be published with the contest. Give --out a folder of its own."
+        )
+
+
+def _insist_no_loss(directory: Path, private: Path) -> None:
+    for path in () if has_record(private) else (directory / name for name in contest.PUBLIC):
+        if path.exists():
             raise StaffError(
-                f"{directory / name} would be replaced, and no record shows that it is from an "
+                f"{path} would be replaced, and no record in {private} shows that it is from an "
                 "earlier contest. Move it, or give --out another folder."
+            )
+
+
+def _insist_on_their_rules(marked: MarkedClass, rules: Rules) -> None:
+    stated = Counter(
+        rules_line(written_for(flat(p.source), rules)) for p in marked.pairs if p.source
+    )
+    for line, files in stated.most_common(1):
+        if files > stated[rules_line(rules.choice)]:
+            raise StaffError(
+                f"Most of these files were written for `{line}`, and the contest would be played "
+                f"by {rules}. Give --course a file that has that line."
             )
 
 
@@ -105,7 +137,9 @@ def _marked_class(stack: ExitStack, marks: Path, args: argparse.Namespace) -> Ma
     return marked
 
 
-def _say_summary(directory: Path, order: Sequence[Standing], entries: Sequence[Entrant]) -> None:
+def _say_summary(
+    directory: Path, private: Path, order: Sequence[Standing], entries: Sequence[Entrant]
+) -> None:
     ranked = [standing for standing in order if not standing.house]
     matches = count(len(ranked) * (len(ranked) - 1) // 2, "match", "matches")
     say(f"{count(len(ranked), 'entry', 'entries')} played {matches}.")
@@ -122,4 +156,4 @@ def _say_summary(directory: Path, order: Sequence[Standing], entries: Sequence[E
     say_list("Groups with identical strategies, which simple ones can be by chance", same, rest)
     say(f"\nFor the screen:  {directory / contest.PAGE}")
     say(f"Results:         {directory / contest.STANDINGS}, {directory / contest.MATCHES}")
-    say(f"For staff alone: {directory / contest.NOTES} (real names, details). Don't publish it.")
+    say(f"For staff alone: {private / contest.NOTES} (real names, details)")

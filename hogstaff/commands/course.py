@@ -13,7 +13,7 @@ _HEADING = """\
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "To keep it: hogstaff course > course.yaml"
+    parser.epilog = "To keep it: hogstaff course >> course.yaml"
 
 
 def run(args: argparse.Namespace) -> int:

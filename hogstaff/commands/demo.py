@@ -17,6 +17,7 @@ from hogstaff.commands.shared import add_uncontained
 from hogstaff.course import Course
 from hogstaff.marking.official import Official
 from hogstaff.oral.sheets import INDEX
+from hogstaff.outputs import close_to_others
 from hogstaff.record import SCORES
 from hogstaff.reports import CLASS_PAGE, FINAL, TOTALS
 
@@ -39,9 +40,10 @@ def run(args: argparse.Namespace) -> int:
             f"{folder} is in use, and these marks are made up. Give --out a new or empty folder."
         )
     folder.mkdir(parents=True, exist_ok=True)
+    close_to_others(folder)  # Its class has right answers.
     flags = ["--uncontained"] if args.uncontained else []
     if not flags:  # Refuse now, while the folder is still empty.
-        Official.contained("", Course(), folder, uncontained=False)
+        Official.probed("", Course(), folder).insist_as_meant(uncontained=False)
     _write_class(folder)
     marks = folder / "marks"
     if status := _mark(args, folder, marks, flags):

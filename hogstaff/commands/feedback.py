@@ -5,17 +5,18 @@ from __future__ import annotations
 import argparse
 
 from hogkit.terminal import count, say
-from hogstaff.commands import explain, say_notices
+from hogstaff.commands import explain
 from hogstaff.commands.shared import (
     add_directory,
     add_roster_argument,
     add_scores_argument,
     open_class,
     renew,
+    say_notices,
 )
-from hogstaff.notices import TO_FIX
+from hogstaff.notices import some
 from hogstaff.record import MarkedClass, tell_sheets
-from hogstaff.reports import FINAL, MAIL_MERGE
+from hogstaff.reports import FINAL, MAIL_MERGE, TO_CHECK
 
 WHERE_IT_GOES = {
     "canvas": "In Canvas, open the assignment and choose Re-Upload Submissions.",
@@ -39,12 +40,12 @@ def run(args: argparse.Namespace) -> int:
         if args.scores:
             tell_sheets(MarkedClass(record), args.scores)
         reports = renew(record, ["final"])
+        said_before = say_notices(record, reports.notices)
     directory, totals, upload = args.directory, reports.totals, reports.final
     assert upload
-    say_notices([*reports.notices, *upload.notices])
     say(f"A page for each of {count(len(totals), 'student')}: {directory / FINAL}")
-    if waiting := sum(total.points is None for total in totals):
-        explain(f"No total yet for {waiting}, whose pages say so.", "  ")
+    if waiting := some(total.who.label for total in totals if total.points is None):
+        explain(f"These have no total yet, and their pages say so: {waiting}.", "  ")
     if upload.files:
         say(f"To upload, with {count(len(upload.files), 'file')}: {directory / upload.name}")
         explain(WHERE_IT_GOES[reports.marked.kind], "  ")
@@ -59,5 +60,7 @@ def run(args: argparse.Namespace) -> int:
         explain(
             f"It has no address for {unknown}. Give --roster a list with an email column.", "  "
         )
+    if still := sum(notice.is_doubt for notice in said_before):
+        say(f"Still to fix ({still}), each with what settles it: {directory / TO_CHECK}", "red")
     say("Nothing has been sent.")
-    return int(any(notice.kind in TO_FIX for notice in reports.notices))
+    return int(any(notice.is_doubt for notice in reports.notices))

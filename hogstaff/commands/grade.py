@@ -10,13 +10,11 @@ from hogkit.grading.report import show_points
 from hogkit.terminal import count, say
 from hogstaff import StaffError
 from hogstaff.commands import (
-    MOST_LISTED,
     add_course_argument,
     add_seed_argument,
     explain,
     given_course,
     say_list,
-    say_notices,
 )
 from hogstaff.commands.shared import (
     add_roster_argument,
@@ -24,6 +22,7 @@ from hogstaff.commands.shared import (
     insist_on_own_folder,
     official_for,
     renew,
+    say_notices,
     tell_news,
     working_in,
 )
@@ -31,10 +30,11 @@ from hogstaff.course import GAMES
 from hogstaff.formats.downloads import Submission, read_submissions
 from hogstaff.formats.roster import read_roster
 from hogstaff.formats.sheets import read_bytes
-from hogstaff.marking.official import SEED_FILE
+from hogstaff.marking.official import PYTHON, SEED_FILE
 from hogstaff.marking.queue import mark_files, tell_settings
 from hogstaff.record import (
     FAULT,
+    OTHER_RULES,
     MarkedClass,
     Record,
     has_record,
@@ -42,13 +42,16 @@ from hogstaff.record import (
     take_in,
     take_in_sheets,
 )
-from hogstaff.reports import CLASS_PAGE, FEEDBACK, GRADES, Reports
+from hogstaff.reports import CLASS_PAGE, FEEDBACK, GRADES, TO_CHECK, Reports
 
 _KINDS = {"folder": "one to a folder, zip or file", "file": "a single file"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "DIR remembers its course, seed and roster. Each SOURCE adds to its class."
+    parser.epilog = (
+        "DIR remembers its course, seed and roster. Each SOURCE adds to its class. Exit status: 1 "
+        "if the grader went wrong, or a file was written for other rules."
+    )
     parser.add_argument("game", choices=GAMES)
     parser.add_argument(
         "source",
@@ -102,7 +105,7 @@ def run(args: argparse.Namespace) -> int:
         if earlier and earlier.fingerprint != marked.fingerprint:
             say_list("The same file now gets another mark", list(_moved(earlier, reports.marked)))
         _say_summary(reports, args.out)
-    return int(any(line.state == FAULT for line in reports.overview.lines))
+    return int(any(line.state in (FAULT, OTHER_RULES) for line in reports.overview.lines))
 
 
 def _read(args: argparse.Namespace) -> list[Submission]:
@@ -129,7 +132,6 @@ def _read(args: argparse.Namespace) -> list[Submission]:
 
 
 def _write_seed(record: Record) -> None:
-    (record.directory / SEED_FILE).touch(0o600)
     with record.outputs() as outputs:
         outputs.write(SEED_FILE, record.get("seed") + "\n")
 
@@ -137,6 +139,7 @@ def _write_seed(record: Record) -> None:
 def _say_settings(marked: MarkedClass, earlier: MarkedClass | None) -> None:
     if earlier and earlier.fingerprint != marked.fingerprint:
         say("The course settings, the seed or the checks differ from the last run's.", "yellow")
+    explain(f"Marking by {marked.course.in_force(marked.game)}, on Python {PYTHON}.")
     problem = marked.assignment.find("final_strategy")
     if marked.game == "hog" and problem and not problem.optional:
         rates = ", ".join(map(str, marked.course.thresholds))
@@ -154,15 +157,11 @@ def _moved(earlier: MarkedClass, marked: MarkedClass) -> Iterator[str]:
 
 def _say_summary(reports: Reports, directory: Path) -> None:
     marked, overview = reports.marked, reports.overview
-    # What has no mark comes first.
-    flagged = sorted(overview.flagged, key=lambda one: (one.state != FAULT, one.points is not None))
-    lines = [f"{line.name}: {line.status}" for line in flagged]
-    say_list("To look at", lines, "The class page lists the other {}.")
     say()
-    say_notices([*marked.notices, *marked.absences(marked.absent)], MOST_LISTED)
-    if (late := len(overview.late)) or marked.course.due or marked.course.late_penalty:
-        # "0 late" would be a guess wherever nothing tells.
-        explain(f"{late} late. {overview.lateness}" if late else overview.lateness)
+    if before := len(say_notices(marked.record, reports.notices, doubts_again=True)):
+        say(f"{directory / TO_CHECK} also has {count(before, 'note')} from earlier runs.\n")
+    if overview.late and not (marked.lateness == "flag" and marked.course.late_penalty):
+        explain(f"{len(overview.late)} late. {overview.lateness}")
         say()
     if faults := sum(line.state == FAULT for line in overview.lines):
         blank = count(faults, "submission")

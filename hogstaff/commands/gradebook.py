@@ -9,17 +9,17 @@ from pathlib import Path
 
 from hogkit.terminal import count, say
 from hogstaff import StaffError
-from hogstaff.commands import explain, say_notices
+from hogstaff.commands import explain
 from hogstaff.commands.shared import (
     add_directory,
     add_roster_argument,
     add_scores_argument,
     open_class,
     renew,
+    say_notices,
 )
 from hogstaff.formats.fields import number
 from hogstaff.formats.sheets import cell_text
-from hogstaff.notices import TO_FIX, in_order
 from hogstaff.record import (
     SCORES,
     Input,
@@ -61,7 +61,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--keep-overrides",
         action="store_true",
-        help="the overrides that were listed as made for an earlier file hold for the new one",
+        help="the typed marks that were listed with this flag hold as they are",
     )
     add(
         "--out",
@@ -74,8 +74,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--export", metavar="FILE", type=Path, help="your export, which is never changed")
     add("--column", metavar="NAME", help="the heading of the column to fill")
     add("--replace", action="store_true", help="replace, and list, marks that are already there")
-    add("--out-of", metavar="N", type=_maximum, help="the column's maximum, if it can't be read")
-    add("--only-column", action="store_true", help="leave other assignments out of the upload")
+    add("--out-of", metavar="N", type=_maximum, help="the column's maximum, if the export has none")
     for field in STUDENT_COLUMNS:
         add(f"--{field}-column", metavar="NAME", help=f"the {field} column, if it isn't recognised")
 
@@ -111,7 +110,7 @@ def run(args: argparse.Namespace) -> int:
 def _order(args: argparse.Namespace, record: Record) -> UploadOrder | None:
     """Return the upload that ARGS ask for. All but --export with --column amend the last."""
     named = {f: heading for f in STUDENT_COLUMNS if (heading := getattr(args, f"{f}_column"))}
-    flags = {f: value for f in ("column", "only_column", "replace") if (value := getattr(args, f))}
+    flags = {f: value for f in ("column", "replace") if (value := getattr(args, f))}
     flags |= {"out_of": str(args.out_of)} if args.out_of else {}
     last = next(reversed(upload_orders(record)), None)
     if args.export and args.column:
@@ -130,17 +129,25 @@ def _order(args: argparse.Namespace, record: Record) -> UploadOrder | None:
 
 
 def _say_summary(reports: Reports, directory: Path) -> int:
-    totals, found = reports.totals, in_order(reports.notices)
-    say_notices(found)
-    complete = f"{sum(t.points is not None for t in totals)} of {count(len(totals), 'student')}"
-    out_of = cell_text(reports.marked.rubric.total)
-    say(f"Totals out of {out_of} for {complete}: {directory / TOTALS}")
+    marked, totals, ours = reports.marked, reports.totals, reports.marked.rubric.total
+    say_notices(marked.record, reports.notices, doubts_again=True)
+    done = sum(total.points is not None for total in totals)
+    everyone = len(totals) + len({one.who for one in marked.absent} - {t.who for t in totals})
+    explain(f"The code was marked by {marked.course.in_force(marked.game)}.")
+    complete = f"{done} of {count(everyone, 'student')}"
+    say(f"Totals out of {cell_text(ours)} for {complete}: {directory / TOTALS}")
     for upload in reports.uploads:
         filled = f'{count(len(upload.marks), "mark")} put in "{upload.export.heading}"'
         say(f"Your export, with {filled}: {os.path.normpath(directory / upload.name)}")
-        for text in upload.advice():
-            explain(text, "  ")
-    to_fix = sum(notice.kind in TO_FIX for notice in found)
-    if found:
-        say(f"{to_fix} to fix, {len(found) - to_fix} to look at: {directory / TO_CHECK}")
+        if upload.out_of != ours:
+            theirs = cell_text(upload.out_of)
+            say(
+                f"  That column is out of {theirs}, so totals out of {cell_text(ours)} were scaled."
+            )
+        if upload.comments:
+            say(f"  Its feedback column is filled for {count(len(upload.comments), 'student')}.")
+    to_fix = sum(notice.is_doubt for notice in reports.notices)
+    if reports.notices:
+        notes = count(len(reports.notices) - to_fix, "note")
+        say(f"{to_fix} to fix, and {notes}: {directory / TO_CHECK}")
     return 1 if to_fix else 0

@@ -1,4 +1,4 @@
-"""hogstaff gradescope: write an autograder that is ready to upload."""
+"""hogstaff gradescope: write an autograder, once it is shown to work."""
 
 from __future__ import annotations
 
@@ -7,10 +7,13 @@ from pathlib import Path
 
 from hogkit.grading.files import write_atomically
 from hogkit.terminal import say
-from hogstaff.commands import add_course_argument, add_seed_argument, given_course
+from hogstaff.commands import add_course_argument, add_seed_argument, explain, given_course
 from hogstaff.course import GAMES
 from hogstaff.marking.official import new_seed
-from hogstaff.release.autograder import bundle, earlier_seed
+from hogstaff.outputs import close_to_others
+from hogstaff.release.autograder import bundle, earlier_build
+from hogstaff.release.contents import insist_on_course
+from hogstaff.release.proof import prove_autograder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,15 +21,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="FILE.zip")
     add_course_argument(parser)
     add_seed_argument(parser)
+    parser.add_argument(
+        "--uncontained",
+        action="store_true",
+        help="mark even if Gradescope's image can't contain submitted code",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
     course = given_course(args.course)
     points = course.assignment(args.game).code_points
-    earlier = earlier_seed(args.out)
+    earlier, settings = earlier_build(args.out)
+    if not args.course:
+        insist_on_course(args.out, settings)
     seed = (args.seed or "").strip() or earlier or new_seed()
-    write_atomically(args.out, bundle(args.game, seed, course))
-    say(f"Wrote {args.out}. It holds the solutions, so keep it from students.")
+    archive = bundle(args.game, seed, course, args.uncontained)
+    explain(f"Checking the {args.game.capitalize()} autograder, for {course.in_force(args.game)}:")
+    for fact in prove_autograder(args.game, archive, course):
+        say(f"  {fact}", "green")
+    close_to_others(args.out)
+    write_atomically(args.out, archive, private=True)
+    say(f"Wrote {args.out}, which holds the solutions and which only you can read.")
     kept = "is the same as before" if seed == earlier else "is new"
     say(f"Its secret seed {kept}. Build over this file again to keep it for regrades.")
     say(f"Upload it under Configure Autograder, and set the autograder's points to {points:g}.")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hogkit.terminal import count, say
 from hogstaff import StaffError
-from hogstaff.commands import explain, say_notices
+from hogstaff.commands import explain
 from hogstaff.commands.shared import (
     add_directory,
     add_roster_argument,
@@ -17,6 +17,7 @@ from hogstaff.commands.shared import (
     official_for,
     open_class,
     renew,
+    say_notices,
 )
 from hogstaff.formats.slots import wall_clock
 from hogstaff.notices import some
@@ -82,7 +83,7 @@ def run(args: argparse.Namespace) -> int:
             marked = _ready_class(MarkedClass(record))
             has_oral = bool(marked.assignment.oral_points)
             _plan(args, marked)  # So that a refusal doesn't wait for the questions.
-        say_notices([*marked.notices, *marked.absences(marked.absent)])
+        say_notices(record, marked.notices)
         if args.new_questions:
             forget_papers(record)
         # This takes long, so the folder is left free. Whatever changes meanwhile is done below.
@@ -135,7 +136,8 @@ def _say_questions(plan: Plan, due: Mapping[Pair, bool]) -> None:
     pairs = plan.marked.pairs
     kept = len(pairs) - len(due)
     rest = f"; {kept} keep theirs" if kept else ""
-    say(f"Set questions for {count(len(due), 'pair')}{rest}.")
+    rules = plan.marked.course.in_force("hog")
+    explain(f"Set questions for {count(len(due), 'pair')}{rest}. They follow {rules}.")
     stale = plan.changed("sheets", {pair.key: (pair.name, pair.source) for pair in pairs})
     stale |= {pair.key for pair, had_others in due.items() if had_others}
     if names := some(pair.name for pair in pairs if pair.key in stale):
@@ -148,7 +150,9 @@ def _write_sheets(plan: Plan, shared: papers.Shared) -> None:
     groups = {ta: [p for p in marked.pairs if p.key in keys] for ta, keys in shares.items()}
     bookings = plan.schedule.in_force(plan.tas)
     with marked.record.outputs() as outputs:
-        sheets.SheetWriter(outputs, marked, bookings, shared).write_all(groups)
+        sheets.SheetWriter(outputs, marked, bookings, shared).write_all(
+            groups, plan.before.values()
+        )
     made(marked, "oral")
     for warning in plan.warnings:
         _warn(warning)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import shlex
 
 from hogkit.grading.report import show_total
 from hogkit.terminal import say
@@ -66,7 +67,8 @@ def run(args: argparse.Namespace) -> int:
                 explain(now.outcome.status, colour="yellow")
             say(f"Feedback: {args.directory / page_name(now)}")
     if not args.undo:
-        say("To take this back, use --undo.")
+        words = ["hogstaff", "regrade", str(args.directory), student, "--undo"]
+        say(f"To take this back: {shlex.join(words)}")
     return 0
 
 
@@ -75,6 +77,7 @@ def _mark_mended(args: argparse.Namespace, marked: MarkedClass) -> File:
     if args.course and given_course(args.course) != marked.course:
         raise StaffError("That is not this folder's course. Change it with `hogstaff grade`.")
     record, file = marked.record, take_mended(marked, args.file)
+    explain(f"Marking it by {marked.course.in_force(marked.game)}.")
     if not marked.outcome(file).result:
         mark_files(marked, official_for(record, marked.course, args.uncontained), [file])
     if not marked.outcome(file).result:

@@ -22,7 +22,10 @@ from hogstaff.course.rules.compiler import numbers, picks
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "With --course, it describes that course's rules."
+    parser.epilog = (
+        "With --course, it describes that course's rules. To add a set to the course file: "
+        'hogstaff rules --draw "any text" >> course.yaml'
+    )
     parser.add_argument(
         "--draw",
         metavar="TEXT",
@@ -73,13 +76,13 @@ def _write_solution(path: Path, course: Course) -> None:
     text = strip_solutions(marked, keep={block.name for block in blocks(marked)})
     if os.path.lexists(path):
         raise StaffError(f"{path} is there already, and is left as it is. Give a new file's name.")
-    write_atomically(path, text)
-    say(f"# Wrote {path}. Keep it from students.")
+    write_atomically(path, text, private=True)
+    say(f"# Wrote {path}, which only you can read.")
 
 
 def _say_set(rules: Rules) -> None:
     """Print lines that can be pasted into a course file as they are."""
-    say("rules:")
+    say("\nrules:")  # The file's last line may have no end.
     for slot, rule in rules.special.items():
         for line in wrap(rule.sentence, width=74):
             say(f"  # {line}")

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Collection, Iterator, Sequence
+import itertools
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -13,8 +15,9 @@ from hogkit.terminal import count, say
 from hogstaff import StaffError, pool
 from hogstaff.commands import warn
 from hogstaff.course import Course
-from hogstaff.marking.official import PYTHON, Official, checks_digest
+from hogstaff.marking.official import Official, checks_digest
 from hogstaff.marking.queue import mark_files
+from hogstaff.notices import TO_FIX, Notice, in_order, some
 from hogstaff.outputs import digest
 from hogstaff.record import (
     FOLDER,
@@ -25,7 +28,10 @@ from hogstaff.record import (
     input_paths,
     open_record,
 )
-from hogstaff.reports import Reports, publish
+from hogstaff.reports import TO_CHECK, Reports, publish
+
+_MOST_SAID = 20  # Under each heading.
+_IN_FILE = re.compile(r"\.(csv|tsv|xlsx)(,|$)")
 
 
 def add_directory(parser: argparse.ArgumentParser) -> None:
@@ -104,9 +110,10 @@ def _mark_again(marked: MarkedClass, before: Course, uncontained: bool) -> None:
     record, files = marked.record, marked.unmarked
     is_same_game = before.rules.choice == marked.course.rules.choice
     if files and is_same_game and record.get("checks") == checks_digest(marked.game):
-        with suppress(StaffError):  # If this host can't contain the code, `grade` says what to do.
+        with suppress(StaffError):  # If this host won't do, `grade` says why.
             mark_files(marked, official_for(record, marked.course, uncontained), files)
-            record.news.append(f"Marked {count(len(files), 'file')} again.")
+            rules = marked.course.in_force(marked.game)
+            record.news.append(f"Marked {count(len(files), 'file')} again, by {rules}.")
     if left := len(marked.unmarked):
         record.news.append(
             f"These settings leave {count(left, 'file')} with no mark. Run hogstaff grade again."
@@ -118,17 +125,10 @@ def official_for(
 ) -> Official:
     """Return the grader, once it is shown to keep submitted code out of all that RECORD knows."""
     private = [record.directory / FOLDER, *input_paths(record), *private]
-    official = Official.contained(
-        record.get("seed", ""), course, record.directory, uncontained, private
-    )
+    official = Official.probed(record.get("seed", ""), course, record.directory, private)
+    official.insist_as_meant(uncontained)
     if official.warning:
         warn(official.warning)
-    if course.python not in ("", PYTHON):
-        warn(
-            f"the course tells students that Python {course.python} marks their work, but this is "
-            f"Python {PYTHON}. Install the kit on Python {course.python}, or change `python` in "
-            "the course file."
-        )
     return official
 
 
@@ -138,7 +138,7 @@ def renew(record: Record, also: Collection[str] = (), making: str = "") -> Repor
     others = {name: facts for name, facts in record.get("made from", {}).items() if name != making}
     now = _facts(reports.marked) if others else ""
     for command, facts in others.items():
-        if facts != now:
+        if facts != now and _unsaid(record, [f"{command} {now}"]):
             record.news.append(f"The class has changed since `hogstaff {command}`. Run that again.")
     tell_news(record)
     return reports
@@ -154,6 +154,37 @@ def made(marked: MarkedClass, command: str) -> None:
 def _facts(marked: MarkedClass) -> str:
     pairs = [(p.key, p.students, p.file, p.outcome.status, p.late) for p in marked.pairs]
     return digest(repr([marked.fingerprint, marked.rubric, marked.course.timezone, pairs]))
+
+
+def _unsaid(record: Record, texts: Iterable[str]) -> set[str]:
+    """Return those of TEXTS that no command on this class has said. From now on, one has."""
+    said, by_digest = set(record.get("said", [])), {digest(text)[:12]: text for text in texts}
+    record.set("said", sorted(said | by_digest.keys()))
+    return {text for key, text in by_digest.items() if key not in said}
+
+
+def say_notices(
+    record: Record, notices: Sequence[Notice], doubts_again: bool = False
+) -> list[Notice]:
+    """Print each of NOTICES once in the life of the class, and return those that were said before.
+
+    DOUBTS_AGAIN is for a command that is run to see what still holds a total up.
+    """
+    # A row's number can change, and so can the way to its file.
+    keys = {n: n.text if _IN_FILE.search(n.where) else n.where + n.text for n in in_order(notices)}
+    new = _unsaid(record, keys.values())
+    due = [n for n, key in keys.items() if key in new or (doubts_again and n.is_doubt)]
+    for kind, same_kind in itertools.groupby(due, lambda notice: notice.kind):
+        places: dict[str, list[str]] = {}
+        for notice in same_kind:
+            places.setdefault(notice.text_for(record.directory), []).append(notice.where)
+        say(f"{kind} ({sum(map(len, places.values()))})", "red" if kind in TO_FIX else "yellow")
+        for text, wheres in list(places.items())[:_MOST_SAID]:
+            say("  " + " ".join(f"{some(wheres)}: {text}".split()))
+        if len(places) > _MOST_SAID:
+            say(f"  ... and {len(places) - _MOST_SAID} more, in {record.directory / TO_CHECK}.")
+        say()
+    return list(keys.keys() - set(due))
 
 
 def tell_news(record: Record) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import secrets
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
@@ -18,11 +19,11 @@ from hogstaff.contest.outputs import (
     MATCHES,
     NOTES,
     PAGE,
-    PRIVATE,
     PUBLIC,
     STANDINGS,
     Entrant,
     identical,
+    private_folder,
     write_notes,
     write_public,
 )
@@ -34,18 +35,22 @@ from hogstaff.record import MarkedClass, Pair, Record
 
 # fmt: off
 __all__ = [
-    "FAULT", "MATCHES", "NOTES", "PAGE", "PRIVATE", "PUBLIC", "STANDINGS", "UNCHOSEN",
+    "FAULT", "MATCHES", "NOTES", "PAGE", "PUBLIC", "STANDINGS", "UNCHOSEN",
     "Entrant", "Standing", "Tabled", "enter", "hold", "house_entries", "identical",
+    "private_folder",
 ]
 # fmt: on
 
 
-def enter(official: Official, marked: MarkedClass, contest: Record) -> list[Entrant]:
+def enter(
+    official: Official, marked: MarkedClass, contest: Record, real_names: bool
+) -> list[Entrant]:
     """Table each pair's strategy. CONTEST is the record that keeps the pseudonyms."""
     pairs = marked.pairs
     contest.set("secret", contest.get("secret") or secrets.token_hex(16))
-    secret = contest.get("pseudonyms") and contest.get("secret")
-    shown = names.pseudonyms(pairs, secret) if secret else names.real_names(pairs)
+    shown = (
+        names.real_names(pairs) if real_names else names.pseudonyms(pairs, contest.get("secret"))
+    )
     files = {pair.file.digest: pair.file.name for pair in pairs if not pair.reason}
     jobs = (
         StrategyFile(digest, name, marked.record.read(digest)) for digest, name in files.items()
@@ -74,9 +79,9 @@ def house_entries(official: Official) -> dict[str, bytes]:
 
 
 def hold(
-    contest: Record, entries: Sequence[Entrant], house: dict[str, bytes], rules: Rules
+    contest: Record, public: Path, entries: Sequence[Entrant], house: dict[str, bytes], rules: Rules
 ) -> list[Standing]:
-    """Play every match, and write the results into the folder that CONTEST's own is in."""
+    """Play every match, and write the results into PUBLIC, and the notes into CONTEST's folder."""
     playing = {entry.name: entry.tabled.table for entry in entries if entry.tabled.table}
     shown = {entry.name for entry in entries}
     house = {names.unused(name, shown, " (house)"): table for name, table in house.items()}
@@ -85,8 +90,8 @@ def hold(
     with pool.progress_bar("Playing", len(tables) * (len(tables) - 1) // 2) as advance:
         rates = round_robin(stacked, rules, advance)
     order = standings([*playing, *house], rates, len(playing))
-    # A copy of an edited file may have real names in it, so none stays in the public folder.
-    with contest.outputs(contest.directory.parent, copies_in=PRIVATE) as outputs:
+    with contest.outputs() as outputs:
         write_notes(outputs, entries, house)
+    with contest.outputs(public) as outputs:
         write_public(outputs, order, rates, entries, rules)
     return order

@@ -1,20 +1,24 @@
-"""The contest's folder: three files for the class to see, and a folder for staff alone."""
+"""The contest's two folders: one that can be published whole, and one for staff alone."""
 
 from __future__ import annotations
 
+import shutil
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from hogkit.hog.rules import Rules
+from hogstaff import StaffError
 from hogstaff.contest.entries import Tabled
 from hogstaff.contest.page import Standing, page
 from hogstaff.course.matches import Floats
 from hogstaff.formats.sheets import Cell, csv_bytes
-from hogstaff.outputs import Outputs
+from hogstaff.outputs import Outputs, close_to_others
+from hogstaff.record import has_record, open_record
 
 STANDINGS, MATCHES, PAGE = PUBLIC = ("standings.csv", "matches.csv", "index.html")
-PRIVATE = "staff-only"
-NOTES = f"{PRIVATE}/entries.csv"
+NOTES = "entries.csv"
+_PRIVATE = "staff-only"
 
 
 class Entrant(NamedTuple):
@@ -25,6 +29,22 @@ class Entrant(NamedTuple):
     key: str = ""
     ids: str = ""
     doubts: tuple[str, ...] = ()
+
+
+def private_folder(public: Path, marks: Path | None) -> Path:
+    """Return the staff's folder for the contest in PUBLIC: in MARKS, or else beside PUBLIC."""
+    named = public if public.name not in ("", "..") else public.resolve()
+    beside = named.with_name(f"{named.name}-{_PRIVATE}")
+    private = marks / beside.name if marks and not beside.exists() else beside
+    if (inside := public / _PRIVATE).is_dir():  # Where earlier releases put it.
+        if private.exists():
+            raise StaffError(f"{inside} is not for the public. Move it out of {public}.")
+        if has_record(inside):
+            with open_record(inside) as record, record.outputs(public) as outputs:
+                outputs.remove(f"{_PRIVATE}/{NOTES}")
+        shutil.move(inside, private)
+        close_to_others(private)
+    return private
 
 
 def identical(entries: Sequence[Entrant]) -> list[list[Entrant]]:

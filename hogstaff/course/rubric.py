@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from hogkit.grading.assignment import Assignment
+from hogkit.grading.results import rounded
 
 
 class Band(NamedTuple):
@@ -33,8 +34,9 @@ def bands(oral_points: float) -> list[Band]:
     return [Band(round(low * scale, 6), round(high * scale, 6), can) for low, high, can in BANDS]
 
 
-def exact(points: float) -> Decimal:
-    return Decimal(str(points))
+def exact(points: float | Decimal) -> Decimal:
+    """Return POINTS as a mark. Each part is rounded here, once, so the total is their plain sum."""
+    return Decimal(str(rounded(float(points))))
 
 
 class Rubric(NamedTuple):

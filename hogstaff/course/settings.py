@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -12,16 +13,26 @@ from zoneinfo import ZoneInfo
 
 from hogkit import ROOT
 from hogkit.grading.assignment import Assignment, load_assignment
+from hogkit.grading.results import PASSED, Result
 from hogkit.grading.source import read_source
 from hogkit.hog.rules import CLASSIC, Rules
 from hogkit.terminal import count
 from hogstaff import StaffError
 from hogstaff.course import values
 from hogstaff.course.rules import compile_rules, solution
+from hogstaff.course.rules.passages import flat, own_scale, written_for
 from hogstaff.course.values import check_points
 
 FORMAT = "1"
 GAMES = ("hog", "pig")
+_DAY = 24 * 60  # Minutes.
+
+
+def rules_line(choice: Mapping[str, str]) -> str:
+    return "rules: {" + ", ".join(f"{slot}: {name}" for slot, name in choice.items()) + "}"
+
+
+CLASSIC_LINE = rules_line(CLASSIC.choice)
 
 
 @dataclass(frozen=True)
@@ -77,7 +88,7 @@ class Course:
     python: str = _setting(
         "",
         values.python_version,
-        "The version of Python that marks the work, for the handout and for syntax errors.",
+        "The version of Python that marks the work. The handout names it, and no other will mark.",
         "whichever runs the grader",
         "3.10",
     )
@@ -91,12 +102,16 @@ class Course:
     due: datetime | None = _setting(
         None,
         values.moment,
-        "When work becomes late, the year first. It needs `timezone`.",
+        "The last minute in which work is on time. It needs `timezone`.",
         "only the `days_late` that staff type count",
         "2030-10-04 23:59",
     )
     timezone: str = _setting(
-        "", values.zone_name, "Where `due` and the orals' times are.", "none", "Europe/London"
+        "",
+        values.zone_name,
+        "The city whose clocks `due` and the orals go by.",
+        "none",
+        "Europe/London",
     )
     grace_minutes: int = _setting(
         0, values.minutes, "How long after `due` work still counts as on time.", "0", "15"
@@ -131,13 +146,34 @@ class Course:
     def typed(self) -> dict[str, str]:
         """Each setting much as it is typed, for saying what has changed."""
         shown = {
-            "rules": ", ".join(self.rules.choice.values()),
+            "rules": str(self.rules),
             "points": ", ".join(f"{name} {worth:g}" for name, worth in self.points.items()),
             "due": self.due_text,
             "late_penalty": f"{(100 * self.late_penalty).normalize():f}%",
             "handout_notes": f"{len(self.handout_notes)} characters",
         }
         return {name: shown.get(name, str(getattr(self, name))) or "none" for name in SETTINGS}
+
+    def in_force(self, game: str) -> str:
+        """Name the rules, for every build and every run."""
+        if game != "hog":
+            return f"{game.capitalize()}'s usual rules"
+        whose = "the classic" if self.rules.is_classic else "the course's"
+        return f"{whose} rules ({self.rules})"
+
+    def other_settings(self, text: str, result: Result) -> str:
+        """Return a course file's line that the file TEXT was written for, and this course lacks.
+
+        It is nothing if that can't have changed the file's RESULT.
+        """
+        if result.game != "hog" or result.refusal:
+            return ""
+        is_flawless = all(check.status == PASSED for check in result.checks)
+        if not is_flawless and (choice := written_for(flat(text), self.rules)) != self.rules.choice:
+            return rules_line(choice)
+        # A course may well change its scale after the release. With no settings, it was forgotten.
+        is_forgotten = self == Course() and written_for(flat(text), CLASSIC) == CLASSIC.choice
+        return own_scale(flat(text)) if is_forgotten else ""
 
     def solution(self, game: str) -> str:
         """Return our answer for this course, markers and all."""
@@ -150,21 +186,39 @@ class Course:
     def due_text(self) -> str:
         if self.due is None:
             return ""
-        time = f"{self.due:%H:%M:%S}".removesuffix(":00")
         zone = self.timezone.replace("_", " ") or self.due.tzname()
-        return f"{self.due:%A} {self.due.day} {self.due:%B %Y}, {time} ({zone} time)"
+        return f"{self.clock(self.due)} ({zone} time)"
+
+    def clock(self, moment: datetime) -> str:
+        """Return what the course's calendar and clock showed at MOMENT."""
+        local = moment.astimezone(self.due.tzinfo) if self.due else moment
+        return f"{local:%A} {local.day} {local:%B %Y, %H:%M}"
+
+    def days_late(self, handed_in: datetime, extension: Decimal = Decimal(0)) -> int:
+        """Count as a student would: by the clock on the wall, which shows no seconds."""
+        assert self.due
+        due, then = (
+            moment.astimezone(self.due.tzinfo).replace(tzinfo=None, second=0, microsecond=0)
+            for moment in (self.due, handed_in)
+        )
+        minutes = (then - due) // timedelta(minutes=1) - extension * _DAY
+        return math.ceil(minutes / _DAY) if minutes > self.grace_minutes else 0
 
     @property
     def late_policy(self) -> str:
         """What students are told about lateness, or nothing if it costs nothing."""
         if not self.late_penalty:
             return ""
-        grace = f" Work up to {count(self.grace_minutes, 'minute')} after that counts as on time."
-        return (
+        text = (
             f"For each day or part of one after {self.due_text or 'the deadline'}, late work loses "
-            f"{self.typed['late_penalty']} of the most that the code can earn, but "
-            f"never goes below 0.{grace if self.grace_minutes else ''}"
+            f"{self.typed['late_penalty']} of the most that the code can earn, but never goes "
+            "below 0."
         )
+        if self.due:
+            text += f" All of that minute is on time, and each day ends at {self.due:%H:%M} too."
+        if self.grace_minutes:
+            text += f" Work up to {count(self.grace_minutes, 'minute')} late counts as on time."
+        return text
 
     def to_data(self) -> dict[str, Any]:
         """Return JSON data. It has the thresholds in force, so no later release can move them."""

@@ -6,7 +6,7 @@ import difflib
 import re
 import zoneinfo
 from collections.abc import Collection, Mapping
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
@@ -15,9 +15,19 @@ from hogkit.grading.assignment import ORAL_PART, STYLE_PARTS, Assignment
 OLDEST_PYTHON = 9  # The minor version.
 _NUMBER = r"[0-9]{1,6}(?:[.,][0-9]{1,6})?|\.[0-9]{1,6}"
 _MOMENT = re.compile(
-    r"(?P<date>\d{4}-\d\d?-\d\d?)(?:T|,? +)(?P<time>\d\d?:\d\d)(?P<seconds>:\d\d)?"
-    r" *(?P<half>[AP]M)? *(?P<offset>Z|UTC|[+-]\d\d:?\d\d)?"
+    r"(?i)(?P<date>.*\d{4}.*?)(?:T|,? +(?:at +)?)(?P<time>\d\d?:\d\d)(?P<seconds>:\d\d)?"
+    r" *(?:(?P<half>[AP])\.?M\.?)? *(?P<offset>Z|UTC|[+-]\d\d:?\d\d)?"
 )
+# An abbreviation stands for one offset all year, though those who type it mean their own clocks.
+_FIXED_ZONE = re.compile(r"[EMH]ST|(Etc/)?(GMT.*|Greenwich)")
+_CITIES = {
+    "E[SD]?T": "America/New_York",
+    "C[SD]?T": "America/Chicago",
+    "M[SD]?T": "America/Denver",
+    "P[SD]?T": "America/Los_Angeles",
+    "HST": "Pacific/Honolulu",
+    "GMT|BST": "Europe/London",
+}
 
 
 class BadValue(Exception):
@@ -85,25 +95,41 @@ def python_version(value: Any) -> str:
 
 def moment(value: Any) -> datetime:
     """Return a date and time, which has a zone only if it was written with one."""
-    advice = "must be a date and a time, the year first, such as 2030-10-04 23:59."
-    found = _MOMENT.fullmatch(text(value).upper())
+    from hogstaff.course import dates  # Only now: a starter, and Gradescope, have no packages.
+
+    advice = "must be a date with its year, and then a time, such as 2030-10-04 23:59."
+    found = _MOMENT.fullmatch(text(value)[: 2 * dates.LONGEST])
     if not found:
-        raise BadValue(advice)
-    offset = (found["offset"] or "").replace("UTC", "Z")
-    written = f"{found['date']} {found['time']}{found['seconds'] or ':00'}{found['half'] or ''}"
-    layout = "%Y-%m-%d %I:%M:%S%p" if found["half"] else "%Y-%m-%d %H:%M:%S"
+        raise BadValue(f"{advice} Its zone goes in `timezone`.")
+    offset = (found["offset"] or "").upper().replace("UTC", "Z")
+    clock = f"{found['time']}{found['seconds'] or ':00'}" + (
+        f"{found['half']}M" if found["half"] else ""
+    )
+    layout = ("%I:%M:%S%p" if found["half"] else "%H:%M:%S") + ("%z" if offset else "")
     try:
-        return datetime.strptime(written + offset, layout + "%z" * bool(offset))
+        time = datetime.strptime(clock + offset, layout).timetz()
     except ValueError:
-        raise BadValue(f"is {value}, which no calendar or clock has. It {advice}") from None
+        raise BadValue(f"is {value}, which no clock has. It {advice}") from None
+    try:
+        days = dates.readings(found["date"], date.today())
+        return datetime.combine(dates.only_one(found["date"], days.values()), time)
+    except ValueError as error:
+        raise BadValue(f"can't be read: {error}") from None
 
 
 def zone_name(value: Any) -> str:
     known = {name.lower(): name for name in zoneinfo.available_timezones()}
-    if name := known.get(text(value).lower().replace(" ", "_")):
+    name = known.get(text(value).lower().replace(" ", "_"))
+    if name and not _FIXED_ZONE.fullmatch(name):
         return name
-    hint = nearest(value, known.values())
-    raise BadValue(f"must name a place, such as Europe/London or America/Chicago, or UTC.{hint}")
+    cities = [city for short, city in _CITIES.items() if re.fullmatch(short, value.upper())]
+    cities += [name for key, name in known.items() if key.endswith(f"/{value.lower()}")]
+    cities = [city for city in cities if not _FIXED_ZONE.fullmatch(city)]
+    hint = f" Is it {cities[0]}?" if cities else "" if name else nearest(value, known.values())
+    raise BadValue(
+        "must name a city, such as Europe/London or America/Chicago, so that it follows the clocks "
+        f"when they change. Or it can be UTC.{hint}"
+    )
 
 
 def minutes(value: Any) -> int:

@@ -14,6 +14,10 @@ from hogstaff import StaffError
 
 MOST_DEPTH = 3
 MOST_VALUES = 1000
+_WORDS = ("name", "deadline")
+_CUT = re.compile(
+    r" +#\S| +# ?\d"
+)  # As in CS #101. A comment that was meant has words, and a space.
 _ADVICE = (
     "Write each setting as `name: value`, with quotes round a value that has a colon, and indent "
     "with spaces."
@@ -31,13 +35,15 @@ class CourseFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.lines: dict[tuple[str, ...], int] = {}  # By a setting's name, then an entry's.
-        text = read_text(path, "course file")
+        text = self._text = read_text(path, "course file")
         try:
             self._refuse_bulk(text)
             top = yaml.compose(text, Loader=yaml.BaseLoader)
         except yaml.YAMLError as error:
             line = getattr(getattr(error, "problem_mark", None), "line", 0) + 1
-            raise StaffError(f"{path}, line {line}, can't be read. {_ADVICE}") from None
+            is_tab = "\t" in "".join(text.split("\n")[line - 1 : line])
+            advice = "It has a tab in it. Type spaces there instead." if is_tab else _ADVICE
+            raise StaffError(f"{path}, line {line}, can't be read. {advice}") from None
         if top is not None and not isinstance(top, yaml.MappingNode):
             raise StaffError(f"{path} should hold lines such as `name: CS 101`.")
         self.values: dict[str, Any] = self._value(top, ()) if top else {}
@@ -79,4 +85,13 @@ class CourseFile:
                 raise self._error_at(key.start_mark.line + 1, f"{name} is set twice. Keep one.")
             self.lines[(*within, name)] = key.start_mark.line + 1
             found[name] = self._value(value, (*within, name))
+            if (
+                name in _WORDS
+                and not getattr(value, "style", "")
+                and _CUT.match(self._text, value.end_mark.index)
+            ):
+                raise self._error_at(
+                    key.start_mark.line + 1,
+                    f"a # starts a comment, which would cut {name} short. Put all of it in quotes.",
+                )
         return found

@@ -14,8 +14,15 @@ from hogstaff.formats.fields import number
 from hogstaff.formats.people import Identity, is_test_student
 from hogstaff.formats.sheets import Row, Table, heading_key, read_tables, tidy
 
-# What Canvas and Moodle put around an assignment's title.
-_AROUND_TITLE = re.compile(r"^(assignment|external tool): | \((\d+|real)\)$", re.IGNORECASE)
+# Blackboard's "[Total Pts: 100 Score] |55501": the maximum, and how marks are shown.
+_BLACKBOARD = r" ?\[[^\[\]]*: ([0-9][0-9.,]*) ?([^\[\]]*)\](?: ?\|[0-9]+)?$"
+# What the course systems put around an assignment's title.
+_AROUND_TITLE = re.compile(rf"(?i)^(assignment|external tool): | \((\d+|real)\)$|{_BLACKBOARD}")
+_NOT_POINTS = re.compile(
+    r"(?i)\((percentage|letter)\)$|: up to .*\]|\d (percentage|letter|text|complete.*)\]"
+)
+_UNMARKED = re.compile("(?i)|-|needs (grading|marking)|in progress")
+_FEEDBACK = re.compile("feedback|retroalimentaci")
 # The columns that are no longer looked at, once one is named by a flag.
 _REPLACED = {
     columns.ID: columns.IDS,
@@ -23,8 +30,7 @@ _REPLACED = {
     columns.EMAIL: (columns.EMAIL,),
 }
 _MAXIMUM = ("maximumgrade", "maxgrade", "maxpoints", "maximumpoints", "pointspossible", "outof")
-_CANVAS_DETAILS = ("section", "sections", "integrationid", "rootaccount")
-_CANVAS_ASSIGNMENT = re.compile(r".* \([0-9]+\)")
+_DETAILS = ("section", "sections", "integrationid", "rootaccount", "lastaccess", "availability")
 # Moodle's word for it under "Grade can be changed".
 _NO = re.compile("no|nein|non|não|ne[eijm]?|nie|nu|ei|ez|hay.r|нет|ні|όχι|لا|לא|否|いいえ|아니.")
 
@@ -43,12 +49,15 @@ class Export:
         self.column = _find_column(self.table, heading, "--column")
         self.heading, self.rows = self.table.header[self.column], self.table.rows
         self.identity = _student_columns(self.table, kind, named)
-        self._is_worksheet = columns.PARTICIPANT in self.identity.values()
+        self.is_worksheet = columns.PARTICIPANT in self.identity.values()
         self.points_row = next(filter(self._is_points_row, self.rows[:3]), None)
         self._lock_columns = self.table.columns(("gradecanbechanged",))
-        if self._is_worksheet and not self._lock_columns:
+        if self.is_worksheet and not self._lock_columns:
             self._lock_columns = [self.column + 2, self.column + 3]
         self._insist_on_points()
+        after = range(self.column + 1, len(self.table.header)) if self.is_worksheet else ()
+        comments = [n for n in after if _FEEDBACK.search(self.table.header[n].casefold())]
+        self.feedback_column = next(iter(comments), None)
 
     def _is_points_row(self, row: Row) -> bool:
         """In any language, it is Canvas's one row that has a label and no id."""
@@ -62,13 +71,11 @@ class Export:
         if self.column in {*self.identity, *self.table.columns(("section", "group"))}:
             raise StaffError(f'"{self.heading}" says who each student is. Name the marks\' column.')
         limit = self.points_row.get(self.column) if self.points_row else ""
-        if heading_key(limit) == "readonly" or re.search(
-            r"(?i)\((percentage|letter)\)$", self.heading
-        ):
+        if heading_key(limit) == "readonly" or _NOT_POINTS.search(self.heading):
             raise StaffError(f'"{self.heading}" is not a column for points. Name another.')
         beside = ["".join(row.cells[self.column + 1 : self.column + 2]) for row in self.rows]
         lists_words = bool(beside) and all("\n" in cell.strip() for cell in beside)
-        if self._is_worksheet and (lists_words or self.table.columns(("scale",))):
+        if self.is_worksheet and (lists_words or self.table.columns(("scale",))):
             raise StaffError(
                 f'{self.table.where()}: "{self.heading}" is graded on a scale of words, so Moodle '
                 "would skip every number. Set the assignment's grade type to Point, and download "
@@ -79,28 +86,33 @@ class Export:
         """Return what the column is out of, if the export says so, and the same for everyone."""
         if self.points_row:
             cells = [self.points_row.get(self.column)]
+        elif stated := re.search(_BLACKBOARD, self.heading):
+            cells = [stated[1]]
         else:
             own = self.table.columns([heading_key(self.heading) + key for key in _MAXIMUM])
-            beside = [self.column + 1] if self._is_worksheet else []
+            beside = [self.column + 1] if self.is_worksheet else []
             found = own or self.table.columns(_MAXIMUM) or beside
             cells = [row.get(found[0]) for row in self.rows] if len(found) == 1 else []
-        first, *others = {number(cell) for cell in cells if cell} or {None}
+        first, *others = {amount(cell) for cell in cells if cell} or {None}
         return first if first and first > 0 and not others else None
 
     def is_locked(self, row: Row) -> bool:
         return any(_NO.fullmatch(row.get(column).casefold()) for column in self._lock_columns)
 
-    def other_assignments(self) -> list[str]:
-        """Return the columns that Canvas would import as well."""
-        others = (heading for n, heading in enumerate(self.table.header) if n != self.column)
-        return [heading for heading in others if _CANVAS_ASSIGNMENT.fullmatch(heading)]
+    def is_unmarked(self, row: Row) -> bool:
+        return bool(_UNMARKED.fullmatch(row.get(self.column)))
+
+    @property
+    def has_ceiling(self) -> bool:
+        """Moodle takes no mark above the maximum, in a worksheet or in its gradebook."""
+        return self.is_worksheet or self.kind == "moodle" or self.heading.lower().endswith("(real)")
 
     def _needed_columns(self) -> set[int]:
-        """Return the columns that an upload of this assignment alone must have."""
-        if self._is_worksheet:
+        """Any other assignment's column would undo the changes to it since the export."""
+        if self.is_worksheet:
             return set(range(len(self.table.header)))
         who = {*self.identity, *columns.identity_columns(self.table)}
-        return {self.column, *who, *self.table.columns(_CANVAS_DETAILS)}
+        return {self.column, *who, *self.table.columns(_DETAILS)}
 
     def students(self) -> list[tuple[Row, Identity]]:
         own = _own_id_column(self.identity, self.kind)
@@ -112,16 +124,23 @@ class Export:
             if who and row != self.points_row and not is_test_student(who)
         ]
 
-    def filled(self, marks: Mapping[int, Decimal], only_column: bool) -> bytes:
-        """Return the file with MARKS, by row number, in its column."""
-        only = self._needed_columns() if only_column else None
-        return self.table.with_numbers(self.column, marks, self._decimal_point(), only)
+    def filled(self, values: Mapping[tuple[int, int], Decimal | str]) -> bytes:
+        """Return the upload, with VALUES by row number and column."""
+        only = self._needed_columns()
+        return self.table.rewritten(values, only, self._decimal_point(), self.feedback_column)
 
     def _decimal_point(self) -> str:
         """Follow the export's other marks, or else the custom that goes with its delimiter."""
         cells = (row.get(n) for row in self.rows for n in range(len(row.cells)))
         points = [found[1] for cell in cells if (found := re.fullmatch(r"\d+([.,])\d\d?", cell))]
         return max(",." if self.table.delimiter == ";" else ".,", key=points.count)
+
+
+def amount(text: str) -> Decimal | None:
+    """Return a number as a course system writes it. 1,000.00 is one, but 1,000 could be two."""
+    if grouped := re.fullmatch(r"([0-9]{1,3}(?:[,.' ][0-9]{3})+)([.,][0-9]{1,2})", text):
+        return number(re.sub(r"\D", "", grouped[1]) + grouped[2])
+    return None if re.fullmatch(r"[1-9][,.]000", text) else number(text)
 
 
 def _find_table(path: Path, data: bytes, names: list[str]) -> Table:
@@ -196,5 +215,6 @@ def _own_id_column(found: Mapping[int, str], kind: str) -> int | None:
         "canvas": (columns.CANVAS_ID, columns.ID),
         "gradescope": (columns.NUMBER, columns.ID),
         "moodle": (columns.PARTICIPANT,),
+        "blackboard": (columns.LOGIN,),
     }.get(kind, ())
     return columns.own_id_column({n: field for n, field in found.items() if field in wanted}, kind)

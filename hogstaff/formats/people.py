@@ -110,10 +110,13 @@ NOBODY = Match(doubt="is in no submission", stranger=True)
 
 
 class Register:
-    """Students, to be looked up by whatever a row says about them."""
+    """Students, to be looked up by whatever a row says about them.
 
-    def __init__(self, kind: str, students: Iterable[Identity] = ()) -> None:
-        self.kind = kind
+    Where rows carry marks it is STRICT: an id beside quite another name is then nobody's.
+    """
+
+    def __init__(self, kind: str, students: Iterable[Identity] = (), strict: bool = False) -> None:
+        self.kind, self._strict = kind, strict
         self.students: list[Identity] = []
         self._index: dict[tuple[str, str], set[int]] = defaultdict(set)
         for student in students:
@@ -171,7 +174,7 @@ class Register:
 
     def _id_holds(self, who: Identity, student: Identity) -> bool:
         # Moodle numbers teams, and each assignment's participants, from the same few numbers.
-        return self.kind != "moodle" or not _names_differ(who, student)
+        return self.kind != "moodle" or not names_differ(who, student)
 
     def _narrow(self, who: Identity, found: set[int]) -> set[int]:
         tests: list[Callable[[Identity], object]] = [
@@ -188,10 +191,12 @@ class Register:
 
     def _confirm(self, who: Identity, found: int) -> Match:
         student = self.students[found]
-        if not _names_differ(who, student):
+        if not names_differ(who, student):
             return Match(found)
         if namesakes := self.sharing(who, "name"):
             return self._unsure({found} | namesakes, "has the id of one and the name of another:")
+        if self._strict and not could_be(who, student):
+            return self._unsure({found}, "has the id, but not the name, of")
         return Match(found, doubt=f"was taken to be {student}, although the names differ")
 
     def _find_by_name(self, who: Identity) -> Match:
@@ -221,8 +226,17 @@ class Register:
         return Match(None, ordered, f"{doubt} {names}", stranger=stranger)
 
 
-def _names_differ(who: Identity, student: Identity) -> bool:
+def names_differ(who: Identity, student: Identity) -> bool:
     return bool(who.real_name and student.real_name) and not agree(who.name, student.name)
+
+
+def could_be(who: Identity, student: Identity) -> bool:
+    """Whether two with one id, but differing names, have an email or part of a name in common."""
+    if who.email and who.email.casefold() == student.email.casefold():
+        return True
+    names = (who.name, student.name), (student.name, who.name)
+    parts = ((word, name_key(other)) for one, other in names for word in words(one))
+    return any(word in whole for word, whole in parts if len(word) > 2 or not word.isascii())
 
 
 def _ids_differ(who: Identity, student: Identity) -> bool:

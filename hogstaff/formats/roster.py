@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 from hogstaff import StaffError
@@ -176,6 +177,7 @@ def _is_class_list(table: Table) -> bool:
     return exported or (bool(known) and others <= {"", "section", "role"})
 
 
+@lru_cache(16)  # A command checks a roster, and then matches it.
 def read_roster(path: Path, data: bytes, kind: str) -> list[RosterRow]:
     """Read the roster for a download of this KIND, or raise StaffError."""
     tables = read_tables(path, lambda key: _is_group(key) or _seat(key), data)

@@ -7,17 +7,41 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from hogstaff import StaffError
 from hogstaff.course.rubric import Rubric
 from hogstaff.formats import columns
-from hogstaff.formats.fields import COMMENT, NOTE, OURS, STYLE, plain_style_keys, sheet_fields
+from hogstaff.formats.fields import (
+    ADJUSTMENT,
+    COMMENT,
+    CORRECTNESS,
+    DAYS_LATE,
+    EXTENSION,
+    NOTE,
+    OURS,
+    STYLE,
+    plain_style_keys,
+    sheet_fields,
+)
 from hogstaff.formats.people import Identity, Match, Register
 from hogstaff.formats.sheets import Row, Table, heading_key, read_tables
 
 EDITION = "hogstaff edition "  # With a number, it heads an empty column: see record/sheets.py.
 _KEY = re.compile(r"[a-z0-9_-]+")
 _NUMERIC = re.compile(r"(?i)[-+\u2212\u2013]? ?[\d.,/½¼¾]*[\d½¼¾] ?(%|pts?|points?|marks?|days?)?")
+_SIGNS = {
+    CORRECTNESS: "^correctness$",
+    EXTENSION: r"\bext(ens\w*|ended)?\b",
+    DAYS_LATE: r"\blate(ness)?\b",
+    ADJUSTMENT: "bonus|penalt|deduct|extra.?credit",
+}
+# Headings of numbers that are plainly no marks, or are sums of those that count.
+_NO_MARKS = re.compile(
+    "(lab|project|team|oral)?(room|seat|desk|table|section|lab|group|team|pair|slot|day|week|year"
+    "|date|time|minutes|mins|duration|order|row|n|no|num|number|phone)(no|id|number)?"
+    "|(grand|final)?total.*|sum|winrate.*|correctnesssofar|undecided"
+)
 
 
 class ScoreTable:
@@ -29,6 +53,9 @@ class ScoreTable:
         self.identity = columns.identity_columns(table)
         self.fields: dict[str, int] = {}  # Where each field that it has stands.
         self._known = sheet_fields(rubric)
+        # How the headings start for any part that the course gives no points.
+        self._unmarked: tuple[str, ...] = () if rubric.oral_points else ("oral",)
+        self._unmarked += () if rubric.style_points else ("comp", "style", "proposed")
         self.edition, self.edition_column = 0, -1
         for column, heading in enumerate(table.header):
             if numbered := re.fullmatch(EDITION + "([0-9]{1,9})", heading):
@@ -97,19 +124,41 @@ class ScoreTable:
             students.append(replace(who, submissions=known, zeros_kept=zeros))
         return zip(self.rows, students, register.find_all(students))
 
-    def unread_columns(self) -> Iterator[str]:
-        """Describe each column that is not read, though it has numbers or nearly a known name."""
-        headings = {heading_key(f.heading): f.heading for f in self._known.values() if f.guide}
+    def unread_columns(self) -> Iterator[UnreadColumn]:
+        """Yield each column that is not read, though it has what could be marks."""
+        names = {
+            heading_key(f.heading): name
+            for name, f in self._known.items()
+            if f.read or name == NOTE
+        }
         rows = [row for row in self.rows if not self.is_shifted(row)]
         header, used = self.table.header, {*self.fields.values(), *self.identity}
         width = max((len(row.cells) for row in rows), default=0)
         for column in (column for column in range(width) if column not in used):
             heading = header[column] if column < len(header) else ""
-            near = difflib.get_close_matches(heading_key(heading), headings, 1, 0.75)
-            hint = "".join(f" (is it {headings[key]}?)" for key in near if key != COMMENT)
-            cells = [cell for row in rows if (cell := row.get(column))]
-            if (hint and cells) or any(map(_NUMERIC.fullmatch, cells)):
-                yield f'"{heading}"{hint}' if heading else f"column {column + 1}, with no heading"
+            key = heading_key(heading)
+            near = [names[key] for key in difflib.get_close_matches(key, names, 1, 0.75)]
+            near += [name for name, sign in _SIGNS.items() if re.search(sign, heading.lower())]
+            field = next((name for name in near if name in self._known), "")
+            is_copied = "outof" in self._keys and "dayscharged" in self._keys  # From totals.csv.
+            if heading.startswith("#") or is_copied or (not field and _NO_MARKS.fullmatch(key)):
+                continue
+            is_idle = field == NOTE or (not field and key.startswith(self._unmarked))
+            if cells := {r.number: r.get(column) for r in rows if _is_mark(r.get(column), field)}:
+                yield UnreadColumn(heading or f"column {column + 1}", field, cells, is_idle)
+
+
+class UnreadColumn(NamedTuple):
+    heading: str
+    field: str  # The one that its heading suggests, if any.
+    cells: dict[int, str]  # By row number.
+    is_idle: bool  # It could change no total.
+
+
+def _is_mark(cell: str, field: str) -> bool:
+    if field:
+        return heading_key(cell) not in ("", "no", "n", "none", "na", "false")
+    return bool(_NUMERIC.fullmatch(cell)) and not re.search(r"(?<![.,\d])\d{4}", cell)
 
 
 def read_score_tables(

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from dateutil import parser
-
 from hogstaff import StaffError
+from hogstaff.course.dates import LONGEST, only_one, readings
 from hogstaff.formats.sheets import Table, read_tables
 
 MOST_ROWS = 2000
@@ -24,7 +23,6 @@ _HEADINGS = {
     "place": ("place", "room", "location", "where"),
 }
 _NEEDED = ("ta", "date", "from", "to")
-_LONGEST_DATE = 60
 _DAY_ZERO = date(1899, 12, 30)  # A spreadsheet counts days from it, and times in parts of a day.
 _NAMED_TIMES = {"noon": "12:00", "12noon": "12:00", "midday": "12:00", "midnight": "24:00"}
 _CLOCK = re.compile(r"(\d\d?)(?:[:.,h]?([0-5]\d)(?::00(?:\.0+)?)?)?(?:h|hrs|uhr|([ap])\.?m?\.?)?")
@@ -112,56 +110,15 @@ def _dates(rows: list[tuple[str, dict[str, str]]], near: date) -> list[date]:
     orders = {True, False}.intersection(*readings)
     dates = []
     for (where, cells), reading in zip(rows, readings):
-        first, *others = sorted({reading[order] for order in orders or reading})
-        if others:
-            raise StaffError(
-                f'{where}: "{cells["date"]}" could be {first.day} {first:%B} or {others[0].day} '
-                f"{others[0]:%B}. Write it as {first} or {others[0]}, or name the month."
-            )
-        dates.append(first)
+        with _blaming(where):
+            dates.append(only_one(cells["date"], {reading[order] for order in orders or reading}))
     return dates
 
 
 def _readings(text: str, near: date) -> dict[bool, date]:
-    """Return the dates that TEXT could be, by whether the day is written before the month."""
     if re.fullmatch(r"[4-6]\d{4}([.,]0+)?", text):
         return dict.fromkeys((True, False), _DAY_ZERO + timedelta(int(text[:5])))
-    year_first = re.match(r"[^\d]*\d{4}", text)
-    dotted = re.search(r"\d\. ?\d\d?\.", text)  # Those who write dots put the day first.
-    found = {}
-    for order in (True, False) if len(text) <= _LONGEST_DATE else ():
-        with suppress(ValueError, OverflowError):
-            day = _parse(text, not year_first and (order or bool(dotted)), near)
-            # The parser falls back on the other order, where only that makes a date.
-            numbers = re.match(r"[^\d]*(\d\d?)[-/ ](\d\d?)(?:[-/]|$)", text)
-            if not numbers or _names_month(text) or int(numbers[1 if order else 2]) == day.day:
-                found[order] = day
-    if not found:
-        raise ValueError(f'"{text[:_LONGEST_DATE]}" is not a date. Write one such as {near}.')
-    weekdays = {parser.parserinfo().weekday(word) for word in _words(text)} - {None}
-    fitting = {order: day for order, day in found.items() if weekdays <= {day.weekday()}}
-    if not fitting:
-        day = min(found.values())
-        raise ValueError(f'"{text}" has the wrong weekday or date: {day} is a {day:%A}.')
-    return fitting
-
-
-def _parse(text: str, day_first: bool, near: date) -> date:
-    def read(year: int, rest: int = 1) -> date:
-        default = datetime(year, rest, rest)
-        return parser.parse(text, default=default, dayfirst=day_first, ignoretz=True).date()
-
-    if read(near.year) != read(near.year, 12):
-        raise ValueError("It leaves out the day or the month.")
-    return min((read(near.year + n) for n in (-1, 0, 1)), key=lambda day: abs(day - near))
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"[A-Za-z]+", text)
-
-
-def _names_month(text: str) -> bool:
-    return any(map(parser.parserinfo().month, _words(text)))
+    return readings(text, near)
 
 
 def _hours(cells: dict[str, str]) -> tuple[timedelta, timedelta]:
@@ -186,7 +143,7 @@ def _clock(text: str) -> tuple[timedelta, str]:
     found = _CLOCK.fullmatch(_NAMED_TIMES.get(typed, typed))
     hour, minute, half = (int(found[1]), int(found[2] or 0), found[3]) if found else (25, 0, "")
     if (hour, minute) > ((12, 59) if half else (24, 0)):
-        raise ValueError(f'"{text[:_LONGEST_DATE]}" is not a time. Write one such as 14:30.')
+        raise ValueError(f'"{text[:LONGEST]}" is not a time. Write one such as 14:30.')
     if half:
         return timedelta(hours=hour % 12 + 12 * (half == "p"), minutes=minute), half
     since = timedelta(hours=hour, minutes=minute)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import hashlib
 import secrets
 import sys
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from hogkit import ROOT
@@ -14,7 +14,7 @@ from hogkit.grading import run
 from hogkit.grading.assignment import Assignment, load_assignment
 from hogkit.grading.outline import Outline
 from hogkit.grading.process import GraderFault
-from hogkit.grading.results import ProblemResult, Result
+from hogkit.grading.results import FAULT, Result
 from hogkit.grading.source import Source
 from hogkit.grading.student import Student
 from hogstaff import StaffError
@@ -24,6 +24,10 @@ from hogstaff.marking.sandbox import probe
 SOLUTIONS = [Path(ROOT, f"{game}.py") for game in GAMES]
 SEED_FILE = "secret-seed.txt"
 PYTHON = "{}.{}".format(*sys.version_info)
+_UNCONTAINED = (
+    "Use Linux 5.13 or later with libseccomp, or a machine that you can throw away. To run the "
+    "code here all the same, add --uncontained."
+)
 
 
 @dataclass(frozen=True)
@@ -45,28 +49,21 @@ class Official:
     ) -> Official:
         """Find out whether this host keeps submitted code out of FOLDER and all that is PRIVATE."""
         worker = probe.contained_worker()
-        return cls(seed, course, worker, probe.probe(worker, folder, [*SOLUTIONS, *private]))
-
-    @classmethod
-    def contained(
-        cls,
-        seed: str,
-        course: Course,
-        folder: Path,
-        uncontained: bool,
-        private: Sequence[Path] = (),
-    ) -> Official:
-        """Like probed, but refuse a host that can't contain the code, unless UNCONTAINED."""
         try:
-            official = cls.probed(seed, course, folder, private)
+            return cls(seed, course, worker, probe.probe(worker, folder, [*SOLUTIONS, *private]))
         except GraderFault as fault:
             raise StaffError(str(fault)) from None
-        if official.warning and not uncontained:
+
+    def insist_as_meant(self, uncontained: bool, advice: str = _UNCONTAINED) -> None:
+        """Refuse another Python than the course's and, unless UNCONTAINED, a missing protection."""
+        if (python := self.course.python) not in ("", PYTHON):
             raise StaffError(
-                f"{official.warning} Use Linux 5.13 or later with libseccomp, or a machine that "
-                "you can throw away. To run the code here all the same, add --uncontained."
+                f"the course tells students that Python {python} marks their work, but this is "
+                f"Python {PYTHON}, so nothing was run. Install the kit on Python {python}, or "
+                "change `python` in the course file."
             )
-        return official
+        if self.warning and not uncontained:
+            raise StaffError(f"{self.warning} {advice}")
 
     @property
     def warning(self) -> str:
@@ -85,16 +82,16 @@ class Official:
         probes = probes or load_assignment(game).project.probes
         return Student(source, game, self.worker, probes=probes)
 
-    def grade(
-        self,
-        game: str,
-        filename: str,
-        data: bytes,
-        deadline: float = float("inf"),
-        progress: Callable[[list[ProblemResult]], None] | None = None,
-    ) -> Result:
+    def grade(self, game: str, filename: str, data: bytes) -> Result:
         assignment, options = self._prepare(game)
-        return run.grade(assignment, filename, data, replace(options, deadline=deadline), progress)
+        return run.grade(assignment, filename, data, options)
+
+
+def fault_in(result: Result) -> str:
+    """Return what went wrong in the grader itself, given a RESULT that is faulty."""
+    failures = [result.refusal, *(p.failure for p in result.problems if p.status == FAULT)]
+    reasons = [" ".join(failure.traceback) or str(failure) for failure in failures if failure]
+    return next(iter(reasons), "") or (result.style and result.style.fault) or "No reason is known."
 
 
 def checks_digest(game: str) -> str:

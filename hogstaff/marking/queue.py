@@ -8,10 +8,10 @@ from pathlib import Path
 
 from hogkit.grading import locate
 from hogkit.grading.assignment import load_assignment
-from hogkit.grading.results import FAULT, Failure, Result
+from hogkit.grading.results import Failure, Result
 from hogstaff import StaffError, pool
 from hogstaff.formats.downloads import text_digest, text_of
-from hogstaff.marking.official import Official, checks_digest, new_seed
+from hogstaff.marking.official import Official, checks_digest, fault_in, new_seed
 from hogstaff.record import (
     File,
     MarkedClass,
@@ -80,14 +80,8 @@ def _mark(grader: Official, game: str, job: Job) -> Marked:
     except Exception as error:
         # A bug that one odd file sets off must not keep the rest of the class unmarked.
         return None, f"{type(error).__name__}: {error}"
-    return (None, _fault(result)) if result.faulty else (result, "")
+    return (None, fault_in(result)) if result.faulty else (result, "")
 
 
 def _lost(job: Job) -> Marked:
     return None, f"Grading it took over {SECONDS // 60} minutes, or was killed twice."
-
-
-def _fault(result: Result) -> str:
-    failures = [result.refusal, *(p.failure for p in result.problems if p.status == FAULT)]
-    reasons = [" ".join(failure.traceback) or str(failure) for failure in failures if failure]
-    return next(iter(reasons), "") or (result.style and result.style.fault) or "No reason is known."

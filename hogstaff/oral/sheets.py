@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -57,8 +57,13 @@ class SheetWriter:
     bookings: Mapping[str, Booking]
     shared: Shared
 
-    def write_all(self, groups: Mapping[str, Sequence[Pair]]) -> None:
-        """Bring every file up to date, holding one TA's sheets in memory at a time."""
+    def write_all(self, groups: Mapping[str, Sequence[Pair]], before: Iterable[Booking]) -> None:
+        """Bring every file up to date, holding one TA's sheets in memory at a time.
+
+        BEFORE are the times as they were, which a TA's calendar may still have.
+        """
+        for ta, events in timetable.calendars(self.marked, self.bookings, before).items():
+            self.outputs.write(f"{FOLDER}/{ta_files(ta).calendar}", events)
         index: dict[str, list[IndexLine]] = {}
         with progress_bar("Writing sheets", len(self.marked.pairs)) as advance:
             for ta, pairs in groups.items():
@@ -91,9 +96,6 @@ class SheetWriter:
             keys.append(key)
         self._write_page(files.sheets, "print", title=f"{ta}'s students", parts=sheets)
         self._write_page(files.keys, "print", title=f"{ta}'s keys", parts=keys, lines=lines)
-        if booked:
-            events = timetable.calendar(self.marked.course, booked, self.bookings)
-            self.outputs.write(f"{FOLDER}/{files.calendar}", events)
         return lines
 
     def _pair(self, pair: Pair, ta: str) -> tuple[IndexLine, Markup, Markup]:

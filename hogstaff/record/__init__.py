@@ -34,7 +34,7 @@ from hogstaff.record.orals import (
 )
 from hogstaff.record.people import match_people, tell_roster
 from hogstaff.record.regrades import choose, mend, remove, take_back
-from hogstaff.record.results import FAULT, GRADED, WAITING, File, Outcome, save_result
+from hogstaff.record.results import FAULT, GRADED, OTHER_RULES, WAITING, File, Outcome, save_result
 from hogstaff.record.scoresheet import sync_sheets, take_in_sheets
 from hogstaff.record.settings import (
     Input,
@@ -51,7 +51,7 @@ from hogstaff.record.totals import Total, add_up
 
 # fmt: off
 __all__ = [
-    "FAULT", "FOLDER", "GRADED", "SCORES", "WAITING", "WORKBOOK",
+    "FAULT", "FOLDER", "GRADED", "OTHER_RULES", "SCORES", "WAITING", "WORKBOOK",
     "Booking", "Decision", "File", "HandIn", "Input", "MarkedClass", "Marks", "Outcome", "Pair",
     "Record", "Total",
     "add_up", "catch_up", "choose", "course_of", "file_of", "forget_papers", "has_record",
@@ -85,13 +85,16 @@ def open_record(
             if read_only:
                 yield new
                 return
-            (directory / FOLDER).mkdir(parents=True, exist_ok=True)
+            for folder in (directory, directory / FOLDER):
+                folder.mkdir(0o700, parents=True, exist_ok=True)
             with new.lock:
                 if not (directory / FILE).exists():  # Another run may have been quicker.
                     new.save_as_new()
                     news = new.news
     with closing(Record(directory)) as record:
         record.news += news
+        if not read_only:
+            record.close_to_others()
         yield record
 
 

@@ -11,15 +11,29 @@ from functools import cached_property
 
 from hogstaff import StaffError
 from hogstaff.course.rubric import Rubric
+from hogstaff.course.settings import CLASSIC_LINE
 from hogstaff.formats.downloads import text_of
 from hogstaff.formats.people import Identity, Register, id_key, name_key, rotations
-from hogstaff.notices import NO_WORK, Notice
 from hogstaff.record.database import Record
 from hogstaff.record.decisions import MEND, REMOVE, Decision, load_decisions
 from hogstaff.record.handins import HandIn, current, from_json, latest, load_handins, people_in
-from hogstaff.record.results import AMBIGUOUS, FAULT, UNUSABLE, WAITING, File, Outcome, outcome_of
+from hogstaff.record.results import (
+    AMBIGUOUS,
+    FAULT,
+    OTHER_RULES,
+    UNUSABLE,
+    WAITING,
+    File,
+    Outcome,
+    outcome_of,
+)
 from hogstaff.record.settings import course_of, fingerprint, table_of
 
+PASTED = "It was written for the classic rules, so it may have been copied."
+_WHOSE = (
+    "Put {0} in a roster's `submission` column, beside its students. Or take it out with: "
+    "hogstaff regrade DIR {0} --remove"
+)
 _MOST_NAMED = 5
 
 
@@ -45,6 +59,7 @@ class Pair:
     reason: str = ""  # Why there is no file to mark.
     ambiguous: bool = False
     doubts: tuple[str, ...] = ()  # For staff only.
+    holds: tuple[str, ...] = ()  # Those of the doubts that could change a total.
     decisions: tuple[Decision, ...] = ()  # All that were made for it and not undone, oldest first.
     regrade: Decision | None = None  # The mended file in force.
     history: tuple[HandIn, ...] = ()  # The parts, and all that they replaced, oldest first.
@@ -99,7 +114,27 @@ class Pair:
         if self.reason:
             unmarked = Outcome(AMBIGUOUS if self.ambiguous else UNUSABLE, (self.reason,))
             return unmarked.with_doubts(self.doubts)
-        return self.marked.outcome(self.file).with_doubts(self.doubts)
+        if self.written_for and not self.is_pasted:
+            text = (
+                f"It was written for `{self.written_for}`, and this class is marked by "
+                f"{self.marked.course.in_force('hog')}. Give `hogstaff grade` a --course FILE "
+                "that has that line. If the student took the wrong starter, type both overrides."
+            )
+            return Outcome(OTHER_RULES, (text,)).with_doubts(self.doubts)
+        pasted = (PASTED,) if self.is_pasted else ()
+        outcome = self.marked.outcome(self.file)
+        return outcome._replace(concerns=pasted or outcome.concerns).with_doubts(self.doubts)
+
+    @cached_property
+    def written_for(self) -> str:
+        """The line of another course's file that this one's docstrings show, if that matters."""
+        result = self.marked.outcome(self.file).result
+        return self.marked.course.other_settings(self.source, result) if result else ""
+
+    @property
+    def is_pasted(self) -> bool:
+        """The classic answers are public, so one among this term's files is no slip of staff's."""
+        return self.written_for == CLASSIC_LINE and not self.marked.is_mostly_classic
 
     @property
     def original(self) -> Outcome | None:
@@ -123,6 +158,7 @@ class MarkedClass:
         self.assignment = self.course.applied_to(table_of(record))
         self.game, self.rubric = self.assignment.game, Rubric.of(self.assignment)
         self.kind: str = record.get("kind")  # Of its download: see Submission.
+        self.pseudonyms: dict[str, str] = record.get("contest names", {})  # By first_key.
         self.fingerprint = fingerprint(record, self.assignment)
         with record.transaction("DEFERRED"), record.reading():
             self.handins, decisions = load_handins(record), load_decisions(record)
@@ -132,8 +168,7 @@ class MarkedClass:
             gone = (made.person for made in self.removals if made.person)
             self.removed = [everyone.pop(number) for number in gone if number in everyone]
             self.pairs = list(self._pairs(everyone, people_in(record, "author")))
-            found = record.sql("SELECT kind, place, text FROM notice WHERE origin = 'rosters'")
-            self.notices = [Notice(*row) for row in found]
+            self.notices = record.notices("rosters")
         self._by_part = {part.number: pair for pair in self.pairs for part in pair.parts}
         for number in sorted(self.handins):
             if pair := self.pair_with(number):
@@ -199,8 +234,10 @@ class MarkedClass:
                     pair.regrade, pair.reason, pair.ambiguous = made, "", False
         for pair in (pair for pair in self.pairs if pair.decisions):
             last = pair.decisions[-1]
-            if pair.files not in (last.made_for, (last.file.text_digest,)):
-                pair.doubts += (
+            was_mended = any(d.kind == MEND and d.made_for == last.made_for for d in pair.decisions)
+            if was_mended and pair.files not in (last.made_for, (last.file.text_digest,)):
+                _hold(
+                    pair,
                     f"They have other files now, so this is no longer in force: “{last}”. Give it "
                     f"again, or drop it with: hogstaff regrade DIR {pair.key} --undo",
                 )
@@ -245,10 +282,14 @@ class MarkedClass:
         return {digest: pairs for digest, pairs in found.items() if digest}
 
     def is_late(self, handin: HandIn) -> bool:
-        time, course = handin.time(self.course.timezone), self.course
-        if time is None or course.due is None:
-            return bool(handin.late)
-        return time.timestamp() > course.due.timestamp() + 60 * course.grace_minutes
+        time = handin.time(self.course.timezone)
+        return bool(self.course.days_late(time) if time and self.course.due else handin.late)
+
+    @cached_property
+    def is_mostly_classic(self) -> bool:
+        """Whether most of the marked files were written for the classic rules, and not for ours."""
+        marked = [pair for pair in self.pairs if self.outcome(pair.file).result]
+        return 2 * sum(pair.written_for == CLASSIC_LINE for pair in marked) > len(marked)
 
     def text(self, file: File) -> str:
         """Return FILE with LF line ends, or nothing if it is no program."""
@@ -268,11 +309,7 @@ class MarkedClass:
         return [file for file in self.files if self.outcome(file).state in (WAITING, FAULT)]
 
     def register(self, people: Sequence[Person]) -> Register:
-        return Register(self.kind, (person.who for person in people))
-
-    def absences(self, people: Sequence[Person]) -> list[Notice]:
-        text = "{} is in no submission."
-        return [Notice(NO_WORK, p.roster_row or "the class", text.format(p.who)) for p in people]
+        return Register(self.kind, (person.who for person in people), strict=True)
 
     @cached_property
     def lateness(self) -> str:
@@ -292,6 +329,8 @@ class MarkedClass:
                 "Blackboard's times have no time zone. Give `due` and `timezone` in the course "
                 "file."
             )
+        if self.lateness == "nothing" and self.kind == "moodle":
+            return "Moodle's download has no times. Give its grading worksheet as --roster."
         if self.lateness == "nothing":
             return f"This download does not say when work was handed in. {by_hand}"
         if course.due is None:
@@ -337,4 +376,16 @@ class MarkedClass:
 def _choose(pair: Pair, part: HandIn) -> None:
     pair.counted, pair.regrade = part, None
     pair.reason, pair.ambiguous = part.reason, part.ambiguous
-    pair.doubts = tuple(dict.fromkeys(doubt for one in pair.parts for doubt in one.doubts))
+    pair.doubts = pair.holds = ()
+    for one in pair.parts:
+        if one.students and one.kind == pair.marked.kind:
+            pair.doubts += tuple(doubt for doubt in one.doubts if doubt not in pair.doubts)
+        elif one.doubts and not any(person.roster_row for person in pair.people):
+            # It may be the later work of someone else in the class, until a roster says whose.
+            advice = _WHOSE.format(one.key) if not one.students else ""
+            _hold(pair, " ".join([*one.doubts, advice]).strip())
+
+
+def _hold(pair: Pair, doubt: str) -> None:
+    pair.doubts += (doubt,)
+    pair.holds += (doubt,)

@@ -19,7 +19,8 @@ from typing import Any
 from filelock import FileLock
 
 from hogstaff import StaffError
-from hogstaff.outputs import Outputs, Written
+from hogstaff.notices import Notice
+from hogstaff.outputs import Outputs, Written, close_to_others
 
 FORMAT = 3
 FOLDER = "record"  # Inside a marks folder. Only hogstaff writes in it.
@@ -170,17 +171,43 @@ class Record:
         return bytes(found[0][0]) if found else b""
 
     @contextmanager
-    def outputs(self, directory: Path | None = None, copies_in: str = "") -> Iterator[Outputs]:
-        """Yield the writer for this folder, or for DIRECTORY, with every other run kept out."""
+    def outputs(self, public: Path | None = None) -> Iterator[Outputs]:
+        """Yield the writer for this folder, or for a PUBLIC one, with every other run kept out."""
         with self.lock:
-            directory = directory or self.directory
+            directory = public or self.directory
             ours = [Written(*row) for row in self.sql("SELECT * FROM output")]
             for folder in {Path(one.name).parent for one in ours if ".." not in one.name}:
                 for half_written in (directory / folder).glob(".*.[0-9]*.part"):
                     half_written.unlink(missing_ok=True)
-            with Outputs(directory, ours, self._log, copies_in) as outputs:
+            # An edited copy of a public file may have anything in it.
+            copies_in = public and self.directory
+            with Outputs(directory, ours, self._log, copies_in, bool(public)) as outputs:
                 yield outputs
             self.news += outputs.copied
+
+    def close_to_others(self) -> None:
+        """Do so once, to what an earlier release left open. After that, staff may share files."""
+        if not self.get("closed"):
+            ours = {name for (name,) in self.sql("SELECT name FROM output")}
+            ours |= {name.partition("/")[0] for name in ours} - {".."}
+            for name in (FOLDER, *ours, "secret-seed.txt"):
+                close_to_others(self.directory / name)
+            for path in self.directory.glob("*.[cx][sl][vs]*"):
+                close_to_others(path)
+            self.set("closed", True)
+
+    def notices(self, origin: str) -> list[Notice]:
+        """Return what the last reading of the "rosters", or of the "sheets", found."""
+        rows = self.sql("SELECT * FROM notice WHERE origin = ?", origin)
+        return [
+            Notice(kind, where, text, (person,) if person else (), field or "")
+            for _, kind, where, text, person, field in rows
+        ]
+
+    def set_notices(self, origin: str, notices: Iterable[Notice]) -> None:
+        self.sql("DELETE FROM notice WHERE origin = ?", origin)
+        rows = ((origin, *n[:3], one, n.field) for n in notices for one in n.people or [None])
+        self.insert("notice", rows)
 
     def _log(self, written: list[Written]) -> None:
         self.insert("output", written, "REPLACE")

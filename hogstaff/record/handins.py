@@ -193,8 +193,9 @@ class _Intake:
         if set(senders) <= set(self.people):
             return one
         doubt = (
-            "Nobody in the class was found under this name, so it has a row of its own. If it is "
-            "someone's, name the file with their id and grade it again. Then take this out with: "
+            "Nobody in the class was found under this name, so it has a row of its own. If the "
+            "student is new, add them to the roster. If not, name the file with their id and grade "
+            "it again, and then take this out with: "
             f"hogstaff regrade DIR {one.key} --remove"
         )
         return replace(one, doubts=(*one.doubts, doubt))

@@ -110,7 +110,10 @@ class Marks:
         return cleared
 
     def keep_overrides(self) -> None:
-        """Record that each mark which was typed for an earlier file holds for the present one."""
+        """Record that each mark which was typed for an earlier file holds for the present one.
+
+        Any that was in question for its size alone holds too.
+        """
         files = {person.number: file_now(person) for person in self.marked.people}
         for (person, field), marks in self.standing.items():
             for mark in marks if field in FOR_ONE_FILE + SHARED and person in files else ():
@@ -118,6 +121,7 @@ class Marks:
                     self.record.sql("UPDATE mark SET stands = 0 WHERE id = ?", mark.number)
                     again = (mark.text, files[person], mark.sheet, mark.place, now(), user(), True)
                     self.record.insert("mark", [(None, person, field, *again)])
+        self.record.set("kept up to", self.record.sql("SELECT max(id) FROM mark")[0][0])
 
     def tas(self) -> dict[str, str]:
         """Return the TA of each pair, by key, that has one: the last that any of them was given."""

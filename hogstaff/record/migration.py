@@ -76,9 +76,6 @@ def _contest(record: Record) -> None:
     if (folder / "course.json").exists():
         with _reading(folder / "course.json") as saved:
             record.set("course", Course.from_data(saved).to_data())
-    with suppress(OSError):  # Pseudonyms have a number in them.
-        shown = (folder / "entries.csv").read_text("utf-8-sig", "replace").splitlines()[1:2]
-        record.set("pseudonyms", any(re.match(r"\w+ \w+ \d\d,", line) for line in shown))
     _roster(record)
     _outputs(record, folder / "written.log")
 

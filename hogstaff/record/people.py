@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from hogstaff.formats.people import Identity, Register, name_key
+from hogstaff.formats.people import Identity, Register, could_be, name_key, names_differ
 from hogstaff.formats.roster import LARGEST_USUAL_GROUP, RosterRow, read_roster
 from hogstaff.notices import CONFLICT, REVIEW, Notice
 from hogstaff.record.database import Record
@@ -56,8 +57,31 @@ def match_people(record: Record) -> None:
     for one in current(handins):
         if one.number in as_teams and one.number not in placing.authors:  # Its group has gone.
             record.sql("UPDATE person SET in_class = 1 WHERE id = ?", one.senders[0])
-    record.sql("DELETE FROM notice WHERE origin = 'rosters'")
-    record.insert("notice", (("rosters", *n, None, None) for n in listed.notices + placing.notices))
+    renamed = _other_names(people, aliases(record, "download"))
+    record.set_notices("rosters", [*listed.notices, *renamed, *placing.notices])
+
+
+def _other_names(
+    people: Mapping[Member, tuple[int, Identity]], named: Sequence[tuple[int, str]]
+) -> Iterator[Notice]:
+    """A slip in a roster's id would give one student's mark to another, and to their partner."""
+    known: dict[int | None, list[Identity]] = {}
+    for person, identity in named:
+        known.setdefault(person, []).append(from_json(identity))
+    for member in people:
+        both = list(itertools.product(member.aliases, known.get(member.sender, ())))
+        if both and all(names_differ(*pair) for pair in both):
+            sender = both[-1][1]
+            text = f"{member.identity} was taken to be {sender}, although the names differ."
+            group = member.group.members if member.group else [member]
+            if any(could_be(*pair) for pair in both):
+                yield Notice(REVIEW, member.where, text)
+            else:
+                text += (
+                    " Correct the id, or write the name as the download has it. If that is a "
+                    "group's name, put it in a group column."
+                )
+                yield Notice(CONFLICT, member.where, text, tuple(people[one][0] for one in group))
 
 
 def _team_entries(
@@ -166,10 +190,12 @@ class _Placing:
             how = "different files" if len(files) > 1 else "separately"
             text = f"{names} handed in {how}. Each keeps their own"
             text += ", and whoever handed in none gets none." if waiting else "."
-            self.notices.append(Notice(CONFLICT if waiting else REVIEW, group.where, text))
+            self.notices.append(Notice(REVIEW, group.where, text))
         elif others:
             text = f"{names} are partners here, but the download has {others[0].name}."
-            self.notices.append(Notice(CONFLICT, group.where, f"{text} Nobody was added."))
+            text += " Nobody was added. Make the roster agree, or remove that submission."
+            held = tuple(members) if len(files) > 1 else ()
+            self.notices.append(Notice(CONFLICT, group.where, text, held))
         else:
             for one in own:
                 if group.labels and {*one.senders} & self.labelled - {*members}:

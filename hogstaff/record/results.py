@@ -16,8 +16,10 @@ NEEDS_REVIEW = "review"  # A person should look: see `status`.
 REFUSED = "refused"  # A file was handed in but can't be run. A real 0.
 UNUSABLE = "unusable"
 AMBIGUOUS = "ambiguous"
+OTHER_RULES = "other rules"  # The file shows that its starter was not for this course.
 FAULT = "grader fault"
 WAITING = "not graded yet"
+_AGAIN = "Run hogstaff grade again."
 
 
 class File(NamedTuple):
@@ -59,8 +61,8 @@ def save_result(
 def outcome_of(record: Record, file: File, fingerprint: str) -> Outcome:
     query = "SELECT data, fault FROM result WHERE digest = ? AND filename = ? AND fingerprint = ?"
     for data, fault in record.sql(query, file.digest, file.name, fingerprint):
-        return Outcome(FAULT, (fault,)) if fault else _outcome(data)
-    return Outcome(WAITING, ("Run hogstaff grade again.",))
+        return Outcome(FAULT, (f"{fault.rstrip('.')}.", _AGAIN)) if fault else _outcome(data)
+    return Outcome(WAITING, (_AGAIN,))
 
 
 @functools.lru_cache(2048)  # A command looks at the class several times.

@@ -134,8 +134,6 @@ class RosterReading:
     def _member(self, who: Identity, where: str, match: Match) -> Member | None:
         if match.found is None and not match.stranger:
             return self._unmatched(who, where, match)
-        if match.found is not None and match.doubt:
-            self.notices.append(Notice(REVIEW, where, f"{who} {match.doubt}."))
         member = new = Member(who, where)
         if match.found is not None:
             new.sender = self.people[match.found]
@@ -157,7 +155,10 @@ class RosterReading:
             if len(found) > 1:
                 rows = " and ".join(group.where for group in found)
                 text = f"{member.identity} is in more than one group ({rows}), so none was used."
-                self.notices.append(Notice(CONFLICT, member.where, text))
+                # Partners have one file between them, so it matters wherever several handed in.
+                sent = [[one.sender for one in group.members if one.sender] for group in found]
+                held = tuple(sender for senders in sent if senders[1:] for sender in senders)
+                self.notices.append(Notice(CONFLICT, member.where, f"{text} Keep one.", held))
         return [g for g in groups if all(homes[member] == [g] for member in g.members)]
 
 

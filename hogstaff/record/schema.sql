@@ -103,7 +103,7 @@ CREATE TABLE sheet_cell (
 -- Each name, key and proposed mark that we have put in scores.csv, by the id beside it.
 CREATE TABLE our_cell (student TEXT, field TEXT, text TEXT, PRIMARY KEY (student, field, text));
 
--- What the last reading of the rosters or the sheets found. With a field, it holds that mark up.
+-- What the last reading of the rosters or the sheets found. A doubt holds up its person's total.
 CREATE TABLE notice (
     origin TEXT NOT NULL,
     kind TEXT NOT NULL, place TEXT NOT NULL, text TEXT NOT NULL,

@@ -101,7 +101,7 @@ def _swap_in(path: Path, expected: bytes | None, content: bytes) -> bool:
     """
     stem = f".{path.name}.{digest(expected or b'')}-{digest(content)}"
     new = path.with_name(f"{stem}.old")
-    write_atomically(new, content)
+    write_atomically(new, content, private=True)
     with suppress(OSError):  # The same people can read and write it.
         shutil.copymode(path, new)
         shutil.chown(new, group=path.stat().st_gid)

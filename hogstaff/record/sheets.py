@@ -14,7 +14,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from hogstaff import StaffError
 from hogstaff.course.rubric import exact
 from hogstaff.formats.fields import NOTE, ORAL, STYLE, TA, looks_like_date, number
 from hogstaff.formats.people import Identity, Match, id_key, name_key
@@ -130,13 +129,13 @@ class SheetReading:
         self.edition = self.tables[0].edition if self.tables and name == SCORES else 0
         self.cells: dict[CellKey, SheetCell] = {}
         self.rows: dict[int, str] = {}  # Where each person first stands.
-        self.notices: list[tuple[Notice, int | None, str | None]] = []  # With whose mark it holds.
+        self.notices: list[Notice] = []
         register = marks.marked.register(self.people)
         self.corrected: set[Identity] = set()  # Rows that have what a roster has since put right.
         self.matches = [[self._settled(*row) for row in t.matched(register)] for t in self.tables]
         self._unclear: set[CellKey] = set()
         for table, matches in zip(self.tables, self.matches):
-            self._check_columns(table)
+            self._check_columns(table, matches)
             self._read_rows(table, matches)
         self.cells = {key: cell for key, cell in self.cells.items() if key not in self._unclear}
 
@@ -166,14 +165,31 @@ class SheetReading:
     def _note(
         self, kind: str, where: str, text: str, person: int | None = None, *fields: str
     ) -> None:
-        self.notices += [(Notice(kind, where, text), person, field) for field in fields or [None]]
+        people = (person,) if person else ()
+        self.notices += [Notice(kind, where, text, people, field) for field in fields or [""]]
 
-    def _check_columns(self, sheet: ScoreTable) -> None:
+    def _check_columns(self, sheet: ScoreTable, matches: list[tuple[Row, Identity, Match]]) -> None:
         fields, where = self.marks.fields, sheet.table.where()
-        if unread := ", ".join(sheet.unread_columns()):
-            marks = ", ".join(field.heading for field in fields.values() if field.read)
-            text = f"Nothing was read from {unread}. The columns that count are {marks}."
-            self._note(REVIEW, where, text)
+        for heading, field, cells, is_idle in sheet.unread_columns():
+            if is_idle:
+                hint = f"Is it {field}?" if field else "The course gives that part no points."
+                self._note(REVIEW, where, f'Nothing was read from "{heading}". {hint}')
+                continue
+            typed = {
+                self.people[n]: None
+                for row, _, match in matches
+                for n in ([] if match.found is None else [match.found]) or match.suspects
+                if row.number in cells and not _is_ours(self.people[n], heading, cells[row.number])
+            }
+            names = ", ".join(one.heading for one in fields.values() if one.read)
+            text = (
+                f'"{heading}" has values for {some(str(one.who) for one in typed)}, but is not '
+                "read. If they count, head it "
+                f"{fields[field].heading if field else f'one of {names}'}. "
+                "If not, start its heading with #."
+            )
+            for person in typed:
+                self._note(BAD_MARK, where, text, person.number, field)
         if sheet.fields.keys() >= {TA, "proposed"} and STYLE not in sheet.fields:
             text = f'There is no "{fields[STYLE].label}" column, so no override was read.'
             self._note(REVIEW, where, text)
@@ -190,7 +206,7 @@ class SheetReading:
             if match.doubt:
                 self._note(REVIEW, where, f"{who} {match.doubt}.", person.number)
             if seen.setdefault(person.number, row.number) != row.number:
-                self._note(CONFLICT, where, f"{who} is a duplicate of row {seen[person.number]}.")
+                self._note(REVIEW, where, f"{who} is a duplicate of row {seen[person.number]}.")
             if sheet.is_shifted(row):
                 text = f"The row of {person.who} has more cells than headings. {sheet.SHIFTED}"
                 self._note(BAD_MARK, where, text, person.number, *sheet.marks)
@@ -204,8 +220,10 @@ class SheetReading:
             return
         if sheet.has_input(row):
             text = f"{why or 'This row has no id or name'}, so its marks were not used."
-            if match.stranger and why:
-                text += " Check the id, or give a --roster that has them."
+            is_new = match.stranger and why
+            text += " Check the id" + (
+                ", or give a --roster that has them." if is_new else " and name."
+            )
             self._note(UNMATCHED, where, text)
             # A change that may be theirs must not leave the unchanged mark standing.
             for person in (self.people[suspect].number for suspect in match.suspects):
@@ -213,7 +231,7 @@ class SheetReading:
                     if self._would_change(person, name, sheet.cell(row, name)):
                         self._note(UNMATCHED, where, text, person, name)
         elif why:
-            self._note(NO_WORK if match.stranger else UNMATCHED, where, f"{why}.")
+            self._note(NO_WORK if match.stranger else REVIEW, where, f"{why}.")
 
     def _would_change(self, person: int, field: str, text: str) -> bool:
         """An oral mark that is missing holds the total up by itself."""
@@ -239,7 +257,7 @@ class SheetReading:
             elif text and fields[name].value(text) != fields[name].value(other.text):
                 said = (
                     f"The {fields[name].label} of {person.who} is {text}, but {other.text} in "
-                    f"{other.place}."
+                    f"{other.place}. Make them agree."
                 )
                 self._note(CONFLICT, where, said, *key)
                 self._unclear.add(key)
@@ -249,7 +267,10 @@ class SheetReading:
         """Catch an override that was typed over the proposed mark, one column too early."""
         if override or self.ours.has(person.who, "proposed", cell):
             return
-        if (proposed := proposed_mark(person)) not in (None, number(cell)):
+        if (proposed := proposed_mark(person)) not in (
+            None,
+            (typed := number(cell)) and exact(typed),
+        ):
             text = (
                 f'The proposed mark of {person.who} is {cell_text(proposed)}, not "{cell[:40]}". '
                 f"Type the mark that should count in the {self.marks.fields[STYLE].label} column."
@@ -296,6 +317,15 @@ class SheetReading:
             self._note(REVIEW, str(self.path), text)
 
 
+def _is_ours(person: Person, heading: str, cell: str) -> bool:
+    """Whether this is only the grader's own mark, as in a sheet that began as grades.csv."""
+    result = person.pairs[0].outcome.result if person.pairs else None
+    if result is None or (typed := number(cell)) is None:
+        return False
+    ours = {"correctness": result.correctness, **{p.name: p.points for p in result.problems}}
+    return heading in ours and exact(typed) == exact(ours[heading])
+
+
 def _earlier_files(marked: MarkedClass) -> dict[int, str]:
     """Return, by person, the text_digest of a file that they had before the present one."""
     mended = (pair for pair in marked.pairs if pair.regrade)
@@ -322,10 +352,10 @@ def read_sheets(marked: MarkedClass, overtaken: Sequence[Path] = ()) -> SheetRea
         gone = {file.relative for file in named_sheets(record)} - paths.keys()
         cleared = marks.apply(edits, gone)
         record.set("sheets read", sorted({*known, *paths}))
-        record.sql("DELETE FROM notice WHERE origin = 'sheets'")
         marks = Marks(marked)
         for sheet in sheets:
             _remember(sheet, marks)
+        record.set_notices("sheets", [notice for sheet in sheets for notice in sheet.notices])
         _note_rows(marked, {n: row for sheet in reversed(sheets) for n, row in sheet.rows.items()})
     names = {person.number: person.who for person in (*marked.people, *marked.removed)}
     labelled = ((marks.fields[edit.field].label, edit) for edit in cleared)
@@ -338,7 +368,6 @@ def _remember(sheet: SheetReading, marks: Marks) -> None:
     record, texts = marks.record, {key: cell.text for key, cell in sheet.cells.items()}
     hold(record, sheet.name, sheet.edition, {**held(record, sheet.name, sheet.edition), **texts})
     sheet.check_lost_rows(marks)
-    record.insert("notice", (("sheets", *notice, *holds) for notice, *holds in sheet.notices))
     for key, cell in sheet.cells.items():  # Rows get sorted, and folders moved.
         for mark in marks.standing.get(key, ()):
             if mark.sheet == sheet.name and mark.place != cell.place:
@@ -350,18 +379,3 @@ def _note_rows(marked: MarkedClass, rows: dict[int, str]) -> None:
         if person.sheet_row != (row := rows.get(person.number, "")):
             person.sheet_row = row
             marked.record.sql("UPDATE person SET sheet_row = ? WHERE id = ?", row, person.number)
-
-
-def unread_sheets(marked: MarkedClass) -> Iterator[Notice]:
-    """Find sheets in the folder that have marks, but that nobody has named."""
-    read = sheet_paths(marked.record).values()
-    for path in sorted(marked.record.directory.glob("[sS]cores*.[cx][sl][vs]*")):
-        if any(same_file(path, sheet) for sheet in read):
-            continue
-        try:
-            sheets = read_score_tables(path, read_bytes(path), marked.rubric, inputs_needed=True)
-        except (StaffError, OSError):
-            continue
-        if any(sheet.has_input(row) for sheet in sheets for row in sheet.rows):
-            text = "This sheet has marks too, but was not read. Add it to --scores if they count."
-            yield Notice(REVIEW, str(path), text)

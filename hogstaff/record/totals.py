@@ -1,15 +1,15 @@
-"""A student's standing: a total with its steps, or the doubts that hold it up. Never a guess."""
+"""A student's standing: a total with its steps, or the doubts that hold it up. Never a guess.
+
+Whatever finds a doubt names the people whose totals it could change. Only this holds them back.
+"""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 from decimal import Decimal
-from typing import NamedTuple
 
-from hogstaff.course import Course
 from hogstaff.course.rubric import exact
 from hogstaff.formats.fields import (
     ABSENT,
@@ -24,13 +24,24 @@ from hogstaff.formats.fields import (
 )
 from hogstaff.formats.people import Identity, is_test_student
 from hogstaff.formats.sheets import cell_text
-from hogstaff.notices import BAD_MARK, CONFLICT, MISSING, REVIEW, Notice, some
-from hogstaff.record.classes import MarkedClass, Pair, Person
-from hogstaff.record.marks import FOR_ONE_FILE, SHARED, CellKey, Mark, Marks
+from hogstaff.notices import BAD_MARK, CONFLICT, MISSING, REVIEW, UNSETTLED, Notice, some
+from hogstaff.record.classes import PASTED, MarkedClass, Pair, Person
+from hogstaff.record.lateness import Clock, Lateness, UnknownLateness
+from hogstaff.record.marks import FOR_ONE_FILE, SHARED, Mark, Marks
 from hogstaff.record.results import GRADED, NEEDS_REVIEW
-from hogstaff.record.sheets import proposed_mark, unread_sheets
+from hogstaff.record.sheets import proposed_mark
+from hogstaff.record.strays import stray_sheets
 
-_KEEP = "Change it or, if it holds, run hogstaff gradebook once with --keep-overrides."
+_KEEP = "Change or clear it or, if it holds, run: hogstaff gradebook DIR --keep-overrides"
+_NO_WORK = (
+    f"In no submission. To give 0, type 0 as their {CORRECTNESS}. If they have left, run: "
+    "hogstaff regrade DIR STUDENT --remove"
+)
+_NO_FILE = (
+    "No file could be marked. Give one to `hogstaff regrade`, or type both overrides in the score "
+    "sheet, as 0 if need be."
+)
+_HAIR = Decimal("0.01")  # By which two rounded parts can miss their rounded sum.
 _LOST_SHEETS = (
     "An earlier hogstaff read marks from this, which has since been moved or copied, so every "
     "total waits. Give --scores with each sheet that counts, if only the folder's own scores.csv."
@@ -39,38 +50,15 @@ _ONE_IS_GONE = (
     "One of those sheets is gone. In one that is read, empty the cell and run this again, and "
     "then type the right value."
 )
-_DAY = 24 * 60 * 60  # Seconds, whatever the clocks do.
-
-
-class Lateness(NamedTuple):
-    days: Decimal  # After the course's due time.
-    charged: int  # After the student's own, which an extension puts back.
-
-
-def lateness(
-    course: Course, handed_in: datetime | None, typed_days: Decimal | None, extension: Decimal
-) -> Lateness | None:
-    """Return what staff typed, or else what the times show. None means that nothing tells."""
-    if typed_days is not None:
-        return Lateness(typed_days, max(0, math.ceil(typed_days - extension)))
-    if handed_in is None or course.due is None:
-        return None
-    seconds = Decimal(handed_in.timestamp() - course.due.timestamp())
-
-    def days_after(extra_days: Decimal) -> int:
-        over = seconds - extra_days * _DAY
-        return math.ceil(over / _DAY) if over > 60 * course.grace_minutes else 0
-
-    return Lateness(Decimal(days_after(Decimal(0))), days_after(extension))
 
 
 @dataclass
 class Total:
-    """None is a mark that is not known yet. `gaps` and `remarks` are for staff only."""
+    """None is a mark that is not known yet. `notices` and `status` are for staff only."""
 
     who: Identity
     pair: Pair | None = None  # None for a student who is in several, or in none.
-    before_regrade: Decimal | None = None  # For the code that was handed in.
+    before_regrade: Decimal | None = None  # For the correctness of the file that was handed in.
     from_grader: Decimal | None = None  # For correctness, without what is undecided.
     undecided: Decimal = Decimal(0)
     proposed: Decimal | None = None  # For style.
@@ -82,9 +70,15 @@ class Total:
     late_penalty: Decimal | None = None
     note: str = ""
     under_another_name: bool = False  # In a score sheet, as when a group has one member's id.
-    gaps: list[str] = field(default_factory=list)  # Why there is no total.
-    remarks: list[str] = field(default_factory=list)
-    notices: list[Notice] = field(default_factory=list)  # Each with the action that settles it.
+    notices: list[Notice] = field(default_factory=list)  # All that concern this student.
+
+    @property
+    def doubts(self) -> list[Notice]:
+        return [notice for notice in self.notices if notice.is_doubt]
+
+    def is_in_doubt(self, *fields: str) -> bool:
+        """Whether a doubt concerns one of these FIELDS, or could concern any."""
+        return any(doubt.field in ("", *fields) for doubt in self.doubts)
 
     @property
     def late(self) -> bool:
@@ -98,7 +92,7 @@ class Total:
 
     @property
     def unbounded(self) -> Decimal | None:
-        if self.gaps or self.code is None or self.late_penalty is None:
+        if self.doubts or self.code is None or self.late_penalty is None:
             return None
         extra = self.typed.get(ORAL, 0) + self.typed.get(ADJUSTMENT, 0)
         return self.code - self.late_penalty + extra
@@ -109,43 +103,49 @@ class Total:
 
     @property
     def status(self) -> str:
-        state = "no total" if self.gaps else "review" if self.remarks else "complete"
-        reasons = "; ".join(reason.rstrip(".") for reason in self.gaps + self.remarks)
-        return f"{state}: {reasons}" if reasons else state
+        remarks = [notice.brief for notice in self.notices if notice.brief and not notice.is_doubt]
+        reasons = dict.fromkeys([*(doubt.brief or doubt.text for doubt in self.doubts), *remarks])
+        state = "no total" if self.doubts else "review" if remarks else "complete"
+        return f"{state}: {'; '.join(why.rstrip('.') for why in reasons)}" if reasons else state
 
 
-def add_up(marked: MarkedClass) -> tuple[list[Total], list[Notice]]:
-    """Return the totals, and all that a person should see.
+def add_up(marked: MarkedClass, more: Sequence[Notice] = ()) -> tuple[list[Total], list[Notice]]:
+    """Return the totals, and all that a person should see, with any MORE that the caller found.
 
     Whoever handed in nothing has a row only once a mark is typed for them.
     """
-    marks, found = Marks(marked), marked.record.sql("SELECT * FROM notice WHERE origin = 'sheets'")
-    held = {(person, field_) for *_, person, field_ in found}
-    notices = [*marked.notices, *unread_sheets(marked), *(Notice(*row[1:4]) for row in found)]
-    for notice, waiting in _left_behind(marks):
-        notices.append(notice)
-        held.update(waiting)
-    cells = [*marks.standing, *held]
-    with_marks = {person for person, name in cells if name and marks.fields[name].read}
-    if lost := marked.record.get("lost sheets"):
-        notices.append(Notice(MISSING, some(lost), _LOST_SHEETS))
-    totals, unmarked = [], []
+    marks, clock, record = Marks(marked), Clock(marked), marked.record
+    notices = [*marked.notices, *record.notices("sheets"), *stray_sheets(marks), *more]
+    notices += _left_behind(marks)
+    if lost := record.get("lost sheets"):
+        everyone = tuple(person.number for person in marked.people)
+        notices.append(
+            Notice(UNSETTLED, some(lost), _LOST_SHEETS, everyone, "", "a sheet is missing")
+        )
+    about: dict[int, list[Notice]] = defaultdict(list)
+    for notice in notices:
+        for number in notice.people:
+            about[number].append(notice)
+    with_marks = {person for person, name in marks.standing if marks.fields[name].read}
+    with_marks |= {person for notice in notices if notice.field for person in notice.people}
+    totals = []
     for person in marked.people:
         if marked.kind == "canvas" and is_test_student(person.who):
             text = "This is Canvas's Test Student, who is left out."
             notices.append(Notice(REVIEW, _place(person), text))
             continue
-        if person.pairs or person.number in with_marks:
-            totals.append(_Adder(marks, held, person).add_up())
-            totals[-1].gaps += ["a score sheet is missing"] if lost else []
-            notices += totals[-1].notices
-        if not person.pairs and (person.number not in with_marks or totals[-1].points is None):
-            unmarked.append(person)
-    notices += [*_partners_differ(marked, totals), *_on_lateness(marked, totals), *_strays(marks)]
-    return totals, notices + marked.absences(unmarked)
+        total = _Adder(marks, clock, about, person).add_up()
+        totals += [total] if person.pairs or person.number in with_marks else []
+        notices += total.notices
+    return totals, [
+        *notices,
+        *_partners_differ(marked, totals),
+        *_on_lateness(clock, totals),
+        *_strays(marks),
+    ]
 
 
-def _left_behind(marks: Marks) -> Iterator[tuple[Notice, list[CellKey]]]:
+def _left_behind(marks: Marks) -> Iterator[Notice]:
     """Find each value that was typed before its student changed pairs, and what waits for it."""
     owners, people = marks.marked.owners, {one.number: one for one in marks.marked.people}
     for (number, name), found in marks.standing.items():
@@ -159,12 +159,12 @@ def _left_behind(marks: Marks) -> Iterator[tuple[Notice, list[CellKey]]]:
             left = [p for pair in pairs for p in pair.people if marks.text(p.number, name) == ""]
             text = (
                 f"The {marks.fields[name].label} of {mark.text} was typed when {person.who} had "
-                f"other work, or none. {_KEEP}"
+                "other work, or none. "
             )
             if left:
-                text += f" If it holds for {some(one.who.label for one in left)}, type it there."
-            waiting = [(one.number, name) for one in (person, *left)]
-            yield Notice(CONFLICT, mark.place, text), waiting
+                text += f"If it holds for {some(one.who.label for one in left)}, type it there. "
+            waiting = tuple(one.number for one in (person, *left))
+            yield Notice(CONFLICT, mark.place, text + _KEEP, waiting, name)
 
 
 def _place(person: Person) -> str:
@@ -172,46 +172,53 @@ def _place(person: Person) -> str:
     return f"submission {keys}" if keys else person.sheet_row or person.roster_row
 
 
-class _Adder:
-    """Works out one student's Total. HELD has the marks that a sheet has put in doubt."""
+def _whose(pair: Pair) -> str:
+    """As the place of a notice, so that one text can stand for many pairs."""
+    return " and ".join(map(str, pair.students))
 
-    def __init__(self, marks: Marks, held: set[tuple[int, str | None]], person: Person) -> None:
-        self.marks, self.held, self.person, self.who = marks, held, person, person.who
+
+class _Adder:
+    """Works out one student's Total. ABOUT has what is known already, by whom it concerns."""
+
+    def __init__(
+        self, marks: Marks, clock: Clock, about: Mapping[int, list[Notice]], person: Person
+    ) -> None:
+        self.marks, self.clock, self.about = marks, clock, about
         self.marked, self.rubric = marks.marked, marks.marked.rubric
+        self.person, self.who = person, person.who
         self.total = Total(self.who, note=marks.text(person.number, NOTE) or "")
-        self.total.under_another_name = (person.number, None) in held
+        own = about.get(person.number, [])
+        self.total.under_another_name = any(not notice.is_doubt for notice in own)
+        self.total.notices = [notice for notice in own if not notice.field]
         self.typed: dict[str, Mark] = {}  # Those that count, by field.
-        self.in_doubt: set[str] = set()
 
     def add_up(self) -> Total:
         pairs = self.person.pairs
-        for name in (name for name, column in self.marks.fields.items() if column.read):
-            self._take_typed(name)
         if len({pair.file if pair.file.digest else pair.key for pair in pairs}) > 1:
             how = "hogstaff regrade DIR KEY --remove"
             text = f"{self.who} is in each. Take all but one out with: {how}"
-            self._gap("in more than one submission", text, _place(self.person), CONFLICT)
+            self._say(CONFLICT, _place(self.person), text, "", "in more than one submission")
         elif pairs:
-            pair = self.total.pair = min(pairs, key=lambda pair: pair.late)
+            self.total.pair = min(pairs, key=lambda pair: pair.late)
+        for name in (name for name, column in self.marks.fields.items() if column.read):
+            self._take_typed(name)
+        if pair := self.total.pair:
             self._add_correctness(pair)
             self._add_style()
             self._add_lateness(pair)
-            self._check_age(pair)
-        elif self._add_without_work():
+        elif not pairs and self._add_without_work():
             return self.total
         if self.rubric.oral_points:
             self._check_oral()
         self._check_bounds()
         return self.total
 
-    def _gap(self, gap: str, text: str, where: str = "", kind: str = MISSING) -> None:
-        self.total.gaps.append(gap)
+    def _say(self, kind: str, where: str, text: str, field: str, brief: str) -> None:
         where = where or self.person.sheet_row or _place(self.person)
-        self.total.notices.append(Notice(kind, where, text))
+        self.total.notices.append(Notice(kind, where, text, (self.person.number,), field, brief))
 
-    def _remark(self, remark: str, text: str, where: str = "") -> None:
-        self.total.remarks.append(remark)
-        self.total.notices.append(Notice(REVIEW, where or _place(self.person), text))
+    def _has_doubt(self, *fields: str) -> bool:
+        return any(doubt.field in fields for doubt in self.total.doubts)
 
     def _take_typed(self, name: str) -> None:
         column, people = self.marks.fields[name], [self.person]
@@ -221,15 +228,16 @@ class _Adder:
             people = [one for one in (*pair.people, *pair.removed) if len(one.pairs) < 2]
         found = [(one, mark) for one in people for mark in self.marks.of(one.number, name)]
         found = found if any(mark.text for _, mark in found) else []
-        troubles = list(self._troubles(name, found))
-        self.total.notices += troubles
-        if troubles or any((one.number, name) in self.held for one in people):
-            self.in_doubt.add(name)
-            self.total.gaps.append(f"the {column.label} is in doubt")
-        elif found:
+        doubts = [n for one in people for n in self.about.get(one.number, ()) if n.field == name]
+        doubts += self._troubles(name, found)
+        if found and not doubts:
+            doubts += self._if_for_earlier_file(name, *found[0])
+        brief = f"the {column.label} is in doubt"
+        self.total.notices += [doubt._replace(field=name, brief=brief) for doubt in doubts]
+        if found and not doubts:
             self.typed[name] = mark = found[0][1]
             if isinstance(value := column.value(mark.text), Decimal):
-                self.total.typed[name] = value
+                self.total.typed[name] = value if name in (DAYS_LATE, EXTENSION) else exact(value)
 
     def _troubles(self, name: str, found: Sequence[tuple[Person, Mark]]) -> Iterator[Notice]:
         column = self.marks.fields[name]
@@ -252,132 +260,135 @@ class _Adder:
                     CONFLICT, mark.place, f"{whose} is {values} in {first.place}. {advice}"
                 )
 
+    def _if_for_earlier_file(self, name: str, person: Person, mark: Mark) -> Iterator[Notice]:
+        pair, column = self.total.pair, self.marks.fields[name]
+        if not pair or mark.for_file == pair.file.text_digest:
+            return
+        result = pair.outcome.result
+        # What would count without it. If that is the same, nothing turns on it.
+        plain = {STYLE: proposed_mark(self.person), ADJUSTMENT: Decimal(0)}
+        plain[CORRECTNESS] = exact(result.correctness) if result and not result.undecided else None
+        # A mended file keeps the first one's time, and an adjustment is often its price.
+        is_for_one = name in ((CORRECTNESS, STYLE) if pair.regrade else FOR_ONE_FILE)
+        is_free = name == DAYS_LATE and not self.marked.course.late_penalty
+        if is_for_one and not is_free and column.value(mark.text) != plain.get(name):
+            came = "their work came" if mark.for_file is None else "their present file came"
+            text = f"The {column.label} of {mark.text} for {person.who} was typed before {came}."
+            if name in (CORRECTNESS, STYLE) and plain[name] is not None:
+                text += f" The grader gives this file {cell_text(plain[name])}."
+            yield Notice(CONFLICT, mark.place, f"{text} {_KEEP}")
+
     def _add_without_work(self) -> bool:
         """Return whether that settles it: a 0 for no work needs no other part to be typed."""
         total = self.total
         total.correctness, total.late_penalty = total.typed.get(CORRECTNESS), Decimal(0)
-        if total.correctness is None:
-            total.gaps.append(f"no submission; type 0 in {CORRECTNESS} to give 0")
-        elif total.correctness == 0:
+        if total.correctness == 0:
             total.style = total.typed.get(STYLE, Decimal(0))
             if self.rubric.oral_points:
                 total.typed.setdefault(ORAL, Decimal(0))
-        else:
+        elif total.correctness:
             self._add_style()
             self._add_lateness(None)
+        elif not self._has_doubt(CORRECTNESS):
+            self._say(UNSETTLED, str(self.who), _NO_WORK, CORRECTNESS, "no submission")
         return not total.correctness
 
     def _add_correctness(self, pair: Pair) -> None:
         total, outcome, original = self.total, pair.outcome, pair.original
-        override = total.typed.get(CORRECTNESS)
+        override, whose = total.typed.get(CORRECTNESS), _whose(pair)
+        is_open = override is None and not self._has_doubt(CORRECTNESS)
         if original and original.result:
-            total.before_regrade = exact(original.result.points)
+            total.before_regrade = exact(original.result.correctness)
+        for text in pair.holds:
+            self._say(CONFLICT, whose, text, "", text)
+        notes = " ".join(text for text in outcome.concerns if text not in (*pair.holds, PASTED))
+        notes = notes if outcome.state in (GRADED, NEEDS_REVIEW) else f"{outcome.state}: {notes}"
         if result := outcome.result:
             total.from_grader, total.undecided = exact(result.correctness), exact(result.undecided)
             total.proposed = proposed_mark(self.person)
-        elif override is None:
-            text = f"{self.who} has no code marks: {outcome.status}"
-            self._gap(outcome.status, text, _place(self.person))
-            return
-        concern = outcome.status.removeprefix(f"{NEEDS_REVIEW}: ")
-        if outcome.state == NEEDS_REVIEW and (total.undecided or override is not None):
-            concern = " ".join(outcome.concerns)
-        if concern and outcome.state != GRADED:
-            self._remark(concern, f"{pair.name}: {concern}")
+        elif is_open and pair.reason and not pair.doubts:
+            self._say(MISSING, whose, _NO_FILE, CORRECTNESS, outcome.status)
+        elif is_open:  # What is wrong says what to do.
+            self._say(UNSETTLED, whose, notes, CORRECTNESS, outcome.status)
+            notes = ""
+        if notes and (result or is_open):
+            self._say(REVIEW, whose, notes, CORRECTNESS, notes)
         if total.undecided:
-            self._check_settled(total.from_grader or Decimal(0), override)
-        if CORRECTNESS not in self.in_doubt:
-            unsettled = None if total.undecided else total.from_grader
-            total.correctness = unsettled if override is None else override
+            self._check_settled(whose, total.from_grader or Decimal(0), override)
+        elif is_open and pair.is_pasted:
+            text = (
+                f"{PASTED} To give the grader's {cell_text(total.from_grader)}, type it in "
+                f"{CORRECTNESS}."
+            )
+            self._say(UNSETTLED, whose, text, CORRECTNESS, PASTED)
+        if not self._has_doubt(CORRECTNESS):
+            total.correctness = total.from_grader if override is None else override
 
-    def _check_settled(self, least: Decimal, override: Decimal | None) -> None:
-        # A course's own points can give a check a share that nobody could type in full.
-        least, most = round(least, 2), round(least + self.total.undecided, 2)
-        undecided = cell_text(round(self.total.undecided, 2))
+    def _check_settled(self, whose: str, least: Decimal, override: Decimal | None) -> None:
+        most, undecided = least + self.total.undecided, cell_text(self.total.undecided)
         limits = f"from {cell_text(least)} to {cell_text(most)}"
-        if override is None and CORRECTNESS not in self.in_doubt:
-            self._gap(
-                f"{undecided} undecided",
-                f"The grader left {undecided} of the points of {self.who} undecided. See the "
-                f"evidence in class.html, and type the whole mark, {limits}, in {CORRECTNESS}.",
+        if override is None and not self._has_doubt(CORRECTNESS):
+            text = (
+                f"The grader left {undecided} of their points undecided. See the evidence in "
+                f"class.html, and type the whole mark, {limits}, in {CORRECTNESS}."
             )
-        elif override is not None and not least <= round(override, 2) <= most:
-            self._remark(
-                "the correctness override changes more than what was undecided",
-                f"{self.who} has a correctness override of {cell_text(override)}. It replaces "
-                f"the whole mark, and settling what was undecided would give {limits}.",
-                self.typed[CORRECTNESS].place,
-            )
+            self._say(UNSETTLED, whose, text, CORRECTNESS, f"{undecided} undecided")
+        elif override is not None and not least - _HAIR <= override <= most + _HAIR:
+            mark = self.typed[CORRECTNESS]
+            if mark.number > self.marked.record.get("kept up to", 0):
+                text = (
+                    f"The correctness override of {mark.text} for {whose} replaces the whole mark, "
+                    f"and settling what was undecided would give {limits}. {_KEEP}"
+                )
+                self._say(CONFLICT, mark.place, text, CORRECTNESS, "the override is in doubt")
 
     def _add_style(self) -> None:
         total, name = self.total, self.rubric.style_name
         if not self.rubric.style_points:
             total.style = Decimal(0)
-        elif STYLE not in self.in_doubt:
+        elif not self._has_doubt(STYLE):
             total.style = total.typed.get(STYLE, total.proposed)
             if total.style is None and total.correctness is not None:
                 text = f"{self.who} has no {name} mark. Type one in {name}_override."
-                self._gap(f"no {name} mark", text)
+                self._say(MISSING, "", text, STYLE, f"no {name} mark")
 
     def _add_lateness(self, pair: Pair | None) -> None:
-        total, course = self.total, self.marked.course
-        if self.in_doubt & {DAYS_LATE, EXTENSION}:
+        total, penalty = self.total, self.marked.course.late_penalty
+        if self._has_doubt(DAYS_LATE, EXTENSION):
             return
-        extension = total.typed.get(EXTENSION, Decimal(0))
-        time = pair.handed_in_at if pair else None
-        total.lateness = lateness(course, time, total.typed.get(DAYS_LATE), extension)
-        if course.late_penalty and pair and not total.lateness:
-            ask = f"Type the days in {DAYS_LATE}, or 0 for none."
-            if pair.late:
-                text = f"{self.who} was late, but the download doesn't say how late. {ask}"
-                self._gap("late by an unknown number of days", text)
+        typed, extension = total.typed.get(DAYS_LATE), total.typed.get(EXTENSION, Decimal(0))
+        try:
+            total.lateness = self.clock.lateness(self.person, pair, typed, extension)
+        except UnknownLateness as unknown:
+            if penalty and pair:
+                text = f"{unknown} Type the days in {DAYS_LATE}, or 0 for none."
+                self._say(UNSETTLED, _whose(pair), text, DAYS_LATE, "the days late are not known")
                 return
-            came_apart = self.marked.lateness == "flag" and pair.counted.kind != self.marked.kind
-            if came_apart or (course.due and self.marked.lateness == "times"):
-                text = f"The download has no time for {self.who}, so nothing was taken off. {ask}"
-                self._remark("no time of handing in", text)
         days = total.lateness.charged if total.lateness else 0
-        cost = days * course.late_penalty * self.rubric.code_points
+        cost = exact(days * penalty * self.rubric.code_points)
         if total.code is not None or not cost:
             total.late_penalty = min(cost, total.code or Decimal(0))
 
-    def _check_age(self, pair: Pair) -> None:
-        # A mended file keeps the first one's time, and an adjustment is often its price.
-        for name in (CORRECTNESS, STYLE) if pair.regrade else FOR_ONE_FILE:
-            mark = self.typed.get(name)
-            if not mark or mark.for_file == pair.file.text_digest:
-                continue
-            label, value = self.marks.fields[name].label, cell_text(self.total.typed[name])
-            if mark.for_file is None and name in (CORRECTNESS, STYLE):
-                text = f"The {label} of {value} was typed before the work came. {_KEEP}"
-                self._gap(f"the {label} is from before the work came", text, mark.place, CONFLICT)
-            else:
-                text = (
-                    f"{self.who} has another file now, and the {label} of {value} may be "
-                    f"for the earlier one. It still counts. {_KEEP}"
-                )
-                self._remark(f"the {label} may be for an earlier file", text, mark.place)
-
     def _check_oral(self) -> None:
-        if ORAL in self.in_doubt:
+        if self._has_doubt(ORAL):
             return
         if ORAL not in self.typed:
-            nowhere = "" if self.person.sheet_row else " in any score sheet"
-            self._gap("no oral mark", f"{self.who} has no oral mark{nowhere}.")
+            text = f"{self.who} has no oral mark. Type one in the score sheet's {ORAL} column."
+            self._say(MISSING, "", text, ORAL, "no oral mark")
         elif (oral := self.total.typed.get(ORAL)) is None:
             self.total.absent = True
             text = f"{self.who} was {ABSENT} from the oral. Type a mark once that is settled."
-            self._gap("absent from the oral", text, self.typed[ORAL].place)
+            self._say(MISSING, self.typed[ORAL].place, text, ORAL, "absent from the oral")
         elif self.rubric.in_lowest_band(oral):
             text = f"{self.who} has an oral mark of {cell_text(oral)}, in the lowest band."
-            self._remark("oral mark in the lowest band", text, self.typed[ORAL].place)
+            self._say(REVIEW, self.typed[ORAL].place, text, ORAL, "oral mark in the lowest band")
 
     def _check_bounds(self) -> None:
         points = self.total.unbounded
         if ADJUSTMENT in self.total.typed and points and not 0 <= points <= self.rubric.total:
             what = "below 0, so it is 0" if points < 0 else f"over {cell_text(self.rubric.total)}"
             text = f"The adjustment takes the total of {self.who} {what}."
-            self._remark(f"adjusted to {what}", text, self.typed[ADJUSTMENT].place)
+            self._say(REVIEW, self.typed[ADJUSTMENT].place, text, ADJUSTMENT, f"adjusted to {what}")
 
 
 def _partners_differ(marked: MarkedClass, totals: Sequence[Total]) -> Iterator[Notice]:
@@ -400,13 +411,12 @@ def _partners_differ(marked: MarkedClass, totals: Sequence[Total]) -> Iterator[N
                 yield Notice(REVIEW, where, f"The partners' {what} differ: {each}.")
 
 
-def _on_lateness(marked: MarkedClass, totals: Sequence[Total]) -> Iterator[Notice]:
-    """Say what the download can't tell, and when lateness that was typed costs nothing."""
-    course = marked.course
-    if (course.late_penalty or course.due) and not (course.due and marked.lateness == "times"):
-        yield Notice(REVIEW, "lateness", marked.lateness_note)
-    typed = any(total.typed.get(DAYS_LATE) or total.typed.get(EXTENSION) for total in totals)
-    if typed and not course.late_penalty:
+def _on_lateness(clock: Clock, totals: Sequence[Total]) -> Iterator[Notice]:
+    """Say when only typed days can count, and when those that were typed cost nothing."""
+    typed = {name for total in totals for name in (DAYS_LATE, EXTENSION) if name in total.typed}
+    if (clock.course.late_penalty or clock.course.due) and not (clock.tells or DAYS_LATE in typed):
+        yield Notice(REVIEW, "lateness", clock.marked.lateness_note)
+    if typed and not clock.course.late_penalty:
         text = (
             f"{DAYS_LATE} and {EXTENSION} change no mark, since the course has no late_penalty. "
             "To have them count, set one in the course file."

@@ -12,7 +12,8 @@ from hogkit.grading.assignment import load_assignment
 from hogkit.grading.report import show_points
 from hogstaff.course import Course
 from hogstaff.course.markers import Block, blocks, strip_solutions
-from hogstaff.course.rules.compiler import picks
+from hogstaff.course.rules.compiler import read_rule
+from hogstaff.course.rules.passages import flat, rules_stated
 from hogstaff.release.contents import KIT, SCRIPTS, marked_solution
 
 # Run inside the starter, so that the answer is its grader's and not ours.
@@ -23,7 +24,7 @@ rules, strategy = assignment.rules, assignment.find("final_strategy")
 print(json.dumps({
     "points": [*(p.points for p in assignment.problems), assignment.style_points,
                assignment.oral_points, assignment.total],
-    "clauses": {slot: rule.clause for slot, rule in rules.special.items()} if rules else {},
+    "choice": rules.choice if rules else {},
     "rates": [rules.swap_rate, rules.ceiling] if rules else [],
     "thresholds": rules.thresholds if strategy and strategy.points else [],
 }))
@@ -38,9 +39,9 @@ def words(markup: str) -> str:
 def disagreements(grader: Mapping[str, Any], handout: str, blank: str) -> Iterator[str]:
     """Yield each way in which HANDOUT, or the students' file BLANK, departs from the GRADER."""
     handout = re.sub(r'(?s)<section class="notes">.*?</section>', "", handout)  # They may compare.
-    texts = {"the handout": _flat(words(handout)), "the docstrings": _flat(blank)}
+    texts = {"the handout": flat(words(handout)), "the docstrings": flat(blank)}
     for where, text in texts.items():
-        yield from (f"{where}: {fault}" for fault in _rule_faults(grader["clauses"], text))
+        yield from (f"{where}: {fault}" for fault in _rule_faults(grader["choice"], text))
     due = [show_points(points) for points in grader["points"] if points]
     if (stated := _column(handout, "marks", 1)) != due:
         yield f"the handout: the points are {', '.join(stated)}, not {', '.join(due)}"
@@ -57,18 +58,13 @@ def disagreements(grader: Mapping[str, Any], handout: str, blank: str) -> Iterat
             yield f"{where}: the thresholds are {', '.join(stated)}, not {', '.join(due)}"
 
 
-def _rule_faults(clauses: Mapping[str, str], text: str) -> Iterator[str]:
-    for clause in clauses.values():
-        if _flat(clause) not in text:
-            yield f'the rule "{clause}" is missing'
-    for slot in clauses:
-        for clause in {each.fill(each.recipe.clause) for each in picks(slot)} - {*clauses.values()}:
-            if re.search(rf"\b{re.escape(_flat(clause))}(?!\w)", text):
-                yield f'"{clause}" is stated, which is not one of these rules'
-
-
-def _flat(text: str) -> str:
-    return " ".join(text.replace("’", "'").lower().split())
+def _rule_faults(choice: Mapping[str, str], text: str) -> Iterator[str]:
+    for slot, name in choice.items():
+        stated = rules_stated(slot, text)
+        if name not in stated:
+            yield f'the rule "{read_rule(slot, name).clause}" is missing'
+        for other in (read_rule(slot, other) for other in stated if other != name):
+            yield f'"{other.clause}" is stated, which is not one of these rules'
 
 
 def _column(handout: str, kind: str, column: int) -> list[str]:

@@ -27,18 +27,18 @@ _PACKED = (
 _SCRIPTS = {"setup.sh": "setup.sh", "run_autograder": "run_autograder.sh"}
 
 
-def earlier_seed(path: Path) -> str:
-    """Return the seed of the autograder at PATH, if there is one. Any other file is refused."""
+def earlier_build(path: Path) -> tuple[str, bytes]:
+    """Return the seed and settings of any autograder at PATH. Any other file is refused."""
     if not path.exists():
-        return ""
+        return "", b""
     try:
         with zipfile.ZipFile(path) as archive:
-            return archive.read(SEED_FILE).decode().strip()
+            return archive.read(SEED_FILE).decode().strip(), archive.read(SETTINGS_FILE)
     except (zipfile.BadZipFile, KeyError, OSError):
         raise StaffError(f"{path} is not an autograder of ours. Choose another --out.") from None
 
 
-def bundle(game: str, seed: str, course: Course) -> bytes:
+def bundle(game: str, seed: str, course: Course, uncontained: bool) -> bytes:
     paths = {
         path.relative_to(ROOT).as_posix(): path
         for pattern in _PACKED
@@ -53,6 +53,6 @@ def bundle(game: str, seed: str, course: Course) -> bytes:
     # A checkout on Windows may have CRLF, which bash can't run.
     files = {name: path.read_bytes().replace(b"\r\n", b"\n") for name, path in paths.items()}
     files[SEED_FILE] = f"{seed}\n".encode()
-    files[SETTINGS_FILE] = settings_of(game, course).encode()
+    files[SETTINGS_FILE] = settings_of(game, course, uncontained).encode()
     files["python-version.txt"] = course.python.encode()  # For setup.sh.
     return zip_bytes(files, executable=_SCRIPTS)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from hogkit import ROOT
+from hogkit.hog.rules import CLASSIC, read_rules
 from hogstaff import StaffError
 from hogstaff.course import Course
 from hogstaff.course.markers import blocks, strip_solutions
@@ -23,6 +24,7 @@ PACKAGES = {"hog": ("grading", "style", "hog", "gui"), "pig": ("grading", "style
 # Leaves out the likes of ._odds.py, "odds (copy).py" and .ipynb_checkpoints/.
 _ALLOWED_PATH = re.compile(r"[\w/]+\.(py|html|css|js)")
 HANDOUT = "handout.html"
+SETTINGS = "hogkit/course.json"
 SETTINGS_FORMAT = 2
 
 
@@ -30,7 +32,7 @@ def starter_files(game: str, course: Course) -> dict[str, bytes]:
     """Return the starter's files, by their paths inside its folder."""
     texts = {name: _read(name) for name in _allowed(game)}
     texts[f"{game}.py"] = strip_solutions(marked_solution(game, course))
-    texts["hogkit/course.json"] = json.dumps(_settings(game, course)) + "\n"
+    texts[SETTINGS] = json.dumps(_settings(game, course)) + "\n"
     texts[HANDOUT] = handout.render(game, course)
     return {name: text.encode("utf-8", "replace") for name, text in texts.items()}
 
@@ -50,10 +52,26 @@ def marked_solution(game: str, course: Course) -> str:
 def _settings(game: str, course: Course) -> dict[str, Any]:
     """Return what the students' grader needs to know of COURSE. Its rules are tables."""
     settings = {"format": SETTINGS_FORMAT, "points": dict(course.points), "python": course.python}
+    settings["own_course"] = course != Course()  # Its words are in the handout alone.
     if game == "hog":
         settings["thresholds"] = course.thresholds
         settings["rules"] = None if course.rules.is_classic else course.rules.to_data()
     return settings
+
+
+def insist_on_course(place: Path, earlier: bytes) -> None:
+    """Refuse to put the defaults at PLACE, if its EARLIER settings came from a course file."""
+    try:
+        settings = json.loads(earlier)
+        rules = read_rules(settings)
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return  # There was no earlier build, or none that can be read.
+    is_usual = rules.is_classic and rules.thresholds == CLASSIC.thresholds
+    if not is_usual or any(map(settings.get, ("points", "python", "own_course"))):
+        raise StaffError(
+            f"{place} was built for a course{'' if rules.is_classic else f' with {rules}'}, and "
+            "is left as it is. Give its --course FILE again, or another --out."
+        )
 
 
 def _allowed(game: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Trying a starter as a student would, before anyone is given it."""
+"""Trying a starter as a student would, and an autograder as Gradescope would."""
 
 from __future__ import annotations
 
@@ -10,11 +10,14 @@ import subprocess
 import sys
 import tempfile
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from hogkit.grading.assignment import Assignment
+from hogkit.grading.files import write_atomically
 from hogkit.grading.report import show_points
 from hogkit.grading.results import NOT_STARTED
 from hogstaff import StaffError
@@ -27,26 +30,41 @@ from hogstaff.release.contents import HANDOUT, SCRIPTS, marked_solution
 
 PATIENCE = 600  # Seconds for one command.
 
+Marked = tuple[dict[str, Any], str]  # Gradescope's results, and the reason for each lost point.
+
 
 def prove(game: str, archive: bytes, course: Course) -> list[str]:
     """Return what was shown to be true of the zip ARCHIVE, or raise StaffError."""
     assignment, files = course.assignment(game), unzipped(archive, game)
     if found := list(audit.complaints(game, files, course)):
         raise _unfit("it holds what students must not get, or can't run", "\n".join(found))
-    marked = marked_solution(game, course)
-    solved = strip_solutions(marked, keep={block.name for block in blocks(marked)})
-    with tempfile.TemporaryDirectory(prefix="hogstaff-") as scratch:
-        with zipfile.ZipFile(io.BytesIO(archive)) as opened:
-            opened.extractall(scratch)
-        folder = Path(scratch, game)
+    with _unpacked(archive) as scratch:
+        folder = scratch / game
         facts = [
             "no answer or staff code is in the zip",
             _imports(game, folder),
             _agrees(game, folder, files),
             _is_unstarted(assignment, folder),
         ]
-        (folder / assignment.filename).write_bytes(solved.encode())
-        return [*facts, _can_be_finished(assignment, folder), _examples_hold(game, folder, files)]
+        command = ["autograder.py", assignment.filename, "--results", "results.json"]
+        facts += _earns(course, game, partial(_mark, folder, command, folder, folder))
+        return [*facts, _examples_hold(game, folder, files)]
+
+
+def prove_autograder(game: str, archive: bytes, course: Course) -> list[str]:
+    """Like prove, for the zip that goes to Gradescope."""
+    with _unpacked(archive, "source") as root:
+        command = ["-m", "hogstaff.release.gradescope.run", str(root), "--proof"]
+        mark = partial(_mark, root / "source", command, root / "submission", root / "results")
+        return _earns(course, game, mark)
+
+
+@contextmanager
+def _unpacked(archive: bytes, folder: str = "") -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="hogstaff-") as scratch:
+        with zipfile.ZipFile(io.BytesIO(archive)) as opened:
+            opened.extractall(Path(scratch, folder))
+        yield Path(scratch)
 
 
 def _imports(game: str, folder: Path) -> str:
@@ -73,21 +91,27 @@ def _is_unstarted(assignment: Assignment, folder: Path) -> str:
     for problem in assignment.marked:
         if not re.search(rf"(?m)^Problem {problem.number}: .* {NOT_STARTED}$", said):
             raise _unfit(f'Problem {problem.number} should say "{NOT_STARTED}"', said)
-    results, sheet = _mark(assignment.game, folder)
-    if results.get("score") != 0:
-        raise _unfit("it should earn 0", sheet)
-    return f'all {len(assignment.marked)} problems say "{NOT_STARTED}", and it earns 0'
+    return f'all {len(assignment.marked)} problems say "{NOT_STARTED}"'
 
 
-def _can_be_finished(assignment: Assignment, folder: Path) -> str:
+def _earns(course: Course, game: str, mark: Callable[[str, str], Marked]) -> list[str]:
+    """MARK the starter's file, and then the solution."""
+    assignment, marked = course.assignment(game), marked_solution(game, course)
+    results, sheet = mark(assignment.filename, strip_solutions(marked))
+    if results["score"] != 0:
+        raise _unfit("the starter's file should earn 0", sheet)
+    solved = strip_solutions(marked, keep={block.name for block in blocks(marked)})
+    results, sheet = mark(assignment.filename, solved)
     full = show_points(assignment.code_points)
-    results, sheet = _mark(assignment.game, folder)
-    if results.get("score") != assignment.code_points:
+    if results["score"] != assignment.code_points:
         raise _unfit(f"with the solution dropped in, it should earn {full}", sheet)
     rate = results["extra_data"].get("win_rate")
     if rate is not None and not math.isclose(rate, assignment.rules.ceiling, abs_tol=1e-8):
         raise _unfit(f"the solution should win {assignment.rules.ceiling}, the best rate", sheet)
-    return f"with the solution dropped in, it earns {full} of {full}"
+    return [
+        "as it is given out, it earns 0",
+        f"with the solution dropped in, it earns {full} of {full}",
+    ]
 
 
 def _examples_hold(game: str, folder: Path, files: Mapping[str, bytes]) -> str:
@@ -100,15 +124,16 @@ def _examples_hold(game: str, folder: Path, files: Mapping[str, bytes]) -> str:
     return "the solution passes the examples in its docstrings and in the handout"
 
 
-def _mark(game: str, folder: Path) -> tuple[dict[str, Any], str]:
-    """Return the autograder's results and its mark sheet."""
-    path = folder / "results.json"
-    path.write_bytes(b"{}")
-    sheet = _python(folder, "autograder.py", f"{game}.py", "--results", path.name).stdout
-    results = json.loads(path.read_bytes())
-    if results.get("extra_data", {}).get("grader_fault", True):
-        raise _unfit("its autograder did not finish", sheet)
-    return results, sheet
+def _mark(folder: Path, command: list[str], inbox: Path, out: Path, name: str, text: str) -> Marked:
+    """Put the file in INBOX, and return the results that COMMAND leaves in OUT, and its words."""
+    write_atomically(inbox / name, text)
+    write_atomically(out / "results.json", "{}")
+    said = _python(folder, *command).stdout
+    results = json.loads((out / "results.json").read_bytes())
+    if "score" not in results:
+        raise _unfit("its autograder did not finish", f"{results.get('output', '')}\n{said}")
+    failed = (test for test in results["tests"] if test["score"] != test["max_score"])
+    return results, "\n".join([results["output"], *(f"{t['name']}\n{t['output']}" for t in failed)])
 
 
 def _python(folder: Path, *args: str) -> subprocess.CompletedProcess[str]:
@@ -131,4 +156,4 @@ def _python(folder: Path, *args: str) -> subprocess.CompletedProcess[str]:
 
 def _unfit(why: str, evidence: str) -> StaffError:
     shown = "\n".join(f"  {line}".rstrip() for line in evidence.strip().split("\n")[:40])
-    return StaffError(f"the starter was not written, because it failed its check: {why}.\n{shown}")
+    return StaffError(f"nothing was written, because it failed its check: {why}.\n{shown}")

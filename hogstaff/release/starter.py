@@ -11,13 +11,14 @@ import json
 import os
 import zipfile
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 from hogstaff import StaffError
 from hogstaff.outputs import DIGEST_LENGTH, Outputs, Written
 from hogstaff.release.archive import unzipped, zip_bytes
-from hogstaff.release.contents import KIT
+from hogstaff.release.contents import KIT, SETTINGS
 
 MANIFEST = "hogkit/starter.json"
 FORMAT = 1
@@ -49,6 +50,14 @@ class Release:
                 raise StaffError(f"{folder} is not a plain folder: move it, or change --out.")
         self._outputs().refuse_if_edited(self._to_write())
 
+    def earlier_settings(self) -> bytes:
+        """Return what an earlier build here holds of its course, if there is one."""
+        with suppress(OSError):
+            return (self.folder / SETTINGS).read_bytes()
+        if self._zip_is_unedited():
+            return unzipped(self.zip_path.read_bytes(), self.game).get(SETTINGS, b"")
+        return b""
+
     def write(self) -> None:
         self.insist_safe()
         with self._outputs() as outputs:
@@ -67,7 +76,7 @@ class Release:
         if self._zip_is_unedited():
             ours[self.zip_path.name] = _digest(self.zip_path.read_bytes())
         written = (Written(name, digest[:DIGEST_LENGTH]) for name, digest in ours.items())
-        return Outputs(self.folder.parent, written)
+        return Outputs(self.folder.parent, written, public=True)
 
     def _zipped(self, files: Mapping[str, bytes]) -> bytes:
         return zip_bytes(self._in_folder(files))

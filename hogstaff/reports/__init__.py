@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -14,7 +15,7 @@ from hogkit.terminal import wrap
 from hogstaff import StaffError, pages, pool
 from hogstaff.formats.fields import sheet_fields
 from hogstaff.formats.sheets import csv_bytes
-from hogstaff.notices import BAD_MARK, REVIEW, Notice, in_order
+from hogstaff.notices import BAD_MARK, MISSING, REVIEW, Notice, in_order
 from hogstaff.outputs import Outputs, digest, same_file
 from hogstaff.record import (
     FOLDER,
@@ -68,13 +69,18 @@ def publish(record: Record, also: Collection[str] = ()) -> Reports:
         reports = Reports(marked, Overview(marked), sync_sheets(marked, whole="sheet" in also))
         wanted = {*record.get("reports", []), *{"totals", "final"}.intersection(also)}
         record.set("reports", sorted(wanted))
-        if wanted:
-            reports.totals, reports.notices = add_up(marked)
-        _write_grades(reports, outputs, restore="grades" in also)
+        edits = _write_grades(reports, outputs, restore="grades" in also)
+        _follow_exports(record)  # First, since a Moodle worksheet can say who is late.
+        reports.totals, found = add_up(marked, edits)
+        reports.notices = [n for n in found if wanted or n.kind != MISSING]
         if "totals" in wanted:
             _write_totals(reports, outputs)
         if "final" in wanted:
             reports.final = write_final(marked, reports.totals, outputs, _design())
+            reports.notices += reports.final.notices
+        reports.notices = in_order(reports.notices)
+        listed = ((*n[:2], n.text_for(record.directory)) for n in reports.notices)
+        outputs.write(TO_CHECK, csv_bytes([("kind", "where", "what"), *listed]))
         if (record.directory / SCORES).exists():
             outputs.write(GUIDE, _guide(marked))
     return reports
@@ -117,13 +123,14 @@ def _refuse_to_overwrite(record: Record, names: list[str], orders: list[UploadOr
         needed.append(path)
 
 
-def _write_grades(reports: Reports, outputs: Outputs, restore: bool) -> None:
+def _write_grades(reports: Reports, outputs: Outputs, restore: bool) -> list[Notice]:
+    """Write what the grader gave, and return the doubts that an edit to it raises."""
     marked, content = reports.marked, grades_csv(reports.marked)
-    path = outputs.directory / GRADES
+    path, edits = outputs.directory / GRADES, []
     # An edited one stays, with its edits listed, until it would be stale.
     if outputs.is_edited(GRADES) and outputs.is_ours(GRADES, content) and not restore:
         if path not in sheet_paths(marked.record).values():
-            reports.notices += edits_to_grades(path, marked)
+            edits = list(edits_to_grades(path, marked))
     else:
         outputs.write(GRADES, content)
     outputs.write(CLASS_PAGE, reports.overview.page())
@@ -134,6 +141,19 @@ def _write_grades(reports: Reports, outputs: Outputs, restore: bool) -> None:
             outputs.renew(page_name(pair), facts, partial(feedback_page, pair))
             advance(1)
     outputs.remove_stale(f"{FEEDBACK}/*.html")
+    return edits
+
+
+def _follow_exports(record: Record) -> None:
+    orders = upload_orders(record)
+    for position, order in enumerate(orders):
+        with suppress(StaffError):  # Making the upload says what is wrong.
+            orders[position] = order.renewed(record)
+        if orders[position] != order:
+            record.news.append(
+                f"{order.export.path(record)} has changed, and the upload follows it."
+            )
+    record.set("uploads", orders)
 
 
 def _write_totals(reports: Reports, outputs: Outputs) -> None:
@@ -143,7 +163,7 @@ def _write_totals(reports: Reports, outputs: Outputs) -> None:
         if (record.directory / name).parent.is_dir():
             outputs.write(name, content)
     orders = upload_orders(record)
-    for position, order in enumerate(orders):
+    for order in orders:
         try:
             upload = Upload(marked, order)
         except StaffError as error:
@@ -151,16 +171,10 @@ def _write_totals(reports: Reports, outputs: Outputs) -> None:
             reports.notices.append(Notice(BAD_MARK, str(order.export.path(record)), text))
             outputs.remove(order.out)
             continue
-        if upload.order.export != order.export:
-            record.news.append(
-                f"{order.export.path(record)} has changed, and the upload follows it."
-            )
         if (record.directory / upload.name).parent.is_dir():
             outputs.write(upload.name, upload.fill(reports.totals))
-        orders[position] = upload.order
         reports.uploads.append(upload)
         reports.notices += upload.notices
-    record.set("uploads", orders)
     if orders:
         outputs.remove_stale("upload.*")
     for path in record.directory.glob("upload.[cx][sl][vs]*") if not orders else ():
@@ -168,7 +182,6 @@ def _write_totals(reports: Reports, outputs: Outputs) -> None:
             "It is not kept up to date, since its export is not known. Give --export and --column."
         )
         reports.notices.append(Notice(REVIEW, str(path), text))
-    outputs.write(TO_CHECK, csv_bytes([("kind", "where", "what"), *in_order(reports.notices)]))
 
 
 def _guide(marked: MarkedClass) -> str:

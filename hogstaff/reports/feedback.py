@@ -7,7 +7,7 @@ from markupsafe import Markup
 from hogkit.grading import report
 from hogkit.grading.results import FAILED, PASSED, CheckResult, Failure, ProblemResult, Result
 from hogstaff.pages import listing, render
-from hogstaff.record import Pair
+from hogstaff.record import OTHER_RULES, Pair
 
 FEEDBACK = "feedback"
 
@@ -32,6 +32,7 @@ def feedback_page(pair: Pair) -> str:
         filename=pair.file.name,
         late=pair.late,
         reason=pair.reason,
+        other_rules=pair.outcome.state == OTHER_RULES,
         regraded=bool(pair.regrade),
         result=result,
         verdicts=verdicts(result, source) if result else "",

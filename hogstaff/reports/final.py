@@ -5,13 +5,14 @@ from __future__ import annotations
 import io
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from pathlib import PurePosixPath
 
 from hogkit.terminal import harmless
 from hogstaff import pool
-from hogstaff.formats.downloads import key_for
+from hogstaff.formats.downloads import attachment_id, key_for
 from hogstaff.formats.fields import NOTE
 from hogstaff.formats.people import rotations, words
 from hogstaff.formats.sheets import Cell, csv_bytes
@@ -30,7 +31,7 @@ def write_final(
     marked: MarkedClass, totals: Sequence[Total], outputs: Outputs, design: str
 ) -> FeedbackZip:
     """Bring every file up to date. DESIGN changes with the pages' layout."""
-    upload, taken, folder = FeedbackZip(marked), set[str](), outputs.directory.absolute()
+    upload, taken, folder = FeedbackZip(marked, totals), set[str](), outputs.directory.absolute()
     rows: list[Sequence[Cell]] = [_MAIL_HEADER]
     by_pair: dict[Pair | None, list[Total]] = {}
     for total in totals:
@@ -40,7 +41,7 @@ def write_final(
             work = MarkedWork(marked, pair)
             for total in theirs:
                 who, name = total.who, _page_name(total, taken)
-                summary = own_summary(total, marked.rubric)
+                summary = own_summary(total, marked)
                 outputs.renew(name, (design, work.facts, summary), partial(work.page, summary))
                 status = "no total yet" if total.points is None else "ready"
                 marks = (total.points, marked.rubric.total, total.note, status)
@@ -68,8 +69,14 @@ def _page_name(total: Total, taken: set[str]) -> str:
 
 
 class FeedbackZip:
-    def __init__(self, marked: MarkedClass) -> None:
-        self._kind, self._rubric = marked.kind, marked.rubric
+    def __init__(self, marked: MarkedClass, totals: Sequence[Total]) -> None:
+        self._kind, self._marked = marked.kind, marked
+        # Canvas lists a group's one file under each member, and posts its feedback to them all.
+        self._entries = Counter(_attachment(part) for pair in marked.pairs for part in pair.parts)
+        self._readers: dict[object, list[Total]] = {}
+        for total in totals:
+            for attachment in {*map(_attachment, total.pair.parts if total.pair else ())}:
+                self._readers.setdefault(attachment, []).append(total)
         self.name = f"{FINAL}/{marked.kind}-feedback.zip"
         self.files: list[tuple[str, HandIn, MarkedWork, MarkSummary]] = []
         self.with_their_own = 0  # Students for whom it holds all that their page does.
@@ -79,14 +86,16 @@ class FeedbackZip:
         """Add a file for each of the download's submissions that PAIR joins."""
         for part in pair.parts:
             if why := self._obstacle(part):
-                text = f"{pair.name}: the zip has nothing for this, since {why}."
-                self.notices.append(Notice(REVIEW, f"submission {part.key}", text))
+                if not pair.reason:  # That has been said, and is reason enough.
+                    text = f"The zip has nothing for this, since {why}. Mail the pages."
+                    self.notices.append(Notice(REVIEW, pair.name, text))
                 continue
-            if reader := self._only_reader(part, pair, totals):
-                summary = own_summary(reader, self._rubric)
+            is_groups = self._entries[_attachment(part)] > 1
+            if not is_groups and (reader := self._only_reader(part, pair, totals)):
+                summary = own_summary(reader, self._marked)
                 self.with_their_own += 1
             else:
-                summary = shared_summary(pair.name, totals, self._rubric)
+                summary = shared_summary(pair, self._readers[_attachment(part)])
             self.files.append((self._name_for(part), part, work, summary))
 
     def content(self) -> bytes:
@@ -101,10 +110,10 @@ class FeedbackZip:
         if self._kind == "canvas":
             # Canvas takes a name that goes on with "link" for a submitted address.
             return _one_name(re.sub(r"(?<=[0-9]_)link", "feedback-link", part.upload))
-        # Moodle takes whatever follows the first underscore for the id.
+        # Moodle's id follows the first underscore. Before 4.1 it needs the last one too.
         sender = part.students[0]
         name = _one_name(sender.name.replace("_", " ")).lstrip(".~") or "Participant"
-        return f"{name}_{sender.id}_assignsubmission_file/feedback.html"
+        return f"{name}_{sender.id}_assignsubmission_file_/feedback.html"
 
     def _obstacle(self, part: HandIn) -> str:
         if part.kind != self._kind:
@@ -123,7 +132,7 @@ class FeedbackZip:
         """Return the student who alone will get PART's file, if that is certain.
 
         Canvas files a group's work under one member's id, and a group can be named after them.
-        Only a pair with two submissions is sure to be no group there.
+        Only a pair with two attachments is sure to be no group there.
         """
         sender, alone = part.students[0], len(pair.people) == 1 and not pair.removed
         if (
@@ -137,6 +146,11 @@ class FeedbackZip:
             if (alone or total.who.id == sender.id) and same_name and not total.under_another_name:
                 return total
         return None
+
+
+def _attachment(part: HandIn) -> object:
+    number = attachment_id(part.upload) if part.kind == "canvas" else 0
+    return (number, part.digest) if number else part.key
 
 
 def _suffix(name: str) -> str:

@@ -1,7 +1,9 @@
-"""A summary with the grader's findings and the code: as a page, and as comments in the file."""
+"""A summary with the grader's findings and the code: as a page, a comment, or in the file."""
 
 from __future__ import annotations
 
+import html
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -17,6 +19,7 @@ _SHARED = (
     "This goes to the whole group, so it leaves out what belongs to one student, such as an oral "
     "mark. Your own total is in the course's gradebook."
 )
+_END = "End of the feedback."
 _NO_TOTAL = "There is no total yet, which is not a 0. Ask the course staff what is missing."
 
 
@@ -51,6 +54,22 @@ class MarkedWork:
 
     def annotated(self, summary: MarkSummary) -> str:
         """Return the file, which still runs as it did, with the feedback in comments."""
+        lines = [
+            *self._text(summary),
+            "",
+            "Line numbers are those of the file without this feedback.",
+            "",
+        ]
+        return "\n".join([*_comments(lines), *self._remarked_code()])
+
+    def as_comment(self, summary: MarkSummary, typed: str) -> str:
+        """Return HTML for Moodle: what staff TYPED, and then this in place of an earlier one."""
+        theirs = re.sub(rf"(?s)\s*(<pre>)?{self._title}: .*?{_END}(</pre>)?", "", typed)
+        text = html.escape(harmless("\n".join([*self._text(summary), "", _END])), quote=False)
+        # In ASCII, since the worksheet keeps its own encoding.
+        return f"{theirs}<pre>{text.encode('ascii', 'xmlcharrefreplace').decode()}</pre>"
+
+    def _text(self, summary: MarkSummary) -> list[str]:
         lines = [f"{self._title}: {summary.name}", ""]
         for label, points, why in summary.lines:
             lines += wrap(why, f"{label:<13}{points:>13}  ")
@@ -60,16 +79,14 @@ class MarkedWork:
         if summary.note:
             lines += ["", "A note from the course staff:"]
             lines += [line for part in summary.note.split("\n") for line in wrap(part, "  ")]
-        lines += _findings(self._result) if self._result else []
-        lines += ["", "Line numbers are those of the file without this feedback.", ""]
-        return "\n".join([*_comments(lines), *self._remarked_code()])
+        return [*lines, *(_findings(self._result) if self._result else ())]
 
     def _remarks(self, summary: MarkSummary) -> list[str]:
         about_total = _SHARED if summary.is_shared else "" if summary.total else _NO_TOTAL
         late = any(line.label == LATENESS for line in summary.lines)
-        return list(
-            filter(None, [about_total, self._reason, self._course.late_policy if late else ""])
-        )
+        policy = self._course.late_policy if late else ""
+        entry = summary.pseudonym and f"In the class contest, your entry is {summary.pseudonym}."
+        return list(filter(None, [about_total, self._reason, policy, entry]))
 
     def _remarked_code(self) -> Iterator[str]:
         notes, before = remarks(self._result) if self._result else {}, ""

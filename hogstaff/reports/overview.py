@@ -20,6 +20,7 @@ from hogkit.grading.results import (
     Result,
 )
 from hogkit.terminal import count
+from hogstaff.notices import in_order
 from hogstaff.pages import render
 from hogstaff.record import GRADED, Decision, MarkedClass, Pair
 from hogstaff.reports.feedback import page_name
@@ -139,6 +140,7 @@ class Overview:
             "hogstaff.reports/class.html",
             overview=self,
             graded=self.graded,
+            notices=in_order(self.graded.notices),
             game=self.graded.game,
             shown=_SHOWN_AT_FIRST,
             marked=len(marks),

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hogkit.grading.results import Result
 from hogstaff import StaffError
-from hogstaff.course.rubric import Rubric
+from hogstaff.course.rubric import Rubric, exact
 from hogstaff.formats.fields import (
     ADJUSTMENT,
     CORRECTNESS,
@@ -27,7 +27,7 @@ from hogstaff.reports.feedback import page_name
 
 GRADES, TOTALS = "grades.csv", "totals.csv"
 _ROUNDING = Decimal("0.005")  # A spreadsheet may save fewer places than it was given.
-_MEASURES = {"final_strategy": ("win_rate", "win_rate_error")}
+_MEASURES = {"final_strategy": ("win_rate", "win_rate_error", "win_rate_retried")}
 _DETAILS = (
     *("status", "late", "partners", "email", "handed_in", "file", "feedback"),
     *("correctness_so_far", "undecided", "regrade"),
@@ -74,23 +74,32 @@ def _work(pair: Pair) -> dict[str, Cell]:
 
 def _marks(result: Result) -> dict[str, Cell]:
     """Return the marks. One that waits for a TA is blank, so that nobody takes it as settled."""
-    marks: dict[str, Cell] = {p.name: p.points for p in result.problems if not p.undecided}
+    marks: dict[str, Cell] = {p.name: exact(p.points) for p in result.problems if not p.undecided}
     # Twelve places drop the noise of floats, which the thresholds allow for too.
     marks |= {name: round(value, 12) for name, value in result.measures.items()}
     if result.style:
-        marks[result.style.name.lower()] = result.style.points
+        marks[result.style.name.lower()] = exact(result.style.points)
     if result.undecided:
-        return {**marks, "correctness_so_far": result.correctness, "undecided": result.undecided}
+        return {
+            **marks,
+            "correctness_so_far": result.correctness,
+            "undecided": exact(result.undecided),
+        }
     return {**marks, "correctness": result.correctness}
 
 
 def edits_to_grades(path: Path, marked: MarkedClass) -> Iterator[Notice]:
-    """Point to each mark in PATH that is not the grader's, as far as its rows can be told."""
-    text = (
-        f"It has been edited, but no total comes from it. To change a mark, type in {SCORES}: "
-        f"{CORRECTNESS} and the columns near it. `hogstaff grade` then restores {GRADES}."
+    """Put in doubt each mark in PATH that is not the grader's, as far as its rows can be told."""
+    advice = (
+        f"A mark counts only in {SCORES}, so type it there if it should. Then restore this with: "
+        f"hogstaff grade {marked.game} --out DIR"
     )
-    yield Notice(REVIEW, str(path), text)
+    yield Notice(REVIEW, str(path), "It has been edited, but no total comes from it.")
+    people = {
+        (id_key(one.who.shown_id), page_name(pair)): one.number
+        for pair in marked.pairs
+        for one in pair.people
+    }
     header = _header(marked)
     ours = ({name: cell_text(cells.get(name)) for name in header} for cells in _grades(marked))
     by_student = {(id_key(cells["id"]), cells["feedback"]): cells for cells in ours}
@@ -103,12 +112,14 @@ def edits_to_grades(path: Path, marked: MarkedClass) -> Iterator[Notice]:
         headings = sheet.header
         for row in sheet.rows:
             typed = {heading: row.get(n) for n, heading in enumerate(headings)}
-            given = by_student.get((id_key(typed.get("id", "")), typed.get("feedback", "")), {})
+            key = id_key(typed.get("id", "")), typed.get("feedback", "")
+            given, whose = by_student.get(key, {}), (people[key],) if key in people else ()
             for mark in (mark for mark in marks if mark in typed and mark in given):
                 new, old = number(typed[mark]), number(given[mark])
                 if new is not None and (old is None or abs(new - old) > _ROUNDING):
-                    text = f"The {typed[mark]} typed as {mark} for {given['name']} does not count."
-                    yield Notice(BAD_MARK, sheet.where(row), text)
+                    text = f"The {typed[mark]} typed as {mark} for {given['name']} is not used."
+                    field = STYLE if mark == marked.rubric.style_name else CORRECTNESS
+                    yield Notice(BAD_MARK, sheet.where(row), f"{text} {advice}", whose, field)
 
 
 def totals_csv(rubric: Rubric, totals: Sequence[Total]) -> bytes:

@@ -1,21 +1,21 @@
-"""Filling one column of the instructor's own Canvas, Moodle or Gradescope export."""
+"""Filling one column of the instructor's own export, with only what its system will take."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 
-from hogkit.terminal import count
 from hogstaff import StaffError
-from hogstaff.formats.export import Export
-from hogstaff.formats.fields import number
+from hogstaff.formats.export import Export, amount
 from hogstaff.formats.people import Identity, Match, Register, agree
 from hogstaff.formats.sheets import Row, cell_text
 from hogstaff.notices import BAD_MARK, CONFLICT, NO_WORK, REVIEW, UNMATCHED, Notice
-from hogstaff.record import Input, MarkedClass, Record, Total
+from hogstaff.record import Input, MarkedClass, Pair, Record, Total
+from hogstaff.reports.final_page import MarkedWork
+from hogstaff.reports.summary import own_summary
 
-_EMPTY = ("", "-")  # Moodle writes a dash for no mark.
 _KEPT_PLACES = Decimal("0.00001")  # As many as Moodle stores.
 _SHOWN_PLACES = Decimal("0.01")  # As many as an export has.
 
@@ -27,41 +27,55 @@ class UploadOrder(NamedTuple):
     column: str
     named: dict[str, str]  # The headings of the id, email and name columns, if they were given.
     out_of: str = ""
-    only_column: bool = False
     replace: bool = False
     out: str = ""  # Relative to the marks folder.
+
+    def renewed(self, record: Record) -> UploadOrder:
+        """Leave to replace marks was for those that the export had then, and for no later ones."""
+        file = self.export.renewed(record)
+        return self._replace(
+            export=file, replace=self.replace and self.export.digest in ("", file.digest)
+        )
 
 
 def upload_orders(record: Record) -> list[UploadOrder]:
     """Return each that has been asked for, the latest last."""
-    return [UploadOrder(Input(*export), *rest) for export, *rest in record.get("uploads", [])]
+    stored = record.get("uploads", [])  # Format 3 began with one more flag, after out_of.
+    return [UploadOrder(Input(*one[0]), *one[1:4], *one[-2:]) for one in stored]
 
 
 class Upload:
     """An export as it is now, and the marks that are to go into it. Raises StaffError."""
 
     def __init__(self, marked: MarkedClass, order: UploadOrder) -> None:
-        record, self.kind, file = marked.record, marked.kind, order.export.renewed(marked.record)
-        self.order = order._replace(export=file)
-        data = record.read(file.digest)
-        self.export = Export(file.path(record), data, order.column, self.kind, order.named)
+        self.marked, self.kind, self.order = marked, marked.kind, order.renewed(marked.record)
+        file = self.order.export
+        data = marked.record.read(file.digest)
+        self.export = Export(file.path(marked.record), data, order.column, self.kind, order.named)
         self.suffix = ".csv" if self.export.table.delimiter else ".xlsx"
         self.name = order.out or f"upload{self.suffix}"
         self.marks: dict[int, Decimal] = {}  # By row number.
+        self.comments: dict[int, str] = {}
         self.notices: list[Notice] = []
-        self._ours = marked.rubric.total
-        self._theirs = self._maximum(Decimal(order.out_of) if order.out_of else None)
         self._refuse_if_anonymous(marked)
+        self.out_of = self._maximum(Decimal(order.out_of) if order.out_of else None)
+        self._work: dict[Pair | None, MarkedWork] = {}
 
-    def _maximum(self, given: Decimal | None) -> Decimal | None:
-        stated = self.export.maximum()
+    def _maximum(self, given: Decimal | None) -> Decimal:
+        stated, column = self.export.maximum(), f'"{self.export.heading}"'
         if given and stated and given != stated:
-            text = (
-                f'"{self.export.heading}" seems to be out of {cell_text(stated)}, but the marks '
-                f"are out of {cell_text(given)}, as --out-of says."
+            raise StaffError(
+                f"{self.export.table.where()} says that {column} is out of {cell_text(stated)}, "
+                f"not {cell_text(given)}. Give --export and --column again, without --out-of."
             )
-            self.notices.append(Notice(REVIEW, self.export.table.where(), text))
-        return given or stated
+        if not (most := stated or given):
+            raise StaffError(
+                f"{self.export.table.where()} doesn't say what {column} is out of. Add --out-of N."
+            )
+        return most
+
+    def _say(self, kind: str, row: Row | None, text: str) -> None:
+        self.notices.append(Notice(kind, self.export.table.where(row), text))
 
     def _refuse_if_anonymous(self, marked: MarkedClass) -> None:
         parts = (part for pair in marked.pairs for part in pair.parts)
@@ -75,41 +89,64 @@ class Upload:
                 "SpeedGrader, or post the grades, download and export again, and grade that."
             )
 
-    def advice(self) -> Iterator[str]:
-        """Say what was done to the marks, and what the upload could undo."""
-        ours = cell_text(self._ours)
-        if self._theirs is None:
-            yield (
-                f"The export doesn't say what that column is out of, so the marks are out of "
-                f"{ours}. If it has another maximum, add --out-of N."
-            )
-        elif self._theirs != self._ours:
-            theirs = cell_text(self._theirs)
-            yield f"That column is out of {theirs}, so totals out of {ours} were scaled to fit."
-        if not self.order.only_column and (others := self.export.other_assignments()):
-            yield (
-                f"It also has {count(len(others), 'other assignment')}. Uploading it would undo "
-                "any change to their marks since the export. Add --only-column to leave them out."
-            )
-
     def fill(self, totals: Sequence[Total]) -> bytes:
-        register = Register(self.kind, (total.who for total in totals))
+        register = Register(self.kind, (total.who for total in totals), strict=True)
         students = self.export.students()
         matches = register.find_all([who for _, who in students])
         claims: dict[int, list[Row]] = {}
         found = {match.found for match in matches}
+        absent = Register(self.kind, (person.who for person in self.marked.absent))
         for (row, who), match in zip(students, matches):
             match = self._verified(row, who, match, register)
             if match.found is not None:
                 claims.setdefault(match.found, []).append(row)
-            if match.doubt:
+            if match.doubt and absent.find(who).found is None:  # Those have been named already.
                 unclear = not match.stranger or not found.issuperset(match.suspects)
                 kind = REVIEW if match.found is not None else UNMATCHED if unclear else NO_WORK
-                where = self.export.table.where(row)
-                self.notices.append(Notice(kind, where, f"{who} {match.doubt}."))
+                self._say(kind, row, f"{who} {match.doubt}.")
+        together = set(self._graded_together(totals))
         for position, total in enumerate(totals):
-            self._place(total, claims.get(position, []))
-        return self.export.filled(self.marks, self.order.only_column)
+            if total.pair not in together:
+                self._place(total, claims.get(position, []))
+        self._check_settings(totals)
+        values: dict[tuple[int, int], Decimal | str] = {}
+        values.update(((row, self.export.column), mark) for row, mark in self.marks.items())
+        if column := self.export.feedback_column:
+            values.update(((row, column), text) for row, text in self.comments.items())
+        return self.export.filled(values)
+
+    def _graded_together(self, totals: Sequence[Total]) -> Iterator[Pair]:
+        """Yield each Canvas group for which one member's mark would become another's, wrongly."""
+        by_pair: dict[Pair, list[Total]] = {}
+        for total in totals if self.kind == "canvas" else ():
+            if total.pair:
+                by_pair.setdefault(total.pair, []).append(total)
+        for pair, theirs in by_pair.items():
+            # Canvas lists a group under its own name if it grades it together.
+            last = max(pair.parts, key=lambda part: part.number)
+            is_groups = not any(one.number in last.senders for one in (*pair.people, *pair.removed))
+            if is_groups and len({total.points for total in theirs}) > 1:
+                text = (
+                    f"Canvas would give one mark to all of {pair.name}, whose totals differ. In "
+                    "the "
+                    'assignment\'s settings, turn on "Assign grades to each student individually", '
+                    "and then download the submissions and grade them again."
+                )
+                self._say(CONFLICT, None, text)
+                yield pair
+
+    def _check_settings(self, totals: Sequence[Total]) -> None:
+        if self.kind == "canvas" and any(total.late_penalty for total in totals):
+            text = "Lateness is taken off already. If Canvas has a late policy too, turn it off."
+            self._say(REVIEW, None, text)
+        if self._wants_comments and self.export.feedback_column is None:
+            text = 'For it to carry feedback, turn on "Feedback comments" and download it again.'
+            self._say(REVIEW, None, text)
+
+    @property
+    def _wants_comments(self) -> bool:
+        """Work that came through Moodle gets its feedback back in a zip."""
+        return self.export.is_worksheet and self.kind != "moodle"
 
     def _verified(self, row: Row, who: Identity, match: Match, register: Register) -> Match:
         """A Moodle team's number can equal a participant's, so look for the name in any column."""
@@ -126,44 +163,53 @@ class Upload:
 
     def _place(self, total: Total, rows: list[Row]) -> None:
         if not rows and (total.pair or total.points is not None):
-            nameless = total.pair and not total.pair.counted.students
-            why = "Its owner is unknown." if nameless else "If that is a group, give a --roster."
-            text = f"{total.who} was matched to no row. {why}"
-            self.notices.append(Notice(UNMATCHED, self.export.table.where(), text))
+            text = (
+                f"{total.who} was matched to no row. Give --roster their id or email as this has "
+                "it or, if that is a group, its members."
+            )
+            self._say(UNMATCHED, None, text)
         elif len(rows) > 1:
             numbers = " and ".join(str(row.number) for row in rows)
-            text = f"{total.who} matches rows {numbers}, so none of them was filled."
-            self.notices.append(Notice(CONFLICT, self.export.table.where(rows[0]), text))
-        elif rows:
-            self._put(total, rows[0])
+            self._say(CONFLICT, rows[0], f"{total.who} matches rows {numbers}. Keep only one.")
+        elif rows and total.points is None and not self.export.is_unmarked(rows[0]):
+            old = rows[0].get(self.export.column)
+            self._say(REVIEW, rows[0], f'{total.who} has no total, so the "{old}" was kept.')
+        elif rows and total.points is not None:
+            scaled = total.points * self.out_of / self.marked.rubric.total
+            if self._put(total.who, scaled.quantize(_KEPT_PLACES, ROUND_HALF_UP), rows[0]):
+                self._comment(total, rows[0])
 
-    def _put(self, total: Total, row: Row) -> None:
-        who, old, where = total.who, row.get(self.export.column), self.export.table.where(row)
-        if total.points is None:
-            if old not in _EMPTY:
-                text = f'{who} has no total, so the "{old}" that is there was kept.'
-                self.notices.append(Notice(REVIEW, where, text))
-            return
-        scaled = total.points * (self._theirs or self._ours) / self._ours
-        new = scaled.quantize(_KEPT_PLACES, ROUND_HALF_UP)
-        shown = cell_text(new)
-        if number(old) in (new, new.quantize(_SHOWN_PLACES, ROUND_HALF_UP)):
-            return
+    def _put(self, who: Identity, new: Decimal, row: Row) -> bool:
+        """Return whether ROW now has that mark."""
+        old, shown = row.get(self.export.column), cell_text(new)
+        if amount(old) in (new, new.quantize(_SHOWN_PLACES, ROUND_HALF_UP)):
+            return True
         if self.export.is_locked(row):
             text = (
                 f"Moodle says that the grade of {who} can't be changed, and would skip {shown}. It "
                 "is locked or overridden in the gradebook: undo that, and download this again."
             )
-            self.notices.append(Notice(BAD_MARK, where, text))
-        elif old in _EMPTY:
+            self._say(BAD_MARK, row, text)
+        elif self.export.has_ceiling and new > self.out_of:
+            text = (
+                f"{who} has {shown}, and Moodle would skip a mark over the maximum of "
+                f"{cell_text(self.out_of)}. Lower their adjustment."
+            )
+            self._say(BAD_MARK, row, text)
+        elif self.export.is_unmarked(row):
             self.marks[row.number] = new
-        elif number(old) is None:  # Such as EX, for excused.
-            text = f'{who} has "{old}", which was kept. The mark is {shown}.'
-            self.notices.append(Notice(REVIEW, where, text))
+        elif not re.search("[0-9]", old):  # Such as EX, for excused.
+            self._say(REVIEW, row, f'{who} has "{old}", which was kept. The mark is {shown}.')
         elif self.order.replace:
             self.marks[row.number] = new
-            text = f"{who} had {old}, which was replaced with {shown}."
-            self.notices.append(Notice(REVIEW, where, text))
+            self._say(REVIEW, row, f"{who} had {old}, which was replaced with {shown}.")
         else:
-            text = f"{who} already has {old}. To make it {shown}, add --replace."
-            self.notices.append(Notice(CONFLICT, where, text))
+            self._say(CONFLICT, row, f"{who} already has {old}. To make it {shown}, add --replace.")
+        return row.number in self.marks
+
+    def _comment(self, total: Total, row: Row) -> None:
+        """Put our feedback after whatever staff typed there, in place of any earlier of ours."""
+        if self._wants_comments and (column := self.export.feedback_column):
+            work = self._work.setdefault(total.pair, MarkedWork(self.marked, total.pair))
+            typed = "".join(row.cells[column : column + 1])
+            self.comments[row.number] = work.as_comment(own_summary(total, self.marked), typed)

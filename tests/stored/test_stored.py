@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import sys
 import zipfile
 
 import pytest
@@ -92,10 +93,10 @@ def test_grading_the_download_again_keeps_the_class_and_its_regrades(tmp_path, n
 )
 def test_a_contest_keeps_its_pseudonyms(tmp_path, number, source, winner):
     course, out = unpacked(tmp_path, number), tmp_path / "contest"
-    flags = ["--pseudonyms"] if number < 3 else []
-    done = run("-m", "hogstaff", "contest", course.root / source, "--out", out, *flags, *HOST_FLAGS)
+    done = run("-m", "hogstaff", "contest", course.root / source, "--out", out, *HOST_FLAGS)
     assert done.returncode == 0, done.output
     assert rows_of(out / "standings.csv")[0]["name"] == winner
+    assert len(list(out.iterdir())) == 3 and "edited" not in done.output
 
 
 def test_the_first_course_file_reads_the_same(tmp_path):
@@ -115,7 +116,7 @@ def test_a_folder_keeps_its_rules_thresholds_and_points(tmp_path, number):
     with course.marked() as marked:
         assert marked.course == course_file.read_course(tmp_path / "fresh.yaml")
     assert course.gradebook() == 0
-    assert list(course.totals().values()) == ["14.333333333", "19"]
+    assert list(course.totals().values()) == ["14.33", "19"]
 
 
 def test_format_3_remembers_its_sheets_its_export_and_who_was_removed(tmp_path):
@@ -146,8 +147,8 @@ def test_format_2_keeps_its_named_sheets_and_which_file_each_override_was_for(tm
     ledger["made_for"]["1015: style_override 2"] = "another file"
     path.write_text(json.dumps(ledger))
     course.gradebook()
-    assert course.totals()["1001"] == "38"
-    assert course.said.count("has another file now") == 1
+    assert (course.totals()["1001"], course.totals()["1015"]) == ("38", "")
+    assert course.said.count("was typed before their present file came") == 1
 
 
 @pytest.mark.parametrize("place", ["tess.csv", "marks/tess.csv", "tas/scores.csv"])
@@ -166,5 +167,17 @@ def test_format_2_never_loses_or_mistakes_a_named_sheet(tmp_path, place, how):
     if how != "moved":
         assert not any(new.totals().values()) and "every total waits" in new.said
         new.gradebook("--scores", new.file(place, "id,adjustment\n1001,2\n"))
+    assert "Ada Example (1001) was typed before their present file" in new.said
+    new.gradebook("--keep-overrides")
     assert list(new.totals().values()) == ["39", *LATER[1:]]
-    assert "Ada Example (1001) has another file now" in new.said
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes")
+@pytest.mark.parametrize("number", TOTALS)
+def test_what_an_earlier_release_left_open_is_closed_once(tmp_path, number):
+    course = unpacked(tmp_path, number)
+    course.gradebook()
+    assert [path for path in course.out.iterdir() if path.stat().st_mode & 0o077] == []
+    course.scores.chmod(0o660)  # To share it with the TAs.
+    course.gradebook("--update-scores")
+    assert course.scores.stat().st_mode & 0o777 == 0o660

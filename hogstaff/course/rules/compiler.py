@@ -41,6 +41,10 @@ class Pick:
         return f"{self.recipe.name} {self.number}"
 
     @property
+    def clause(self) -> str:
+        return self.fill(self.recipe.clause)
+
+    @property
     def formula(self) -> str:
         return self.fill(self.recipe.formula)
 

@@ -1,7 +1,11 @@
-"""A term's hog.py: the classic one, with each passage that depends on the rules written afresh."""
+"""A term's hog.py: the classic one, with each passage that depends on the rules written afresh.
+
+Those passages stay in a student's file, and so show which rules it was written for.
+"""
 
 from __future__ import annotations
 
+import re
 import textwrap
 from collections.abc import Iterator
 from functools import cache
@@ -10,7 +14,7 @@ from pathlib import Path
 from hogkit import ROOT
 from hogkit.hog.rules import BASELINE, CLASSIC, GOAL, Rules, every_position
 from hogstaff import StaffError
-from hogstaff.course.rules.compiler import nearest, read_rule
+from hogstaff.course.rules.compiler import nearest, picks, read_rule
 
 SOLUTION = Path(ROOT, "hog.py")
 MARGIN = 8  # BACON_MARGIN, under any rules.
@@ -28,6 +32,40 @@ def solution(rules: Rules, final_points: float = USUAL_POINTS) -> str:
             )
         text = text.replace(old, new)
     return text
+
+
+def flat(text: str) -> str:
+    return " ".join(text.replace("’", "'").lower().split())
+
+
+def rules_stated(slot: str, text: str) -> list[str]:
+    """Return the name of each rule for SLOT whose clause is in TEXT, which is flat."""
+    found = ((name, clause) for name, clause in _clauses(slot) if clause in text)
+    return [name for name, clause in found if re.search(rf"\b{re.escape(clause)}(?!\w)", text)]
+
+
+@cache
+def _clauses(slot: str) -> list[tuple[str, str]]:
+    return [(each.name, flat(each.clause)) for each in picks(slot)]
+
+
+def written_for(text: str, rules: Rules) -> dict[str, str]:
+    """Return the choice that TEXT states. It is that of RULES, unless it plainly is another."""
+    stated = {slot: rules_stated(slot, text) for slot in rules.choice}
+    if not all(stated.values()):
+        return rules.choice
+    return {s: name if name in stated[s] else stated[s][0] for s, name in rules.choice.items()}
+
+
+def own_scale(text: str) -> str:
+    """Return the course file's line for problem 9, if TEXT doesn't state the usual one."""
+    found = re.search(r"(0\.\d+) earns ([\d.]+) points, (0\.\d+) earns \S+ and (0\.\d+) ", text)
+    if not found or _thresholds(CLASSIC, USUAL_POINTS) in text:
+        return ""
+    top, points, middle, low = found.groups()
+    if points != str(USUAL_POINTS):
+        return f"points: {{final_strategy: {points}}}"
+    return f"thresholds: [{low}, {middle}, {top}]"
 
 
 @cache

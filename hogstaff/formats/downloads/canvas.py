@@ -41,6 +41,17 @@ def readings(entry: str) -> list[Reading]:
     return found
 
 
+def _likeliest(found: list[Reading]) -> Reading:
+    """Canvas takes the first two numbers, after a group's name, which may end in a small one."""
+    return next((reading for reading in found if len(reading.user) > 2), found[0])
+
+
+def attachment_id(entry: str) -> int:
+    """Return 0 if it has none. Canvas numbers the files as they arrive."""
+    found = readings(entry)
+    return int(_likeliest(found).attachment or 0) if found else 0
+
+
 def is_download(entries: Entries) -> bool:
     """Whether at least half of the entries have Canvas's names, with an id to each name."""
     found = [options[0] for options in map(readings, entries) if options]
@@ -61,14 +72,9 @@ def bundles(entries: Entries) -> dict[str, Bundle]:
     for entry, found in options.items():
         # Within one download the ids have much the same number of digits.
         likely = [r for r in found if len(r.attachment) in attachment_digits] or found
-        likely = [r for r in likely if len(r.user) in user_digits] or likely
-        reading = likely[0]
-        if len(likely) == 1:
-            student = Identity(reading.user, reading.name)
-            fresh = Bundle(f"{reading.name}_{reading.user}", reading.name or student.id, (student,))
-        else:
-            ids = " or ".join(reading.user for reading in likely)
-            fresh = Bundle(f"{entry}/", entry, (), doubts=(f"The Canvas id could be {ids}.",))
+        reading = _likeliest([r for r in likely if len(r.user) in user_digits] or likely)
+        student = Identity(reading.user, reading.name)
+        fresh = Bundle(f"{reading.name}_{reading.user}", reading.name or student.id, (student,))
         bundle = by_entry[entry] = by_identity.setdefault(fresh.identity, fresh)
         if reading.attachment:
             bundle.upload = bundle.uploads[reading.filename] = entry

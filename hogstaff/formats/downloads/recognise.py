@@ -49,9 +49,8 @@ def read_submissions(
 
 def is_before(one: Submission, other: Submission) -> bool:
     """Whether the downloads themselves show that ONE was handed in before OTHER."""
-    if one.kind == other.kind == "canvas":  # It numbers the files as they arrive.
-        first, second = (canvas.readings(each.upload) for each in (one, other))
-        return bool(first and second) and int(first[0].attachment) < int(second[0].attachment)
+    if one.kind == other.kind == "canvas":
+        return 0 < canvas.attachment_id(one.upload) < canvas.attachment_id(other.upload)
     early, late = one.time("UTC"), other.time("UTC")
     return bool(early and late and one.kind == other.kind and early < late)
 

@@ -21,6 +21,14 @@ def decode(data: bytes) -> tuple[str, str]:
     return read.unicode_markup or "", read.original_encoding or "utf-8"
 
 
+def without_blank_end(text: str) -> str:
+    """A spreadsheet saves every row that was ever formatted, which can be a million."""
+    lines = text.splitlines(keepends=True)
+    while lines and not lines[-1].strip(f'{DELIMITERS}" \r\n') and not lines[-1].count('"') % 2:
+        lines.pop()
+    return "".join(lines)
+
+
 def split(text: str, delimiter: str, strict: bool = True) -> Iterator[tuple[list[str], str]]:
     """Yield each row's cells, and the row as it was written. A stray quote raises csv.Error."""
     taken: list[str] = []
@@ -29,28 +37,31 @@ def split(text: str, delimiter: str, strict: bool = True) -> Iterator[tuple[list
     def lines() -> Iterator[str]:
         for line in io.StringIO(text, newline=""):
             taken.append(line)
-            yield padding.sub('"', line.lstrip("\ufeff").rstrip("\x1a"))
+            line = line.lstrip("\ufeff").rstrip("\x1a")
+            yield padding.sub('"', line) if '" ' in line else line
 
     for cells in csv.reader(lines(), delimiter=delimiter, skipinitialspace=True, strict=strict):
         yield cells or [""], "".join(taken)
         taken.clear()
 
 
-def filled(
-    text: str, delimiter: str, column: int, values: Mapping[int, str], only: Collection[int] | None
+def rewritten(
+    text: str, delimiter: str, values: Mapping[tuple[int, int], str], only: Collection[int]
 ) -> str:
-    """Put VALUES, by row number from 1, in COLUMN, and keep ONLY those columns, or else all.
+    """Keep ONLY those columns, and put in VALUES, by row number from 1 and column.
 
     Everything else stays as it was written, which the csv module's writer can't promise.
     """
-    mark, rows = re.escape(delimiter), []
+    mark, rows, columns = re.escape(delimiter), [], sorted({column for _, column in values})
     written = re.compile(rf'{mark}(\ufeff* *"(?:[^"]|"")*" *|[^{mark}]*)')
     for number, (_, row) in enumerate(split(text, delimiter), 1):
         body = row.rstrip("\r\n\x1a")
         cells = written.findall(delimiter + body)
-        if value := values.get(number):
+        for column in (column for column in columns if (number, column) in values):
             cells += [""] * (column + 1 - len(cells))
-            cells[column] = f'"{value}"' if '"' in cells[column] or delimiter in value else value
-        kept = (cell for n, cell in enumerate(cells) if only is None or n in only)
+            value = values[number, column].replace('"', '""')
+            is_quoted = '"' in cells[column] or re.search(rf'["\r\n{mark}]', value)
+            cells[column] = f'"{value}"' if is_quoted else value
+        kept = (cell for n, cell in enumerate(cells) if n in only)
         rows.append(delimiter.join(kept) + row[len(body) :])
     return "".join(rows)

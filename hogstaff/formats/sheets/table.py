@@ -8,18 +8,19 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
 
 from hogstaff import StaffError
 from hogstaff.formats.sheets import delimited, workbook
-from hogstaff.formats.sheets.writing import cell_text, unguard
+from hogstaff.formats.sheets.writing import cell_text, guard, unguard
 
 MAX_BYTES = 50_000_000
 HEADER_WITHIN = 50  # Rows.
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u202a\u202c\u2060\xad"))
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
+_AS_TEXT = re.compile(r"""="([^"\0-\x1f]*)"|'([0-9]+)""")
 _SAVE_AGAIN = "Save it as CSV or .xlsx, without a password."
 
 Recogniser = Callable[[str], object]  # Given a heading's key: is it one that the caller knows?
@@ -29,7 +30,7 @@ Recogniser = Callable[[str], object]  # Given a heading's key: is it one that th
 def tidy(text: str) -> str:
     """Drop what a person can't see in a cell, and the ways of marking a cell as text."""
     text = " ".join(text.translate(_INVISIBLE).translate(_FULL_WIDTH).split())
-    kept_as_text = re.fullmatch(r"""="([^"]*)"|'([0-9]+)""", text)
+    kept_as_text = _AS_TEXT.fullmatch(text)
     return (kept_as_text[1] or kept_as_text[2] or "") if kept_as_text else text
 
 
@@ -58,15 +59,16 @@ class Table:
     delimiter: str = ""  # Empty in a workbook.
     tab: str = ""
 
-    @property
+    @cached_property
     def header(self) -> list[str]:
         return [tidy(heading) for heading in self.grid[self.top]]
 
-    @property
+    @cached_property
     def rows(self) -> list[Row]:
         """The rows under the headings, without blank ones or the headings repeated."""
         headings = "".join(map(heading_key, self.header))
-        rows = (Row(n, cells) for n, cells in enumerate(self.grid[self.top + 1 :], self.top + 2))
+        below = enumerate(self.grid[self.top + 1 :], self.top + 2)
+        rows = (Row(number, cells) for number, cells in below if any(cells))
         return [row for row in rows if heading_key("".join(row.cells)) not in ("", headings)]
 
     def where(self, row: Row | None = None) -> str:
@@ -86,22 +88,32 @@ class Table:
             )
         return columns[0] if columns else None
 
-    def with_numbers(
+    def rewritten(
         self,
-        column: int,
-        numbers: Mapping[int, Decimal],
+        values: Mapping[tuple[int, int], Decimal | str],
+        only: Collection[int],
         point: str = ".",
-        only: Collection[int] | None = None,
+        verbatim: int | None = None,
     ) -> bytes:
-        """Return the file, or ONLY those columns, with NUMBERS, by row number, in COLUMN."""
+        """Return ONLY those columns, with VALUES put in, by row number and column.
+
+        What a spreadsheet would take for a formula stays text, except in the column VERBATIM.
+        """
         if not self.delimiter:
-            data = workbook.replace(self.data, self.tab, column, numbers)
-            return data if only is None else workbook.keep_columns(data, self.tab, only)
+            return workbook.rewritten(self.data, self.tab, values, only)
+        texts = {
+            (number, column): guard(cell)
+            for number, cells in enumerate(self.grid, 1)
+            for column, cell in enumerate(cells)
+            if column != verbatim and guard(cell) != cell and not _AS_TEXT.fullmatch(cell)
+        }
+        for place, value in values.items():
+            texts[place] = value if isinstance(value, str) else cell_text(value).replace(".", point)
         text, encoding = delimited.decode(self.data)
         byte_order_mark = self.data.removesuffix(text.encode(encoding))
-        values = {row: cell_text(number).replace(".", point) for row, number in numbers.items()}
-        text = delimited.filled(text, self.delimiter, column, values, only)
-        return byte_order_mark + text.encode(encoding)
+        return byte_order_mark + delimited.rewritten(text, self.delimiter, texts, only).encode(
+            encoding
+        )
 
 
 def _find_header(grid: Iterable[Sequence[str]], known: Recogniser) -> tuple[int, int]:
@@ -129,12 +141,13 @@ def _from_workbook(path: Path, data: bytes, known: Recogniser) -> list[Table]:
 
 
 def _from_text(path: Path, data: bytes, known: Recogniser) -> list[Table]:
-    text, _ = delimited.decode(data)
+    text = delimited.without_blank_end(delimited.decode(data)[0])
     if "\0" in text:
         raise StaffError(f"{path} is damaged, or is not a CSV or .xlsx file. {_SAVE_AGAIN}")
 
     def rows(delimiter: str, strict: bool) -> Iterable[list[str]]:
-        return (list(map(unguard, row)) for row, _ in delimited.split(text, delimiter, strict))
+        split = delimited.split(text, delimiter, strict)
+        return (list(map(unguard, row)) if any(row) else row for row, _ in split)
 
     found = {mark: _find_header(rows(mark, strict=False), known) for mark in delimited.DELIMITERS}
     delimiter = max(found, key=lambda delimiter: found[delimiter][0])

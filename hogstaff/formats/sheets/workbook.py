@@ -93,29 +93,23 @@ def tabs(data: bytes) -> dict[str, list[list[str]]]:
     }
 
 
-def replace(data: bytes, tab: str, column: int, values: Mapping[int, Decimal]) -> bytes:
-    """Put VALUES, by row number from 1, in COLUMN of TAB."""
-    book = _open(data, rich_text=True)
-    for number, value in values.items():
-        book[tab].cell(number, column + 1, value)
-    return _saved(book)
-
-
-def keep_columns(data: bytes, tab: str, columns: Collection[int]) -> bytes:
-    """Return the workbook with only these COLUMNS of TAB, and no other tab."""
+def rewritten(
+    data: bytes, tab: str, values: Mapping[tuple[int, int], Decimal | str], only: Collection[int]
+) -> bytes:
+    """Return ONLY those columns of TAB, with VALUES put in, by row number from 1 and column."""
     book = _open(data)
     for name in book.sheetnames:
         del book[name]
     sheet, book.active = book.create_sheet(tab), 0
-    places = {old + 1: new for new, old in enumerate(sorted(columns), 1)}
-    for cell in _filled(_open(data, read_only=True)[tab]):
-        if cell.column in places:
-            copy = sheet.cell(cell.row, places[cell.column], cell.value)
-            copy.data_type, copy.number_format = cell.data_type, cell.number_format
-    return _saved(book)
-
-
-def _saved(book: Any) -> bytes:
-    saved = io.BytesIO()
-    book.save(saved)
+    places = {old: new for new, old in enumerate(sorted(only), 1)}
+    old = _filled(_open(data, read_only=True, data_only=True)[tab])
+    cells = {(cell.row, cell.column - 1): (cell.value, cell.number_format) for cell in old}
+    cells |= {place: (value, "General") for place, value in values.items()}
+    for (row, column), (value, shown_as) in cells.items():
+        if column in places:
+            copy = sheet.cell(row, places[column], value)
+            copy.number_format = shown_as
+            if isinstance(value, str):
+                copy.data_type = "s"  # Even if it starts with =.
+    book.save(saved := io.BytesIO())
     return saved.getvalue()

@@ -3,30 +3,37 @@
 from __future__ import annotations
 
 import json
+import signal
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 from hogkit import ROOT
 from hogkit.grading import locate, run
-from hogkit.grading.gradescope import to_gradescope, write_results
-from hogkit.grading.results import FAULT, Failure, ProblemResult, Result
+from hogkit.grading.gradescope import no_score, to_gradescope, write_results
+from hogkit.grading.results import Failure, Result
+from hogkit.grading.source import Source
 from hogkit.hog.rules import Rules
+from hogstaff import StaffError
 from hogstaff.course import Course
-from hogstaff.marking.official import SEED_FILE, Official
+from hogstaff.course.settings import CLASSIC_LINE
+from hogstaff.marking.official import SEED_FILE, Official, fault_in
 
 SETTINGS_FILE = "settings.json"
-SECONDS = 8 * 60  # Gradescope gives up at ten minutes, and then the whole submission scores 0.
+SECONDS = 9 * 60  # Gradescope gives up at ten minutes, and then shows nothing of ours.
 # Besides the source folder. Gradescope unpacks our zip from /tmp, and may leave it there.
 _PRIVATE = ("submission", "submission_metadata.json", "*.zip", "../tmp/autograder.zip")
+_UNCONTAINED = "Choose another base image, or build the zip again with --uncontained."
 
 
-def settings_of(game: str, course: Course) -> str:
+def settings_of(game: str, course: Course, uncontained: bool) -> str:
     """Return what SETTINGS_FILE holds. The rules are compiled, so no submission waits for that."""
     marking = {
         "thresholds": course.thresholds,
         "points": dict(course.points),
         "python": course.python,
+        "uncontained": uncontained,
     }
     return json.dumps({"format": 2, "game": game, **marking, "rules": course.rules.to_data()})
 
@@ -35,61 +42,70 @@ class Autograder:
     """The grading of one submission, in Gradescope's folders under ROOT."""
 
     def __init__(self, root: Path) -> None:
-        self.root = root
-        self.started = time.monotonic()
+        self.root, self.started = root, time.monotonic()
         settings = json.loads(Path(ROOT, SETTINGS_FILE).read_text(encoding="utf-8"))
         rules = Rules.from_data(settings["rules"])
         self.course = Course(rules=rules, points=settings["points"], python=settings["python"])
-        self.assignment = self.course.assignment(settings["game"])
+        self.game, self.uncontained = settings["game"], settings["uncontained"]
+        self.assignment = self.course.assignment(self.game)
         self.protections: dict[str, bool] = {}
 
-    def official(self, folder: Path) -> Official:
+    def official(self, folder: Path, is_proof: bool = False) -> Official:
+        """A proof runs our own files, wherever the zip is built, so any host will do for it."""
         seed = Path(ROOT, SEED_FILE).read_text(encoding="utf-8").strip()
         private = [Path(ROOT), *(path for pattern in _PRIVATE for path in self.root.glob(pattern))]
         official = Official.probed(seed, self.course, folder, private)
-        self.protections = official.protections
-        missing = official.warning
+        self.protections, missing = official.protections, official.warning
+        if not is_proof:
+            official.insist_as_meant(self.uncontained, _UNCONTAINED)
+        print(f"Marking by {self.course.in_force(self.game)}.")
         print(f"WARNING. {missing}" if missing else "Every protection is in force.", flush=True)
         return official
 
-    def write(self, result: Result) -> None:
-        results = to_gradescope(result, time.monotonic() - self.started)
+    def write(self, results: dict[str, Any]) -> None:
         results["stdout_visibility"] = "hidden"
         results["extra_data"]["protections"] = self.protections
         write_results(str(self.root / "results" / "results.json"), results)
 
-    def write_so_far(self, problems: list[ProblemResult]) -> None:
-        """Keep what has been earned, should the run be killed."""
-        stopped = Failure("The autograder was stopped before it reached this. Tell the staff.")
-        rest = [run.unrun(p, FAULT, stopped) for p in self.assignment.marked[len(problems) :]]
-        note = "The autograder was stopped before it finished, so this is not your whole mark."
-        game, filename = self.assignment.game, self.assignment.filename
-        self.write(Result(game, filename, [*problems, *rest], notes=[note]))
-
-    def grade(self) -> Result:
-        game, filename = self.assignment.game, self.assignment.filename
+    def mark(self, is_proof: bool) -> dict[str, Any]:
+        official = self.official(self.root / "results", is_proof)
         try:
-            self.write_so_far([])
-            official = self.official(self.root / "results")
-            name, data = locate.find(str(self.root / "submission"), game)
-            deadline = self.started + SECONDS
-            return official.grade(game, Path(name).name, data, deadline, self.write_so_far)
+            name, data = locate.find(str(self.root / "submission"), self.game)
         except Failure as failure:
-            return run.refuse(self.assignment, filename, failure)
-        except Exception as error:
-            return run.refuse(self.assignment, filename, run.fault(error), FAULT)
+            return self._results(run.refuse(self.assignment, self.assignment.filename, failure))
+        result = official.grade(self.game, Path(name).name, data)
+        if result.faulty:
+            print(f"WARNING. The grader itself went wrong: {fault_in(result)}")
+        elif not result.refusal:
+            theirs = self.course.other_settings(Source(name, data).text, result)
+            if theirs == CLASSIC_LINE:  # Those answers are public, so it is no slip of the staff's.
+                result.notes.append("This file was written for the classic rules, not for yours.")
+            elif theirs:
+                return no_score(
+                    f"Your file's docstrings show that it was written for `{theirs}`, but this "
+                    f"autograder has {self.course.in_force(self.game)}. If it began as your "
+                    "course's own starter, tell the staff. If not, start from that one."
+                )
+        return self._results(result)
+
+    def _results(self, result: Result) -> dict[str, Any]:
+        return to_gradescope(result, time.monotonic() - self.started, self.assignment.rules)
 
 
-def main(argument: str) -> None:
-    if argument == "--check":
-        Autograder(Path(ROOT).parent).official(Path(ROOT))
-        return
-    this = Autograder(Path(argument))
-    result = this.grade()
-    this.write(result)
-    if result.faulty:
-        print("WARNING. The grader itself went wrong, so this result is no mark.")
+def main(root: str, purpose: str = "") -> None:
+    this = Autograder(Path(root))
+    try:
+        if purpose == "--check":
+            this.official(Path(ROOT))
+            return
+        if sys.platform != "win32":
+            signal.alarm(SECONDS)  # That ends this process, and leaves run_autograder's words.
+        this.write(this.mark(is_proof=purpose == "--proof"))
+    except StaffError as error:
+        if purpose != "--check":
+            this.write(no_score("The autograder can't mark on this machine. Tell the staff."))
+        sys.exit(str(error))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

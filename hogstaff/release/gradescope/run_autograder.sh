@@ -5,10 +5,10 @@ cd "$(dirname "$0")"
 [ -d source ] || cd /autograder
 root=$PWD
 
-# A valid result from the first moment, in case Python never starts.
+# What stands unless the run finishes. It has no score, since Gradescope would take any for the mark.
 mkdir -p results
-echo '{"score": 0, "output_format": "text", "tests": [], "output":
-  "The autograder did not start, so this is not your mark. Please tell the course staff."}' \
+echo '{"output_format": "text", "output":
+  "The autograder did not finish, so there is no score, and this is not your mark. Hand in again. If this comes back, tell the course staff."}' \
   > results/starting && mv results/starting results/results.json
 
 # Submitted code runs as another user, who can then open none of these even without Landlock.

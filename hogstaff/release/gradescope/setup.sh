@@ -75,10 +75,10 @@ install_seccomp() {
   fetch_pyseccomp || { install python3-pip && fetch_pyseccomp; }
 }
 
-# Grading can go on without seccomp, and the check below then says what is missing.
+# If this fails, the check below says what is missing, and stops the build.
 PYTHONPATH=vendor "$python" -c 'import pyseccomp' 2>/dev/null || install_seccomp || true
 
 "$python" -m compileall -q hogkit hogstaff ./*.py
 chmod 700 .
 chmod go-rwx ../*.zip ../../tmp/autograder.zip 2>/dev/null || true
-PYTHONPATH=vendor "$python" -m hogstaff.release.gradescope.run --check
+PYTHONPATH=vendor "$python" -m hogstaff.release.gradescope.run .. --check

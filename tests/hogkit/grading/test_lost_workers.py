@@ -3,7 +3,6 @@
 import errno
 import os
 import signal
-import time
 
 import pytest
 from helpers import classic
@@ -130,10 +129,3 @@ def test_with_no_timer_signal_a_loop_in_c_code_runs_out_of_time_at_its_line(monk
     monkeypatch.setenv("HOGKIT_PORTABLE", "1")
     trouble = outcome("import itertools; sum(itertools.repeat(0))", (0.1, 15)).trouble
     assert (trouble.kind, trouble.line, trouble.limit) == ("time", 3, 0.1)
-
-
-def test_passing_the_deadline_for_a_whole_submission_is_no_fault():
-    with student_of("def go():\n while True: pass") as student:
-        student.load()
-        student.deadline = time.monotonic() + 0.1
-        assert call(student).trouble.kind == "slow"

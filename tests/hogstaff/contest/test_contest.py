@@ -8,7 +8,7 @@ from helpers import flat, rows_of, run
 
 from hogkit.grading import limits
 from hogkit.hog.rules import CLASSIC
-from hogstaff.contest import PRIVATE, PUBLIC, Entrant, entries, hold
+from hogstaff.contest import PUBLIC, Entrant, entries, hold
 from hogstaff.contest.page import percent
 from hogstaff.course import Course
 from hogstaff.marking.official import Official
@@ -79,7 +79,7 @@ def whole_class(tmp_path):
 
 def test_a_class(whole_class, tmp_path):
     out = tmp_path / "out"
-    done = contest(whole_class, out)
+    done = contest(whole_class, out, "--real-names")
     assert done.returncode == 0
     assert "6 entries played 15 matches" in done.output
     assert "by chance (1): - Quillon, Wystan" in flat(done.output)
@@ -99,7 +99,7 @@ def test_a_class(whole_class, tmp_path):
     assert house == pytest.approx(0.5739508344, abs=1e-10)
     assert rates["perfect player", "always_roll(5)"] == pytest.approx(0.72, abs=0.002)
 
-    notes = {row["name"]: row for row in rows_of(out / "staff-only" / "entries.csv")}
+    notes = {row["name"]: row for row in rows_of(tmp_path / "out-staff-only" / "entries.csv")}
     assert [name for name in notes if notes[name]["identical_group"]] == ["Quillon", "Wystan"]
     assert notes["Zoë Xanthe"]["same_as_house"] == "always_roll(5)"
     assert "final_strategy(0, 3): it returned 11" in notes["Illegard"]["detail"]
@@ -111,11 +111,14 @@ def test_a_class(whole_class, tmp_path):
 
 def test_pseudonyms_leave_no_real_name_in_public(whole_class, tmp_path):
     out = tmp_path / "out"
-    assert contest(whole_class, out, "--pseudonyms").returncode == 0
-    public = "".join((out / name).read_text(encoding="utf-8") for name in PUBLIC).lower()
+    for flags in (["--real-names"], []):  # Asking for names once doesn't ask for them always.
+        assert contest(whole_class, out, *flags).returncode == 0
+    public = "".join(path.read_text(encoding="utf-8") for path in out.rglob("*")).lower()
     real = {*CLASS, *LEFT_OUT, "Coursename", "Ulric", "Xanthe"} - {"swap_strategy"}
     assert [name for name in real if name.lower() in public] == []
-    key = {row["shown_as"]: row["name"] for row in rows_of(out / "staff-only" / "entries.csv")}
+    key = {
+        row["shown_as"]: row["name"] for row in rows_of(tmp_path / "out-staff-only" / "entries.csv")
+    }
     assert key[rows_of(out / "standings.csv")[0]["name"]] == "Zoë Xanthe"
 
 
@@ -126,9 +129,12 @@ def test_a_download_keeps_its_pseudonyms_when_an_entry_is_added(tmp_path):
             archive.writestr(
                 f"{name}_1000{number}_5000{number}_hog.py", strategy(f"return {number}")
             )
-        assert contest(download, out, *["--pseudonyms"][number:]).returncode == 0
+        assert contest(download, out).returncode == 0
         keys.append(
-            {(r["name"], r["shown_as"]) for r in rows_of(out / "staff-only" / "entries.csv")}
+            {
+                (r["name"], r["shown_as"])
+                for r in rows_of(tmp_path / "out-staff-only" / "entries.csv")
+            }
         )
     assert len(keys[0]) == 1
     assert keys[0] < keys[1]
@@ -156,13 +162,24 @@ def test_other_files_are_never_replaced(tmp_path, name, text, message):
     assert (done.returncode, message in done.output, path.read_text()) == (2, True, text)
 
 
+@pytest.mark.parametrize("name", ["in/Quillon/hog.py", "marks/grades.csv", "grades.csv"])
+def test_a_folder_that_holds_work_or_marks_is_not_made_public(tmp_path, name):
+    source = make_class(
+        tmp_path / ("site/in" if "in/" in name else "in"), {"Quillon": CLASS["Quillon"]}
+    )
+    (tmp_path / "site" / name).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / "site" / name).touch()
+    done = contest(source, tmp_path / "site")
+    assert done.returncode == 2 and "would be published" in done.output
+
+
 @pytest.mark.parametrize(
     "body", ["while score > 20: pass\n    return 5", "sum(range(10**5)); return 5"]
 )
 def test_too_slow(body, monkeypatch, tmp_path):
     monkeypatch.setattr(limits, "SLOW", (0.3, 0.6))
     monkeypatch.setattr(limits, "WALL_FACTOR", 100)
-    official = Official.contained("", Course(), tmp_path, uncontained=True)
+    official = Official.probed("", Course(), tmp_path)
     tabled = entries.enter(official, entries.StrategyFile("", "hog.py", strategy(body).encode()))
     assert tabled.reason == entries.TOO_SLOW
 
@@ -173,7 +190,9 @@ def test_partners_and_the_courses_rules_are_remembered_and_edits_are_kept(tmp_pa
     roster, course, out = tmp_path / "roster.csv", tmp_path / "course.yml", tmp_path / "out"
     roster.write_text(ROSTER)
     course.write_text(COURSE)
-    assert contest(source, out, "--roster", roster, "--course", course).returncode == 0
+    assert (
+        contest(source, out, "--roster", roster, "--course", course, "--real-names").returncode == 0
+    )
     first = (out / "standings.csv").read_bytes()
     assert {row["name"]: row["reason"] for row in rows_of(out / "standings.csv")} == {
         "Ada Example and Bo Sample": "",
@@ -185,10 +204,10 @@ def test_partners_and_the_courses_rules_are_remembered_and_edits_are_kept(tmp_pa
     assert rates["perfect player", "swap_strategy"] > 0.6
 
     (out / "standings.csv").write_text("my prizes")
-    assert "had been edited" in contest(source, out).output
+    assert "had been edited" in contest(source, out, "--real-names").output
     assert (out / "standings.csv").read_bytes() == first
-    assert (out / "staff-only" / "standings.edited-1.csv").read_text() == "my prizes"
-    assert {path.name for path in out.iterdir()} == {*PUBLIC, "staff-only"}
+    assert (tmp_path / "out-staff-only" / "standings.edited-1.csv").read_text() == "my prizes"
+    assert {path.name for path in out.iterdir()} == {*PUBLIC}
 
 
 def test_a_marks_folder_brings_its_roster_and_its_choice_of_file(tmp_path):
@@ -201,8 +220,11 @@ def test_a_marks_folder_brings_its_roster_and_its_choice_of_file(tmp_path):
     ):
         assert run("-m", "hogstaff", *words, "--uncontained").returncode == 0
     assert contest(marks, out).returncode == 0
-    [entry] = rows_of(out / "staff-only" / "entries.csv")
+    [entry] = rows_of(marks / "out-staff-only" / "entries.csv")
     assert (entry["name"], entry["same_as_house"]) == ("Cy Dummy and Di Mock", "always_roll(5)")
+    run("-m", "hogstaff", "feedback", marks)
+    pages = [page.read_text("utf-8") for page in (marks / "final").glob("*.html")]
+    assert len(pages) == 2 and all(f"your entry is {entry['shown_as']}." in page for page in pages)
 
 
 @pytest.mark.parametrize(
@@ -220,8 +242,8 @@ def test_any_match_of_a_large_class_can_be_looked_up(tmp_path):
         Entrant(name, entries.Tabled(bytes([dice]) * 10_000))
         for name, dice in zip(names, [5] * 15 + [8] * 15)
     ]
-    with open_record(tmp_path / PRIVATE, create=True) as record:
-        hold(record, class_, {}, CLASSIC)
+    with open_record(tmp_path / "private", create=True) as record:
+        hold(record, tmp_path, class_, {}, CLASSIC)
     with chromium() as browser:
         page = browser.new_page()
         page.goto((tmp_path / "index.html").as_uri())

@@ -66,9 +66,21 @@ def course_from(tmp_path, text):
         ("points: {getScore: 2, oral: 5}", "Pig has none"),
         ("points: {style: 1, composition: 2}", "one part"),
         ("python: 3.1", "from 3.9 on"),
-        ("due: 2030-10-04\ntimezone: UTC", "line 1: due must be a date and a time"),
-        ("due: 04/10/2030 23:59\ntimezone: UTC", "the year first"),
-        ("due: 2030-02-30 23:59\ntimezone: UTC", "no calendar"),
+        ("due: 2030-10-04\ntimezone: UTC", "line 1: due must be a date with its year"),
+        ("due: 04/10/2030 23:59\ntimezone: UTC", "could be 10 April or 4 October"),
+        ("due: 2030-02-30 23:59\ntimezone: UTC", "is not a date"),
+        ("due: Oct 4-5 2030 23:59\ntimezone: UTC", "is not a date"),
+        ("due: Monday 4 October 2030 23:59\ntimezone: UTC", "is a Friday"),
+        ("due: 4 October 23:59\ntimezone: UTC", "with its year"),
+        ("due: 2030-10-04 23:59 EST", "zone goes in `timezone`"),
+        ("timezone: EST", "Is it America/New_York"),
+        ("timezone: PST", "Is it America/Los_Angeles"),
+        ("timezone: GMT", "Is it Europe/London"),
+        ("timezone: Etc/GMT+5", "must name a city"),
+        ("name: CS #101", "line 1: a # starts a comment.*quotes"),
+        ("name: A\ndeadline: Week # 5", "line 2: a # starts a comment"),
+        ("points:\n\tplay: 4", "line 2.*has a tab"),
+        ("name:\tCS", "line 1.*has a tab"),
         ("name: A\ndue: 2030-10-04 23:59", "line 2: due needs a time zone"),
         ("due: 2030-10-27 01:30\ntimezone: Europe/London", "clocks change"),
         ("timezone: Europe/Lundon", "Is it Europe/London"),
@@ -85,6 +97,18 @@ def course_from(tmp_path, text):
 def test_an_error_gives_its_line_and_its_fix(tmp_path, text, said):
     with pytest.raises(StaffError, match=said):
         course_from(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    "due",
+    [
+        *("4 October 2030 23:59", "2030/10/04 23:59", "October 4, 2030 at 11:59 p.m."),
+        *("Friday 4th Oct 2030, 23:59", "4.10.2030 23:59", "Fri 10/04/2030 11:59PM"),
+    ],
+)
+def test_due_is_read_as_people_write_it(tmp_path, due):
+    course = course_from(tmp_path, f"name: 'CS #1'  # Ours.\ndue: {due}\ntimezone: Europe/London")
+    assert (course.name, course.due.isoformat()) == ("CS #1", "2030-10-04T23:59:00+01:00")
 
 
 @pytest.mark.parametrize(

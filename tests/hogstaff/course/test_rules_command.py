@@ -18,7 +18,7 @@ def test_a_draw_is_a_course_file_whose_solution_can_be_read(tmp_path, capsys):
     assert main(["rules", "--draw", "autumn 2027"]) == 0
     drawn = capsys.readouterr().out
     lines = [line.strip() for line in drawn.splitlines() if "#" not in line]
-    assert lines == ["rules:", "bacon: weighted 2", "wild: gap-multiple 7", "swap: gap 12"]
+    assert lines == ["", "rules:", "bacon: weighted 2", "wild: gap-multiple 7", "swap: gap 12"]
     assert "# Problem 9's thresholds: 0.609, 0.62, 0.623" in drawn
     course, answer = tmp_path / "course.yml", tmp_path / "answer.py"
     course.write_text(drawn, encoding="utf-8")

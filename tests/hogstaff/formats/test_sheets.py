@@ -87,7 +87,7 @@ def test_cells_are_read_and_replaced_as_the_csv_module_would(rows, delimiter, qu
     read = [[tidy(cell) for cell in row] for row, _ in delimited.split(before, delimiter)]
     assert read == [[tidy(cell) for cell in row] for row in rows]
     rows[-1][1] = "3,5"
-    assert delimited.filled(before, delimiter, 1, {len(rows): "3,5"}, None) == saved()
+    assert delimited.rewritten(before, delimiter, {(len(rows), 1): "3,5"}, range(99)) == saved()
 
 
 @QUICK
@@ -111,7 +111,7 @@ def test_a_short_table_from_excel_on_windows_is_not_taken_for_utf16(cell):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-be"])
 def test_a_filled_table_keeps_its_encoding_and_any_mark(tmp_path, mark, encoding):
     table = read(tmp_path / "sheet.csv", (mark + PLAIN).encode(encoding))
-    filled = table.with_numbers(2, {2: Decimal(19)})
+    filled = table.rewritten({(2, 2): Decimal(19)}, range(99))
     assert filled == (mark + PLAIN.replace("18", "19")).encode(encoding)
 
 

@@ -151,10 +151,10 @@ def test_canvas(read):
     assert "owner is unknown" in found["notes.txt"].doubts[0]
 
 
-def test_a_canvas_id_that_reads_two_ways_is_not_guessed(tmp_path):
-    files = {"ada_11_22_hog.py": hog(1), "team_33_44_55_hog.py": hog(2)}
-    team = by_name(unpacked(tmp_path, files))["team_33_44_55_hog.py"]
-    assert (team.students, team.doubts) == ((), ("The Canvas id could be 33 or 44.",))
+@pytest.mark.parametrize("entry", ["ada_1001_500001_20300001_hog.py", "team_7_1001_500001_hog.py"])
+def test_a_canvas_name_with_three_numbers_is_read_as_canvas_would(tmp_path, entry):
+    (one,) = by_name(unpacked(tmp_path, {entry: hog(1)})).values()
+    assert [who.id for who in one.students] == ["1001"]
 
 
 @seeded

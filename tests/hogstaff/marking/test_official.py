@@ -42,11 +42,12 @@ def test_the_seed_is_kept_until_another_is_given(tmp_path):
     assert sys.platform == "win32" or not any(path.stat().st_mode & 0o077 for path in private)
 
 
-@pytest.mark.parametrize(("python", "warned"), [(PYTHON, False), ("3.99", True)])
-def test_staff_hear_if_another_python_marks_than_the_course_names(tmp_path, python, warned):
+@pytest.mark.parametrize("python", [PYTHON, "3.99"])
+def test_no_other_python_marks_than_the_course_names(tmp_path, python):
     course = Course(tmp_path)
-    course.grade({"ada.py": "1 1"}, "pig", course=f"python: {python}")
-    assert (f"this is Python {PYTHON}" in course.said) == warned
+    status = course.grade({"ada.py": "1 1"}, "pig", course=f"python: {python}")
+    outcome = (status, f"this is Python {PYTHON}" in course.said, any(course.out.glob("*.csv")))
+    assert outcome == ((0, False, True) if python == PYTHON else (2, True, False))
 
 
 def test_an_edit_anywhere_in_hogkit_has_the_class_marked_again(tmp_path):

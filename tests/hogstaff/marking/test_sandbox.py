@@ -85,9 +85,10 @@ def test_the_probe_finds_the_doors_open_when_they_are(tmp_path):
 
 def test_a_host_that_cannot_contain_code_needs_the_flag(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(probe, "probe", lambda *_: {"user": True, "network": False})
+    host = Official.probed("", Course(), tmp_path)
     with pytest.raises(StaffError, match=r"could use the network.*--uncontained"):
-        Official.contained("", Course(), tmp_path, uncontained=False)
-    host = Official.contained("", Course(), tmp_path, uncontained=True)
+        host.insist_as_meant(uncontained=False)
+    host.insist_as_meant(uncontained=True)
     assert "could use the network" in host.warning
 
 

@@ -60,7 +60,7 @@ def test_running_again_keeps_tas_questions_and_what_was_typed(course, monkeypatc
         "17",
         "Good, on the whole",
     )
-    monkeypatch.delattr(Official, "contained")  # With nothing new, no code is run.
+    monkeypatch.delattr(Official, "probed")  # With nothing new, no code is run.
     assert course.oral() == 0
 
 

@@ -2,7 +2,6 @@
 
 import functools
 import re
-import sys
 from dataclasses import replace
 from itertools import chain
 from random import Random
@@ -38,9 +37,7 @@ FRESH = [
 
 @pytest.fixture(scope="module")
 def official(tmp_path_factory):
-    return Official.contained(
-        "", Course(), tmp_path_factory.mktemp("marks"), sys.platform != "linux"
-    )
+    return Official.probed("", Course(), tmp_path_factory.mktemp("marks"))
 
 
 @pytest.fixture(scope="module")

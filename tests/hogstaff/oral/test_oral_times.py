@@ -105,7 +105,14 @@ def test_a_time_changes_only_when_staff_ask_and_they_hear_whom_to_tell(course):
     assert times(course) == {"Ann 1": "Lee 09:15", "Ann 2": "Lee 09:00"}
     assert [event["location"] for event in events(course, "lee")] == ["C4", "C4"]
     assert "new time, place or TA: Ann 1 and Ben 1; Ann 2 and Ben 2" in course.said
-    assert not (course.out / "oral" / "calendar-kim.ics").exists()
+    for _ in range(2):
+        [gone] = events(course, "kim")
+        assert (gone["uid"], gone["status"], gone["sequence"]) == (before["uid"], "CANCELLED", 2)
+        book(course, KIM, LEE + "C4")
+    course.type_in(["11", "12"], ta="Kim")
+    book(course, KIM, LEE + "C4")
+    [back] = events(course, "kim")
+    assert back["uid"] == before["uid"] and back["sequence"] > 2 and "status" not in back
 
 
 def test_too_few_slots_is_an_error_that_says_who_is_short(course):

@@ -75,7 +75,7 @@ class Term(RuleBasedStateMachine):
         code[PARTNER] = code.get(self.partner)
         typed = {id_: self.typed.get(id_, "") for id_ in code}
         return {
-            id_: round(code[id_] + float(typed[id_] or 0), 3)
+            id_: round(code[id_] + float(typed[id_] or 0), 2)
             for id_ in code
             if code[id_] and typed[id_] != CONFLICT
         }
@@ -98,6 +98,9 @@ class Term(RuleBasedStateMachine):
                 assert course.gradebook() < 2
                 assert self.found().items() <= {*after.items(), *(before or {}).items()}
             assert course.run(*words) < 2, course.said
+        if "was typed before" in course.page("to-check.csv"):
+            assert self.found().items() < after.items()
+            course.gradebook("--keep-overrides")
         assert self.found() == after
         assert not list(course.out.rglob("*.edited-*"))
 
@@ -127,7 +130,7 @@ class Term(RuleBasedStateMachine):
 
     @rule(id_=STUDENTS, in_ours=st.booleans())
     def type_a_mark(self, id_, in_ours):
-        sheet, mark = self.course.scores if in_ours else self.theirs, f"0.{next(self.numbers):02}1"
+        sheet, mark = self.course.scores if in_ours else self.theirs, f"0.{next(self.numbers):02}"
         [shown] = [row["adjustment"] for row in rows_of(sheet) if row["id"] == id_]
         self.course.type_in([id_], sheet, adjustment=mark)
         self.typed[id_] = mark if shown == self.typed.get(id_, "") else CONFLICT
@@ -136,7 +139,7 @@ class Term(RuleBasedStateMachine):
     @rule()
     def agree(self):
         for id_ in [id_ for id_, mark in self.typed.items() if mark == CONFLICT]:
-            self.typed[id_] = f"0.{next(self.numbers):02}1"
+            self.typed[id_] = f"0.{next(self.numbers):02}"
             for sheet in (self.course.scores, self.theirs):
                 self.course.type_in([id_], sheet, adjustment=self.typed[id_])
         self.report("gradebook", "whole")
@@ -211,4 +214,5 @@ def test_marking_does_not_shut_out_a_ta(course):
 
     course.judge = judge_while_a_ta_works
     assert course.canvas({"b_2": "30 0"}, "pig") == 0
+    course.gradebook("--keep-overrides")
     assert course.totals() == {"1": "15", "2": "32"}

@@ -66,7 +66,7 @@ def test_a_roster_gives_names_partners_and_the_absent_and_is_kept(staff):
         assert staff.grade(CANVAS, **options) == 0
         assert staff.column() == {"11": "20", "12": "20", "13": "25", "14": ""}
         assert staff.column("status")["14"] == "no submission"
-        assert "Di Absent (14) is in no submission" in staff.said
+        assert "Di Absent (14): In no submission" in staff.said
         assert "Di Absent" in staff.page() and ">exampleada<" not in staff.page()
         assert "<h1>Ada Example and Bo Sample" in staff.page("feedback/exampleada_11.html")
 
@@ -183,7 +183,7 @@ LONDON = "due: 2026-10-02 23:59\ntimezone: Europe/London\ngrace_minutes: 10\n"
 
 
 def test_gradescopes_times_are_set_against_the_due_time(staff):
-    times = ["23:09:00.9 Z", "23:09:01.000000000 Z", "16:10:00 -07:00", "23:30:00", "soon"]
+    times = ["23:09:59.9 Z", "23:10:00.000000000 Z", "16:10:00 -07:00", "23:30:00", "soon"]
     files = gradescope(*((n, n, f"2026-10-02 {time}", "9") for n, time in enumerate(times, 1)))
     staff.grade(files, course=LONDON)
     assert list(staff.column("late").values()) == ["", "late", "late", "late", ""]

@@ -7,6 +7,8 @@ import pytest
 from gradebook_class import Course
 from helpers import HOST_FLAGS, ROOT, copy_kit, edited, rows_of, run, solution
 
+from hogstaff.notices import TO_FIX
+
 ROSTER = """\
 id,name,email,pair
 11,Ada King,ada@x.edu,1
@@ -31,8 +33,17 @@ def course(tmp_path):
     course.grade(FILES, "pig", roster=ROSTER, course="late_penalty: 10%")
     course.gradebook("--column", "Pig", export=EXPORT)
     course.type_in(["13"], days_late="1")
-    assert course.hogstaff("feedback") == 0
+    course.hogstaff("feedback")
+    assert is_settled(course)
     return course
+
+
+def is_settled(course, *flags, **files):
+    """Run gradebook, and return whether all is well but that Di has handed in nothing."""
+    status = course.gradebook(*flags, **files)
+    doubts = [row for row in rows_of(course.out / "to-check.csv") if row["kind"] in TO_FIX]
+    assert status == bool(doubts), course.said
+    return all(row["where"].startswith("Di ") and "no submission" in row["what"] for row in doubts)
 
 
 def marks(course):
@@ -69,7 +80,7 @@ def test_named_sheets_count_from_then_on_even_when_they_have_gone(course):
     edit(course, "a.csv", ("11,1", "11,3"))
     b.unlink()
     for said in (True, False):
-        assert course.gradebook() == 0 and ("b.csv is gone" in course.said) == said
+        assert is_settled(course) and ("b.csv is gone" in course.said) == said
         assert marks(course) == {**TOTALS, "11": "38", "13": "23"}
 
 
@@ -77,11 +88,11 @@ def test_a_conflict_with_a_sheet_that_has_gone_says_how_to_settle_it(course):
     a = course.file("a.csv", "id,adjustment\n11,1\n")
     course.gradebook("--scores", a, course.file("b.csv", "id,adjustment\n11,2\n"))
     a.unlink()
-    assert course.gradebook() == 1 and "empty the cell and run this again" in course.said
+    assert not is_settled(course) and "empty the cell and run this again" in course.said
     assert "11" not in marks(course)
     for cell in ("", "2"):
         course.file("b.csv", f"id,adjustment\n11,{cell}\n")
-        assert course.gradebook() == 0
+        assert is_settled(course)
     assert marks(course) == {**TOTALS, "11": "37"}
 
 
@@ -110,25 +121,25 @@ def test_two_changes_to_one_mark_conflict_until_they_agree(course):
     edit(course, "scores.csv", ("11,1", "11,2"))
     course.type_in(["11"], adjustment="3")
     for _ in range(2):
-        assert course.gradebook() == 1 and "11" not in marks(course)
+        assert not is_settled(course) and "11" not in marks(course)
         assert "is 3, but 2 in" in course.said
     course.type_in(["11"], adjustment="2.0")
-    assert course.gradebook() == 0 and marks(course)["11"] == "37"
+    assert is_settled(course) and marks(course)["11"] == "37"
 
 
 def test_emptying_a_cell_clears_the_mark_unless_another_has_changed_it(course):
     course.gradebook(scores="id,adjustment\n11,1\n13,1\n")
     edit(course, "scores.csv", ("13,1", "13,2"))
     course.type_in(["11", "13"], adjustment="")
-    assert course.gradebook() == 1 and marks(course) == {"11": "35", "12": "35"}
+    assert not is_settled(course) and marks(course) == {"11": "35", "12": "35"}
     assert "Emptied in a score sheet: the adjustment of Ada King" in course.said
     edit(course, "scores.csv", ("13,2", "13,"))
-    assert course.gradebook() == 0 and marks(course) == TOTALS
+    assert is_settled(course) and marks(course) == TOTALS
 
 
 def test_marks_can_move_from_one_sheet_to_another(course):
     course.type_in(["13"], days_late="")
-    assert course.gradebook(scores="id,days_late\n13,1\n") == 0 and marks(course) == TOTALS
+    assert is_settled(course, scores="id,days_late\n13,1\n") and marks(course) == TOTALS
 
 
 def test_a_sheet_that_was_open_all_along_undoes_nothing_when_it_is_saved(course):
@@ -138,16 +149,16 @@ def test_a_sheet_that_was_open_all_along_undoes_nothing_when_it_is_saved(course)
     course.gradebook()
     course.scores.write_bytes(opened)
     course.type_in(["12"], adjustment="-1")
-    assert course.gradebook() == 0 and marks(course) == {**TOTALS, "11": "37", "12": "34"}
+    assert is_settled(course) and marks(course) == {**TOTALS, "11": "37", "12": "34"}
     assert course.column("adjustment", "scores.csv")["11"] == "2"
 
 
 def test_a_mark_outlasts_its_row_unless_the_rows_id_was_put_right(course):
     course.gradebook(scores="id,adjustment\n11,1\n12,2\n")
-    assert course.gradebook(scores="id,adjustment\n13,1\n") == 1
+    assert not is_settled(course, scores="id,adjustment\n13,1\n")
     assert marks(course) == {"12": "37", "13": "22"}
     assert "typed for Bo Roy (12). They still count" in course.said
-    assert course.gradebook(scores="id,adjustment\n13,1\n11,\n") == 0
+    assert is_settled(course, scores="id,adjustment\n13,1\n11,\n")
     assert marks(course) == {"11": "35", "12": "37", "13": "22"}
 
 
@@ -166,25 +177,25 @@ def test_each_typed_mark_is_kept_with_who_when_and_for_which_file(course):
 def test_what_concerns_the_code_counts_for_the_pair(course, cells, total):
     course.type_in(["11"], days_late="1")
     course.type_in(["12"], **cells)
-    assert course.gradebook() == 0 and marks(course) == {**TOTALS, "11": total, "12": total}
+    assert is_settled(course) and marks(course) == {**TOTALS, "11": total, "12": total}
 
 
 def test_someone_who_has_not_handed_in_can_have_an_extension(course):
     course.type_in(["14"], extension_days="2")
-    assert course.gradebook() == 0 and marks(course) == TOTALS
+    assert is_settled(course) and marks(course) == TOTALS
     late_file(course, "absentdi_LATE_14_904_pig.py", "10 5")
     course.type_in(["14"], days_late="3")
-    assert course.gradebook() == 0 and marks(course)["14"] == "11"
+    assert is_settled(course) and marks(course)["14"] == "11"
 
 
 def test_someone_who_handed_in_nothing_can_have_0_until_their_work_comes(course):
     course.type_in(["14"], correctness_override="0")
-    assert course.gradebook() == 0 and marks(course) == {**TOTALS, "14": "0"}
+    assert is_settled(course) and marks(course) == {**TOTALS, "14": "0"}
     assert "Nothing was handed in" in course.page("final/di-absent-14.html")
     late_file(course, "14.py", "10 5")
-    assert course.gradebook() == 1 and marks(course) == TOTALS
-    course.type_in(["14"], correctness_override="")
-    assert course.gradebook() == 0 and marks(course)["14"] == "15"
+    assert not is_settled(course) and marks(course) == TOTALS
+    course.type_in(["14"], correctness_override="", days_late="0")
+    assert is_settled(course) and marks(course)["14"] == "15"
 
 
 def test_a_0_for_no_work_needs_no_oral_mark(tmp_path):
@@ -205,7 +216,7 @@ def test_an_edited_course_is_followed_and_the_change_is_named(course):
     course.gradebook()
     assert "Marked 2 files again" in course.said and "Totals out of 50" in course.said
     (course.root / "course.yaml").unlink()
-    assert course.gradebook() == 0 and "Totals out of 50" in course.said
+    assert is_settled(course) and "Totals out of 50" in course.said
 
 
 def test_other_rules_leave_no_mark_until_grade_is_run(tmp_path):
@@ -214,9 +225,9 @@ def test_other_rules_leave_no_mark_until_grade_is_run(tmp_path):
     course.file(
         "course.yaml", "points: {oral: 0}\nrules: {swap: gap 15}\nthresholds: 0.6 0.61 0.62"
     )
-    assert course.gradebook() == 1 and course.totals() == {"ada": ""}
+    assert not is_settled(course) and course.totals() == {"ada": ""}
     course.file("course.yaml", "points: {oral: 0}")
-    assert course.gradebook() == 0 and course.totals() == {"ada": "20"}
+    assert is_settled(course) and course.totals() == {"ada": "20"}
 
 
 def test_an_edited_export_is_followed_and_a_spoilt_one_leaves_no_upload(course):
@@ -224,14 +235,15 @@ def test_an_edited_export_is_followed_and_a_spoilt_one_leaves_no_upload(course):
     course.gradebook()
     assert "export.csv has changed" in course.said and ",11,A,70" in course.upload()
     edit(course, "export.csv", ("Pig (7)", "Quiz (8)"))
-    assert course.gradebook() == 1 and not (course.out / "upload.csv").exists()
-    assert course.gradebook("--column", "Quiz") == 0 and ",11,A,70" in course.upload()
+    assert not is_settled(course) and not (course.out / "upload.csv").exists()
+    assert is_settled(course, "--column", "Quiz") and ",11,A,70" in course.upload()
 
 
 def test_files_that_were_asked_for_elsewhere_are_kept_up_too(course):
     totals, upload = course.root / "mine/totals.csv", course.root / "mine/upload.csv"
+    doubled = course.file("doubled.csv", EXPORT.replace("40", "80"))
     course.gradebook("--out", totals)
-    course.gradebook("--out", upload, "--out-of", "80")
+    course.gradebook("--out", upload, "--column", "Pig", "--export", doubled)
     course.regrade("11", "31 5")
     assert (rows_of(totals)[0]["total"], rows_of(upload)[1]["Pig (7)"]) == ("36", "72")
     assert marks(course)["11"] == "36"
@@ -241,16 +253,16 @@ def test_a_copy_of_the_whole_term_follows_its_own_files(course, tmp_path, monkey
     copy = Course(shutil.copytree(course.root, tmp_path / "copy"))
     edit(copy, "course.yaml", ("10%", "20%"))
     monkeypatch.chdir(copy.out)
-    assert copy.run("gradebook", ".") == 0 and copy.totals()["13"] == "17"
-    assert course.gradebook() == 0 and marks(course) == TOTALS
+    assert copy.run("gradebook", ".") == 1 and copy.totals()["13"] == "17"
+    assert is_settled(course) and marks(course) == TOTALS
     (copy.root / "course.yaml").unlink()
-    assert copy.run("gradebook", ".") == 0 and copy.totals()["13"] == "17"
+    assert copy.run("gradebook", ".") == 1 and copy.totals()["13"] == "17"
 
 
 def test_a_marks_folder_that_is_moved_alone_still_finds_them(course, tmp_path):
     course.out = course.out.rename(tmp_path / "elsewhere")
     edit(course, "course.yaml", ("10%", "20%"))
-    assert course.gradebook() == 0 and marks(course)["13"] == "17"
+    assert is_settled(course) and marks(course)["13"] == "17"
 
 
 def test_every_install_gives_the_totals_of_the_one_that_marked(tmp_path):
@@ -287,6 +299,7 @@ def test_every_install_gives_the_totals_of_the_one_that_marked(tmp_path):
 )
 def test_one_late_file_joins_the_class_and_the_first_download_does_not_undo_it(course, name):
     assert late_file(course, name, "25 5") == 0
+    course.gradebook("--keep-overrides")  # It is as late as the last.
     for _ in range(2):
         assert course.column() == {"11": "30", "12": "30", "13": "25", "14": ""}
         assert marks(course) == {**TOTALS, "13": "26"}
@@ -401,7 +414,7 @@ def test_a_corrected_email_is_believed_over_the_downloads(tmp_path):
 def test_a_new_roster_adds_to_the_class_and_pairs_stay(course, name, roster):
     if name == "list.csv" and "pair" in roster:
         roster += "11,,1\n"
-    assert course.gradebook("--roster", course.file(name, roster)) == 0
+    assert is_settled(course, "--roster", course.file(name, roster))
     assert marks(course) == TOTALS and len(course.column()) == 4
     assert course.column("email")["12"] == "b@y.edu"
 
@@ -434,7 +447,7 @@ def test_an_id_that_is_put_right_keeps_what_was_typed(course):
 def test_a_name_that_is_put_right_reaches_the_sheet_and_changes_no_partner(course):
     course.type_in(["12"], adjustment="1")
     edit(course, "roster.csv", ("Bo Roy", "Robert Leroy"))
-    assert course.gradebook() == 0 and marks(course) == {**TOTALS, "12": "36"}
+    assert is_settled(course) and marks(course) == {**TOTALS, "12": "36"}
     assert "partner of" not in course.said and "names differ" not in course.said
     assert course.column("name", "scores.csv")["12"] == "Robert Leroy"
 
@@ -450,13 +463,13 @@ def test_what_was_typed_for_a_pair_outlasts_the_removal_of_that_row(course, cell
 def test_what_was_typed_for_one_pair_waits_when_its_student_moves_to_another(course, cells, total):
     typed = {"days_late": "1", **cells}
     course.type_in(["12"], **typed)
-    assert course.gradebook() == 0 and marks(course)["11"] == total
+    assert is_settled(course) and marks(course)["11"] == total
     edit(course, "roster.csv", ("bo@x.edu,1", "bo@x.edu,2"))
-    assert course.gradebook() == 1 and not {"11", "12"} & {*marks(course)}
+    assert not is_settled(course) and not {"11", "12"} & {*marks(course)}
     assert marks(course).get("13", "21") == "21" and "If it holds for Ada King" in course.said
     course.type_in(["11"], **typed)
     course.type_in(["12"], **dict.fromkeys(typed, ""))
-    assert course.gradebook() == 0 and marks(course) == {"11": total, "12": "21", "13": "21"}
+    assert is_settled(course) and marks(course) == {"11": total, "12": "21", "13": "21"}
 
 
 def test_a_download_that_changes_partners_says_so_and_carries_no_override_across(tmp_path):
@@ -467,7 +480,7 @@ def test_a_download_that_changes_partners_says_so_and_carries_no_override_across
     course.gradescope(("30 5", ada), ("20 5", bo, cy), game="pig")
     assert "the partner of Bo R was Ada K, and is now Cy Y" in course.said
     assert course.totals() == {"1": "", "2": "", "3": ""}
-    assert course.gradebook("--keep-overrides") == 0
+    assert is_settled(course, "--keep-overrides")
     assert course.totals() == {"1": "35", "2": "20", "3": "20"}
 
 
@@ -482,13 +495,13 @@ def test_two_ids_names_or_emails_that_are_swapped_are_two_corrections(course, sw
         assert len(rows_of(course.scores)) == 4 and "is new" not in course.said
         assert course.totals() == {"11": "35", "14" if one == "12," else "12": "36", "13": "21"}
     course.file("roster.csv", ROSTER)
-    assert course.gradebook() == 0 and marks(course) == {**TOTALS, "12": "36"}
+    assert is_settled(course) and marks(course) == {**TOTALS, "12": "36"}
 
 
 def test_a_swap_that_could_be_of_ids_or_of_names_is_listed_and_adds_nobody(tmp_path):
     course, roster = Course(tmp_path), "id,name,pair\n11,Ada King,1\n{},Bo Roy,1\n{},Di Absent,3\n"
     course.grade(FILES, "pig", roster=roster.format(12, 14))
-    assert course.gradebook(roster=roster.format(14, 12)) == 1 and "spare one" in course.said
+    assert not is_settled(course, roster=roster.format(14, 12)) and "spare one" in course.said
     assert len(course.column()) == 4 and course.totals()["12"] == "35"
     for ids in ((99, 14), (99, 12), (14, 12)):
         course.gradebook(roster=roster.format(*ids))
@@ -507,9 +520,9 @@ def test_a_lone_students_value_does_not_pass_to_the_work_that_they_join(tmp_path
     else:
         edit(course, "roster.csv", (",b", ",a"))
         course.hogstaff("regrade", "1", "--counts")
-    assert course.gradebook() == 1 and course.totals() == {"1": "", "2": ""}
+    assert not is_settled(course) and course.totals() == {"1": "", "2": ""}
     course.type_in(["2"], **{field: ""})
-    assert course.gradebook() == 0 and course.totals() == {"1": "35", "2": "35"}
+    assert is_settled(course) and course.totals() == {"1": "35", "2": "35"}
 
 
 def test_restoring_a_download_brings_back_its_groups(tmp_path):

@@ -52,9 +52,9 @@ def test_canvas_groups_from_its_own_list_of_groups(course):
     roster = "name,canvas_user_id,user_id,login_id,group_name,canvas_group_id\n"
     roster += "Ada Lovelace,11,12,ada,Dice Lords,5\nBo Diddley,12,13,bo,Dice Lords,5\n"
     roster += "Cy Young,13,11,cy,Team 2,6\nDi Prince,14,99,di,Team 3,7\n"
-    assert course.gradebook(roster=roster) == 0
+    assert course.gradebook(roster=roster) == 1
     assert course.totals() == {"11": "35", "12": "35", "13": "25"}
-    assert "row 5: Di Prince (14) is in no submission" in course.said
+    assert "Di Prince (14): In no submission" in course.said
 
 
 def test_a_partner_may_be_given_by_student_number(course):
@@ -74,7 +74,7 @@ def test_moodle_teams_and_student_numbers_that_equal_participants(course):
     export = "Identifier,Full name,Grade\nParticipant 5,Bo Diddley,\nParticipant 6,Cy Young,\n"
     export += "Participant 7,Ada Lovelace,\n"
     course.file("scores.csv", "id,style\n6,\n")
-    course.gradebook("--column", "Grade", export=export)
+    course.gradebook("--column", "Grade", "--out-of", 40, export=export)
     assert not [row for row in rows_of(course.out / "to-check.csv") if "export.csv" in row["where"]]
     assert [row["Grade"] for row in rows_of(course.out / "upload.csv")] == ["35", "25", "35"]
 

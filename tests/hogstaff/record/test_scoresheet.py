@@ -125,8 +125,11 @@ def test_students_with_no_id_keep_their_own_marks(course):
     course.gradebook()
     rows = [{**row, "oral": str(10 + n)} for n, row in enumerate(rows_of(course.scores))]
     save(course, rows[::-1])
-    assert course.gradebook("--update-scores") == 0
-    assert list(course.totals(by="submission").values()) == ["30", "21", "14"]
+    assert course.gradebook("--update-scores") == 1  # Nobody is named for the third.
+    assert list(course.totals(by="submission").values()) == ["30", "21", ""]
+    assert course.gradebook(roster="name,submission\nCy Young,submission_3\n") == 1
+    course.gradebook(scores="name,oral\nCy Young,12\n")
+    assert course.totals(by="submission")["submission_3"] == "14"
 
 
 @pytest.mark.parametrize("content", [b"my own notes", b"PK\x03\x04 cut short"])

@@ -5,6 +5,7 @@ Set HOG_BUNDLE_PYTHON to the folder of a python3 to run them on that Python.
 
 import json
 import os
+import re
 import shutil
 import stat
 import subprocess
@@ -13,7 +14,7 @@ import time
 import zipfile
 
 import pytest
-from helpers import classic, edited, flat, redefined, run, solution
+from helpers import ROOT, classic, copy_kit, edited, flat, redefined, run, solution
 from verdicts import verdict
 
 from hog_grader import PROBLEMS
@@ -77,7 +78,9 @@ def lost(results):
 
 def test_the_zip_is_laid_out_as_gradescope_wants_and_keeps_its_seed(tmp_path):
     first = build("hog", tmp_path / "a.zip").read_bytes()
+    (tmp_path / "a.zip").chmod(0o644)
     assert build("hog", tmp_path / "a.zip").read_bytes() == first
+    assert stat.S_IMODE((tmp_path / "a.zip").stat().st_mode) == 0o600
     assert build("hog", tmp_path / "b.zip").read_bytes() != first
     with zipfile.ZipFile(tmp_path / "a.zip") as archive:
         for name in ("setup.sh", "run_autograder"):
@@ -138,23 +141,76 @@ def test_hard_coding_the_visible_cases_loses_those_marks(root):
     assert {"1.1", "1.2"} <= lost(submit(root, {"hog.py": text})).keys()
 
 
-def test_a_killed_run_leaves_what_was_earned(root):
-    text = edited(HOG, ("    best, best_mean = 1, 0", "    while True: pass"))
-    process = start(root, {"hog.py": text})
-    while not (root / "results" / "results.json").exists() or results_of(root)["score"] < 9:
-        assert process.poll() is None
-        time.sleep(0.02)
-    process.kill()
-    process.wait()
-    assert results_of(root)["score"] == 9
-    assert "not your whole mark" in flat(results_of(root)["output"])
+def test_a_run_that_is_stopped_from_outside_leaves_no_score_at_any_moment(root):
+    process, seen = start(root, {"hog.py": HOG}), []
+    while process.poll() is None:
+        seen += [results_of(root)] if (root / "results" / "results.json").exists() else []
+        time.sleep(0.01)
+    unfinished = [results for results in seen if results != results_of(root)]
+    assert unfinished and not any({"score", "tests"} & results.keys() for results in unfinished)
+    assert "not your mark" in unfinished[-1]["output"]
+
+
+def test_the_leaderboard_has_the_rate_of_the_file_as_it_was_handed_in(root):
+    code = """
+    def swap_strategy(score, opponent_score):
+        return 5
+    def final_strategy(score, opponent_score):
+        return swap_strategy(score, opponent_score)
+    """
+    results = submit(root, {"hog.py": redefined(HOG, code)})
+    assert results["leaderboard"][0]["value"] == pytest.approx(0.5)
+    assert results["extra_data"]["win_rate_retried"] == pytest.approx(0.5739508344)
+    said = flat(results["tests"][-2]["output"])
+    assert re.search(r"As handed in: Exact win .*: 0.50000 Tried again: Exact .*: 0.57395", said)
+
+
+def test_a_file_from_another_courses_starter_gets_no_score(root, tmp_path):
+    assert run("-m", "hogstaff", "rules", "--draw", "x", "--solution", tmp_path / "h.py").stdout
+    results = submit(root, {"hog.py": (tmp_path / "h.py").read_text("utf-8")})
+    assert "score" not in results and "written for `rules: {bacon:" in flat(results["output"])
+    assert stat.S_IMODE((tmp_path / "h.py").stat().st_mode) == 0o600
+
+
+@pytest.mark.parametrize("flags", [[], ["--uncontained"]])
+def test_an_image_that_lacks_a_protection_marks_only_if_that_was_meant(tmp_path, flags):
+    root = install(build("pig", tmp_path / "pig.zip", *flags), tmp_path)
+    (root / "source" / "pyseccomp.py").write_text("raise ImportError")
+    start(root, {"pig.py": classic("pig")}).wait()
+    assert results_of(root).get("score") == (40 if flags else None)
+    check = [sys.executable, "-m", "hogstaff.release.gradescope.run", "..", "--check"]
+    done = subprocess.run(check, cwd=root / "source", capture_output=True, text=True)
+    assert (done.returncode, "--uncontained" in done.stderr) == ((0, False) if flags else (1, True))
+
+
+@pytest.mark.parametrize("command", ["gradescope", "starter"])
+@pytest.mark.parametrize("setting", ["rules: {swap: gap 15}", "points: {play: 9}"])
+def test_a_second_build_never_goes_back_to_the_defaults(tmp_path, command, setting):
+    (tmp_path / "c.yml").write_text(f"{setting}\nthresholds: [0.5, 0.55, 0.6]")
+    line = ["-m", "hogstaff", command, "hog", "--out", tmp_path / "out"]
+    assert ("gap 15" if "gap" in setting else "ratio 2") in flat(
+        run(*line, "--course", tmp_path / "c.yml").stdout
+    )
+    shutil.rmtree(tmp_path / "out" / "hog", ignore_errors=True)
+    done = run(*line)
+    assert done.returncode == 2 and "Give its --course" in done.output
+
+
+def test_a_zip_that_fails_its_own_solution_is_not_written(tmp_path):
+    kit = copy_kit(tmp_path / "kit")
+    shutil.copytree(ROOT / "hogstaff", kit / "hogstaff")
+    (kit / "pig.py").write_text(solution("pig").replace("randint(1, 6)", "randint(1, 5)"))
+    done = run("-m", "hogstaff", "gradescope", "pig", "--out", tmp_path / "pig.zip", cwd=kit)
+    assert done.returncode == 2 and "it should earn 40" in done.output and "rollDice" in done.output
+    assert not (tmp_path / "pig.zip").exists()
 
 
 def test_a_fault_of_ours_is_said_to_be_ours(tmp_path):
     root = install(build("pig", tmp_path / "pig.zip"), tmp_path)
     assert submit(root, {"pig.py": classic("pig")})["score"] == 40
     (root / "source" / "hogkit" / "pig" / "probes.py").write_text("raise ImportError('damaged')")
-    assert "no verdict on your code" in flat(submit(root, {"pig.py": classic("pig")})["output"])
+    results = submit(root, {"pig.py": classic("pig")})
+    assert "no verdict on your code" in flat(results["output"]) and "score" not in results
     (root / "source" / "settings.json").unlink()
     assert start(root, {"pig.py": classic("pig")}).wait() != 0
     assert "not your mark" in results_of(root)["output"]

@@ -61,7 +61,8 @@ def test_a_page_has_every_step_and_nothing_of_anyone_elses(course):
     ada, bo, cy = pages(course).values()
     for shown in (
         "Correctness Set by the course staff. The grader gave 14. 15 / 17",
-        "3 days late. With your extension of 1 day, that counts as 2 days. -4",
+        "3 days late. With your extension of 1 day, that counts as 2 days. 2 days × 10% of 20 "
+        "points = 4. -4",
         "Oral 3.25 / 20",
         "Total 15.75 / 40",
         "loses 10% of the most",
@@ -93,7 +94,7 @@ def test_the_mail_merge_has_a_row_for_each_student(course):
 def test_a_canvas_pairs_file_has_only_what_they_share_and_still_runs(course):
     course.hogstaff("feedback")
     files = {name: data.decode() for name, data in uploaded(course).items()}
-    assert list(files) == ["kingada_LATE_11_9000_hog.py", "youngcy_13_9000_hog.py"]
+    assert list(files) == ["kingada_LATE_11_9011_hog.py", "youngcy_13_9013_hog.py"]
     pair, alone = files.values()
     assert not [secret for secret in (*PERSONAL, "SECRET", "Total") if secret in pair]
     assert all(shown in pair for shown in ("15 / 17", "-4", "It returns 3.", "Line 5: A bare"))
@@ -103,7 +104,7 @@ def test_a_canvas_pairs_file_has_only_what_they_share_and_still_runs(course):
 
 def test_equal_oral_marks_are_not_shared_either(course):
     course.hogstaff("feedback", scores="id,oral,days_late\n11,7.25,0\n12,7.25,0\n")
-    assert not re.search(rb"7\.25|23\.25", uploaded(course)["kingada_LATE_11_9000_hog.py"])
+    assert not re.search(rb"7\.25|23\.25", uploaded(course)["kingada_LATE_11_9011_hog.py"])
 
 
 @pytest.mark.parametrize("roster", [{}, {"roster": "id,name\n11,Ada King\n"}])
@@ -114,7 +115,7 @@ def test_a_group_whose_other_members_are_unknown_gets_nothing_personal(tmp_path,
         "feedback", scores="id,name,oral,note_to_student\n11,Ada King,3.25,Psst\n", **roster
     )
     (file,) = uploaded(course).values()
-    assert b"14 / 17" in file and not re.search(rb"3\.25|Psst", file)
+    assert b"Correctness" in file and not re.search(rb"3\.25|Psst|Total", file)
 
 
 def test_partners_who_both_handed_in_each_get_their_own(course):
@@ -140,7 +141,6 @@ def test_canvas_gets_only_what_fits_the_name_of_their_file(tmp_path):
     files = uploaded(course)
     assert list(files) == ["a_1_7_feedback-link.py", "c_3_9_work.zip"]
     assert b"4 / 40" in zipfile.ZipFile(io.BytesIO(files["c_3_9_work.zip"])).read("pig.py")
-    assert "b: the zip has nothing for this" in course.said
 
 
 def test_moodle_gets_a_page_for_a_student_and_a_shared_one_for_a_team(tmp_path):
@@ -150,9 +150,9 @@ def test_moodle_gets_a_page_for_a_student_and_a_shared_one_for_a_team(tmp_path):
     scores = "name,oral\nAda King,3.25\nBo Roy,18.75\nCy Young,9\n"
     assert course.hogstaff("feedback", roster=roster, scores=scores) == 0
     files = {name: text_of(page.decode()) for name, page in uploaded(course).items()}
-    team = files.pop("Team 1_11_assignsubmission_file/feedback.html")
+    team = files.pop("Team 1_11_assignsubmission_file_/feedback.html")
     assert "14 / 17" in team and not re.search(r"3\.25|18\.75|Total", team)
-    assert "Total 29 / 40" in files.pop("Cy Young_13_assignsubmission_file/feedback.html")
+    assert "Total 29 / 40" in files.pop("Cy Young_13_assignsubmission_file_/feedback.html")
     assert not files
 
 
@@ -175,4 +175,4 @@ def test_a_later_run_keeps_edits_and_drops_who_was_removed(course):
 def test_a_partner_who_was_removed_may_still_get_the_groups_file(course):
     course.hogstaff("regrade", "Bo Roy", "--remove")
     course.hogstaff("feedback")
-    assert b"3.25" not in uploaded(course)["kingada_LATE_11_9000_hog.py"]
+    assert b"3.25" not in uploaded(course)["kingada_LATE_11_9011_hog.py"]

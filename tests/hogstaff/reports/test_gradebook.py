@@ -178,7 +178,7 @@ def test_no_result_is_no_total_but_a_refused_file_is_a_real_zero(course):
     assert course.gradebook(scores=scores) == 1
     blank = dict.fromkeys(("fault", "waiting", "empty", "review"), "")
     assert course.totals() == {**blank, "refused": "10"}
-    assert "The grader left 4 of the points of review undecided" in course.said
+    assert "review: The grader left 4 of their points undecided" in course.said
 
 
 def test_a_student_in_two_different_submissions_has_no_total(course):
@@ -241,7 +241,7 @@ def test_what_is_no_score_sheet_is_refused(course, scores, message):
 def test_from_the_real_grader_to_a_filled_export(tmp_path, game):
     course, download = Course(tmp_path), tmp_path / "download"
     download.mkdir()
-    shutil.copy(Path(__file__).parents[3] / f"{game}.py", download / f"team1_11_901_{game}.py")
+    shutil.copy(Path(__file__).parents[3] / f"{game}.py", download / f"ada_11_901_{game}.py")
     (download / f"youngcy_13_902_{game}.py").write_text("def broken(:\n")
     grade = [sys.executable, "-m", "hogstaff", "grade", game, download, "--out", course.out]
     grade += HOST_FLAGS
@@ -255,7 +255,7 @@ def test_from_the_real_grader_to_a_filled_export(tmp_path, game):
 
     export = "Student,ID,Section,Project (5)\nAda,11,A,{}\nBo,12,A,{}\nCy Young,13,A,{}\n"
     status = course.gradebook(
-        *("--column", "Project"),
+        *("--column", "Project", "--out-of", 40),
         roster="id,name,team\n11,Ada,Team 1\n12,Bo,Team 1\n",
         scores="id,oral,override\n11,20,\n12,17.5,1\n13,6,\n",
         export=export.format("", "", ""),

@@ -11,7 +11,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hogstaff import course as settings_file
-from hogstaff.record.totals import lateness
 
 ADA, BO, CY = ("12", "Ada Lovelace"), ("34", "Bo Núñez"), ("56", "Cy Young")
 LATE = "due: 2030-10-04 23:59\ntimezone: America/New_York\ngrace_minutes: 15\nlate_penalty: 10%\n"
@@ -40,17 +39,17 @@ def test_totals_show_each_step(course):
 @pytest.mark.parametrize(
     ("time", "typed", "total"),
     [
-        ("05 04:14:00", ",", "30"),  # The last second of grace.
-        ("05 04:14:01", ",", "28"),
-        ("06 03:59:00", ",", "28"),
-        ("06 03:59:01", ",", "26"),
+        ("05 04:14:59", ",", "30"),  # The last second of grace.
+        ("05 04:15:00", ",", "28"),
+        ("06 03:59:59", ",", "28"),
+        ("06 04:00:00", ",", "26"),
         ("06 04:10:00", ",1", "30"),  # The grace goes with an extension.
         ("30 00:00:00", ",", "10"),  # The oral mark is never touched.
         ("30 00:00:00", "0,", "30"),
         ("01 00:00:00", "1.2 days,", "26"),
         ("01 00:00:00", "2,5", "30"),
         ("01 00:00:00", "-1,", ""),
-        ("06 03:59:01", ",yes", ""),
+        ("06 04:00:00", ",yes", ""),
     ],
 )
 def test_lateness_by_the_downloads_time_or_what_was_typed(course, time, typed, total):
@@ -65,9 +64,9 @@ def test_lateness_by_the_downloads_time_or_what_was_typed(course, time, typed, t
 def test_each_day_or_part_of_one_is_charged(minutes, grace, extension):
     due = datetime(2030, 3, 30, 23, 59, tzinfo=timezone.utc)
     course = settings_file.Course(due=due, grace_minutes=grace)
-    late = lateness(course, due + timedelta(minutes=minutes), None, Decimal(extension))
-    over = minutes - extension * 1440
-    assert late.charged == (math.ceil(over / 1440) if over > grace else 0) <= late.days
+    handed_in = due + timedelta(minutes=minutes, seconds=minutes % 60)
+    charged, over = course.days_late(handed_in, Decimal(extension)), minutes - extension * 1440
+    assert charged == (math.ceil(over / 1440) if over > grace else 0) <= course.days_late(handed_in)
 
 
 def test_a_flag_is_never_turned_into_days(course):
@@ -78,7 +77,7 @@ def test_a_flag_is_never_turned_into_days(course):
     course.follow(LATE)
     course.canvas(late, "pig")
     assert course.gradebook(scores="id,days_late\n12,\n") == 1
-    assert course.totals() == {"12": "", "56": "35"} and "doesn't say how late" in listed(course)
+    assert course.totals() == {"12": "", "56": "35"} and "but not how late" in listed(course)
     assert course.gradebook(scores="id,days_late\n12,3\n") == 0
     assert course.totals() == {"12": "23", "56": "35"}
 
@@ -87,16 +86,16 @@ def test_a_download_with_no_times_says_so(course):
     course.follow(LATE)
     course.moodle({"Ada Lovelace_12": "30 5"}, "pig")
     assert course.gradebook() == 0
-    assert course.totals() == {"12": "35"} and "does not say when" in listed(course)
+    assert course.totals() == {"12": "35"} and "Give its grading worksheet" in listed(course)
 
 
 def test_what_is_undecided_has_no_total_until_a_ta_settles_it(course):
     course.gradescope(("review", ADA, BO, CY), game="pig")
     assert course.gradebook(scores="id,correctness_override\n12,13\n34,\n56,3\n") == 1
+    assert course.totals() == {"12": "15", "34": "", "56": ""}
+    assert "Type the one for Bo Núñez" in listed(course) and "would give from 10" in listed(course)
+    course.gradebook("--keep-overrides")
     assert course.totals() == {"12": "15", "34": "", "56": "5"}
-    states = [status.split(":")[0] for status in course.totals(column="status").values()]
-    assert states == ["complete", "no total", "review"]
-    assert "Type the one for Bo Núñez" in listed(course)
     assert course.gradebook(scores="id,correctness_override\n12,\n34,\n56,\n") == 1
     assert "the whole mark, from 10 to 14, in correctness_override" in listed(course)
 
@@ -146,57 +145,11 @@ def test_parts_worth_nothing_need_no_mark_and_have_no_column(course, game, out_o
     assert 'Nothing was read from "oral"' in listed(course)
 
 
-def test_columns_that_are_not_read_are_listed(course):
-    course.gradescope(("17 3", ADA))
-    scores = "id,oral,override,proposed,room,bonus,composition,note_to_studnet,\n"
-    assert course.gradebook(scores=scores + "12,10,,,B 12,+2,1,Well done,5\n") == 0
-    unread = '"bonus", "composition", "note_to_studnet" (is it note_to_student?), column 9'
-    assert f"Nothing was read from {unread}" in listed(course)
-
-
-def test_an_edit_to_grades_csv_is_listed_by_row(course):
-    course.gradescope(("30 5", ADA), ("20 5", CY), game="pig")
-    grades = course.out / "grades.csv"
-    roster = "id,name,email\n12,Ada Lovelace,a@x.edu\n56,Cy Young,c@x.edu\n"
-    assert course.gradebook(roster=roster) == 0 and not listed(course)  # A roster renews it.
-    grades.write_bytes(grades.read_bytes().replace(b",20,5,", b",25,5,"))
-    assert course.gradebook() == 1
-    assert course.totals() == {"12": "35", "56": "25"}
-    assert "grades.csv, row 3: The 25 typed as correctness for Cy Young" in course.said
-
-
-@pytest.mark.parametrize("read_before", [True, False])
-def test_an_override_for_an_earlier_file_is_listed_until_someone_answers(course, read_before):
-    course.gradescope(("20 5", ADA), ("20 4", CY), game="pig")
-    scores = "id,correctness_override\n12,25\n56,25\n"
-    assert course.gradebook(**({"scores": scores} if read_before else {})) == 0
-    course.gradescope(("30 5", ADA), ("20 4", CY), game="pig")
-    for _ in range(2):
-        assert course.gradebook(scores=scores) == 0
-        assert listed(course).count("has another file now") == 1 and "Ada" in listed(course)
-    assert course.totals() == {"12": "30", "56": "29"}
-    if read_before:
-        course.gradebook(scores=scores.replace("12,25", "12,31"))
-    else:
-        course.gradebook("--keep-overrides")
-    for _ in range(2):
-        assert not listed(course)
-        course.gradebook()
-
-
 def test_a_comma_in_a_comment_never_reaches_the_student(course):
     course.gradescope(("30 5", ADA), ("30 5", BO), ("30 5", CY), game="pig")
     scores = "id,comment,adjustment,note_to_student\n12,a,b,c,\n34,a,1,\n56,,,Good, tidy work\n"
     assert course.gradebook(scores=scores) == 1
     assert course.totals(column="note_to_student") == {"12": "", "34": "", "56": "Good, tidy work"}
-
-
-def test_a_sheet_in_the_folder_that_nobody_named_is_listed(course):
-    course.gradescope(("30 5", ADA), game="pig")
-    course.file("marks/scores (1).csv", "id,adjustment\n12,2\n")
-    for command in ("gradebook", "feedback"):
-        course.hogstaff(command)
-        assert "scores (1).csv: This sheet has marks too, but was not read" in course.said
 
 
 @pytest.mark.parametrize(

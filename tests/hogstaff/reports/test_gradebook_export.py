@@ -15,7 +15,16 @@ Student,ID,SIS User ID,SIS Login ID,Section,Pig (77),Pig lab (78),Current Score
 "Young, Cy",13,0012,cy@example.edu,A,{},"1""0",
 "Student, Test",14,,abc,A,,,"""
 BLANK = CANVAS.format("", "", "")
-FILLED = CANVAS.format("35.5", "25", "")
+UPLOAD = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Pig (77)
+,,,,,Manual Posting
+    Points Possible,,,,,40.00
+"Lovelace, Ada",11,0013,ada@example.edu,"A",{}
+
+"Núñez, Bo",12,0011,bo@example.edu,A ,"{}"
+"Young, Cy",13,0012,cy@example.edu,A,{}
+"Student, Test",14,,abc,A,"""
+FILLED = UPLOAD.format("35.5", "25", "")
 
 
 @pytest.fixture
@@ -27,7 +36,7 @@ def course(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
-def test_every_other_byte_is_kept(course, encoding, end):
+def test_other_assignments_are_left_out_and_every_other_byte_is_kept(course, encoding, end):
     export = BLANK.replace("\n", end).encode(encoding)
     assert course.gradebook("--column", "pig", export=export) == 0
     assert (course.out / "upload.csv").read_bytes() == FILLED.replace("\n", end).encode(encoding)
@@ -36,18 +45,20 @@ def test_every_other_byte_is_kept(course, encoding, end):
 
 
 def test_the_decimal_comma_follows_the_export_and_short_rows_are_padded(course):
-    course.gradebook("--column", "Pig", export="ID;Lab;Pig\n11;9,5;\n12\n")
-    assert course.upload() == "ID;Lab;Pig\n11;9,5;35,5\n12;;25\n"
+    course.gradebook("--column", "Pig", "--out-of", 40, export="ID;Lab;Pig\n11;9,5;\n12\n")
+    assert course.upload() == "ID;Pig\n11;35,5\n12;25\n"
 
 
 def test_a_mark_that_is_there_is_replaced_only_when_asked(course):
     export = CANVAS.format("35.50", "20", "7")
     assert course.gradebook("--column", "Pig (77)", export=export) == 1
-    assert course.upload() == export
+    assert course.upload() == UPLOAD.format("35.50", "20", "7")
     assert "row 6: núñezbo (12) already has 20" in course.said
     assert course.gradebook("--column", "Pig (77)", "--replace", export=export) == 0
-    assert course.upload() == CANVAS.format("35.50", "25", "7")
+    assert course.upload() == UPLOAD.format("35.50", "25", "7")
     assert "had 20, which was replaced with 25" in course.said
+    course.file("export.csv", CANVAS.format("35.50", "21", "7"))  # Someone typed that since.
+    assert course.gradebook() == 1 and "already has 21" in course.said
 
 
 def test_no_total_blanks_nothing_and_an_excuse_stands(course):
@@ -55,7 +66,7 @@ def test_no_total_blanks_nothing_and_an_excuse_stands(course):
     course.canvas({"lovelaceada_11": "fault", "núñezbo_12": "1 1", "youngcy_13": "fault"}, "pig")
     export = CANVAS.format("30", "EX", "")
     assert course.gradebook("--column", "Pig", "--replace", export=export) == 1
-    assert course.upload() == export
+    assert course.upload() == UPLOAD.format("30", "EX", "")
 
 
 def test_a_gradescope_id_is_the_sis_id_not_the_canvas_id(course):
@@ -70,7 +81,7 @@ def test_a_student_who_gave_another_students_id_fills_neither_row(course):
     course.start_again()
     course.gradescope(("30 5", ("0012", "Ada Lovelace")), game="pig")
     assert course.gradebook("--column", "Pig", export=BLANK) == 1
-    assert course.upload() == BLANK
+    assert course.upload() == UPLOAD.format("", "", "")
     assert "row 7: Young, Cy (0012) has the id, but not the name, of Ada Lovelace" in course.said
 
 
@@ -79,11 +90,16 @@ def test_a_moodle_participant_is_not_a_user_id(course):
     course.moodle({"Ada Lovelace_1": "30 5", "Sam Lee_2": "20 5"}, "pig")
     export = "First name,Last name,ID number,Email address,Assignment: Pig (Real)\n"
     export += "Ada,Lovelace,2,a@x.edu,{}\nSam,Lee,1,s1@x.edu,{}\nSam,Lee,3,s2@x.edu,{}\n"
-    assert course.gradebook("--column", "Pig", export=export.format(*"---")) == 1
+    assert course.gradebook("--column", "Pig", "--out-of", 40, export=export.format(*"---")) == 1
     assert course.upload() == export.format("35", "-", "-")
     assert "row 3: Sam Lee (1) has the same name as another row" in course.said
     worksheet = "Identifier,Full name,Email address\nParticipant 2,Sam Lee,s2@x.edu\n"
-    assert course.gradebook("--column", "Pig", export=export.format(*"---"), roster=worksheet) == 0
+    assert (
+        course.gradebook(
+            "--column", "Pig", "--out-of", 40, export=export.format(*"---"), roster=worksheet
+        )
+        == 0
+    )
     assert course.upload() == export.format("35", "-", "25")
 
 
@@ -100,7 +116,7 @@ def test_a_worksheet_in_any_language_with_namesakes_and_a_team(course, header, w
     course.start_again()
     course.moodle({"Sam Lee_1": "30 5", "Sam Lee_2": "20 5", "Dice Lords_3": "9 5"}, "pig")
     export = f"{header}\n{word}2,Sam Lee,\n{word}1,Sam Lee,\n{word}3,Cy Young,\n"
-    assert course.gradebook("--column", "Grade", *flags, export=export) == 1
+    assert course.gradebook("--column", "Grade", "--out-of", 40, *flags, export=export) == 1
     assert [row["Grade"] for row in rows_of(course.out / "upload.csv")] == ["25", "35", ""]
     assert "Dice Lords (3) was matched to no row" in course.said
 
@@ -109,19 +125,9 @@ def test_a_folder_name_that_fits_two_rows_fills_neither(course):
     course.start_again()
     course.grade({"11/pig.py": "30 5", "cy_young/pig.py": "20 5"}, "pig")
     assert course.gradebook("--column", "Pig", export=BLANK) == 1
-    assert course.upload() == CANVAS.format("", "", "25")
+    assert course.upload() == UPLOAD.format("", "", "25")
     assert course.gradebook("--column", "Pig", "--id-column", "SIS User ID", export=BLANK) == 0
-    assert course.upload() == CANVAS.format("", "35", "25")
-
-
-def test_a_workbook_keeps_its_other_cells(course):
-    book = openpyxl.Workbook()
-    for row in (["ID", "Pig", "Sum"], ["11", None, "=B2+1"], [12, "-", "007"]):
-        book.active.append(row)
-    book.save(course.root / "export.xlsx")
-    assert course.gradebook("--export", course.root / "export.xlsx", "--column", "Pig") == 0
-    filled = openpyxl.load_workbook(course.out / "upload.xlsx").active
-    assert list(filled.values)[1:] == [("11", 35.5, "=B2+1"), (12, 25, "007")]
+    assert course.upload() == UPLOAD.format("", "35", "25")
 
 
 def column(course, heading):
@@ -139,13 +145,11 @@ def test_marks_are_scaled_to_the_column_and_staff_are_told(course):
 @pytest.mark.parametrize(
     ("export", "flags", "mark", "said"),
     [
-        ("ID,Pig\n11,\n", (), "35.5", "add --out-of N"),
         ("ID,Pig\n11,\n", ("--out-of", "7,5"), "6.65625", "scaled"),
         ("ID,Pig,Max Points\n11,,100.0\n", (), "88.75", "scaled"),
-        ("ID,Pig,Max Points\n11,,100.0\n", ("--out-of", "80"), "71", "seems to be out of 100"),
+        ('Student,ID,Section,Pig\nPoints Possible,,,"1,000.00"\n,11,A,\n', (), "887.5", "scaled"),
         ("ID,Lab - Max Points,Pig,Pig - Max Points\n11,5,,20\n", (), "17.75", "scaled"),
         ("Student,ID,Section,Pig\n    Punkte möglich,,,80\n,11,A,\n", (), "71", "scaled"),
-        ("Student,ID,Section,Pig\nPoints Possible,,,0\n,11,A,\n", (), "35.5", "add --out-of N"),
     ],
 )
 def test_the_maximum_is_read_or_given_and_never_guessed(course, export, flags, mark, said):
@@ -154,39 +158,49 @@ def test_the_maximum_is_read_or_given_and_never_guessed(course, export, flags, m
     assert said in flat(course.said)
 
 
-def test_only_column_leaves_other_assignments_out(course):
-    course.gradebook("--column", "Pig", export=BLANK)
-    assert "1 other assignment" in course.said and "--only-column" in course.said
-    assert course.gradebook("--column", "Pig", "--only-column", export=BLANK) == 0
-    assert "--only-column" not in course.said
-    assert course.upload().splitlines()[:6] == [
-        "Student,ID,SIS User ID,SIS Login ID,Section,Pig (77)",
-        ",,,,,Manual Posting",
-        "    Points Possible,,,,,40.00",
-        '"Lovelace, Ada",11,0013,ada@example.edu,"A",35.5',
-        "",
-        '"Núñez, Bo",12,0011,bo@example.edu,A ,"25"',
-    ]
+@pytest.mark.parametrize(
+    ("export", "flags", "said"),
+    [
+        ("ID,Pig\n11,\n", (), "Add --out-of N"),
+        ("Student,ID,Section,Pig\nPoints Possible,,,0\n,11,A,\n", (), "Add --out-of N"),
+        ('Student,ID,Section,Pig\nPoints Possible,,,"1,000"\n,11,A,\n', (), "Add --out-of N"),
+        ("ID,Pig,Max Points\n11,,100.0\n", ("--out-of", "80"), "is out of 100, not 80"),
+        ("Username,Pig [Total Pts: 40 Percentage] |5\n11,\n", (), "not a column for points"),
+    ],
+)
+def test_an_unknown_scale_is_refused(course, export, flags, said):
+    assert course.gradebook("--column", "Pig", *flags, export=export) == 2
+    assert said in course.said and not any(course.out.glob("upload*"))
 
 
-def test_only_column_in_a_workbook_with_an_empty_cell_formatted_far_down(course):
+@pytest.mark.parametrize("name", ["=1+1 Lovelace", "@Ada\x1b[2J Lovelace", "+Ada;=cmd"])
+def test_an_exported_name_stays_text_and_still_matches(course, name):
+    assert course.gradebook("--column", "Pig", export=BLANK.replace("Lovelace, Ada", name)) == 0
+    row = rows_of(course.out / "upload.csv")[2]
+    assert (row["Student"][0], row["Pig (77)"]) == ("'", "35.5")
+    assert "\x1b" not in course.upload() and ";=" not in course.upload()
+
+
+def test_a_workbook_has_only_our_column_and_no_formula(course):
     book = openpyxl.Workbook()
-    for row in (["ID", "Quiz (5)", "Pig (6)"], [11, 7, None], [12, 8, None]):
+    for row in (["ID", "Quiz (5)", "Pig (6)", "Section"], [11, 7, None, "=A1"], [12, 8, None, "B"]):
         book.active.append(row)
+    book.active["D2"].data_type = "s"
     book.active["Z1000000"].number_format = "0.00"
     book.create_sheet("Quizzes").append(["Quiz (5)"])
     book.save(export := course.root / "export.xlsx")
-    assert course.gradebook("--export", export, "--column", "Pig", "--only-column") == 0
+    assert course.gradebook("--export", export, "--column", "Pig", "--out-of", 40) == 0
     (filled,) = openpyxl.load_workbook(course.out / "upload.xlsx")
-    assert list(filled.values) == [("ID", "Pig (6)"), (11, 35.5), (12, 25)]
+    assert list(filled.values) == [("ID", "Pig (6)", "Section"), (11, 35.5, "=A1"), (12, 25, "B")]
+    assert filled["C2"].data_type == "s"
 
 
 def test_the_test_student_is_left_out_with_a_note(course):
     course.start_again()
     course.canvas({"lovelaceada_11": "30.5 5", "studenttest_14": "1 1"}, "pig")
     assert course.gradebook("--column", "Pig", export=BLANK) == 0
-    assert course.upload() == CANVAS.format("35.5", "", "")
-    assert list(course.totals()) == ["11"] and "Test Student, who is left out" in course.said
+    assert course.upload() == UPLOAD.format("35.5", "", "")
+    assert list(course.totals()) == ["11"] and "who is left out" in course.page("to-check.csv")
 
 
 def test_anonymous_grading_takes_no_upload(course):

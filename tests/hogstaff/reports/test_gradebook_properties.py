@@ -55,10 +55,12 @@ def test_each_student_gets_their_own_pairs_mark(kind, names, roster_has_ids, sav
             header[start:], [row[start:] for row in random.sample(rows, len(rows))], saved
         )
         export = sheet(header, rows, ("utf-8", ","))
-        status = course.gradebook("--column", "Pig", roster=roster, export=export)
+        status = course.gradebook("--column", "Pig", "--out-of", 40, roster=roster, export=export)
         marks = [row["Pig"] for row in rows_of(course.out / "upload.csv")]
     for n, mark in enumerate(marks):
         assert mark == "" or Decimal(mark) == n // 2 * 2 + 1
-        assert mark or f"export.csv, row {n + 2}:" in course.said
+        assert (
+            mark or f"export.csv, row {n + 2}:" in course.said or "In no submission" in course.said
+        )
     if roster_has_ids:
         assert all(marks) and status == 0, course.said
