@@ -48,6 +48,7 @@ class Outputs:
         self._public = public
         self.directory, self._log, self._copies_in = directory, log, copies_in
         self._made_from = {(name, written): made_from for name, written, made_from in ours}
+        self._known = {name for name, _ in self._made_from}
         self._asked_for: set[str] = set()
         self._due: dict[Written, bytes] = {}
         self.copied: list[str] = []  # A sentence on each edited file that was kept.
@@ -111,7 +112,11 @@ class Outputs:
             path = self.directory / name
             present = _content(path)
             if present and not self.is_ours(name, present):
-                self._keep_copy(path, present)
+                self._keep_copy(
+                    path, present, "had been edited" if name in self._known else "was there already"
+                )
+            if not (self._public or name in self._known):
+                close_to_others(path)
             if present != content or not path.exists():
                 try:
                     write_atomically(path, content, private=not self._public)
@@ -124,18 +129,26 @@ class Outputs:
             return False
         return not self.is_edited(name) or _content(path) == new
 
-    def _keep_copy(self, path: Path, content: bytes) -> None:
+    def _keep_copy(self, path: Path, content: bytes, why: str) -> None:
         folder = self._copies_in or path.parent
         names = (folder / f"{path.stem}.edited-{n}{path.suffix}" for n in itertools.count(1))
         copy = next(name for name in names if not name.exists() or _content(name) == content)
         write_atomically(copy, content, private=True)
         shown = copy if self._copies_in else copy.name
-        self.copied.append(f"{path} had been edited. The edited one is kept as {shown}.")
+        self.copied.append(f"{path} {why}. That one is kept as {shown}.")
 
 
 def close_to_others(path: Path) -> None:
     with suppress(OSError):  # It isn't there, isn't ours, or is on a drive that has no modes.
         path.chmod(path.stat().st_mode & 0o700)
+
+
+def insist_unpublished(path: Path) -> None:
+    """Refuse to put anything private in a starter, or in a contest's public folder."""
+    for folder in (path.resolve(), *path.resolve().parents):
+        is_contest = all((folder / name).exists() for name in ("standings.csv", "matches.csv"))
+        if is_contest or (folder / "hogkit" / "starter.json").exists():
+            raise StaffError(f"{folder} is for students to have. Give --out another place.")
 
 
 def in_use(path: Path) -> StaffError:

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import argparse
+import json
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from hogkit.hog.rules import CLASSIC, read_rules
 from hogkit.terminal import harmless, say, wrap
+from hogstaff import StaffError
 from hogstaff.course import Course, read_course
 from hogstaff.course.rules import doubts
 
@@ -32,6 +35,23 @@ def given_course(path: Path | None) -> Course:
     for doubt in doubts(course.rules):
         warn(f"{path}: {doubt}")
     return course
+
+
+def check_course(place: Path, earlier: bytes, given: Course | None) -> None:
+    """The EARLIER settings of a build at PLACE give way only to a course that is GIVEN."""
+    try:
+        settings = json.loads(earlier)
+        rules = read_rules(settings)
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return  # There was no earlier build, or none that can be read.
+    is_usual = rules.is_classic and rules.thresholds == CLASSIC.thresholds
+    if not given and (not is_usual or any(map(settings.get, ("points", "python", "own_course")))):
+        raise StaffError(
+            f"{place} was built for a course{'' if rules.is_classic else f' with {rules}'}, and "
+            "is left as it is. Give its --course FILE again, or another --out."
+        )
+    if given and settings.get("thresholds") and rules.choice != given.rules.choice:
+        explain(f"This changes the rules of {place}, which were {rules}.", colour="yellow")
 
 
 def warn(text: str) -> None:

@@ -61,12 +61,16 @@ def run(args: argparse.Namespace) -> int:
     private = contest.private_folder(directory, marks)
     _insist_no_loss(directory, private)
     submissions = [] if is_marked else read_submissions(args.source, "hog", skip=ours)
+    submissions = [one for one in submissions if one.name != private.name]
     with ExitStack() as stack:
         graded = marked = _marked_class(stack, marks, args) if marks else None
         own = stack.enter_context(working_in(private, create=True))
         with own.transaction():
             tell_course(own, args.course, load_assignment("hog"))
-            course = marked.course if marked and not own.get("course file") else course_of(own)
+            has_own = own.get("course file") and not is_marked
+            course = marked.course if marked and not has_own else course_of(own)
+            if args.course and course_of(own).rules.choice != course.rules.choice:
+                raise StaffError(f"{marks} is marked by {course.in_force('hog')}. Drop --course.")
             if not marked:
                 tell_roster(own, args.roster)
             secret = [args.source, *(input_paths(marked.record) if marked else ())]
@@ -82,9 +86,9 @@ def run(args: argparse.Namespace) -> int:
         say_notices(graded.record if graded else own, marked.notices)
         entries = contest.enter(official, marked, own, args.real_names)
         order = contest.hold(own, directory, entries, contest.house_entries(official), course.rules)
-        if graded and not args.real_names:
+        if graded:
             names = {pair.first_key: entry.name for pair, entry in zip(marked.pairs, entries)}
-            graded.record.set("contest names", names)
+            graded.record.set("contest names", {} if args.real_names else names)
             renew(graded.record)
     _say_summary(directory, private, order, entries)
     if not args.real_names:
@@ -116,9 +120,8 @@ def _insist_no_loss(directory: Path, private: Path) -> None:
 
 
 def _insist_on_their_rules(marked: MarkedClass, rules: Rules) -> None:
-    stated = Counter(
-        rules_line(written_for(flat(p.source), rules)) for p in marked.pairs if p.source
-    )
+    choices = (written_for(flat(pair.source), rules) for pair in marked.pairs)
+    stated = Counter(map(rules_line, filter(None, choices)))
     for line, files in stated.most_common(1):
         if files > stated[rules_line(rules.choice)]:
             raise StaffError(

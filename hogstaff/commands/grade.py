@@ -32,6 +32,7 @@ from hogstaff.formats.roster import read_roster
 from hogstaff.formats.sheets import read_bytes
 from hogstaff.marking.official import PYTHON, SEED_FILE
 from hogstaff.marking.queue import mark_files, tell_settings
+from hogstaff.outputs import insist_unpublished
 from hogstaff.record import (
     FAULT,
     OTHER_RULES,
@@ -111,6 +112,8 @@ def run(args: argparse.Namespace) -> int:
 def _read(args: argparse.Namespace) -> list[Submission]:
     """Read all that was given, so that anything bad stops the run before it makes a folder."""
     insist_on_own_folder(args.out, args.source)
+    if not has_record(args.out):
+        insist_unpublished(args.out)
     if args.course:
         given_course(args.course).assignment(args.game)
     if not args.source:

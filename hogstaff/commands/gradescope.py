@@ -7,12 +7,17 @@ from pathlib import Path
 
 from hogkit.grading.files import write_atomically
 from hogkit.terminal import say
-from hogstaff.commands import add_course_argument, add_seed_argument, explain, given_course
+from hogstaff.commands import (
+    add_course_argument,
+    add_seed_argument,
+    check_course,
+    explain,
+    given_course,
+)
 from hogstaff.course import GAMES
 from hogstaff.marking.official import new_seed
-from hogstaff.outputs import close_to_others
+from hogstaff.outputs import close_to_others, insist_unpublished
 from hogstaff.release.autograder import bundle, earlier_build
-from hogstaff.release.contents import insist_on_course
 from hogstaff.release.proof import prove_autograder
 
 
@@ -31,9 +36,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     course = given_course(args.course)
     points = course.assignment(args.game).code_points
+    insist_unpublished(args.out)
     earlier, settings = earlier_build(args.out)
-    if not args.course:
-        insist_on_course(args.out, settings)
+    check_course(args.out, settings, course if args.course else None)
     seed = (args.seed or "").strip() or earlier or new_seed()
     archive = bundle(args.game, seed, course, args.uncontained)
     explain(f"Checking the {args.game.capitalize()} autograder, for {course.in_force(args.game)}:")

@@ -115,6 +115,8 @@ def _ready_class(marked: MarkedClass) -> MarkedClass:
     if waiting := sum(pair.outcome.state == WAITING for pair in marked.pairs):
         left = f"{marked.record.directory} has {count(waiting, 'submission')} not graded yet"
         raise StaffError(f"{left}. Run hogstaff grade again first.")
+    if theirs := marked.written_for:
+        raise StaffError(f"Most files were written for `{theirs}`. Give `grade` that --course.")
     take_in_sheets(marked)
     return marked
 

@@ -6,8 +6,8 @@ import argparse
 from pathlib import Path
 
 from hogkit.terminal import count, say
-from hogstaff.commands import add_course_argument, explain, given_course
-from hogstaff.release.contents import HANDOUT, SCRIPTS, insist_on_course, starter_files
+from hogstaff.commands import add_course_argument, check_course, explain, given_course
+from hogstaff.release.contents import HANDOUT, SCRIPTS, starter_files
 from hogstaff.release.proof import prove
 from hogstaff.release.starter import Release
 
@@ -23,8 +23,7 @@ def run(args: argparse.Namespace) -> int:
     course = given_course(args.course)
     release = Release(args.game, starter_files(args.game, course), args.out)
     release.insist_safe()  # Now too, so that a refusal doesn't wait for the checks.
-    if not args.course:
-        insist_on_course(release.folder, release.earlier_settings())
+    check_course(release.folder, release.earlier_settings(), course if args.course else None)
     explain(f"Checking the {args.game.capitalize()} starter, for {course.in_force(args.game)}:")
     for fact in prove(args.game, release.archive, course):
         say(f"  {fact}", "green")

@@ -10,7 +10,9 @@ from datetime import date, datetime
 from dateutil import parser
 
 LONGEST = 60
-_WEEKDAY = re.compile(r"(?i)\b(tue|wed|thu)(s|r|rs)\b")  # The parser knows only Tue and Tuesday.
+# The parser knows only Tue and Tuesday.
+_WEEKDAY = re.compile(r"(?ai)\b(tues|weds|thurs?)\b|^(mo|tu|we|th|fr|sa|su)\b")
+_WEEKDAYS = {name[:2]: name for name in ("mon", "tue", "wed", "thu", "fri", "sat", "sun")}
 _TIME = re.compile(r"T?\d\d?:\d\d.*")
 _WITH_SHORT_YEAR = re.compile(r"\d\d?([-/ ])[A-Za-z]+\1\d\d\b|\d\d?([-/. ]) ?\d\d?\2 ?\d\d\b")
 
@@ -20,7 +22,7 @@ def readings(text: str, near: date) -> dict[bool, date]:
 
     With no year, each is the one nearest to NEAR.
     """
-    plain = _WEEKDAY.sub(r"\1", text)
+    plain = _WEEKDAY.sub(lambda short: _WEEKDAYS[short[0][:2].lower()], text)
     year_first = re.match(r"[^\d]*\d{4}", text)
     dotted = re.search(r"\d\. ?\d\d?\.", text)  # Those who write dots put the day first.
     found = {}
@@ -31,9 +33,9 @@ def readings(text: str, near: date) -> dict[bool, date]:
             numbers = re.match(r"[^\d]*(\d\d?)[-/ ](\d\d?)(?:[-/]|$)", text)
             if not numbers or _names_month(text) or int(numbers[1 if order else 2]) == day.day:
                 found[order] = day
-    if not found:
-        raise ValueError(f'"{text[:LONGEST]}" is not a date. Write one day, such as {near}.')
     weekdays = {parser.parserinfo().weekday(word) for word in _words(plain)} - {None}
+    if not found or len(weekdays) > 1:
+        raise ValueError(f'"{text[:LONGEST]}" is not a date. Write one day, such as {near}.')
     fitting = {order: day for order, day in found.items() if weekdays <= {day.weekday()}}
     if not fitting:
         day = min(found.values())

@@ -20,11 +20,12 @@ from hogkit.terminal import count
 from hogstaff import StaffError
 from hogstaff.course import values
 from hogstaff.course.rules import compile_rules, solution
-from hogstaff.course.rules.passages import flat, own_scale, written_for
+from hogstaff.course.rules.passages import USUAL_POINTS, flat, scale_stated, written_for
 from hogstaff.course.values import check_points
 
 FORMAT = "1"
 GAMES = ("hog", "pig")
+FINAL = "final_strategy"
 _DAY = 24 * 60  # Minutes.
 
 
@@ -161,24 +162,28 @@ class Course:
         whose = "the classic" if self.rules.is_classic else "the course's"
         return f"{whose} rules ({self.rules})"
 
-    def other_settings(self, text: str, result: Result) -> str:
-        """Return a course file's line that the file TEXT was written for, and this course lacks.
+    def other_settings(self, text: str, result: Result, presumed: str = "") -> str:
+        """Return the course file's lines that the file TEXT was written for, and this course lacks.
 
-        It is nothing if that can't have changed the file's RESULT.
+        They are PRESUMED if it doesn't say, and nothing if they can't have changed its RESULT.
         """
         if result.game != "hog" or result.refusal:
             return ""
-        is_flawless = all(check.status == PASSED for check in result.checks)
-        if not is_flawless and (choice := written_for(flat(text), self.rules)) != self.rules.choice:
-            return rules_line(choice)
-        # A course may well change its scale after the release. With no settings, it was forgotten.
-        is_forgotten = self == Course() and written_for(flat(text), CLASSIC) == CLASSIC.choice
-        return own_scale(flat(text)) if is_forgotten else ""
+        if (choice := written_for(text := flat(text), self.rules)) != self.rules.choice:
+            is_flawless = all(check.status == PASSED for check in result.checks)
+            return "" if is_flawless else rules_line(choice) if choice else presumed
+        # A course may well change its scale after the release. If it sets none, it has forgotten.
+        (thresholds, points), lines = scale_stated(text), []
+        if thresholds != self.thresholds == CLASSIC.thresholds and self.rules.is_classic:
+            lines += [f"thresholds: {list(thresholds)}"] if self.points.get(FINAL, 1) else []
+        if points != USUAL_POINTS and FINAL not in self.points:
+            lines += [f"points: {{{FINAL}: {points:g}}}"]
+        return "` and `".join(lines)
 
     def solution(self, game: str) -> str:
         """Return our answer for this course, markers and all."""
         if game == "hog":
-            final = self.assignment(game).find("final_strategy")
+            final = self.assignment(game).find(FINAL)
             return solution(self.rules, final.points) if final else solution(self.rules)
         return read_source(str(Path(ROOT, f"{game}.py"))).text
 

@@ -58,6 +58,8 @@ def entries(value: Any) -> dict[str, str]:
     if not isinstance(value, dict):
         raise BadValue("takes indented lines under it, each as `name: value`.")
     for key, each in value.items():
+        if ":" in key:
+            raise BadValue(f"has {key}, which needs a space after its colon.", key)
         if not isinstance(each, str):
             raise BadValue(f"has a list or more lines under {key}. Give it one value.", key)
     return value
@@ -125,7 +127,8 @@ def zone_name(value: Any) -> str:
     cities = [city for short, city in _CITIES.items() if re.fullmatch(short, value.upper())]
     cities += [name for key, name in known.items() if key.endswith(f"/{value.lower()}")]
     cities = [city for city in cities if not _FIXED_ZONE.fullmatch(city)]
-    hint = f" Is it {cities[0]}?" if cities else "" if name else nearest(value, known.values())
+    is_offset = name or re.search("[0-9]", value)  # The nearest name has another one.
+    hint = f" Is it {cities[0]}?" if cities else "" if is_offset else nearest(value, known.values())
     raise BadValue(
         "must name a city, such as Europe/London or America/Chicago, so that it follows the clocks "
         f"when they change. Or it can be UTC.{hint}"

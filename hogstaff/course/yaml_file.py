@@ -35,7 +35,9 @@ class CourseFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.lines: dict[tuple[str, ...], int] = {}  # By a setting's name, then an entry's.
-        text = self._text = read_text(path, "course file")
+        text = self._text = read_text(path, "course file").replace(
+            "\xa0", " "
+        )  # Pasted from a page.
         try:
             self._refuse_bulk(text)
             top = yaml.compose(text, Loader=yaml.BaseLoader)

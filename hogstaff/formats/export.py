@@ -19,7 +19,8 @@ _BLACKBOARD = r" ?\[[^\[\]]*: ([0-9][0-9.,]*) ?([^\[\]]*)\](?: ?\|[0-9]+)?$"
 # What the course systems put around an assignment's title.
 _AROUND_TITLE = re.compile(rf"(?i)^(assignment|external tool): | \((\d+|real)\)$|{_BLACKBOARD}")
 _NOT_POINTS = re.compile(
-    r"(?i)\((percentage|letter)\)$|: up to .*\]|\d (percentage|letter|text|complete.*)\]"
+    r"(?i)\((percentage|letter)\)$|\btotal \(real\)$"
+    r"|: up to .*\]|\d (percentage|letter|text|complete.*)\]"
 )
 _UNMARKED = re.compile("(?i)|-|needs (grading|marking)|in progress")
 _FEEDBACK = re.compile("feedback|retroalimentaci")

@@ -138,6 +138,8 @@ def _rows(table: Table, kind: str) -> Iterator[RosterRow]:
         ]
         if sure and students and name_key(students[0].name) in _NOT_STUDENTS:
             continue
+        if students and name_key(students[0].label) in ("total", "totals"):
+            continue
         where = table.where(row)
         yield RosterRow(where, labels[where], tuple(students), sure, tells_partners)
 
@@ -174,6 +176,7 @@ def _is_class_list(table: Table) -> bool:
     known = columns.identity_columns(table)
     others = {heading_key(h) for n, h in enumerate(table.header) if n not in known}
     exported = not {columns.CANVAS_ID, columns.PARTICIPANT}.isdisjoint(known.values())
+    exported |= bool(known) and not others.isdisjoint(("lastaccess", "availability"))  # Blackboard.
     return exported or (bool(known) and others <= {"", "section", "role"})
 
 

@@ -87,6 +87,9 @@ def _rows(table: Table) -> Iterator[tuple[str, dict[str, str]]]:
     }
     for row in table.rows:
         cells = {name: row.get(column) for name, column in columns.items()}
+        if columns["place"] == len(table.header) - 1:  # As in: Room 1, Main Hall.
+            rest = map(row.get, range(len(table.header) - 1, len(row.cells)))
+            cells["place"] = ", ".join(filter(None, rest))
         if any(cells[name] for name in ("date", "from", "to")):
             if empty := [name for name in _NEEDED if not cells[name]]:
                 raise StaffError(f"{table.where(row)}: fill in {' and '.join(empty)}.")

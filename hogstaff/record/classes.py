@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -114,15 +115,25 @@ class Pair:
         if self.reason:
             unmarked = Outcome(AMBIGUOUS if self.ambiguous else UNUSABLE, (self.reason,))
             return unmarked.with_doubts(self.doubts)
-        if self.written_for and not self.is_pasted:
-            text = (
-                f"It was written for `{self.written_for}`, and this class is marked by "
-                f"{self.marked.course.in_force('hog')}. Give `hogstaff grade` a --course FILE "
-                "that has that line. If the student took the wrong starter, type both overrides."
-            )
+        outcome, course, most = (
+            self.marked.outcome(self.file),
+            self.marked.course,
+            self.marked.written_for,
+        )
+        theirs = self.written_for
+        if most and outcome.result:
+            theirs = course.other_settings(self.source, outcome.result, presumed=most)
+        if theirs and not self.is_pasted:
+            text = f"written for `{theirs}`, and this class is marked by {course.in_force('hog')}."
+            if theirs == most:
+                text = f"Most files were {text} Give `hogstaff grade` a --course that has that."
+            else:
+                text = (
+                    f"It was {text} If that is the student's slip, type both overrides. If not, "
+                    "correct --course."
+                )
             return Outcome(OTHER_RULES, (text,)).with_doubts(self.doubts)
         pasted = (PASTED,) if self.is_pasted else ()
-        outcome = self.marked.outcome(self.file)
         return outcome._replace(concerns=pasted or outcome.concerns).with_doubts(self.doubts)
 
     @cached_property
@@ -134,7 +145,7 @@ class Pair:
     @property
     def is_pasted(self) -> bool:
         """The classic answers are public, so one among this term's files is no slip of staff's."""
-        return self.written_for == CLASSIC_LINE and not self.marked.is_mostly_classic
+        return self.written_for == CLASSIC_LINE != self.marked.written_for
 
     @property
     def original(self) -> Outcome | None:
@@ -286,10 +297,10 @@ class MarkedClass:
         return bool(self.course.days_late(time) if time and self.course.due else handin.late)
 
     @cached_property
-    def is_mostly_classic(self) -> bool:
-        """Whether most of the marked files were written for the classic rules, and not for ours."""
-        marked = [pair for pair in self.pairs if self.outcome(pair.file).result]
-        return 2 * sum(pair.written_for == CLASSIC_LINE for pair in marked) > len(marked)
+    def written_for(self) -> str:
+        """Any other course that most of the files show, which means that ours is the wrong one."""
+        shown = Counter(p.written_for for p in self.pairs if self.outcome(p.file).result)
+        return next((one for one, files in shown.items() if 2 * files > sum(shown.values())), "")
 
     def text(self, file: File) -> str:
         """Return FILE with LF line ends, or nothing if it is no program."""

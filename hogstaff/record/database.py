@@ -27,6 +27,7 @@ FOLDER = "record"  # Inside a marks folder. Only hogstaff writes in it.
 FILE = f"{FOLDER}/class.db"
 DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 _SCHEMA = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
+_WITH_MARKS = re.compile(r"(scores|grades|totals|upload|to-check|secret-seed)\b")
 _PATIENCE = 120  # Seconds, for another command's transaction.
 
 
@@ -190,10 +191,9 @@ class Record:
         if not self.get("closed"):
             ours = {name for (name,) in self.sql("SELECT name FROM output")}
             ours |= {name.partition("/")[0] for name in ours} - {".."}
-            for name in (FOLDER, *ours, "secret-seed.txt"):
+            ours |= set(filter(_WITH_MARKS.match, os.listdir(self.directory)))
+            for name in (FOLDER, *ours):
                 close_to_others(self.directory / name)
-            for path in self.directory.glob("*.[cx][sl][vs]*"):
-                close_to_others(path)
             self.set("closed", True)
 
     def notices(self, origin: str) -> list[Notice]:

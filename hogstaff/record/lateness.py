@@ -9,10 +9,11 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
-from hogstaff import StaffError
 from hogstaff.course import Course
+from hogstaff.formats.fields import DAYS_LATE
 from hogstaff.formats.worksheet import Status, read_statuses
-from hogstaff.record.classes import MarkedClass, Pair, Person
+from hogstaff.record.classes import Pair, Person
+from hogstaff.record.marks import Marks
 from hogstaff.record.settings import Input, rosters_told
 
 _ANY_TIME = datetime(2000, 1, 1, tzinfo=timezone.utc)  # To count from, if the course has no `due`.
@@ -26,7 +27,12 @@ class Lateness(NamedTuple):
 
 
 class UnknownLateness(Exception):
-    """The work may be late, and nothing shows by how many days. Its text says what is known."""
+    """The work may be late, and nothing shows by how many days. Its text says what to do."""
+
+    def __init__(
+        self, known: str, advice: str = f"Type the days in {DAYS_LATE}, or 0 for none."
+    ) -> None:
+        super().__init__(f"{known} {advice}")
 
 
 def _days(course: Course, time: datetime, extension: Decimal) -> tuple[Decimal, int]:
@@ -36,12 +42,16 @@ def _days(course: Course, time: datetime, extension: Decimal) -> tuple[Decimal, 
 class Clock:
     """What tells the times of one class's work."""
 
-    def __init__(self, marked: MarkedClass) -> None:
-        self.marked, self.course = marked, marked.course
+    def __init__(self, marks: Marks) -> None:
+        marked = self.marked = marks.marked
+        self.course = marked.course
         # By person, with the number of the last hand-in that the worksheet can know of.
         self._statuses: dict[int, tuple[Status, int]] = {}
         if marked.kind == "moodle":
             self._read_worksheets()
+        is_by_hand = any(name == DAYS_LATE for _, name in marks.standing)
+        is_untold = not (self._statuses or is_by_hand)
+        self.awaits_worksheet = bool(marked.kind == "moodle" and self.course.due and is_untold)
 
     @cached_property
     def tells(self) -> bool:
@@ -56,19 +66,19 @@ class Clock:
         record, people = self.marked.record, self.marked.people
         files = [file for file, _ in rosters_told(record)]
         files += [Input(*export) for export, *_ in record.get("uploads", [])]
-        seen: dict[str, int] = record.get("worksheets", {})
+        # By digest: the last hand-in when it was first read, or None if it is no worksheet.
+        seen: dict[str, int | None] = record.get("worksheets", {})
         for file in files:
             seen.setdefault(file.digest, max(self.marked.handins, default=0))
-        record.set("worksheets", seen)
         register = self.marked.register(people)
         for digest, last in seen.items():
-            try:
-                rows = read_statuses(record.path, record.read(digest))
-            except StaffError:  # Whatever it was given for says why.
+            if last is None or not (rows := read_statuses(record.path, record.read(digest))):
+                seen[digest] = None
                 continue
             for (_, status), match in zip(rows, register.find_all([who for who, _ in rows])):
                 if match.found is not None:
                     self._statuses[people[match.found].number] = status, last
+        record.set("worksheets", seen)
 
     def lateness(
         self, person: Person, pair: Pair | None, typed: Decimal | None, extension: Decimal
@@ -84,6 +94,12 @@ class Clock:
             raise UnknownLateness("The download says that it was late, but not how late.")
         if pair.counted.kind == self.marked.kind == "moodle" and self._statuses:
             return self._by_worksheet(person, pair, extension)
+        if self.awaits_worksheet:
+            raise UnknownLateness(
+                "Moodle's download doesn't say who is late.",
+                "Give its grading worksheet as --roster or --export. Or type each late student's "
+                f"{DAYS_LATE}, or one 0 if there are none.",
+            )
         if self.tells and not pair.counted.kind == self.marked.kind == "canvas":
             raise UnknownLateness("Nothing shows when it was handed in.")
         return None
@@ -93,7 +109,14 @@ class Clock:
         known = [n for n in (*pair.counted.senders, person.number) if n in self._statuses]
         status, last = self._statuses[known[0]] if known else (None, 0)
         if status is None or pair.counted.number > last:
-            raise UnknownLateness("Moodle's worksheet has no row for it, or is older than it.")
+            raise UnknownLateness(
+                "Moodle's worksheet has no row for it, or is older than it.",
+                f"Give a new one, or type the days in {DAYS_LATE}.",
+            )
+        if status.is_extended and status.said and extension:
+            raise UnknownLateness(
+                f'Moodle says "{status.said}" after its own extension, which may be the one typed.'
+            )
         course = self.course if self.course.due else replace(self.course, due=_ANY_TIME)
         assert course.due
         due = course.due.astimezone(timezone.utc)  # Moodle counts hours that really pass.

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from hogstaff.formats.people import Identity, Register, could_be, name_key, names_differ
+from hogstaff.formats.people import Identity, Register, name_key
 from hogstaff.formats.roster import LARGEST_USUAL_GROUP, RosterRow, read_roster
 from hogstaff.notices import CONFLICT, REVIEW, Notice
 from hogstaff.record.database import Record
@@ -44,9 +43,11 @@ def match_people(record: Record) -> None:
     as_teams = {one.number for entries in teams.values() for one in entries}
     named, own = dict(aliases(record, "download")), [h for h in kept if h.number not in as_teams]
     senders = {person: from_json(named[person]) for one in own for person in one.senders}
-    listed = ClassList(kind)
+    listed, known = ClassList(kind), dict[int, list[Identity]]()
+    for person, identity in aliases(record, "download"):
+        known.setdefault(person, []).append(from_json(identity))
     for rows, file, is_edit in rosters:
-        listed.add(RosterReading(rows, senders, kind), file, is_edit)
+        listed.add(RosterReading(rows, senders, known, kind), file, is_edit)
     people = _store_people(record, listed, senders, named, kind)
     placing = _Placing([one for one in current(handins) if one.number not in as_teams], people)
     for group in listed.groups:
@@ -57,31 +58,7 @@ def match_people(record: Record) -> None:
     for one in current(handins):
         if one.number in as_teams and one.number not in placing.authors:  # Its group has gone.
             record.sql("UPDATE person SET in_class = 1 WHERE id = ?", one.senders[0])
-    renamed = _other_names(people, aliases(record, "download"))
-    record.set_notices("rosters", [*listed.notices, *renamed, *placing.notices])
-
-
-def _other_names(
-    people: Mapping[Member, tuple[int, Identity]], named: Sequence[tuple[int, str]]
-) -> Iterator[Notice]:
-    """A slip in a roster's id would give one student's mark to another, and to their partner."""
-    known: dict[int | None, list[Identity]] = {}
-    for person, identity in named:
-        known.setdefault(person, []).append(from_json(identity))
-    for member in people:
-        both = list(itertools.product(member.aliases, known.get(member.sender, ())))
-        if both and all(names_differ(*pair) for pair in both):
-            sender = both[-1][1]
-            text = f"{member.identity} was taken to be {sender}, although the names differ."
-            group = member.group.members if member.group else [member]
-            if any(could_be(*pair) for pair in both):
-                yield Notice(REVIEW, member.where, text)
-            else:
-                text += (
-                    " Correct the id, or write the name as the download has it. If that is a "
-                    "group's name, put it in a group column."
-                )
-                yield Notice(CONFLICT, member.where, text, tuple(people[one][0] for one in group))
+    record.set_notices("rosters", listed.notices + placing.notices)
 
 
 def _team_entries(

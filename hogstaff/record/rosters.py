@@ -6,7 +6,16 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from hogstaff.formats.people import Identity, Match, Register, agree, id_key, words
+from hogstaff.formats.people import (
+    Identity,
+    Match,
+    Register,
+    agree,
+    could_be,
+    id_key,
+    names_differ,
+    words,
+)
 from hogstaff.formats.roster import LARGEST_USUAL_GROUP, RosterRow
 from hogstaff.notices import CONFLICT, REVIEW, UNMATCHED, Notice, some
 
@@ -38,12 +47,19 @@ def label_of(group: str) -> str:
 
 
 class RosterReading:
-    """One roster's members, and the groups that it is consistent about."""
+    """One roster's members, and the groups that it is consistent about.
+
+    KNOWN has all that each of the SENDERS has been called, and gains what this roster calls them.
+    """
 
     def __init__(
-        self, rows: Sequence[RosterRow], senders: Mapping[int, Identity], kind: str
+        self,
+        rows: Sequence[RosterRow],
+        senders: Mapping[int, Identity],
+        known: Mapping[int, list[Identity]],
+        kind: str,
     ) -> None:
-        self.kind, self.people = kind, list(senders)
+        self.kind, self.people, self._known = kind, list(senders), known
         self.register = Register(kind, senders.values())
         self.tells_partners = any(row.tells_partners for row in rows)
         self.notices: list[Notice] = []
@@ -136,11 +152,31 @@ class RosterReading:
             return self._unmatched(who, where, match)
         member = new = Member(who, where)
         if match.found is not None:
+            if not self._is_called(self.people[match.found], who, where):
+                return None
             new.sender = self.people[match.found]
             member = self._senders.setdefault(match.found, new)
         self.members += [new] if member is new else []
         member.aliases.append(who)
         return member
+
+    def _is_called(self, sender: int, who: Identity, where: str) -> bool:
+        """A slip in a roster's id would give one student's mark to another."""
+        known = self._known[sender]
+        named = [one for one in known if one.real_name]
+        if named and all(names_differ(who, one) for one in named):
+            if not any(could_be(who, one) for one in known):
+                text = (
+                    f"{who} has the id of {named[-1]}, so this row was not used. Correct the id. "
+                    "For a new name, give the email or a part of the name that was theirs. If that "
+                    "is a group, add a column of groups."
+                )
+                self.notices.append(Notice(CONFLICT, where, text, (sender,)))
+                return False
+            text = f"{who} was taken to be {named[-1]}, although the names differ."
+            self.notices.append(Notice(REVIEW, where, text))
+        known += [] if who in known else [who]
+        return True
 
     def _consistent(self, groups: list[Group]) -> list[Group]:
         homes: dict[Member, list[Group]] = {}

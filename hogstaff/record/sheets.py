@@ -181,14 +181,16 @@ class SheetReading:
                 for n in ([] if match.found is None else [match.found]) or match.suspects
                 if row.number in cells and not _is_ours(self.people[n], heading, cells[row.number])
             }
-            names = ", ".join(one.heading for one in fields.values() if one.read)
+            columns = [fields[field]] if field else [one for one in fields.values() if one.read]
             text = (
                 f'"{heading}" has values for {some(str(one.who) for one in typed)}, but is not '
-                "read. If they count, head it "
-                f"{fields[field].heading if field else f'one of {names}'}. "
-                "If not, start its heading with #."
+                f"read. Type any that count under {' or '.join(one.heading for one in columns)}"
+                ", and start its heading with #."
+                + (f" {field}: {columns[0].guide}" if field else "")
             )
-            for person in typed:
+            # With no sign of what they are, they may be for the pair.
+            partners = [p for one in typed for pair in one.pairs for p in pair.people if not field]
+            for person in (*typed, *partners):
                 self._note(BAD_MARK, where, text, person.number, field)
         if sheet.fields.keys() >= {TA, "proposed"} and STYLE not in sheet.fields:
             text = f'There is no "{fields[STYLE].label}" column, so no override was read.'
@@ -220,10 +222,8 @@ class SheetReading:
             return
         if sheet.has_input(row):
             text = f"{why or 'This row has no id or name'}, so its marks were not used."
-            is_new = match.stranger and why
-            text += " Check the id" + (
-                ", or give a --roster that has them." if is_new else " and name."
-            )
+            text += " Check its id or name"
+            text += ", or give a --roster that has them." if match.stranger and why else "."
             self._note(UNMATCHED, where, text)
             # A change that may be theirs must not leave the unchanged mark standing.
             for person in (self.people[suspect].number for suspect in match.suspects):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from hogstaff import StaffError
 from hogstaff.notices import BAD_MARK, REVIEW, Notice, some
-from hogstaff.record.database import Record
+from hogstaff.record.database import FOLDER, Record
 from hogstaff.record.marks import Marks
 from hogstaff.record.settings import Input, input_paths
 from hogstaff.record.sheets import OurCells, SheetReading, sheet_paths
@@ -27,7 +27,7 @@ def stray_sheets(marks: Marks) -> Iterator[Notice]:
             sheet = SheetReading(marks, OurCells(marks.record), path.name, path)
         except (StaffError, OSError) as error:
             if is_named_so:  # Anyone's marks may be in it.
-                text = f"{error} It may have marks. If it has none, move it to another folder."
+                text = f"{error} It may have marks. If it has none, move it away."
                 everyone = tuple(person.number for person in marks.marked.people if person.pairs)
                 yield Notice(BAD_MARK, str(path), text, everyone, brief="a sheet can't be read")
             continue
@@ -37,8 +37,10 @@ def stray_sheets(marks: Marks) -> Iterator[Notice]:
 
 
 def _candidates(record: Record) -> list[Path]:
-    """Return the sheets in the marks folder, and any copy that lies beside a named one."""
+    """Return the sheets in the marks folder or one down, and any copy beside a named one."""
     read, found = sheet_paths(record).values(), set(record.directory.iterdir())
+    for folder in [one for one in found if one.is_dir() and one.name != FOLDER]:
+        found |= set() if (folder / FOLDER).exists() else set(folder.glob("*.[cxotn][sldu]*"))
     for path in read:
         beside = path.parent.glob(f"{glob.escape(path.stem)}*")
         found |= {one for one in beside if _COPY.fullmatch(one.stem.removeprefix(path.stem))}
@@ -65,7 +67,8 @@ def _differences(sheet: SheetReading, marks: Marks) -> Iterator[Notice]:
     names = {person.number: str(person.who) for person in sheet.people}
     whose = some(dict.fromkeys(names[person] for person, _ in held or changed)) or "someone"
     text = (
-        f"This sheet is not read, and differs for {whose}. If it doesn't count, move it to another "
+        f"This sheet is not read, and differs for {whose}. If it doesn't count, move it out of "
+        "that "
         f"folder. If it does, run: hogstaff gradebook DIR --scores {shlex.quote(str(sheet.path))}"
     )
     for person, name in held:

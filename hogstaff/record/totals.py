@@ -5,6 +5,7 @@ Whatever finds a doubt names the people whose totals it could change. Only this 
 
 from __future__ import annotations
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -22,9 +23,9 @@ from hogstaff.formats.fields import (
     STYLE,
     NotAMark,
 )
-from hogstaff.formats.people import Identity, is_test_student
+from hogstaff.formats.people import Identity, could_be, is_test_student
 from hogstaff.formats.sheets import cell_text
-from hogstaff.notices import BAD_MARK, CONFLICT, MISSING, REVIEW, UNSETTLED, Notice, some
+from hogstaff.notices import BAD_MARK, CONFLICT, MISSING, REVIEW, UNMATCHED, UNSETTLED, Notice, some
 from hogstaff.record.classes import PASTED, MarkedClass, Pair, Person
 from hogstaff.record.lateness import Clock, Lateness, UnknownLateness
 from hogstaff.record.marks import FOR_ONE_FILE, SHARED, Mark, Marks
@@ -114,9 +115,10 @@ def add_up(marked: MarkedClass, more: Sequence[Notice] = ()) -> tuple[list[Total
 
     Whoever handed in nothing has a row only once a mark is typed for them.
     """
-    marks, clock, record = Marks(marked), Clock(marked), marked.record
+    marks, record = Marks(marked), marked.record
+    clock = Clock(marks)
     notices = [*marked.notices, *record.notices("sheets"), *stray_sheets(marks), *more]
-    notices += _left_behind(marks)
+    notices += [*_left_behind(marks), *_maybe_handed_in(marked)]
     if lost := record.get("lost sheets"):
         everyone = tuple(person.number for person in marked.people)
         notices.append(
@@ -127,7 +129,12 @@ def add_up(marked: MarkedClass, more: Sequence[Notice] = ()) -> tuple[list[Total
         for number in notice.people:
             about[number].append(notice)
     with_marks = {person for person, name in marks.standing if marks.fields[name].read}
-    with_marks |= {person for notice in notices if notice.field for person in notice.people}
+    with_marks |= {
+        person
+        for notice in notices
+        if notice.field and notice.kind != UNMATCHED
+        for person in notice.people
+    }
     totals = []
     for person in marked.people:
         if marked.kind == "canvas" and is_test_student(person.who):
@@ -167,6 +174,19 @@ def _left_behind(marks: Marks) -> Iterator[Notice]:
             yield Notice(CONFLICT, mark.place, text + _KEEP, waiting, name)
 
 
+def _maybe_handed_in(marked: MarkedClass) -> Iterator[Notice]:
+    """Someone who seems to have no work may have it under a name that no roster has."""
+    unlisted = [one.who for one in marked.people if one.pairs and not one.roster_row]
+    for person in marked.absent:
+        like = (who for who in unlisted if not who.real_name or could_be(who, person.who))
+        if theirs := some(map(str, itertools.islice(like, 6)), 5):
+            text = (
+                f"In no submission, but no roster has {theirs}. Give --roster a list with each of "
+                "those ids beside its student's name."
+            )
+            yield Notice(UNMATCHED, str(person.who), text, (person.number,), CORRECTNESS)
+
+
 def _place(person: Person) -> str:
     keys = " and ".join(person.who.submissions)
     return f"submission {keys}" if keys else person.sheet_row or person.roster_row
@@ -196,7 +216,10 @@ class _Adder:
         pairs = self.person.pairs
         if len({pair.file if pair.file.digest else pair.key for pair in pairs}) > 1:
             how = "hogstaff regrade DIR KEY --remove"
-            text = f"{self.who} is in each. Take all but one out with: {how}"
+            text = (
+                f"{self.who} is in each. If partners have changed, grade a new download. Or take "
+                f"all but one out, for all of its students, with: {how}"
+            )
             self._say(CONFLICT, _place(self.person), text, "", "in more than one submission")
         elif pairs:
             self.total.pair = min(pairs, key=lambda pair: pair.late)
@@ -306,7 +329,7 @@ class _Adder:
         if result := outcome.result:
             total.from_grader, total.undecided = exact(result.correctness), exact(result.undecided)
             total.proposed = proposed_mark(self.person)
-        elif is_open and pair.reason and not pair.doubts:
+        elif is_open and pair.reason and not (pair.ambiguous and pair.parts[1:]):
             self._say(MISSING, whose, _NO_FILE, CORRECTNESS, outcome.status)
         elif is_open:  # What is wrong says what to do.
             self._say(UNSETTLED, whose, notes, CORRECTNESS, outcome.status)
@@ -361,8 +384,9 @@ class _Adder:
             total.lateness = self.clock.lateness(self.person, pair, typed, extension)
         except UnknownLateness as unknown:
             if penalty and pair:
-                text = f"{unknown} Type the days in {DAYS_LATE}, or 0 for none."
-                self._say(UNSETTLED, _whose(pair), text, DAYS_LATE, "the days late are not known")
+                self._say(
+                    UNSETTLED, _whose(pair), str(unknown), DAYS_LATE, "the days late are not known"
+                )
                 return
         days = total.lateness.charged if total.lateness else 0
         cost = exact(days * penalty * self.rubric.code_points)
@@ -414,7 +438,10 @@ def _partners_differ(marked: MarkedClass, totals: Sequence[Total]) -> Iterator[N
 def _on_lateness(clock: Clock, totals: Sequence[Total]) -> Iterator[Notice]:
     """Say when only typed days can count, and when those that were typed cost nothing."""
     typed = {name for total in totals for name in (DAYS_LATE, EXTENSION) if name in total.typed}
-    if (clock.course.late_penalty or clock.course.due) and not (clock.tells or DAYS_LATE in typed):
+    is_told = (
+        clock.tells or DAYS_LATE in typed or (clock.awaits_worksheet and clock.course.late_penalty)
+    )
+    if (clock.course.late_penalty or clock.course.due) and not is_told:
         yield Notice(REVIEW, "lateness", clock.marked.lateness_note)
     if typed and not clock.course.late_penalty:
         text = (

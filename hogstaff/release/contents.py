@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from hogkit import ROOT
-from hogkit.hog.rules import CLASSIC, read_rules
 from hogstaff import StaffError
 from hogstaff.course import Course
 from hogstaff.course.markers import blocks, strip_solutions
@@ -57,21 +56,6 @@ def _settings(game: str, course: Course) -> dict[str, Any]:
         settings["thresholds"] = course.thresholds
         settings["rules"] = None if course.rules.is_classic else course.rules.to_data()
     return settings
-
-
-def insist_on_course(place: Path, earlier: bytes) -> None:
-    """Refuse to put the defaults at PLACE, if its EARLIER settings came from a course file."""
-    try:
-        settings = json.loads(earlier)
-        rules = read_rules(settings)
-    except (ValueError, LookupError, TypeError, AttributeError):
-        return  # There was no earlier build, or none that can be read.
-    is_usual = rules.is_classic and rules.thresholds == CLASSIC.thresholds
-    if not is_usual or any(map(settings.get, ("points", "python", "own_course"))):
-        raise StaffError(
-            f"{place} was built for a course{'' if rules.is_classic else f' with {rules}'}, and "
-            "is left as it is. Give its --course FILE again, or another --out."
-        )
 
 
 def _allowed(game: str) -> list[str]:

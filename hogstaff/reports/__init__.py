@@ -16,7 +16,7 @@ from hogstaff import StaffError, pages, pool
 from hogstaff.formats.fields import sheet_fields
 from hogstaff.formats.sheets import csv_bytes
 from hogstaff.notices import BAD_MARK, MISSING, REVIEW, Notice, in_order
-from hogstaff.outputs import Outputs, digest, same_file
+from hogstaff.outputs import Outputs, digest, insist_unpublished, same_file
 from hogstaff.record import (
     FOLDER,
     SCORES,
@@ -102,6 +102,7 @@ def tell_outputs(marked: MarkedClass, order: UploadOrder | None, out: Path | Non
     own = [name] if order or name not in ("", TOTALS) else []
     _refuse_to_overwrite(record, [TO_CHECK, TOTALS, *own], orders)
     if out:
+        insist_unpublished(out)
         out.parent.mkdir(parents=True, exist_ok=True)
     copies = [copy for copy in record.get("totals copies", []) if copy != name]
     record.set("totals copies", copies if order else copies + own)

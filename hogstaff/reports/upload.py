@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 
@@ -70,7 +70,8 @@ class Upload:
             )
         if not (most := stated or given):
             raise StaffError(
-                f"{self.export.table.where()} doesn't say what {column} is out of. Add --out-of N."
+                f"{self.export.table.where()} doesn't say what {column} is out of. Add --out-of N "
+                "to this command."
             )
         return most
 
@@ -104,10 +105,14 @@ class Upload:
                 unclear = not match.stranger or not found.issuperset(match.suspects)
                 kind = REVIEW if match.found is not None else UNMATCHED if unclear else NO_WORK
                 self._say(kind, row, f"{who} {match.doubt}.")
-        together = set(self._graded_together(totals))
+        placed: dict[Pair | None, list[tuple[Total, Row | None]]] = {}
         for position, total in enumerate(totals):
-            if total.pair not in together:
-                self._place(total, claims.get(position, []))
+            placed.setdefault(total.pair, []).append(
+                (total, self._place(total, claims.get(position, [])))
+            )
+        for pair, members in placed.items():
+            if pair and self.kind == "canvas":
+                self._check_group(pair, members, [who for _, who in students])
         self._check_settings(totals)
         values: dict[tuple[int, int], Decimal | str] = {}
         values.update(((row, self.export.column), mark) for row, mark in self.marks.items())
@@ -115,25 +120,29 @@ class Upload:
             values.update(((row, column), text) for row, text in self.comments.items())
         return self.export.filled(values)
 
-    def _graded_together(self, totals: Sequence[Total]) -> Iterator[Pair]:
-        """Yield each Canvas group for which one member's mark would become another's, wrongly."""
-        by_pair: dict[Pair, list[Total]] = {}
-        for total in totals if self.kind == "canvas" else ():
-            if total.pair:
-                by_pair.setdefault(total.pair, []).append(total)
-        for pair, theirs in by_pair.items():
-            # Canvas lists a group under its own name if it grades it together.
-            last = max(pair.parts, key=lambda part: part.number)
-            is_groups = not any(one.number in last.senders for one in (*pair.people, *pair.removed))
-            if is_groups and len({total.points for total in theirs}) > 1:
-                text = (
-                    f"Canvas would give one mark to all of {pair.name}, whose totals differ. In "
-                    "the "
-                    'assignment\'s settings, turn on "Assign grades to each student individually", '
-                    "and then download the submissions and grade them again."
-                )
-                self._say(CONFLICT, None, text)
-                yield pair
+    def _check_group(
+        self, pair: Pair, members: list[tuple[Total, Row | None]], exported: list[Identity]
+    ) -> None:
+        """If Canvas lists a group under the group's name, any member's mark goes to them all."""
+        last = max(pair.parts, key=lambda part: part.number)
+        if any(one.number in last.senders for one in (*pair.people, *pair.removed)):
+            return
+        removed = Register(self.kind, (one.who for one in pair.removed))
+        is_whole = not pair.removed or all(removed.find(who).found is None for who in exported)
+        totals = {total.points for total, _ in members}
+        if is_whole and len(totals) == 1 and (None in totals or all(row for _, row in members)):
+            return
+        for row in filter(None, (row for _, row in members)):
+            self.marks.pop(row.number, None)
+        text = f"Canvas would give one mark to all in the group of {pair.name}, "
+        if None in totals:
+            self._say(REVIEW, None, f"{text}so none goes in until each has a total.")
+        else:
+            text += (
+                "which is not right for each. In the assignment's settings, turn on "
+                '"Assign grades to each student individually". Then download and grade it again.'
+            )
+            self._say(CONFLICT, None, text)
 
     def _check_settings(self, totals: Sequence[Total]) -> None:
         if self.kind == "canvas" and any(total.late_penalty for total in totals):
@@ -161,7 +170,8 @@ class Upload:
         doubt = f"has the id of {student}, but not that name"
         return Match(suspects=(match.found,), doubt=doubt)
 
-    def _place(self, total: Total, rows: list[Row]) -> None:
+    def _place(self, total: Total, rows: list[Row]) -> Row | None:
+        """Return the row that has TOTAL, if one now has."""
         if not rows and (total.pair or total.points is not None):
             text = (
                 f"{total.who} was matched to no row. Give --roster their id or email as this has "
@@ -178,6 +188,8 @@ class Upload:
             scaled = total.points * self.out_of / self.marked.rubric.total
             if self._put(total.who, scaled.quantize(_KEPT_PLACES, ROUND_HALF_UP), rows[0]):
                 self._comment(total, rows[0])
+                return rows[0]
+        return None
 
     def _put(self, who: Identity, new: Decimal, row: Row) -> bool:
         """Return whether ROW now has that mark."""

@@ -50,22 +50,20 @@ def _clauses(slot: str) -> list[tuple[str, str]]:
 
 
 def written_for(text: str, rules: Rules) -> dict[str, str]:
-    """Return the choice that TEXT states. It is that of RULES, unless it plainly is another."""
+    """Return the choice that TEXT states, if it has a whole one. That of RULES comes first."""
     stated = {slot: rules_stated(slot, text) for slot in rules.choice}
     if not all(stated.values()):
-        return rules.choice
+        return {}
     return {s: name if name in stated[s] else stated[s][0] for s, name in rules.choice.items()}
 
 
-def own_scale(text: str) -> str:
-    """Return the course file's line for problem 9, if TEXT doesn't state the usual one."""
-    found = re.search(r"(0\.\d+) earns ([\d.]+) points, (0\.\d+) earns \S+ and (0\.\d+) ", text)
-    if not found or _thresholds(CLASSIC, USUAL_POINTS) in text:
-        return ""
-    top, points, middle, low = found.groups()
-    if points != str(USUAL_POINTS):
-        return f"points: {{final_strategy: {points}}}"
-    return f"thresholds: [{low}, {middle}, {top}]"
+def scale_stated(text: str) -> tuple[tuple[float, ...], float]:
+    """Return problem 9's thresholds and points as TEXT states them, or else the usual ones."""
+    found = re.search(r"(0\.\d+) earns (\d+\.?\d*) points, (0\.\d+) earns \S+ and (0\.\d+) ", text)
+    if not found:
+        return CLASSIC.thresholds, USUAL_POINTS
+    top, points, middle, low = map(float, found.groups())
+    return (low, middle, top), points
 
 
 @cache

@@ -9,6 +9,7 @@ import warnings
 import zipfile
 from collections.abc import Collection, Mapping
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from hogstaff.formats.sheets.writing import cell_text
@@ -16,17 +17,29 @@ from hogstaff.formats.sheets.writing import cell_text
 MAX_UNPACKED_BYTES = 200_000_000
 MAX_CELLS = 5_000_000
 MAX_BLANK_CELLS = 50_000_000  # Those before a formatted one in its row, which are only passed over.
+_BLANK_ROW = re.compile(rb'<row r="[^<>]*(?:/>|>(?:<c [^<>]*/>)*</row>)')
+
+
+@lru_cache(1)
+def _without_blank_rows(data: bytes) -> bytes:
+    """A row that was ever formatted is saved, and openpyxl takes a minute over a million."""
+    with (
+        zipfile.ZipFile(io.BytesIO(data)) as old,
+        zipfile.ZipFile(kept := io.BytesIO(), "w") as new,
+    ):
+        if sum(entry.file_size for entry in old.infolist()) > MAX_UNPACKED_BYTES:
+            raise ValueError("it is too large")
+        for name in dict.fromkeys(old.namelist()):
+            new.writestr(name, _BLANK_ROW.sub(b"", old.read(name)))
+    return kept.getvalue()
 
 
 def _open(data: bytes, **options: bool) -> Any:
     import openpyxl  # Slow to import, and most sheets are CSV.
 
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise ValueError("it is too large")
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # About styles and extensions, which don't matter here.
-        return openpyxl.load_workbook(io.BytesIO(data), **options)
+        return openpyxl.load_workbook(io.BytesIO(_without_blank_rows(data)), **options)
 
 
 def _shown(cell: Any) -> str:

@@ -112,11 +112,10 @@ def test_after_a_retry_the_points_the_rate_and_the_words_are_from_one_run():
     """
     right = redefined(HOG, mine)
     due, again = (official(text).problems[8] for text in (right, edited(right, NO_BRACKETS)))
-    assert (again.points, again.measures, again.notes[0]) == (
-        due.points,
-        due.measures,
-        due.notes[0],
-    )
+    assert (again.points, again.notes[1]) == (due.points, f"Tried again: {due.notes[0]}")
+    assert again.measures["win_rate_retried"] == due.measures["win_rate"]
+    assert again.measures["win_rate"] != due.measures["win_rate"]
+    assert again.notes[0].startswith("As handed in: Exact win rate")
     assert (again.failure.what, again.failure.actual) == (due.failure.what, due.failure.actual)
 
 

@@ -28,7 +28,7 @@ def test_the_mark_its_costs_and_the_rubric_scale_together(most):
     result = review(assignment, MESSY)
     assert (result.points, result.max_points) == (pytest.approx(most / 6), most)
     costs = re.findall(r": -([\d.]+)\)", str([finding.message for finding in result.findings]))
-    assert result.points + sum(map(float, costs)) == pytest.approx(most, abs=0.01)
+    assert result.points + sum(map(float, costs)) == pytest.approx(most, abs=0.0051 * len(costs))
     assert sum(criterion.points for criterion in criteria(assignment)) == pytest.approx(most)
     for criterion in criteria(assignment):
         assert all(f"{round(c, 3):g}" in criterion.description for c in criterion.costs.values())

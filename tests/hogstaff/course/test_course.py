@@ -77,6 +77,7 @@ def course_from(tmp_path, text):
         ("timezone: PST", "Is it America/Los_Angeles"),
         ("timezone: GMT", "Is it Europe/London"),
         ("timezone: Etc/GMT+5", "must name a city"),
+        ("points: {play:5}", "needs a space after its colon"),
         ("name: CS #101", "line 1: a # starts a comment.*quotes"),
         ("name: A\ndeadline: Week # 5", "line 2: a # starts a comment"),
         ("points:\n\tplay: 4", "line 2.*has a tab"),

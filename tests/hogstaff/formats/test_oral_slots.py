@@ -44,9 +44,11 @@ def test_one_plain_date_shows_the_order_of_the_others(read, dates):
     assert [slot.start.date() for slot in slots] == [date(2026, 10, 5), date(2026, 10, 13)]
 
 
-@pytest.mark.parametrize("typed", ["Tues 6 Oct", "Weds. 7 Oct", "Thur 8 Oct", "Thurs, Oct 8"])
+@pytest.mark.parametrize(
+    "typed", ["Tues 6 Oct", "Weds. 7 Oct", "Thur 8 Oct", "Thurs, Oct 8", "Th 8 Oct"]
+)
 def test_a_weekday_is_read_however_it_is_cut_short(read, typed):
-    assert read(["Kim", typed, "9", "10"])[0].when.startswith(typed[:3])
+    assert read(["Kim", typed, "9", "10"])[0].when.startswith(typed[:2])
 
 
 def test_a_date_with_no_year_is_the_nearest(read):
@@ -99,7 +101,10 @@ def test_a_row_is_read_rightly_or_refused_as_ambiguous(read, moment, dates, time
         (["Kim", "Monday", "9", "10"], '"Monday" is not a date'),
         (["Kim", "October 2026", "9", "10"], "is not a date"),
         *((["Kim", days, "9", "10"], "Write one day") for days in ("Oct 8-9", "8-9 Oct", "10/8-9")),
-        *((["Kim", days, "9", "10"], "Write one day") for days in ("Oct 12-13 2026", "Oct 12, 13")),
+        *(
+            (["Kim", days, "9", "10"], "Write one day")
+            for days in ("Oct 12-13 2026", "Oct 12, 13", "Mon-Fri 5 Oct")
+        ),
         (["Kim", "2026-02-30", "9", "10"], "is not a date"),
         (["Kim", "2026-10-05", "2", "4"], "Write 02:00 or 14:00"),
         (["Kim", "2026-10-05", "8", "9 pm"], "Write 08:00 or 20:00"),

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -98,6 +99,10 @@ class Term(RuleBasedStateMachine):
                 assert course.gradebook() < 2
                 assert self.found().items() <= {*after.items(), *(before or {}).items()}
             assert course.run(*words) < 2, course.said
+        while "no longer in force" in course.page("to-check.csv"):
+            assert self.found().items() <= after.items()
+            key = re.search(r"(\S+) --undo", course.page("to-check.csv"))[1]
+            course.hogstaff("regrade", key, "--undo")
         if "was typed before" in course.page("to-check.csv"):
             assert self.found().items() < after.items()
             course.gradebook("--keep-overrides")

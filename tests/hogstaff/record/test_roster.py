@@ -43,7 +43,7 @@ def test_the_layouts_that_instructors_write(course, roster, kind):
     if kind == "folder" and "Partner's" in roster:
         assert course.totals() == {"11": "35", "13": "25"}  # Nothing says that 11 is Ada.
     else:
-        assert status == 0, course.said
+        assert status == ("14" in roster), course.said  # 14 handed in nothing.
         assert course.totals() == {"11": "35", "12": "35", "13": "25"}
 
 

@@ -146,4 +146,4 @@ def test_a_mark_typed_for_a_whole_team_is_pointed_out_once_the_roster_splits_it(
     save(course, [{**row, "oral": "15"} for row in rows_of(course.scores)])
     roster = "id,name,group\n11,Ada L,Team 1\n12,Bo D,Team 1\n"
     assert course.gradebook("--update-scores", roster=roster) == 1
-    assert "row 2: team1 (11) was taken to be Ada L (11)" in course.said
+    assert "row 2: team1 (11) has the id, but not the name, of Ada L (11)" in course.said

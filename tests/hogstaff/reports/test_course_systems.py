@@ -48,10 +48,21 @@ def test_entries_with_one_attachment_get_only_what_the_group_shares(course, rost
     assert all(b"17 / 17" in file and not re.search(b"Oral|Total|ill", file) for file in files)
 
 
-@pytest.mark.parametrize("orals", [ORALS, "id,oral\n1001,7\n"])
-def test_a_group_that_canvas_grades_together_gets_no_marks_that_differ(course, orals):
+@pytest.mark.parametrize("bo", ["excused", "removed", "unmarked"])
+def test_no_mark_reaches_a_partner_by_way_of_a_canvas_group(course, bo):
     course.grade({"pair1_1001_500001_hog.py": "17 3"}, roster=GROUPS)
-    assert course.gradebook("--column", "Hog", export=CANVAS, scores=orals) == 1
+    if bo == "removed":
+        course.hogstaff("regrade", "1002", "--remove")
+    export = CANVAS.replace("1002,A,", "1002,A,EX") if bo == "excused" else CANVAS
+    scores = f"id,oral\n1001,7\n1002,{'' if bo == 'unmarked' else 7}\n"
+    assert course.gradebook("--column", "Hog", export=export, scores=scores) == 1
+    assert column(course, "Hog (7)")[1] == ""
+    assert ("individually" in course.said) == (bo != "unmarked")
+
+
+def test_a_group_that_canvas_grades_together_gets_no_marks_that_differ(course):
+    course.grade({"pair1_1001_500001_hog.py": "17 3"}, roster=GROUPS)
+    assert course.gradebook("--column", "Hog", export=CANVAS, scores=ORALS) == 1
     assert column(course, "Hog (7)")[1:] == ["", ""] and "each student individually" in course.said
     assert course.gradebook(scores="id,oral\n1001,7\n1002,7\n") == 0
     assert column(course, "Hog (7)")[1:] == ["27", "27"]
@@ -102,6 +113,24 @@ def test_moodles_worksheet_says_who_is_late(course, given_as, remarks, modified,
     assert course.totals() == {"10": total, "11": "40"}
     course.moodle({"Bo Roy_11": "33 6"}, "pig")
     assert course.gradebook() == 1 and not course.totals()["11"] and "older than it" in course.said
+
+
+@pytest.mark.parametrize("saved", ["sep=,\n{}", "Pig marks\n\n{}", "columns"])
+def test_a_worksheet_that_was_saved_again_still_says_who_is_late(course, saved):
+    course.follow(LATE)
+    course.moodle({"Ada King_10": "34 6"}, "pig")
+    sheet = worksheet((" \u2013 3 hours late", "-", ""))
+    turned = "\n".join(",".join(line.split(",")[::-1]) for line in sheet.splitlines())
+    course.gradebook("--column", "Grade", export=saved.format(sheet) if "{}" in saved else turned)
+    assert course.totals() == {"10": "36"}
+
+
+def test_an_extension_in_moodle_and_in_the_sheet_does_not_count_twice(course):
+    course.follow(LATE)
+    course.moodle({"Ada King_10": "34 6"}, "pig")
+    sheet = worksheet((" - 10 hours late - Extension granted until: 6 October 2030", "-", ""))
+    assert course.gradebook(roster=sheet) == 0 and course.totals() == {"10": "36"}
+    assert course.gradebook(scores="id,extension_days\n10,2\n") == 1
 
 
 def test_a_moodle_team_is_late_by_its_members_rows_and_not_by_its_number(course):

@@ -85,7 +85,9 @@ def test_a_regraded_pair_hands_in_the_old_file_with_a_comment(course, total):
     assert not held(course) and course.totals()["12"] == total
 
 
-@pytest.mark.parametrize("name", ["marks/scores (1).csv", "marks/Tess.csv", "tas/theo - Copy.csv"])
+@pytest.mark.parametrize(
+    "name", ["marks/scores (1).csv", "marks/tas/Tess.csv", "tas/theo - Copy.csv"]
+)
 def test_marks_in_a_sheet_that_nobody_named(course, name):
     course.gradebook("--scores", course.file("tas/theo.csv", "id,adjustment\n"))
     course.file(name, "id,adjustment\n11,\n13,2\n")
@@ -107,7 +109,8 @@ def test_a_copy_that_changes_nothing_is_no_doubt_and_one_that_cannot_be_read_is_
     [
         *((heading, "2", {"11", "12"}) for heading in ("extension", "Ext.", "late", "correctness")),
         ("extension", "yes", {"11", "12"}),
-        *((heading, "+2", {"11"}) for heading in ("bonus", "ajustment", "Abzug", "")),
+        *((heading, "+2", {"11"}) for heading in ("bonus", "ajustment")),
+        *((heading, "2", {"11", "12"}) for heading in ("style mark 2", "Abzug", "")),
         *((heading, "2", set()) for heading in ("room", "Section", "# quiz", "total")),
         ("correctness", "22", set()),
         ("mobile", "5550100", set()),
@@ -137,8 +140,26 @@ def test_a_roster_that_gives_a_submission_to_someone_of_quite_another_name(tmp_p
     course = Course(tmp_path)
     course.canvas({"kingada_11": "22 5", "youngcy_13": "30 3"}, "pig")
     assert course.gradebook(roster=ROSTER.replace("Ada King", "Di Prince")) == 1
-    assert course.totals() == {"11": "", "12": "", "13": "33"}
+    assert course.totals() == {"11": "", "13": "33"}
     assert course.gradebook(roster=ROSTER) == 0 and course.totals() == TOTALS
+
+
+@pytest.mark.parametrize("earlier", ["id,name\n", ROSTER])
+def test_a_later_roster_that_gives_a_students_id_to_another(course, earlier):
+    later = course.file("later.csv", earlier + "13,Gil Gum\n")
+    course.gradebook("--roster", later)
+    assert held(course) == {"13"} and "Gil Gum (13) has the id of Cy Young" in course.said
+    course.file("later.csv", earlier + "14,Gil Gum\n")
+    course.gradebook()
+    assert course.totals("name")["Cy Young"] == "33" and "Gil Gum (14): In no" in course.said
+
+
+def test_no_0_goes_to_someone_whose_work_may_be_under_another_id(tmp_path):
+    course = Course(tmp_path)
+    course.grade({"Pig_aking_attempt_2030-10-04-10-00-00_pig.py": "34 6"}, "pig")
+    scores = "id,correctness_override\n11,0\n"
+    assert course.gradebook(roster="id,name\n11,Ada King\n", scores=scores) == 1
+    assert not course.totals()["11"] and "no roster has aking" in course.said
 
 
 def test_a_late_file_with_no_time(course):
@@ -171,15 +192,29 @@ def test_a_mark_is_rounded_once_and_is_the_same_everywhere(course):
         *course.out.glob("f*/cy*"),
         *course.out.glob("f*/you*"),
     ]:
-        text = re.sub("(?s)<style>.*</style>", "", path.read_text("utf-8"))
+        text = re.sub("(?s)<style>.*</style>|Your code.*", "", path.read_text("utf-8"))
         assert path == course.scores or not re.search(r"\d\.\d{3}", text), path
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes")
 def test_only_its_owner_can_read_what_holds_marks(course):
-    course.gradebook("--out", course.root / "copy.csv")
+    course.gradebook("--out", course.file("copy.csv", "My notes"))
     paths = [course.out, course.root / "copy.csv", *course.out.rglob("*.*"), *course.out.glob("*")]
     assert [path for path in paths if path.stat().st_mode & 0o077] == []
+
+
+@pytest.mark.parametrize("signs", [["standings.csv", "matches.csv"], ["hogkit/starter.json"]])
+def test_nothing_private_goes_into_a_folder_that_is_for_students(course, signs):
+    out = course.root / "public" / "more"
+    for name in signs:
+        course.file(f"public/{name}", "")
+    for words in (
+        ["gradescope", "pig"],
+        ["grade", "pig", course.download],
+        ["gradebook", course.out],
+    ):
+        assert course.run(*words, "--out", out) == 2 and "is for students" in course.said
+    assert not out.exists()
 
 
 FRESH = "rules: {bacon: digit-gap 3, wild: sum-multiple 5, swap: gap 15}"
@@ -206,13 +241,15 @@ def grade(course, files, setting=""):
 @pytest.mark.parametrize("wrong", ["", "rules: {swap: gap 12}" + SCALE])
 def test_a_class_is_not_marked_by_another_terms_rules(tmp_path, fresh, wrong):
     course = Course(tmp_path)
-    status, said = grade(course, {"ada": fresh, "bo": fresh + "# Bo"}, wrong)
-    assert (status, said.count(FRESH), course.column()) == (1, 1, {"ada": "", "bo": ""})
+    bare = fresh.replace("differ by exactly", "are apart by")  # It no longer shows its rules.
+    status, said = grade(course, {"ada": fresh, "bo": fresh + "# Bo", "cy": bare}, wrong)
+    assert (status, said.count(FRESH), set(course.column().values())) == (1, 1, {""})
+    assert course.hogstaff("oral", "--tas", "Kim") == 2
     assert "other rules" in course.page("feedback/ada.html")
     done = run("-m", "hogstaff", "contest", course.out, "--out", tmp_path / "contest", *HOST_FLAGS)
     assert done.returncode == 2 and FRESH in done.output
     status, said = grade(course, {}, FRESH + SCALE)
-    assert (status, course.column()) == (0, {"ada": "17", "bo": "17"})
+    assert (status, course.column()) == (0, dict.fromkeys(("ada", "bo", "cy"), "17"))
     assert "rules (digit-gap 3, sum-multiple 5, gap 15)" in said
 
 
@@ -227,7 +264,8 @@ def test_a_classic_file_in_a_fresh_class_waits_for_a_person(tmp_path, fresh):
 
 def test_a_starter_with_its_own_thresholds_needs_its_course(tmp_path):
     course = Course(tmp_path)
-    text = solution("hog").replace("0.59 earns", "0.7 earns")
+    text = solution("hog").replace("0.59 earns 3", "0.7 earns 4")
     status, said = grade(course, {"ada": text})
-    assert status == 1 and "thresholds: [0.575, 0.585, 0.7]" in said
-    assert grade(course, {}, "name: We lowered them")[0] == 0
+    assert status == 1 and "[0.575, 0.585, 0.7]` and `points: {final_strategy: 4}" in said
+    assert grade(course, {}, "points: {final_strategy: 4}")[0] == 1
+    assert grade(course, {}, "points: {final_strategy: 3}" + SCALE)[0] == 0  # Changed on purpose.

@@ -82,11 +82,12 @@ def test_a_flag_is_never_turned_into_days(course):
     assert course.totals() == {"12": "23", "56": "35"}
 
 
-def test_a_download_with_no_times_says_so(course):
+def test_moodles_totals_wait_until_something_says_who_is_late(course):
     course.follow(LATE)
-    course.moodle({"Ada Lovelace_12": "30 5"}, "pig")
-    assert course.gradebook() == 0
-    assert course.totals() == {"12": "35"} and "Give its grading worksheet" in listed(course)
+    course.moodle({"Ada Lovelace_12": "30 5", "Cy Young_56": "30 5"}, "pig")
+    assert course.gradebook() == 1 and course.said.count("Give its grading worksheet") == 1
+    assert course.gradebook(scores="id,days_late\n12,1\n") == 0 and not listed(course)
+    assert course.totals() == {"12": "31", "56": "35"}
 
 
 def test_what_is_undecided_has_no_total_until_a_ta_settles_it(course):

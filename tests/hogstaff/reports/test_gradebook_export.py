@@ -165,6 +165,7 @@ def test_the_maximum_is_read_or_given_and_never_guessed(course, export, flags, m
         ("Student,ID,Section,Pig\nPoints Possible,,,0\n,11,A,\n", (), "Add --out-of N"),
         ('Student,ID,Section,Pig\nPoints Possible,,,"1,000"\n,11,A,\n', (), "Add --out-of N"),
         ("ID,Pig,Max Points\n11,,100.0\n", ("--out-of", "80"), "is out of 100, not 80"),
+        ("ID,Pig,Course total (Real)\n11,,\n", ("--column", "Course total"), "not a column for"),
         ("Username,Pig [Total Pts: 40 Percentage] |5\n11,\n", (), "not a column for points"),
     ],
 )
