@@ -33,8 +33,8 @@ class Outputs:
     """The files that people open. One that isn't as we left it is copied before it is replaced.
 
     Use it in a with statement. Names are relative to DIRECTORY. OURS is what was written before,
-    and LOG hears of each file before it is written. New files are their owner's
-    alone, unless they are PUBLIC. Copies go beside their files, or in COPIES_IN.
+    and LOG hears of each file before it is written. New files are their owner's alone, unless they
+    are PUBLIC. Copies go beside their files, or in COPIES_IN.
     """
 
     def __init__(
@@ -112,9 +112,8 @@ class Outputs:
             path = self.directory / name
             present = _content(path)
             if present and not self.is_ours(name, present):
-                self._keep_copy(
-                    path, present, "had been edited" if name in self._known else "was there already"
-                )
+                why = "had been edited" if name in self._known else "was there already"
+                self._keep_copy(path, present, why)
             if not (self._public or name in self._known):
                 close_to_others(path)
             if present != content or not path.exists():

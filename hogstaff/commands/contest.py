@@ -24,12 +24,14 @@ from hogstaff.commands.shared import (
     working_in,
 )
 from hogstaff.contest import Entrant, Standing
+from hogstaff.course import Course
 from hogstaff.course.rules.passages import flat, written_for
 from hogstaff.course.settings import rules_line
 from hogstaff.formats.downloads import read_submissions
 from hogstaff.record import (
     WAITING,
     MarkedClass,
+    Record,
     course_of,
     has_record,
     input_paths,
@@ -66,11 +68,7 @@ def run(args: argparse.Namespace) -> int:
         graded = marked = _marked_class(stack, marks, args) if marks else None
         own = stack.enter_context(working_in(private, create=True))
         with own.transaction():
-            tell_course(own, args.course, load_assignment("hog"))
-            has_own = own.get("course file") and not is_marked
-            course = marked.course if marked and not has_own else course_of(own)
-            if args.course and course_of(own).rules.choice != course.rules.choice:
-                raise StaffError(f"{marks} is marked by {course.in_force('hog')}. Drop --course.")
+            course = _course(own, marked, args.course, is_marked)
             if not marked:
                 tell_roster(own, args.roster)
             secret = [args.source, *(input_paths(marked.record) if marked else ())]
@@ -96,6 +94,16 @@ def run(args: argparse.Namespace) -> int:
         say("Each student's final page gives their pseudonym." if graded else no_pages)
     faults = any(entry.tabled.reason == contest.FAULT for entry in entries)
     return int(faults or all(standing.house for standing in order))
+
+
+def _course(own: Record, marked: MarkedClass | None, path: Path | None, is_marked: bool) -> Course:
+    """A marks folder's files are played by its course. A download may have the contest's OWN."""
+    tell_course(own, path, load_assignment("hog"))
+    if not marked or (own.get("course file") and not is_marked):
+        return course_of(own)
+    if path and course_of(own).rules.choice != marked.course.rules.choice:
+        raise StaffError(f"That class is marked by {marked.course.in_force('hog')}. Drop --course.")
+    return marked.course
 
 
 def _insist_publishable(args: argparse.Namespace) -> None:

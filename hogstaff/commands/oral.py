@@ -152,9 +152,8 @@ def _write_sheets(plan: Plan, shared: papers.Shared) -> None:
     groups = {ta: [p for p in marked.pairs if p.key in keys] for ta, keys in shares.items()}
     bookings = plan.schedule.in_force(plan.tas)
     with marked.record.outputs() as outputs:
-        sheets.SheetWriter(outputs, marked, bookings, shared).write_all(
-            groups, plan.before.values()
-        )
+        writer = sheets.SheetWriter(outputs, marked, bookings, shared)
+        writer.write_all(groups, plan.before.values())
     made(marked, "oral")
     for warning in plan.warnings:
         _warn(warning)

@@ -162,16 +162,16 @@ class Course:
         whose = "the classic" if self.rules.is_classic else "the course's"
         return f"{whose} rules ({self.rules})"
 
-    def other_settings(self, text: str, result: Result, presumed: str = "") -> str:
+    def other_settings(self, text: str, result: Result) -> str:
         """Return the course file's lines that the file TEXT was written for, and this course lacks.
 
-        They are PRESUMED if it doesn't say, and nothing if they can't have changed its RESULT.
+        There are none if it doesn't say, or if they can't have changed its RESULT.
         """
         if result.game != "hog" or result.refusal:
             return ""
         if (choice := written_for(text := flat(text), self.rules)) != self.rules.choice:
             is_flawless = all(check.status == PASSED for check in result.checks)
-            return "" if is_flawless else rules_line(choice) if choice else presumed
+            return rules_line(choice) if choice and not is_flawless else ""
         # A course may well change its scale after the release. If it sets none, it has forgotten.
         (thresholds, points), lines = scale_stated(text), []
         if thresholds != self.thresholds == CLASSIC.thresholds and self.rules.is_classic:

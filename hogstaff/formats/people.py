@@ -150,7 +150,9 @@ class Register:
         by_id = {n for n in self.sharing(who, "id") if self._id_holds(who, self.students[n])}
         if by_id and by_email and not by_id & by_email:
             return self._unsure(by_id | by_email, "has the id of one and the email of another:")
-        by_other = {n for n in self.sharing(who, "other") if _other_holds(who, self.students[n])}
+        by_other = {
+            n for n in self.sharing(who, "other") if self._other_holds(who, self.students[n])
+        }
         found = self._narrow(who, by_email or by_id | by_other)
         if len(found) > 1:
             return self._unsure(found, "could be")
@@ -175,6 +177,12 @@ class Register:
     def _id_holds(self, who: Identity, student: Identity) -> bool:
         # Moodle numbers teams, and each assignment's participants, from the same few numbers.
         return self.kind != "moodle" or not names_differ(who, student)
+
+    def _other_holds(self, who: Identity, student: Identity) -> bool:
+        """Ids of no certain kind can be equal by chance, so nothing else may speak against them."""
+        if who.real_name and student.real_name:
+            return agree(who.name, student.name) or (self._strict and could_be(who, student))
+        return not _ids_differ(who, student)
 
     def _narrow(self, who: Identity, found: set[int]) -> set[int]:
         tests: list[Callable[[Identity], object]] = [
@@ -216,7 +224,9 @@ class Register:
             return self._unsure(found, "could be")
         if namesakes:
             return self._unsure(namesakes, "has the name, but not the id or email, of", True)
-        if holders := self.sharing(who, "id"):
+        if holders := self.sharing(who, "id") | (
+            self.sharing(who, "other") if self._strict else set()
+        ):
             return self._unsure(holders, "has the id, but not the name, of", True)
         return Match(None, tuple(partners), NOBODY.doubt, stranger=True)
 
@@ -244,13 +254,6 @@ def _ids_differ(who: Identity, student: Identity) -> bool:
     return any(one and other and id_key(one) != id_key(other) for one, other in pairs)
 
 
-def _other_holds(who: Identity, student: Identity) -> bool:
-    """Ids of no certain kind can be equal by chance, so nothing else may speak against them."""
-    if who.real_name and student.real_name:
-        return agree(who.name, student.name)
-    return not _ids_differ(who, student)
-
-
 def is_test_student(who: Identity) -> bool:
-    """Whether this is the account that Canvas makes for an instructor's Student View."""
-    return "studenttest" in rotations(who.name)
+    """Whether this is the account that Canvas or Blackboard makes for an instructor's preview."""
+    return "studenttest" in rotations(who.name) or any(n.endswith("_previewuser") for n in who.ids)

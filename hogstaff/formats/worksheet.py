@@ -18,6 +18,7 @@ from hogstaff.formats.sheets import Row, Table, read_tables
 
 _SECONDS = {"year": 365 * 86400, "day": 86400, "hour": 3600, "min": 60, "sec": 1}
 _AMOUNT = rf"(\d{{1,3}}) ({'|'.join(_SECONDS)})[a-z]*,? "
+_NO_WORK = "No submission"  # If there is work after all, the worksheet is too old to tell of it.
 _STATUS = ("status", "statut", "estado", "stato")
 
 
@@ -29,7 +30,7 @@ class Status(NamedTuple):
 
 
 def read_statuses(path: Path, data: bytes) -> list[tuple[Identity, Status]]:
-    """Return each row, or none if this is no worksheet."""
+    """Return each row that has work, or none if this is no worksheet."""
     try:
         tables = read_tables(path, lambda key: key in _STATUS or columns.meaning(key), data)
         tables = tables or [replace(table, top=0) for table in read_tables(path, bool, data)]
@@ -41,9 +42,8 @@ def read_statuses(path: Path, data: bytes) -> list[tuple[Identity, Status]]:
         # In a language that we don't know, a worksheet is told by its width.
         if own is not None and (table.columns(_STATUS) or len(table.header) > 7):
             who[own] = columns.PARTICIPANT
-            return [
-                (columns.identify_row(r, who, own, "moodle"), _status(table, r)) for r in table.rows
-            ]
+            rows = (r for r in table.rows if not any(c.startswith(_NO_WORK) for c in r.cells))
+            return [(columns.identify_row(r, who, own, "moodle"), _status(table, r)) for r in rows]
     return []
 
 

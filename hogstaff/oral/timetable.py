@@ -70,13 +70,10 @@ def _events(record: Record, bookings: Sequence[Booking], on: Container[object]) 
         if one.is_on != (key in on):
             known[key] = one._replace(sequence=one.sequence + 1, is_on=key in on, changed=now)
     # On a calendar that TAs share, the event that is on must outrank its cancelled self.
-    off = {
-        one.uid: one.sequence
-        for one in sorted(known.values(), key=lambda e: e.sequence)
-        if not one.is_on
-    }
-    for key in (key for key in known if key in on and key[1] in off):
-        known[key] = known[key]._replace(sequence=max(known[key].sequence, off[key[1]] + 1))
+    by_sequence = sorted(known.values(), key=lambda one: one.sequence)
+    least = {one.uid: one.sequence + 1 for one in by_sequence if not one.is_on}
+    for one in (one for one in by_sequence if one.is_on):
+        known[one[:2]] = one._replace(sequence=max(one.sequence, least.get(one.uid, 0)))
     record.set("events", list(known.values()))
     return sorted(known.values(), key=lambda one: one.start)
 

@@ -115,26 +115,23 @@ class Pair:
         if self.reason:
             unmarked = Outcome(AMBIGUOUS if self.ambiguous else UNUSABLE, (self.reason,))
             return unmarked.with_doubts(self.doubts)
-        outcome, course, most = (
-            self.marked.outcome(self.file),
-            self.marked.course,
-            self.marked.written_for,
-        )
-        theirs = self.written_for
-        if most and outcome.result:
-            theirs = course.other_settings(self.source, outcome.result, presumed=most)
-        if theirs and not self.is_pasted:
-            text = f"written for `{theirs}`, and this class is marked by {course.in_force('hog')}."
-            if theirs == most:
-                text = f"Most files were {text} Give `hogstaff grade` a --course that has that."
-            else:
-                text = (
-                    f"It was {text} If that is the student's slip, type both overrides. If not, "
-                    "correct --course."
-                )
-            return Outcome(OTHER_RULES, (text,)).with_doubts(self.doubts)
-        pasted = (PASTED,) if self.is_pasted else ()
-        return outcome._replace(concerns=pasted or outcome.concerns).with_doubts(self.doubts)
+        outcome = self.marked.outcome(self.file)
+        most, rules = self.marked.written_for, self.marked.course.in_force(self.marked.game)
+        if most and outcome.result:  # Then the course is in doubt, and so is every mark.
+            text = (
+                f"Most files were written for `{most}`, and this class is marked by {rules}. Give "
+                "`hogstaff grade` a --course that has that."
+            )
+            outcome = Outcome(OTHER_RULES, (text,))
+        elif self.is_pasted:
+            outcome = outcome._replace(concerns=(PASTED,))
+        elif self.written_for:
+            text = (
+                f"It was written for `{self.written_for}`, and this class is marked by {rules}. If "
+                "that is the student's slip, type both overrides. If not, correct --course."
+            )
+            outcome = Outcome(OTHER_RULES, (text,))
+        return outcome.with_doubts(self.doubts)
 
     @cached_property
     def written_for(self) -> str:
@@ -145,7 +142,7 @@ class Pair:
     @property
     def is_pasted(self) -> bool:
         """The classic answers are public, so one among this term's files is no slip of staff's."""
-        return self.written_for == CLASSIC_LINE != self.marked.written_for
+        return self.written_for == CLASSIC_LINE and not self.marked.written_for
 
     @property
     def original(self) -> Outcome | None:

@@ -105,9 +105,9 @@ class Clock:
         return None
 
     def _by_worksheet(self, person: Person, pair: Pair, extension: Decimal) -> Lateness:
-        # A team's row is each member's. A partner from a roster has the sender's.
-        known = [n for n in (*pair.counted.senders, person.number) if n in self._statuses]
-        status, last = self._statuses[known[0]] if known else (None, 0)
+        # A partner from a roster has the sender's row. A team has none, but each member has its.
+        senders = [one.number for one in pair.people if one.number in pair.counted.senders]
+        status, last = self._statuses.get((senders or [person.number])[0], (None, 0))
         if status is None or pair.counted.number > last:
             raise UnknownLateness(
                 "Moodle's worksheet has no row for it, or is older than it.",

@@ -21,6 +21,7 @@ from hogstaff.formats.fields import (
     sheet_fields,
 )
 from hogstaff.formats.sheets import cell_text
+from hogstaff.notices import some
 from hogstaff.record.classes import MarkedClass, Person
 from hogstaff.record.database import now, user
 
@@ -115,12 +116,15 @@ class Marks:
         Any that was in question for its size alone holds too.
         """
         files = {person.number: file_now(person) for person in self.marked.people}
+        names, kept = {person.number: person.who for person in self.marked.people}, []
         for (person, field), marks in self.standing.items():
             for mark in marks if field in FOR_ONE_FILE + SHARED and person in files else ():
                 if mark.for_file != files[person]:
                     self.record.sql("UPDATE mark SET stands = 0 WHERE id = ?", mark.number)
                     again = (mark.text, files[person], mark.sheet, mark.place, now(), user(), True)
                     self.record.insert("mark", [(None, person, field, *again)])
+                    kept.append(f"the {self.fields[field].label} of {names[person]}, {mark.text}")
+        self.record.news += [f"Kept for the present file: {some(kept)}."] if kept else []
         self.record.set("kept up to", self.record.sql("SELECT max(id) FROM mark")[0][0])
 
     def tas(self) -> dict[str, str]:

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +17,7 @@ from typing import NamedTuple
 
 from hogstaff.course.rubric import exact
 from hogstaff.formats.fields import NOTE, ORAL, STYLE, TA, looks_like_date, number
-from hogstaff.formats.people import Identity, Match, id_key, name_key
+from hogstaff.formats.people import Identity, Match, could_be, id_key, name_key
 from hogstaff.formats.scores import ScoreTable, read_score_tables
 from hogstaff.formats.sheets import Row, cell_text, heading_key, read_bytes
 from hogstaff.notices import BAD_MARK, CONFLICT, NO_WORK, REVIEW, UNMATCHED, Notice, some
@@ -29,7 +30,7 @@ from hogstaff.record.settings import Input
 
 SCORES = "scores.csv"
 WORKBOOK = "scores.xlsx"  # What "Save as" makes of it.
-_SUMMARIES = ("total", "totals", "sum", "average", "mean", "median")  # Rows under the students.
+_SUMMARIES = ("total", "totals", "sum", "average", "mean", "median", "max", "min")  # Last rows.
 _SETTLING = 0.02  # Seconds that a file must have been left alone.
 
 
@@ -181,12 +182,11 @@ class SheetReading:
                 for n in ([] if match.found is None else [match.found]) or match.suspects
                 if row.number in cells and not _is_ours(self.people[n], heading, cells[row.number])
             }
-            columns = [fields[field]] if field else [one for one in fields.values() if one.read]
+            home = " or ".join(one.heading for one in fields.values() if one.read)
+            home = f'{fields[field].heading} ("{fields[field].guide}")' if field else home
             text = (
                 f'"{heading}" has values for {some(str(one.who) for one in typed)}, but is not '
-                f"read. Type any that count under {' or '.join(one.heading for one in columns)}"
-                ", and start its heading with #."
-                + (f" {field}: {columns[0].guide}" if field else "")
+                f"read. Type any that count under {home}, and start its heading with #."
             )
             # With no sign of what they are, they may be for the pair.
             partners = [p for one in typed for pair in one.pairs for p in pair.people if not field]
@@ -198,9 +198,14 @@ class SheetReading:
 
     def _read_rows(self, sheet: ScoreTable, matches: list[tuple[Row, Identity, Match]]) -> None:
         seen: dict[int, int] = {}
+        found = {match.found for *_, match in matches}
         for row, who, match in matches:
             where = sheet.table.where(row)
             if match.found is None:
+                is_a_name = heading_key(who.name) not in ("", *_SUMMARIES)
+                if is_a_name and not (who.shown_id or match.suspects):  # As Kate for Katherine.
+                    like = (n for n, one in enumerate(self.people) if could_be(who, one.who))
+                    match = replace(match, suspects=tuple(n for n in like if n not in found))
                 self._unmatched(sheet, row, f"{who} {match.doubt}" if who else "", match)
                 continue
             person = self.people[match.found]
@@ -267,10 +272,8 @@ class SheetReading:
         """Catch an override that was typed over the proposed mark, one column too early."""
         if override or self.ours.has(person.who, "proposed", cell):
             return
-        if (proposed := proposed_mark(person)) not in (
-            None,
-            (typed := number(cell)) and exact(typed),
-        ):
+        proposed, typed = proposed_mark(person), number(cell)
+        if proposed is not None and (typed is None or exact(typed) != proposed):
             text = (
                 f'The proposed mark of {person.who} is {cell_text(proposed)}, not "{cell[:40]}". '
                 f"Type the mark that should count in the {self.marks.fields[STYLE].label} column."

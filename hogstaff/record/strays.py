@@ -40,7 +40,7 @@ def _candidates(record: Record) -> list[Path]:
     """Return the sheets in the marks folder or one down, and any copy beside a named one."""
     read, found = sheet_paths(record).values(), set(record.directory.iterdir())
     for folder in [one for one in found if one.is_dir() and one.name != FOLDER]:
-        found |= set() if (folder / FOLDER).exists() else set(folder.glob("*.[cxotn][sldu]*"))
+        found |= set() if (folder / FOLDER).exists() else set(folder.glob("*.*"))
     for path in read:
         beside = path.parent.glob(f"{glob.escape(path.stem)}*")
         found |= {one for one in beside if _COPY.fullmatch(one.stem.removeprefix(path.stem))}
@@ -55,21 +55,19 @@ def _candidates(record: Record) -> list[Path]:
 
 
 def _differences(sheet: SheetReading, marks: Marks) -> Iterator[Notice]:
-    changed = [
-        (person, name)
-        for (person, name), cell in sheet.cells.items()
-        if cell.text and marks.fields[name].guide
-        if marks.fields[name].value(cell.text)
-        != marks.fields[name].value(marks.text(person, name) or "")
-    ]
+    changed = []
+    for (person, name), cell in sheet.cells.items():
+        field, counts = marks.fields[name], marks.text(person, name) or ""
+        if cell.text and field.guide and field.value(cell.text) != field.value(counts):
+            changed.append((person, name))
     held = [(person, name) for person, name in changed if marks.fields[name].read]
     held += [(one, n.field) for n in sheet.notices if n.is_doubt for one in n.people]
     names = {person.number: str(person.who) for person in sheet.people}
     whose = some(dict.fromkeys(names[person] for person, _ in held or changed)) or "someone"
     text = (
-        f"This sheet is not read, and differs for {whose}. If it doesn't count, move it out of "
-        "that "
-        f"folder. If it does, run: hogstaff gradebook DIR --scores {shlex.quote(str(sheet.path))}"
+        f"This sheet is not read, and differs for {whose}. If it doesn't count, move it to a "
+        "folder that is outside DIR and has no sheet that does. If it counts, run: hogstaff "
+        f"gradebook DIR --scores {shlex.quote(str(sheet.path))}"
     )
     for person, name in held:
         yield Notice(BAD_MARK, str(sheet.path), text, (person,), name)

@@ -70,7 +70,7 @@ class Total:
     lateness: Lateness | None = None
     late_penalty: Decimal | None = None
     note: str = ""
-    under_another_name: bool = False  # In a score sheet, as when a group has one member's id.
+    under_another_name: bool = False  # In a sheet or export, as when a group has a member's id.
     notices: list[Notice] = field(default_factory=list)  # All that concern this student.
 
     @property
@@ -137,8 +137,8 @@ def add_up(marked: MarkedClass, more: Sequence[Notice] = ()) -> tuple[list[Total
     }
     totals = []
     for person in marked.people:
-        if marked.kind == "canvas" and is_test_student(person.who):
-            text = "This is Canvas's Test Student, who is left out."
+        if marked.kind in ("canvas", "blackboard") and is_test_student(person.who):
+            text = "This is the course system's test student, who is left out."
             notices.append(Notice(REVIEW, _place(person), text))
             continue
         total = _Adder(marks, clock, about, person).add_up()

@@ -176,6 +176,8 @@ def _write_totals(reports: Reports, outputs: Outputs) -> None:
             outputs.write(upload.name, upload.fill(reports.totals))
         reports.uploads.append(upload)
         reports.notices += upload.notices
+    for who, notice in reports.uploads[-1].no_row.items() if reports.uploads else ():
+        reports.notices += [notice] if all(who in one.no_row for one in reports.uploads) else []
     if orders:
         outputs.remove_stale("upload.*")
     for path in record.directory.glob("upload.[cx][sl][vs]*") if not orders else ():

@@ -24,6 +24,7 @@ from hogstaff.reports.summary import MarkSummary, own_summary, shared_summary
 
 FINAL = "final"
 MAIL_MERGE = f"{FINAL}/mail-merge.csv"
+_GROUP = re.compile(r"(?i)(project|lab|hog|pig)?\W?(group|grup|team|pair|partner|[eé]quip)")
 _MAIL_HEADER = ("email", "name", "id", "total", "out_of", NOTE, "status", "page")
 
 
@@ -140,6 +141,8 @@ class FeedbackZip:
             and not alone
             and sum(one.kind == self._kind for one in pair.parts) == 1
         ):
+            return None
+        if _GROUP.match(sender.name) and not pair.people[0].roster_row:
             return None
         for total in totals:
             same_name = not sender.name or rotations(total.who.name) & rotations(sender.name)

@@ -31,11 +31,10 @@ class UploadOrder(NamedTuple):
     out: str = ""  # Relative to the marks folder.
 
     def renewed(self, record: Record) -> UploadOrder:
-        """Leave to replace marks was for those that the export had then, and for no later ones."""
+        """--replace was for the marks that the export had then, and for no later ones."""
         file = self.export.renewed(record)
-        return self._replace(
-            export=file, replace=self.replace and self.export.digest in ("", file.digest)
-        )
+        is_same = self.export.digest in ("", file.digest)
+        return self._replace(export=file, replace=self.replace and is_same)
 
 
 def upload_orders(record: Record) -> list[UploadOrder]:
@@ -57,6 +56,7 @@ class Upload:
         self.marks: dict[int, Decimal] = {}  # By row number.
         self.comments: dict[int, str] = {}
         self.notices: list[Notice] = []
+        self.no_row: dict[Identity, Notice] = {}  # Which matters unless another export has them.
         self._refuse_if_anonymous(marked)
         self.out_of = self._maximum(Decimal(order.out_of) if order.out_of else None)
         self._work: dict[Pair | None, MarkedWork] = {}
@@ -99,6 +99,8 @@ class Upload:
         absent = Register(self.kind, (person.who for person in self.marked.absent))
         for (row, who), match in zip(students, matches):
             match = self._verified(row, who, match, register)
+            for n in match.suspects if self.kind == "canvas" else ():
+                totals[n].under_another_name |= totals[n].who.id == who.id
             if match.found is not None:
                 claims.setdefault(match.found, []).append(row)
             if match.doubt and absent.find(who).found is None:  # Those have been named already.
@@ -177,7 +179,7 @@ class Upload:
                 f"{total.who} was matched to no row. Give --roster their id or email as this has "
                 "it or, if that is a group, its members."
             )
-            self._say(UNMATCHED, None, text)
+            self.no_row[total.who] = Notice(UNMATCHED, self.export.table.where(), text)
         elif len(rows) > 1:
             numbers = " and ".join(str(row.number) for row in rows)
             self._say(CONFLICT, rows[0], f"{total.who} matches rows {numbers}. Keep only one.")

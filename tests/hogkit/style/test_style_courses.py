@@ -7,6 +7,7 @@ from style_samples import edited, sample, solution, starter, typed_into
 
 from hog_grader import ASSIGNMENT
 from hogkit.grading.assignment import Assignment, Problem
+from hogkit.grading.report import show_points
 from hogkit.style import criteria, review
 
 MESSY = typed_into(starter("hog"), sample("hog_messy"))
@@ -31,7 +32,7 @@ def test_the_mark_its_costs_and_the_rubric_scale_together(most):
     assert result.points + sum(map(float, costs)) == pytest.approx(most, abs=0.0051 * len(costs))
     assert sum(criterion.points for criterion in criteria(assignment)) == pytest.approx(most)
     for criterion in criteria(assignment):
-        assert all(f"{round(c, 3):g}" in criterion.description for c in criterion.costs.values())
+        assert all(show_points(c) in criterion.description for c in criterion.costs.values())
 
 
 def test_an_optional_problem_costs_nothing_left_out_or_half_done():

@@ -78,6 +78,24 @@ def test_a_group_whose_members_are_unknown_gets_no_mark(course, roster):
     assert column(course, "Hog (7)")[1:] == ["", ""] and "group" in course.said
 
 
+@pytest.mark.parametrize(("name", "export"), [("pair1", {}), ("dicelords", {"export": CANVAS})])
+def test_what_may_be_a_groups_file_has_nothing_private(course, name, export):
+    course.grade({f"{name}_1001_500001_hog.py": "17 3"})
+    scores = "id,oral,adjustment,note_to_student\n1001,7,1,You were ill.\n"
+    course.gradebook(*(["--column", "Hog"] if export else []), scores=scores, **export)
+    course.hogstaff("feedback")
+    with zipfile.ZipFile(course.out / "final/canvas-feedback.zip") as archive:
+        assert not re.search(b"Oral|Total|Adjust|ill", archive.read(archive.namelist()[0]))
+
+
+def test_each_section_can_have_an_export_of_its_own(course):
+    course.canvas({"kingada_1001": "34 6", "roybo_1002": "30 6"}, "pig")
+    for id_, status in (("1001", 1), ("1002", 0)):
+        export = course.file(f"{id_}.csv", f"ID,Pig,Max Points\n{id_},,40\n")
+        flags = ["--export", export, "--column", "Pig", "--out", course.root / f"up{id_}.csv"]
+        assert course.gradebook(*flags) == status
+
+
 def test_moodle_is_given_no_mark_over_the_maximum(course):
     course.moodle({"Ada King_10": "34 6", "Bo Roy_11": "34 6"}, "pig")
     export = worksheet(("", "-", ""), ("", "-", ""))
@@ -123,6 +141,13 @@ def test_a_worksheet_that_was_saved_again_still_says_who_is_late(course, saved):
     turned = "\n".join(",".join(line.split(",")[::-1]) for line in sheet.splitlines())
     course.gradebook("--column", "Grade", export=saved.format(sheet) if "{}" in saved else turned)
     assert course.totals() == {"10": "36"}
+
+
+def test_a_worksheet_from_before_the_work_came_shows_nobody_on_time(course):
+    course.follow(LATE)
+    course.moodle({"Ada King_10": "34 6"}, "pig")
+    sheet = worksheet(("", "-", "")).replace("Submitted for grading", "No submission")
+    assert course.gradebook(roster=sheet) == 1 and course.totals() == {"10": ""}
 
 
 def test_an_extension_in_moodle_and_in_the_sheet_does_not_count_twice(course):

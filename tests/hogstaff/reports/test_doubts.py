@@ -136,6 +136,15 @@ def test_a_row_with_one_students_id_and_quite_another_name(course):
     assert held(course) == {"13"} and course.totals()["11"] == "28"
 
 
+@pytest.mark.parametrize(
+    ("row", "total"),
+    [("12,Bobby Roy", "29"), ("12,Di Prince", ""), (",Bobby Roy", ""), (",Max", "27")],
+)
+def test_a_row_under_a_preferred_name_counts_or_holds_but_is_never_dropped(course, row, total):
+    course.gradebook(scores=f"Student ID,Name,adjustment\n{row},2\n")
+    assert held(course) <= {"12"} and course.totals() == {**TOTALS, "12": total}
+
+
 def test_a_roster_that_gives_a_submission_to_someone_of_quite_another_name(tmp_path):
     course = Course(tmp_path)
     course.canvas({"kingada_11": "22 5", "youngcy_13": "30 3"}, "pig")
@@ -241,15 +250,19 @@ def grade(course, files, setting=""):
 @pytest.mark.parametrize("wrong", ["", "rules: {swap: gap 12}" + SCALE])
 def test_a_class_is_not_marked_by_another_terms_rules(tmp_path, fresh, wrong):
     course = Course(tmp_path)
-    bare = fresh.replace("differ by exactly", "are apart by")  # It no longer shows its rules.
+    bare = solution("hog")  # Under the right course, this is a pasted answer.
     status, said = grade(course, {"ada": fresh, "bo": fresh + "# Bo", "cy": bare}, wrong)
     assert (status, said.count(FRESH), set(course.column().values())) == (1, 1, {""})
     assert course.hogstaff("oral", "--tas", "Kim") == 2
-    assert "other rules" in course.page("feedback/ada.html")
+    assert "may not have the rules" in course.page("feedback/ada.html")
     done = run("-m", "hogstaff", "contest", course.out, "--out", tmp_path / "contest", *HOST_FLAGS)
     assert done.returncode == 2 and FRESH in done.output
     status, said = grade(course, {}, FRESH + SCALE)
-    assert (status, course.column()) == (0, dict.fromkeys(("ada", "bo", "cy"), "17"))
+    assert (status, course.column()["ada"], course.column("status")["cy"][:6]) == (
+        0,
+        "17",
+        "review",
+    )
     assert "rules (digit-gap 3, sum-multiple 5, gap 15)" in said
 
 
