@@ -196,7 +196,8 @@ class Course:
 
     def clock(self, moment: datetime) -> str:
         """Return what the course's calendar and clock showed at MOMENT."""
-        local = moment.astimezone(self.due.tzinfo) if self.due else moment
+        assert self.due
+        local = moment.astimezone(self.due.tzinfo)
         return f"{local:%A} {local.day} {local:%B %Y, %H:%M}"
 
     def days_late(self, handed_in: datetime, extension: Decimal = Decimal(0)) -> int:

@@ -15,9 +15,8 @@ from hogstaff import StaffError
 MOST_DEPTH = 3
 MOST_VALUES = 1000
 _WORDS = ("name", "deadline")
-_CUT = re.compile(
-    r" +#\S| +# ?\d"
-)  # As in CS #101. A comment that was meant has words, and a space.
+# As in CS #101. A comment that was meant has words, and a space.
+_CUT = re.compile(r" +#\S| +# ?\d")
 _ADVICE = (
     "Write each setting as `name: value`, with quotes round a value that has a colon, and indent "
     "with spaces."
@@ -35,9 +34,8 @@ class CourseFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.lines: dict[tuple[str, ...], int] = {}  # By a setting's name, then an entry's.
-        text = self._text = read_text(path, "course file").replace(
-            "\xa0", " "
-        )  # Pasted from a page.
+        # Text that is pasted from a page can have no-break spaces.
+        text = self._text = read_text(path, "course file").replace("\xa0", " ")
         try:
             self._refuse_bulk(text)
             top = yaml.compose(text, Loader=yaml.BaseLoader)

@@ -126,6 +126,8 @@ class ScoreTable:
 
     def unread_columns(self) -> Iterator[UnreadColumn]:
         """Yield each column that is not read, though it has what could be marks."""
+        if "outof" in self._keys and "dayscharged" in self._keys:  # A copy of totals.csv.
+            return
         names = {
             heading_key(f.heading): name
             for name, f in self._known.items()
@@ -140,8 +142,7 @@ class ScoreTable:
             near = [names[key] for key in difflib.get_close_matches(key, names, 1, 0.75)]
             near += [name for name, sign in _SIGNS.items() if re.search(sign, heading.lower())]
             field = next((name for name in near if name in self._known), "")
-            is_copied = "outof" in self._keys and "dayscharged" in self._keys  # From totals.csv.
-            if heading.startswith("#") or is_copied or (not field and _NO_MARKS.fullmatch(key)):
+            if heading.startswith("#") or (not field and _NO_MARKS.fullmatch(key)):
                 continue
             is_idle = field == NOTE or (not field and key.startswith(self._unmarked))
             if cells := {r.number: r.get(column) for r in rows if _is_mark(r.get(column), field)}:

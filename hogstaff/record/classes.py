@@ -8,10 +8,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from decimal import Decimal
 from functools import cached_property
 
 from hogstaff import StaffError
-from hogstaff.course.rubric import Rubric
+from hogstaff.course.rubric import Rubric, exact
 from hogstaff.course.settings import CLASSIC_LINE
 from hogstaff.formats.downloads import text_of
 from hogstaff.formats.people import Identity, Register, id_key, name_key, rotations
@@ -292,6 +293,10 @@ class MarkedClass:
     def is_late(self, handin: HandIn) -> bool:
         time = handin.time(self.course.timezone)
         return bool(self.course.days_late(time) if time and self.course.due else handin.late)
+
+    def late_cost(self, days: int) -> Decimal:
+        """Return what so many DAYS take off, if the code has earned that much."""
+        return exact(days * self.course.late_penalty * self.rubric.code_points)
 
     @cached_property
     def written_for(self) -> str:

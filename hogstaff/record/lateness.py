@@ -14,7 +14,7 @@ from hogstaff.formats.fields import DAYS_LATE
 from hogstaff.formats.worksheet import Status, read_statuses
 from hogstaff.record.classes import Pair, Person
 from hogstaff.record.marks import Marks
-from hogstaff.record.settings import Input, rosters_told
+from hogstaff.record.settings import exports_told, rosters_told
 
 _ANY_TIME = datetime(2000, 1, 1, tzinfo=timezone.utc)  # To count from, if the course has no `due`.
 
@@ -64,8 +64,7 @@ class Clock:
     def _read_worksheets(self) -> None:
         """Any roster or export may be one. It is remembered, in case another export replaces it."""
         record, people = self.marked.record, self.marked.people
-        files = [file for file, _ in rosters_told(record)]
-        files += [Input(*export) for export, *_ in record.get("uploads", [])]
+        files = [*(file for file, _ in rosters_told(record)), *exports_told(record)]
         # By digest: the last hand-in when it was first read, or None if it is no worksheet.
         seen: dict[str, int | None] = record.get("worksheets", {})
         for file in files:

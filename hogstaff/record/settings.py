@@ -136,6 +136,11 @@ def rosters_told(record: Record) -> list[tuple[Input, bool]]:
     return [(Input(*file), is_edit) for file, is_edit in record.get("rosters", [])]
 
 
+def exports_told(record: Record) -> list[Input]:
+    """Return the export of each upload that has been asked for."""
+    return [Input(*export) for export, *_ in record.get("uploads", [])]
+
+
 def input_paths(record: Record) -> list[Path]:
     """Return where the course file, the rosters and the last download are."""
     files = [Input(*file) for name in ("course file", "source") if (file := record.get(name))]

@@ -179,7 +179,7 @@ class SheetReading:
             typed = {
                 self.people[n]: None
                 for row, _, match in matches
-                for n in ([] if match.found is None else [match.found]) or match.suspects
+                for n in (match.suspects if match.found is None else [match.found])
                 if row.number in cells and not _is_ours(self.people[n], heading, cells[row.number])
             }
             home = " or ".join(one.heading for one in fields.values() if one.read)

@@ -12,7 +12,7 @@ from hogstaff import StaffError
 from hogstaff.notices import BAD_MARK, REVIEW, Notice, some
 from hogstaff.record.database import FOLDER, Record
 from hogstaff.record.marks import Marks
-from hogstaff.record.settings import Input, input_paths
+from hogstaff.record.settings import exports_told, input_paths
 from hogstaff.record.sheets import OurCells, SheetReading, sheet_paths
 
 _SHEET = re.compile(r"(?i)(?!grades|totals|upload)[^.~].*\.(csv|tsv|xls[xm]?|ods|numbers)")
@@ -44,11 +44,11 @@ def _candidates(record: Record) -> list[Path]:
     for path in read:
         beside = path.parent.glob(f"{glob.escape(path.stem)}*")
         found |= {one for one in beside if _COPY.fullmatch(one.stem.removeprefix(path.stem))}
-    known = [*read, *input_paths(record)]
-    known += [Input(*export).path(record) for export, *_ in record.get("uploads", [])]
+    known = [*read, *input_paths(record), *(file.path(record) for file in exports_told(record))]
     ours = record.sql("SELECT DISTINCT name FROM output WHERE name NOT LIKE '%.html'")
     taken = {path.resolve() for path in (*known, *(record.directory / name for (name,) in ours))}
-    sheets = {path.resolve(): path for path in sorted(found) if _SHEET.fullmatch(path.name)}
+    named_so = sorted(path for path in found if _SHEET.fullmatch(path.name))
+    sheets = {path.resolve(): path for path in named_so}
     return [
         path for real, path in sheets.items() if real not in taken and ".edited-" not in path.name
     ]

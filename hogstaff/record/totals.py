@@ -148,7 +148,7 @@ def add_up(marked: MarkedClass, more: Sequence[Notice] = ()) -> tuple[list[Total
         *notices,
         *_partners_differ(marked, totals),
         *_on_lateness(clock, totals),
-        *_strays(marks),
+        *_for_nobody(marks),
     ]
 
 
@@ -388,8 +388,7 @@ class _Adder:
                     UNSETTLED, _whose(pair), str(unknown), DAYS_LATE, "the days late are not known"
                 )
                 return
-        days = total.lateness.charged if total.lateness else 0
-        cost = exact(days * penalty * self.rubric.code_points)
+        cost = self.marked.late_cost(total.lateness.charged if total.lateness else 0)
         if total.code is not None or not cost:
             total.late_penalty = min(cost, total.code or Decimal(0))
 
@@ -451,7 +450,7 @@ def _on_lateness(clock: Clock, totals: Sequence[Total]) -> Iterator[Notice]:
         yield Notice(REVIEW, "lateness", text)
 
 
-def _strays(marks: Marks) -> Iterator[Notice]:
+def _for_nobody(marks: Marks) -> Iterator[Notice]:
     """List what was typed for a group's name, or the like, that is no longer anyone."""
     known = {person.number for person in (*marks.marked.people, *marks.marked.removed)}
     gone = marks.record.get("gone", [])

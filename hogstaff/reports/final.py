@@ -91,12 +91,13 @@ class FeedbackZip:
                     text = f"The zip has nothing for this, since {why}. Mail the pages."
                     self.notices.append(Notice(REVIEW, pair.name, text))
                 continue
-            is_groups = self._entries[_attachment(part)] > 1
+            attachment = _attachment(part)
+            is_groups = self._entries[attachment] > 1
             if not is_groups and (reader := self._only_reader(part, pair, totals)):
                 summary = own_summary(reader, self._marked)
                 self.with_their_own += 1
             else:
-                summary = shared_summary(pair, self._readers[_attachment(part)])
+                summary = shared_summary(pair, self._readers[attachment])
             self.files.append((self._name_for(part), part, work, summary))
 
     def content(self) -> bytes:

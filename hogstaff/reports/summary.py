@@ -10,7 +10,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from hogkit.grading.report import show_points
-from hogstaff.course.rubric import Rubric, exact
+from hogstaff.course.rubric import Rubric
 from hogstaff.formats.fields import ADJUSTMENT, CORRECTNESS, DAYS_LATE, EXTENSION, ORAL, STYLE
 from hogstaff.record import MarkedClass, Pair, Total
 
@@ -138,8 +138,7 @@ def _about_lateness(total: Total, marked: MarkedClass) -> str:
         charged = _days(late.charged) if late.charged else "on time"
         steps.append(f"With your extension of {_days(extension)}, that counts as {charged}.")
     if late.charged and course.late_penalty:
-        most = marked.rubric.code_points
-        cost = exact(late.charged * course.late_penalty * most)
+        most, cost = marked.rubric.code_points, marked.late_cost(late.charged)
         share = course.typed["late_penalty"]
         steps.append(f"{_days(late.charged)} × {share} of {_shown(most)} points = {_shown(cost)}.")
         if total.late_penalty not in (None, cost):

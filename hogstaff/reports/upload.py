@@ -59,7 +59,6 @@ class Upload:
         self.no_row: dict[Identity, Notice] = {}  # Which matters unless another export has them.
         self._refuse_if_anonymous(marked)
         self.out_of = self._maximum(Decimal(order.out_of) if order.out_of else None)
-        self._work: dict[Pair | None, MarkedWork] = {}
 
     def _maximum(self, given: Decimal | None) -> Decimal:
         stated, column = self.export.maximum(), f'"{self.export.heading}"'
@@ -91,8 +90,27 @@ class Upload:
             )
 
     def fill(self, totals: Sequence[Total]) -> bytes:
-        register = Register(self.kind, (total.who for total in totals), strict=True)
         students = self.export.students()
+        claims, exported = self._claims(totals, students), [who for _, who in students]
+        placed: dict[Pair | None, list[tuple[Total, Row | None]]] = {}
+        for position, total in enumerate(totals):
+            row = self._place(total, claims.get(position, []))
+            placed.setdefault(total.pair, []).append((total, row))
+        for pair, members in placed.items():
+            if pair and self.kind == "canvas":
+                self._check_group(pair, members, exported)
+        self._check_settings(totals)
+        values: dict[tuple[int, int], Decimal | str] = {}
+        values.update(((row, self.export.column), mark) for row, mark in self.marks.items())
+        if column := self.export.feedback_column:
+            values.update(((row, column), text) for row, text in self.comments.items())
+        return self.export.filled(values)
+
+    def _claims(
+        self, totals: Sequence[Total], students: list[tuple[Row, Identity]]
+    ) -> dict[int, list[Row]]:
+        """Return the rows that are about each of TOTALS, by its position."""
+        register = Register(self.kind, (total.who for total in totals), strict=True)
         matches = register.find_all([who for _, who in students])
         claims: dict[int, list[Row]] = {}
         found = {match.found for match in matches}
@@ -107,20 +125,7 @@ class Upload:
                 unclear = not match.stranger or not found.issuperset(match.suspects)
                 kind = REVIEW if match.found is not None else UNMATCHED if unclear else NO_WORK
                 self._say(kind, row, f"{who} {match.doubt}.")
-        placed: dict[Pair | None, list[tuple[Total, Row | None]]] = {}
-        for position, total in enumerate(totals):
-            placed.setdefault(total.pair, []).append(
-                (total, self._place(total, claims.get(position, [])))
-            )
-        for pair, members in placed.items():
-            if pair and self.kind == "canvas":
-                self._check_group(pair, members, [who for _, who in students])
-        self._check_settings(totals)
-        values: dict[tuple[int, int], Decimal | str] = {}
-        values.update(((row, self.export.column), mark) for row, mark in self.marks.items())
-        if column := self.export.feedback_column:
-            values.update(((row, column), text) for row, text in self.comments.items())
-        return self.export.filled(values)
+        return claims
 
     def _check_group(
         self, pair: Pair, members: list[tuple[Total, Row | None]], exported: list[Identity]
@@ -224,6 +229,6 @@ class Upload:
     def _comment(self, total: Total, row: Row) -> None:
         """Put our feedback after whatever staff typed there, in place of any earlier of ours."""
         if self._wants_comments and (column := self.export.feedback_column):
-            work = self._work.setdefault(total.pair, MarkedWork(self.marked, total.pair))
+            work = MarkedWork(self.marked, total.pair)
             typed = "".join(row.cells[column : column + 1])
             self.comments[row.number] = work.as_comment(own_summary(total, self.marked), typed)
