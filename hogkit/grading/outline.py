@@ -139,6 +139,23 @@ class Outline:
                 definers.setdefault(name, []).append(part)
         return definers
 
+    @cached_property
+    def numbers(self) -> dict[str, float]:
+        """The names that the top level sets to a number, alone or as in `a, b = 1, 2`."""
+        pairs: list[tuple[ast.expr, ast.expr | None]] = []
+        for node in self.tree.body:
+            if isinstance(node, (ast.Assign, ast.AnnAssign)):
+                for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+                    pairs.append((target, node.value))
+                    if isinstance(target, ast.Tuple) and isinstance(node.value, ast.Tuple):
+                        pairs += zip(target.elts, node.value.elts)
+        return {
+            name.id: value.value
+            for name, value in pairs
+            if isinstance(name, ast.Name) and isinstance(value, ast.Constant)
+            if isinstance(value.value, (int, float))
+        }
+
     def reach(self, names: Iterable[str], avoiding: Collection[str] = ()) -> set[str]:
         """Return NAMES and every name that they use, by any route that is not through AVOIDING."""
         found = {name for name in names if name not in avoiding}

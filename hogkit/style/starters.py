@@ -7,68 +7,25 @@ from __future__ import annotations
 
 import ast
 import re
-from dataclasses import dataclass, field
-from functools import cached_property
 
+from hogkit.given import GIVEN_CODE
 from hogkit.grading.outline import Outline
 
 
-@dataclass(frozen=True)
 class Starter:
     """The code that one game's starter gives."""
 
-    game: str
-    code: str  # The functions that are to be left as they are.
-    constants: dict[str, int] = field(default_factory=dict)
-    described: str = ""  # The problem whose docstring the student must write.
-
-    @cached_property
-    def outline(self) -> Outline:
-        return Outline(self.code)
-
-    @cached_property
-    def functions(self) -> dict[str, str]:
-        """Each given function's parameters, as in a def."""
-        return {name: ast.unparse(node.args) for name, node in self.outline.functions.items()}
+    def __init__(self, game: str, described: str = "") -> None:
+        self.game = game
+        self.described = described  # The problem whose docstring the student must write.
+        outline = Outline(GIVEN_CODE[game])
+        self.constants = outline.numbers
+        # Each given function's parameters, as in a def.
+        self.functions = {name: ast.unparse(node.args) for name, node in outline.functions.items()}
 
 
-_HOG_CODE = """
-def other(who):
-    return 1 - who
-
-def always_roll(n):
-    def strategy(score, opponent_score):
-        return n
-    return strategy
-
-def winner(strategy0, strategy1):
-    score0, score1 = play(strategy0, strategy1)
-    if score0 > score1:
-        return 0
-    return 1
-
-def average_win_rate(strategy, baseline=always_roll(BASELINE_NUM_ROLLS)):
-    going_first = 1 - make_averaged(winner)(strategy, baseline)
-    going_second = make_averaged(winner)(baseline, strategy)
-    return (going_first + going_second) / 2
-"""
-
-_PIG_CODE = """
-def alwaysHold(newScore, oldScore, opponentScore, goalScore):
-    return False
-
-def alwaysRoll(newScore, oldScore, opponentScore, goalScore):
-    return True
-"""
-
-HOG = Starter(
-    "hog",
-    _HOG_CODE,
-    constants={"GOAL_SCORE": 100, "BASELINE_NUM_ROLLS": 5, "BACON_MARGIN": 8},
-    described="final_strategy",
-)
-
-PIG = Starter("pig", _PIG_CODE)
+HOG = Starter("hog", described="final_strategy")
+PIG = Starter("pig")
 
 STARTERS = {starter.game: starter for starter in (HOG, PIG)}
 
