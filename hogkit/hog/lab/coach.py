@@ -1,82 +1,84 @@
-"""The few changes that would gain most, one of each kind."""
+"""The three rules that would gain most, each of a different kind."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from hogkit.hog.lab import USUAL
 from hogkit.hog.lab.match import Matchup
-from hogkit.hog.lab.reasons import OTHERWISE, Kind, Prospect, dice, explain
-from hogkit.hog.rules import MOST_DICE, every_position
+from hogkit.hog.lab.reasons import KINDS, Kind, Prospect, explain
+from hogkit.hog.rules import MOST_DICE, Position, every_position
 from hogkit.lab import say_wrapped
 from hogkit.terminal import say
 
-MOST_TIPS = 6
-SURE_TIPS = 2
-MOST_EXAMINED = 600  # Beyond these changes the gains are too small to teach anything.
+MOST_TIPS = 3
+MOST_EXAMINED = 600  # Beyond these positions the gains are too small to teach anything.
 LEAST_GAIN = 1e-6
+CHOICES = range(MOST_DICE + 1)
 
-
-class Change(NamedTuple):
-    gain: float
-    score: int
-    other: int
-    choice: int
+Gains = dict[Position, list[float]]  # From each choice, if it is made at that position alone.
 
 
 class Tip(NamedTuple):
-    change: Change
+    gain: float
     kind: Kind
-    reason: str
-    gain_as_rule: float | None  # From the same choice wherever the kind's test holds.
+    rule: list[str]  # Its lines.
+    why: str
 
 
-def _changes(match: Matchup) -> Iterator[Change]:
-    """Yield the best change at each position where one gains.
+def _gains(match: Matchup) -> Iterator[tuple[Position, list[float]]]:
+    """Yield what each choice would gain, at each position that comes up.
 
     Scores never repeat within a game. So a change alters neither the chance of coming to its
     position nor anything that follows, and its gain is exactly that chance times the difference.
     """
     for score, other in every_position():
         if (reached := match.visits[score][other]) >= LEAST_GAIN:
-            outlooks = [match.odds.after(n, score, other) for n in range(MOST_DICE + 1)]
-            best = max(outlooks)
-            gain = reached * (best - outlooks[match.table[score][other]])
-            if gain >= LEAST_GAIN:
-                yield Change(gain, score, other, outlooks.index(best))
+            outlooks = [match.odds.after(n, score, other) for n in CHOICES]
+            now = outlooks[match.table[score][other]]
+            yield (score, other), [reached * (outlook - now) for outlook in outlooks]
+
+
+def _new_and_old(match: Matchup, choice: int, score: int, other: int) -> list[Prospect]:
+    choices = choice, match.table[score][other]
+    return [Prospect(n, score, other, match.rival_table, match.rules) for n in choices]
+
+
+def _general_tip(match: Matchup, kind: Kind, gains: Gains) -> Tip | None:
+    """Return the tip to make one choice wherever KIND's conditions hold, if that gains."""
+    where = [at for at in every_position() if kind.holds(*at, match.rules)]
+    met = [at for at in where if at in gains]
+    # Single gains add up closely enough to choose by. The gain that is stated is solved afresh.
+    choice = max(CHOICES, key=lambda n: sum(gains[at][n] for at in met))
+    helped = [(gains[at][choice], *at) for at in met if gains[at][choice] >= LEAST_GAIN]
+    for _, score, other in sorted(helped, reverse=True):
+        if why := kind.reason(*_new_and_old(match, choice, score, other)):
+            lines = [f"Let total be {kind.total}."] if kind.total else []
+            tests = [c.words.format("total" if kind.total else "score") for c in kind.conditions]
+            lines += [f"Roll {choice} if {tests[0]}", *(f"  and {test}" for test in tests[1:])]
+            lines[-1] += "."
+            gain = match.gain(choice, where) or 0.0
+            example = f"For example, at {score}–{other} {why}."
+            return Tip(gain, kind, lines, example) if gain >= LEAST_GAIN else None
+    return None
 
 
 def tips(match: Matchup) -> list[Tip]:
-    """Return the best change of each of a few kinds, the largest gains first."""
-    found: dict[Kind, Tip] = {}
-    for change in sorted(_changes(match), reverse=True)[:MOST_EXAMINED]:
-        _, score, other, choice = change
-        new, old = (
-            Prospect(n, score, other, match.rival_table, match.rules)
-            for n in (choice, match.table[score][other])
-        )
-        kind, reason = explain(new, old)
-        if kind in found:
-            continue
-        if (match.gaps or match.rival_gaps) and match.gain(choice, [(score, other)]) is None:
-            continue
-        found[kind] = Tip(change, kind, reason, _as_rule(match, kind, change))
-    ranked = list(found.values())
-    # The largest gains always show. The other places go to what would help most as a rule.
-    rest = sorted(ranked[SURE_TIPS:], key=_promise, reverse=True)[: MOST_TIPS - SURE_TIPS]
-    return ranked[:SURE_TIPS] + [tip for tip in ranked if tip in rest]
-
-
-def _promise(tip: Tip) -> float:
-    return 0.0 if tip.kind is OTHERWISE else tip.gain_as_rule or tip.change.gain
-
-
-def _as_rule(match: Matchup, kind: Kind, change: Change) -> float | None:
-    """Return the gain from making CHANGE a rule, if that is more than it gains alone."""
-    if not kind.wherever:
-        return None
-    gain = match.gain(change.choice, (p for p in every_position() if kind.holds(*p, match.rules)))
-    return gain if gain is not None and gain >= change.gain + LEAST_GAIN else None
+    """Return the best tips, best first. A kind's is for one pair of scores if that gains more."""
+    gains = dict(_gains(match))
+    general = (_general_tip(match, kind, gains) for kind in KINDS if kind.conditions)
+    found = {tip.kind: tip for tip in general if tip}
+    for score, other in sorted(gains, key=lambda at: -max(gains[at]))[:MOST_EXAMINED]:
+        gain = max(gains[score, other])
+        if gain < LEAST_GAIN or sum(tip.gain >= gain for tip in found.values()) >= MOST_TIPS:
+            break
+        choice = gains[score, other].index(gain)
+        kind, why = explain(*_new_and_old(match, choice, score, other))
+        if (kind not in found or gain > found[kind].gain) and match.gain(choice, [(score, other)]):
+            rule = f"Roll {choice} if score is {score} and opponent_score is {other}."
+            found[kind] = Tip(gain, kind, [rule], f"There {why}.")
+    return sorted(found.values(), key=lambda tip: -tip.gain)[:MOST_TIPS]
 
 
 def say_tips(match: Matchup) -> None:
@@ -84,22 +86,18 @@ def say_tips(match: Matchup) -> None:
     if not (found := tips(match)):
         say(f"No change at one pair of scores would gain as much as {LEAST_GAIN:f}.")
         return
-    say("Where a different choice would gain most, by kind (your score comes first)", "bold")
-    for number, (change, kind, reason, gain_as_rule) in enumerate(found, 1):
-        gain, score, other, choice = change
+    say("The rules that would gain most, best first", "bold")
+    for number, tip in enumerate(found, 1):
         say()
-        say(f"{number}. {kind.title}", "cyan")
-        say_wrapped(f"At {score}–{other} {reason}.", "   ")
-        say_wrapped(
-            f"Roll {choice} there instead of {match.table[score][other]}: gain {gain:+.6f}. "
-            f"It comes up in about 1 game in {round(1 / match.visits[score][other]):,}.",
-            "   ",
-        )
-        if gain_as_rule is not None:
-            rule = f"{dice(choice)} wherever {kind.wherever}"
-            say_wrapped(f"As a rule, {rule}: gain {gain_as_rule:+.6f}.", "   ")
+        say(f"{number}. {tip.kind.title}: gain {tip.gain:+.6f}", "cyan")
+        say("\n".join(f"   {line}" for line in tip.rule))
+        say_wrapped(tip.why, "   ")
     say()
+    # The other strategies are marked by their docstrings, and the rival must stay as it is.
+    is_theirs_to_change = match.name == USUAL != match.rival
+    strategy = USUAL if is_theirs_to_change else f"a strategy that otherwise plays as {match.name}"
     say_wrapped(
-        "Each gain is the exact change in the overall win rate from that change alone. Gains don't "
-        "simply add up: turn one idea into a rule, then ask again."
+        f"Write one rule, with all its conditions, as the first `if` in {strategy}. There it "
+        "overrides the rest, and the overall win rate rises by exactly its gain. Gains don't "
+        "simply add up, so ask again before you add another."
     )

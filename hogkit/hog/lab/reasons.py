@@ -14,37 +14,24 @@ CLEARLY = 0.03  # The least difference between two chances that can serve as a r
 LEAD = 10  # Points that count as being ahead or behind.
 
 
-Test = Callable[[int, int, Rules], bool]  # Of our score and the opponent's.
+class Condition(NamedTuple):
+    """One thing that a student's `if` must test. Its WORDS say all that its TEST does."""
+
+    words: str  # With {} for our score, or for the total that a turn takes it to.
+    test: Callable[[int, int, Rules], bool]  # Of that score and the opponent's.
 
 
-def swap(total: int, other: int, rules: Rules) -> int:
-    """Return 1 if a turn that ends on TOTAL swaps us ahead, -1 if behind, and otherwise 0."""
-    after, _ = rules.settle(total, other)
-    return (after > total) - (after < total)
-
-
-def swaps_ahead(total: int, other: int, rules: Rules) -> bool:
-    return swap(total, other, rules) > 0
-
-
-def swaps_behind(total: int, other: int, rules: Rules) -> bool:
-    return swap(total, other, rules) < 0
-
-
-def leaves_wild(total: int, other: int, rules: Rules) -> bool:
-    return total < GOAL and rules.sides(total, other) == 4 and not rules.swaps(total, other)
-
-
-def wins(total: int, other: int, rules: Rules) -> bool:
-    return total >= GOAL and not rules.swaps(total, other)
-
-
-def after_bacon(test: Test) -> Test:
-    return lambda score, other, rules: test(score + rules.bacon(other), other, rules)
-
-
-def after_pig_out(test: Test) -> Test:
-    return lambda score, other, rules: test(score + 1, other, rules)
+_MEET = "{} and opponent_score meet the condition for "
+WILD = Condition(_MEET + "Hog Wild", lambda a, b, rules: rules.hog_wild.holds(a, b))
+SWAP = Condition(_MEET + "Swine Swap", lambda a, b, rules: rules.swine_swap.holds(a, b))
+NO_SWAP = Condition(SWAP.words.replace("meet", "do not meet"), lambda *at: not SWAP.test(*at))
+WINS = (Condition(f"{{}} is {GOAL} or more", lambda a, *_: a >= GOAL), NO_SWAP)
+LEAVES_WILD = (Condition(f"{{}} is less than {GOAL}", lambda a, *_: a < GOAL), WILD, NO_SWAP)
+SWAPS_AHEAD = (Condition("{} is less than opponent_score", lambda a, b, _: a < b), SWAP)
+SWAPS_BEHIND = (Condition("{} is more than opponent_score", lambda a, b, _: a > b), SWAP)
+LEADS = Condition(f"{{}} minus opponent_score is {LEAD} or more", lambda a, b, _: a - b >= LEAD)
+TRAILS = Condition(f"opponent_score minus {{}} is {LEAD} or more", lambda a, b, _: b - a >= LEAD)
+BACON, PIG_OUT = "score plus the points for Free Bacon", "score plus 1"
 
 
 def dice(choice: int) -> str:
@@ -61,20 +48,25 @@ class Prospect:
         self.pig_out = self.outcomes[0][1] if choice else 0.0
         self.mean = sum(points * chance for points, chance in self.outcomes)
 
-    def chance(self, test: Test) -> float:
-        """Return the chance that the turn ends on scores that pass TEST."""
-        return sum(c for n, c in self.outcomes if test(self.score + n, self.other, self.rules))
+    def chance(self, *conditions: Condition) -> float:
+        """Return the chance that the turn ends on scores that meet all the CONDITIONS."""
+        return sum(
+            chance
+            for points, chance in self.outcomes
+            if all(c.test(self.score + points, self.other, self.rules) for c in conditions)
+        )
 
     @cached_property
     def reply_swaps(self) -> dict[int, float]:
         """By direction for us: the chance of a swap at the end of the opponent's next turn."""
-        chances = dict.fromkeys((-1, 0, 1), 0.0)
+        chances = {-1: 0.0, 1: 0.0}
         for points, chance in self.outcomes:
             ours, theirs = self.rules.settle(self.score + points, self.other)
             if max(ours, theirs) < GOAL:
                 choice = self.rival[theirs][ours]
                 for reply, its_chance in outcomes(choice, theirs, ours, self.rules):
-                    chances[-swap(theirs + reply, ours, self.rules)] += chance * its_chance
+                    if self.rules.swaps(theirs + reply, ours):
+                        chances[1 if theirs + reply > ours else -1] += chance * its_chance
         return chances
 
 
@@ -82,15 +74,16 @@ Reason = Callable[[Prospect, Prospect], str]  # Of the better turn and the prese
 
 
 class Kind(NamedTuple):
-    """A kind of situation. One that a simple test can pick out has that test, and words for it."""
+    """A kind of situation. One that makes a rule has the CONDITIONS that pick it out."""
 
     title: str
     reason: Reason
-    wherever: str = ""
-    test: Test = lambda score, other, rules: True
+    conditions: tuple[Condition, ...] = ()
+    total: str = ""  # BACON or PIG_OUT, if they are about the score after that.
 
     def holds(self, score: int, other: int, rules: Rules) -> bool:
-        return self.test(score, other, rules)
+        score += rules.bacon(other) if self.total == BACON else self.total == PIG_OUT
+        return all(condition.test(score, other, rules) for condition in self.conditions)
 
 
 def _percent(chance: float) -> str:
@@ -152,7 +145,7 @@ def _big_turn(new: Prospect, old: Prospect) -> str:
     behind = new.other - new.score
     need = min(behind, 20)
     event = f"of scoring {need} or more"
-    why = _shift(event, lambda t: t.chance(lambda total, *_: total >= t.score + need), 1)(new, old)
+    why = _shift(event, lambda t: sum(c for n, c in t.outcomes if n >= need), 1)(new, old)
     return why and f"you are {behind} behind, and {why}"
 
 
@@ -163,47 +156,24 @@ def _whole_game(new: Prospect, old: Prospect) -> str:
     )
 
 
-OTHERWISE = Kind("Look further ahead", _whole_game)
+_SMALL_DICE = "leaves the opponent four-sided dice (Hog Wild)"
 # The first kind that fits is the one given, so the sharpest come first.
 KINDS = (
+    Kind("Take a sure win", _bacon("which wins at once"), WINS, BACON),
+    Kind("Swap with Free Bacon", _bacon("which swaps you ahead"), SWAPS_AHEAD, BACON),
+    Kind("Pig Out on purpose", _pig_outs("a Pig Out swaps you ahead", 1), SWAPS_AHEAD, PIG_OUT),
+    Kind("Refuse bad bacon", _bacon("which swaps you behind", taken=False), SWAPS_BEHIND, BACON),
     Kind(
-        "Take a sure win",
-        _bacon("which wins at once"),
-        "Free Bacon wins at once",
-        after_bacon(wins),
+        "Dodge a costly Pig Out", _pig_outs("a Pig Out swaps you behind", -1), SWAPS_BEHIND, PIG_OUT
     ),
-    Kind(
-        "Swap with Free Bacon",
-        _bacon("which swaps you ahead"),
-        "Free Bacon swaps you ahead",
-        after_bacon(swaps_ahead),
-    ),
-    Kind(
-        "Pig Out on purpose",
-        _pig_outs("a Pig Out swaps you ahead", 1),
-        "a Pig Out swaps you ahead",
-        after_pig_out(swaps_ahead),
-    ),
-    Kind(
-        "Refuse bad bacon",
-        _bacon("which swaps you behind", taken=False),
-        "Free Bacon swaps you behind",
-        after_bacon(swaps_behind),
-    ),
-    Kind(
-        "Dodge a costly Pig Out",
-        _pig_outs("a Pig Out swaps you behind", -1),
-        "a Pig Out swaps you behind",
-        after_pig_out(swaps_behind),
-    ),
-    Kind("Finish the game", _shift("of winning this turn", lambda t: t.chance(wins), 1)),
+    Kind("Finish the game", _shift("of winning this turn", lambda t: t.chance(*WINS), 1)),
     Kind(
         "Aim for a swap",
-        _shift("that this turn swaps you ahead", lambda t: t.chance(swaps_ahead), 1),
+        _shift("that this turn swaps you ahead", lambda t: t.chance(*SWAPS_AHEAD), 1),
     ),
     Kind(
         "Steer clear of a swap",
-        _shift("that this turn swaps you behind", lambda t: t.chance(swaps_behind), -1),
+        _shift("that this turn swaps you behind", lambda t: t.chance(*SWAPS_BEHIND), -1),
     ),
     Kind(
         "Set a trap",
@@ -213,38 +183,13 @@ KINDS = (
         "Stay out of a trap",
         _shift("that the opponent's next turn swaps you behind", lambda t: t.reply_swaps[-1], -1),
     ),
-    Kind(
-        "Hand over the small dice",
-        _bacon("which leaves the opponent four-sided dice (Hog Wild)"),
-        "Free Bacon leaves the opponent four-sided dice, with no swap",
-        after_bacon(leaves_wild),
-    ),
-    Kind(
-        "Make a Pig Out useful",
-        _pig_outs("a Pig Out leaves the opponent four-sided dice (Hog Wild)", 1),
-        "a Pig Out leaves the opponent four-sided dice, with no swap",
-        after_pig_out(leaves_wild),
-    ),
-    Kind(
-        "Mind the small dice",
-        _wild_dice,
-        "your dice are four-sided",
-        lambda score, other, rules: rules.sides(score, other) == 4,
-    ),
-    Kind(
-        "Protect a lead",
-        _pig_outs("you are well ahead, so play safe", -1),
-        f"you lead by {LEAD} or more",
-        lambda score, other, _: score - other >= LEAD,
-    ),
-    Kind(
-        "Gamble when behind",
-        _big_turn,
-        f"you trail by {LEAD} or more",
-        lambda score, other, _: other - score >= LEAD,
-    ),
+    Kind("Hand over the small dice", _bacon(f"which {_SMALL_DICE}"), LEAVES_WILD, BACON),
+    Kind("Make a Pig Out useful", _pig_outs(f"a Pig Out {_SMALL_DICE}", 1), LEAVES_WILD, PIG_OUT),
+    Kind("Mind the small dice", _wild_dice, (WILD,)),
+    Kind("Protect a lead", _pig_outs("you are well ahead, so play safe", -1), (LEADS,)),
+    Kind("Gamble when behind", _big_turn, (TRAILS,)),
     Kind("Score more", _scores_more),
-    OTHERWISE,
+    Kind("Look further ahead", _whole_game),
 )
 
 

@@ -3,7 +3,6 @@
 import json
 import random
 import re
-from functools import partial
 
 import pytest
 from browser import chromium
@@ -116,53 +115,80 @@ def test_an_answer_counts_only_where_this_opponent_can_lead(lab):
         assert (status, "hog.final_strategy(0, 3)" in said) == (1, True)
 
 
-def gain_from(table, rival, choice, test):
-    changed = table_of(lambda s, o: choice if test(s, o) else table[s][o])
-    return Odds(changed, rival, CLASSIC).mean - Odds(table, rival, CLASSIC).mean
+FRESH = compile_rules(
+    {"bacon": "weighted 3", "wild": "gap-multiple 6", "swap": "ones-total 14"}, (0.6, 0.61, 0.62)
+)
+# The coach's words, and what a student would write for them.
+AS_CODE = [
+    (r"Let total be (.*)\.", r"total = \1"),
+    (r"Roll (\d+) if ([^.]*)\.", r"if (\2): return \1"),
+    ("the points for Free Bacon", "take_turn(0, opponent_score)"),
+    (r"(\w+) and (\w+) do not meet", r"not \1 and \2 meet"),
+    (r"(\w+) and (\w+) meet the condition for Swine Swap", r"is_swine_swap(\1, \2)"),
+    (r"(\w+) and (\w+) meet the condition for Hog Wild", r"select_dice(\1, \2) is four_sided"),
+    (r"is (\d+) or more", r">= \1"),
+    (r"is (\d+)", r"== \1"),
+    ("is less than", "<"),
+    ("is more than", ">"),
+    ("plus", "+"),
+    ("minus", "-"),
+]
 
 
-# The coach's rules, written again from its words.
-RULES = {
-    "a Pig Out swaps you ahead": lambda s, o: o == 2 * (s + 1),
-    "Free Bacon swaps you ahead": lambda s, o: o == 2 * (s + hog.free_bacon(o)),
-    "Free Bacon wins at once": lambda s, o: 100 <= s + hog.free_bacon(o) != 2 * o,
-    "Free Bacon leaves the opponent four-sided dice, with no swap": lambda s, o: (
-        (new := s + hog.free_bacon(o)) < 100
-        and hog.is_hog_wild(new, o)
-        and new != 2 * o
-        and o != 2 * new
-    ),
-    "your dice are four-sided": hog.is_hog_wild,
-    "you lead by 10 or more": lambda s, o: s >= o + 10,
-    "you trail by 10 or more": lambda s, o: o >= s + 10,
-    "a Pig Out swaps you behind": lambda s, o: s + 1 == 2 * o,
-    "Free Bacon swaps you behind": lambda s, o: s + hog.free_bacon(o) == 2 * o,
-    "a Pig Out leaves the opponent four-sided dice, with no swap": lambda s, o: (
-        s < 99 and hog.is_hog_wild(s + 1, o) and s + 1 != 2 * o and o != 2 * (s + 1)
-    ),
-}
+def tips_in(said):
+    """Return each tip's title, its gain, and its rule as code."""
+    found = re.findall(r"(?ms)^\d+\. ([\w ]+): gain (\S+)\n   (.*?)\n   (?:For ex|There)", said)
+    for words, code in AS_CODE:
+        found = [(title, gain, re.sub(words, code, rule)) for title, gain, rule in found]
+    return [(title, float(gain), rule.replace("\n", "\n ")) for title, gain, rule in found]
 
 
-def test_each_rule_holds_just_where_its_words_say():
-    for kind in filter(lambda kind: kind.wherever, KINDS):
-        holds = partial(kind.holds, rules=CLASSIC)
-        assert table_of(holds) == table_of(RULES[kind.wherever]), kind.title
+def overall(said):
+    return float(re.search(r"Overall +(\S+)", said)[1])
 
 
-def test_every_gain_printed_is_the_true_change(lab):
-    status, said = lab("--odds", "swap_strategy", "--against", "6", "--coach")
-    table, rival = table_of(hog.swap_strategy), always(6)
-    tips = re.findall(r"At (\d+)–(\d+) .*? Roll (\d+) there instead of (\d+): gain (\S+)\.", said)
-    rules = re.findall(r"As a rule, (\d+) di\w+ wherever (.*?): gain (\S+)\.", said)
-    assert (status, len(tips), len(rules) > 2) == (0, coach.MOST_TIPS, True)
-    for *numbers, gain in tips:
-        score, other, choice, before = map(int, numbers)
-        true = gain_from(table, rival, choice, lambda *at, here=(score, other): at == here)
-        assert (before, gain) == (table[score][other], f"{true:+.6f}")
-    for choice, words, gain in rules:
-        assert gain == f"{gain_from(table, rival, int(choice), RULES[words]):+.6f}"
-    gains = [float(tip[-1]) for tip in tips]
-    assert gains == sorted(gains, reverse=True)
+def kit_for(rules, folder):
+    kit = copy_kit(folder)
+    (kit / "hog.py").write_text(solution(rules), encoding="utf-8")
+    (kit / "hogkit" / "course.json").write_text(json.dumps({"rules": rules.to_data()}))
+    return kit
+
+
+@pytest.mark.parametrize("rules", [CLASSIC, FRESH], ids=["classic", "fresh"])
+def test_every_kind_of_rule_gains_what_is_stated(rules, tmp_path, monkeypatch, capsys):
+    kit, muddle = kit_for(rules, tmp_path), "(score * score + opponent_score // 3) % 11"
+
+    def grader(rule, flag):
+        code = redefined(solution(rules), strategy(f"{rule}\n    return {muddle}"))
+        (kit / "hog.py").write_text(code, encoding="utf-8")
+        return run("hog_grader.py", flag, cwd=kit).output
+
+    said = grader("", "--coach")
+    monkeypatch.setattr(coach, "MOST_TIPS", len(KINDS))
+    table = table_of(eval(f"lambda score, opponent_score: {muddle}"))
+    coach.say_tips(Matchup("a", "b", table, always(5), rules))
+    tips = tips_in(capsys.readouterr().out)
+    assert tips_in(said) == sorted(tips, key=lambda tip: -tip[1])[:3]
+    assert "as the first `if` in final_strategy" in flat(said)
+    general = [tip for tip in tips if "score ==" not in tip[2]]
+    assert {tip[0] for tip in general} == {kind.title for kind in KINDS if kind.conditions}
+    for title, gain, rule in [*general, next(tip for tip in tips if tip not in general)]:
+        moved = overall(grader(rule, "--odds")) - overall(said)
+        assert moved == pytest.approx(gain, abs=1.1e-5), title  # Rates are shown to five places.
+
+
+def test_every_gain_printed_is_the_true_change():
+    said = run("hog_grader.py", "--odds", "swap_strategy", "--against", "6", "--coach").output
+    assert "in a strategy that otherwise plays as swap_strategy" in flat(said)
+    assert len(tips_in(said)) == 3
+    for _, gain, rule in tips_in(said):
+        names = dict(vars(hog))
+        exec(strategy(f"{rule}\n    return swap_strategy(score, opponent_score)"), names)
+        after, before = (
+            Odds(table_of(names[name]), always(6), CLASSIC).mean
+            for name in ("final_strategy", "swap_strategy")
+        )
+        assert gain == round(after - before, 6)
 
 
 def test_tips_differ_in_kind_and_never_lead_to_a_gap():
@@ -170,10 +196,12 @@ def test_tips_differ_in_kind_and_never_lead_to_a_gap():
     table = table_of(lambda *_: chance.randrange(11))
     tips = coach.tips(Matchup("a", "b", table, always(5), CLASSIC))
     assert len({tip.kind for tip in tips}) == coach.MOST_TIPS
-    # Five dice never score 6 at the start, but the coach's 3 can.
-    assert coach.tips(Matchup("a", "b", always(5), always(5), CLASSIC))[1].change[1:] == (0, 0, 3)
-    wary = coach.tips(Matchup("a", "b", always(5), always(5), CLASSIC, gaps={(6, 1)}))
-    assert all(tip.change[1:3] != (0, 0) for tip in wary)
+    # Five dice never score 6 at the start, but the 3 that suit it best can.
+    table = table_of(hog.final_strategy)
+    table[0][0] = 5
+    assert coach.tips(Matchup("a", "b", table, always(5), CLASSIC))
+    gaps = {(points, 1) for points in range(2, 10)}
+    assert not coach.tips(Matchup("a", "b", table, always(5), CLASSIC, gaps=gaps))
 
 
 @pytest.mark.parametrize(
@@ -252,17 +280,51 @@ def test_the_map_shows_values_for_pointer_keys_and_typed_scores(lab, tmp_path):
             assert keys.evaluate_all("all => all.every(e => e.scrollWidth <= e.clientWidth)")
 
 
+def test_the_map_answers_again_after_back(lab, tmp_path):
+    lab("--map", tmp_path / "map.html")
+    with chromium() as browser:
+        page = browser.new_page()
+        page.goto((tmp_path / "map.html").as_uri())
+        page.wait_for_timeout(100)
+        assert page.inner_text("output") == ""
+        page.fill("[name=score]", "23")
+        page.fill("[name=other]", "60")
+        page.goto("about:blank")
+        page.go_back()
+        page.locator("output", has_text="Free Bacon gives 7").wait_for(timeout=5000)
+        assert page.locator(".cursor").first.get_attribute("d")
+
+
+def test_on_a_phone_what_a_tap_shows_goes_away_again(lab, tmp_path):
+    lab("--map", tmp_path / "map.html")
+    with chromium() as browser:
+        phone = {"viewport": {"width": 390, "height": 1200}, "has_touch": True, "is_mobile": True}
+        page = browser.new_page(**phone)
+        page.goto((tmp_path / "map.html").as_uri())
+        maps, box = page.locator(".ground"), page.locator("#values")
+        for leave in (lambda: page.tap("h1"), lambda: page.evaluate("scrollBy(0, 40)")):
+            for number in (0, 1):
+                area = maps.nth(number).bounding_box()
+                page.touchscreen.tap(area["x"] + 50, area["y"] + 50)
+                page.wait_for_timeout(100)
+                assert box.is_visible()
+            leave()
+            box.wait_for(state="hidden", timeout=5000)
+        page.locator(".legend li").first.tap()
+        assert page.locator(".dimmed").count() == 10
+        page.tap("h1")
+        assert page.locator(".dimmed").count() == 0
+
+
 def test_the_lab_follows_a_courses_rules(tmp_path):
     rules = compile_rules(
         {"bacon": "digit-gap 3", "wild": "sum-multiple 5", "swap": "gap 15"}, (0.6, 0.61, 0.62)
     )
-    kit = copy_kit(tmp_path)
-    (kit / "hog.py").write_text(solution(rules), encoding="utf-8")
-    (kit / "hogkit" / "course.json").write_text(json.dumps({"rules": rules.to_data()}))
+    kit = kit_for(rules, tmp_path)
     done = run("hog_grader.py", "--odds", "swap_strategy", "--coach", "--map", "m.html", cwd=kit)
     said, page = flat(done.output), (kit / "m.html").read_text(encoding="utf-8")
     assert "Overall 0.56257 Pass line 0.62000 0.05743 to go Ceiling 0.78502" in said
-    traps = re.findall(r"At (\d+)–(\d+) a Pig Out swaps you ahead", said)
+    traps = re.findall(r"at (\d+)–(\d+) a Pig Out swaps you ahead", said)
     assert [int(other) - int(score) for score, other in traps] == [16]
     values = json.loads(re.search(r"const values = (.*);", page)[1])
     assert (values["bacon"][38], values["sides"][2][3], values["sides"][3][4]) == (8, 4, 6)
