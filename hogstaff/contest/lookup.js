@@ -42,6 +42,8 @@ function paint(canvas) {
 
 form.hidden = false;
 form.onchange = () => { form.verdict.value = verdict(); };
+// Going back refills the form without a change event, in some browsers only after pageshow.
+onpageshow = () => setTimeout(form.onchange);
 for (const cell of document.querySelectorAll("[data-places]")) {
   cell.onclick = () => lookUp(...cell.dataset.places.split(" "));
 }

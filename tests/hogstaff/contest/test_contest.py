@@ -257,6 +257,9 @@ def test_any_match_of_a_large_class_can_be_looked_up(tmp_path):
             assert verdict in page.inner_text("output")
         page.locator("canvas").click(position={"x": 400, "y": 2})
         assert "53.7286% to 46.2714%" in page.inner_text("output")
+        page.goto("about:blank")
+        page.go_back()
+        page.locator("output", has_text="53.7286% to 46.2714%").wait_for(timeout=5000)
         row = page.evaluate(
             "[...document.querySelector('canvas').getContext('2d').getImageData(0, 0, 30, 1).data]"
         )
