@@ -1,6 +1,7 @@
 """The handouts in a real browser. The demos are held to the rules in our hog.py."""
 
 import re
+import time
 from itertools import product
 
 import pytest
@@ -173,20 +174,37 @@ def test_the_rules_can_be_read_without_javascript(visit):
     assert page.is_visible("text=Reach 20") and not page.is_visible("#swine-swap")
 
 
-@pytest.mark.parametrize("touch", [False, True])
-def test_a_double_click_or_a_double_tap_rolls_all_the_dice(visit, touch):
-    page = visit(has_touch=touch, is_mobile=touch)
+def test_a_double_click_rolls_all_the_dice(visit):
+    page = visit()
     page.evaluate("() => { Math.random = () => 0.2; }")
-    die = page.locator("#pig-out .die").first
-    if touch:
-        die.tap()
-        assert faces(page, "pig-out") == [5, 2, 6, 3]
-        # In one step, or a busy machine could come between the two.
-        die.evaluate("""die => [1, 2].forEach(
-          () => die.dispatchEvent(new TouchEvent("touchend", { bubbles: true })))""")
-    else:
-        die.dblclick()
+    page.locator("#pig-out .die").first.dblclick()
     assert faces(page, "pig-out") == [5, 5, 5, 5]
+
+
+@pytest.mark.parametrize(
+    ("second", "seconds", "shown"),
+    [(0, 0.15, [5, 5, 5, 5]), (1, 0.15, [5, 5, 6, 3]), (0, 1, [5, 2, 6, 3])],
+)
+def test_only_two_quick_taps_on_one_die_roll_them_all(visit, second, seconds, shown):
+    page = visit(has_touch=True, is_mobile=True)
+    page.evaluate("""() => {
+      Math.random = () => 0.2;
+      window.clicks = 0;
+      addEventListener("click", () => { clicks += 1; });
+    }""")
+    dice = page.locator("#pig-out .die")
+    dice.first.scroll_into_view_if_needed()
+    screen, start = page.context.new_cdp_session(page), time.time()
+    # Each tap states its own time, or a busy machine could come between the two.
+    for tap, (place, when) in enumerate([(0, start), (second, start + seconds)], 1):
+        time.sleep(max(0, when - time.time()))
+        box = dice.nth(place).bounding_box()
+        finger = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        for kind, points in (("touchStart", [finger]), ("touchEnd", [])):
+            event = {"type": kind, "touchPoints": points, "timestamp": when}
+            screen.send("Input.dispatchTouchEvent", event)
+        page.wait_for_function(f"clicks === {tap}")
+    assert faces(page, "pig-out") == shown
 
 
 def test_the_demos_follow_a_courses_own_rules_at_every_score(visit):

@@ -81,12 +81,16 @@ const pigOut = demo("pig-out", ([count], tray) => describeRoll(layDice(tray, cou
 const rollAll = (within) => within.querySelectorAll(".die").forEach(roll);
 pigOut.elements.roll.addEventListener("click", () => rollAll(pigOut));
 for (const tray of document.querySelectorAll(".demo .tray")) {
-  tray.addEventListener("dblclick", () => rollAll(tray));
+  let [first, second] = [{}, {}];
+  tray.addEventListener("pointerdown", (press) => { [first, second] = [second, press]; });
+  const rollAllUnlessMoved = () => {
+    // A rolling die shrinks, so a second tap on the same spot may reach the tray.
+    if ([first.target, tray].includes(second.target)) rollAll(tray);
+  };
+  tray.addEventListener("dblclick", rollAllUnlessMoved);
   // Not every browser turns two taps into a dblclick.
-  let lastTap = -Infinity;
-  tray.addEventListener("touchend", (event) => {
-    if (event.timeStamp - lastTap < DOUBLE_TAP_MS) rollAll(tray);
-    lastTap = event.timeStamp;
+  tray.addEventListener("touchend", () => {
+    if (second.timeStamp - first.timeStamp < DOUBLE_TAP_MS) rollAllUnlessMoved();
   });
 }
 
