@@ -11,6 +11,8 @@ from collections.abc import Callable
 if sys.version_info < (3, 9):  # noqa: UP036
     sys.exit("This project needs Python 3.9 or later. Install a newer one from python.org.")
 
+# Callable means "a function", so the next line says: nothing goes in, and an int comes out.
+# It is only a label for readers, and your own code never needs one.
 Dice = Callable[[], int]
 
 

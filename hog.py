@@ -36,6 +36,8 @@ GOAL_SCORE = 100  # The score that ends the game.
 BASELINE_NUM_ROLLS = 5  # What the plain strategies roll.
 BACON_MARGIN = 8  # The least Free Bacon that bacon_strategy takes.
 
+# Callable means "a function". In its brackets come what goes in (three dots for anything)
+# and then what comes out. It is only a label for readers, and your own code never needs one.
 # A die takes no arguments and returns what it shows.
 Dice = Callable[[], int]
 # A strategy takes the mover's score, then the opponent's, and returns a number of dice.
@@ -51,10 +53,10 @@ def roll_dice(num_rolls: int, dice: Dice = six_sided) -> int:
     The score is the sum of the outcomes, or 1 if any of them is 1 (Pig Out).
     Call DICE exactly NUM_ROLLS times, even after a 1.
 
-    >>> roll_dice(3, make_test_dice(4, 2, 6))
+    >>> roll_dice(3, make_test_dice(4, 2, 6))  # 4 + 2 + 6 is 12.
     12
     >>> dice = make_test_dice(4, 1, 6, 5)
-    >>> roll_dice(3, dice)
+    >>> roll_dice(3, dice)  # The dice show 4, 1 and 6: a Pig Out.
     1
     >>> dice()  # Three outcomes are used up, so the fourth comes next.
     5
@@ -89,13 +91,13 @@ def take_turn(num_rolls: int, opponent_score: int, dice: Dice = six_sided) -> in
     opponent's score. That is Free Bacon. Otherwise call roll_dice once, with
     DICE.
 
-    >>> take_turn(2, 0, make_test_dice(4, 6))
+    >>> take_turn(2, 0, make_test_dice(4, 6))  # 4 + 6 is 10.
     10
-    >>> take_turn(0, 35)
+    >>> take_turn(0, 35)  # Free Bacon is 1 + the largest digit of 35.
     6
-    >>> take_turn(0, 71)
+    >>> take_turn(0, 71)  # Free Bacon is 1 + the largest digit of 71.
     8
-    >>> take_turn(0, 0)
+    >>> take_turn(0, 0)  # Free Bacon is 1 + the largest digit of 0.
     1
     """
     assert type(num_rolls) is int, "num_rolls must be an int."
@@ -122,11 +124,11 @@ def select_dice(score: int, opponent_score: int) -> Dice:
     and otherwise six_sided. Return the die itself, without rolling it. Use those
     two names in this function, so that tests can replace the dice.
 
-    >>> select_dice(4, 24) is four_sided
+    >>> select_dice(4, 24) is four_sided  # 4 + 24 = 28 is a multiple of 7.
     True
-    >>> select_dice(16, 64) is six_sided
+    >>> select_dice(16, 64) is six_sided  # 16 + 64 = 80 is not a multiple of 7.
     True
-    >>> select_dice(0, 0) is four_sided
+    >>> select_dice(0, 0) is four_sided  # 0 + 0 = 0 is a multiple of 7.
     True
     """
     # BEGIN SOLUTION 3
@@ -174,9 +176,9 @@ def play(strategy0: Strategy, strategy1: Strategy, goal: int = GOAL_SCORE) -> tu
     other, exchange the two scores (Swine Swap), on the last turn too. The game
     ends as soon as either score is GOAL or more. GOAL is 1 to 100.
 
-    >>> play(always_roll(0), always_roll(0))
+    >>> play(always_roll(0), always_roll(0))  # It goes (1, 0), (2, 1) by a swap, (4, 1) and so on.
     (91, 103)
-    >>> play(always_roll(0), always_roll(0), 1)
+    >>> play(always_roll(0), always_roll(0), 1)  # The first turn scores 1, which ends the game.
     (1, 0)
     """
     # BEGIN SOLUTION 4
@@ -217,9 +219,9 @@ def make_averaged(fn: Callable[..., float], num_samples: int = 1000) -> Callable
     make_averaged itself does not call FN.
 
     >>> dice = make_test_dice(3, 1, 5, 6)
-    >>> make_averaged(dice, 1000)()
+    >>> make_averaged(dice, 1000)()  # (3 + 1 + 5 + 6) / 4 is 3.75.
     3.75
-    >>> make_averaged(roll_dice, 1000)(2, dice)  # Turns of 1 and 11 alternate.
+    >>> make_averaged(roll_dice, 1000)(2, dice)  # Turns of 1 (a Pig Out) and 5 + 6 alternate.
     6.0
     """
 
@@ -271,11 +273,11 @@ def bacon_strategy(score: int, opponent_score: int) -> int:
     Otherwise roll BASELINE_NUM_ROLLS. Use both constants by name, so that the
     strategy follows when they change. Every strategy returns an int.
 
-    >>> bacon_strategy(0, 0)
+    >>> bacon_strategy(0, 0)  # Free Bacon against 0 is 1, which is under 8.
     5
-    >>> bacon_strategy(70, 50)
+    >>> bacon_strategy(70, 50)  # Free Bacon against 50 is 6, which is under 8.
     5
-    >>> bacon_strategy(50, 70)
+    >>> bacon_strategy(50, 70)  # Free Bacon against 70 is 8, which is at least 8.
     0
     """
     # BEGIN SOLUTION 7
@@ -294,13 +296,13 @@ def swap_strategy(score: int, opponent_score: int) -> int:
     as bacon_strategy does. As there, the strategy follows when the constants
     change.
 
-    >>> swap_strategy(23, 60)  # 23 + 7 is 30, and 60 is double 30.
+    >>> swap_strategy(23, 60)  # Free Bacon adds 7, and 60 is double 30: a helpful swap.
     0
-    >>> swap_strategy(27, 18)  # 27 + 9 is 36, and 36 is double 18.
+    >>> swap_strategy(27, 18)  # Free Bacon adds 9, and 36 is double 18: a harmful swap.
     5
-    >>> swap_strategy(50, 80)  # 50 + 9 is 59, and 80 is not double 59.
+    >>> swap_strategy(50, 80)  # Free Bacon adds 9: no swap at 59 to 80, and 9 is at least 8.
     0
-    >>> swap_strategy(12, 12)  # 12 + 3 is 15, and 15 is not double 12.
+    >>> swap_strategy(12, 12)  # Free Bacon adds 3: no swap at 15 to 12, and 3 is under 8.
     5
     """
     # BEGIN SOLUTION 8
@@ -443,28 +445,11 @@ def run_experiments() -> None:
     print("For an exact rate: python3 hog_grader.py --odds final_strategy")
 
 
-# The command line. You don't need to read or change what follows.
-
-
 @main
 def run(*args: str) -> None:
-    """Do what the command line asks."""
-    import argparse
-
-    parser = argparse.ArgumentParser(description="Try out your game of Hog.")
-    parser.add_argument("-i", "--interactive", metavar="NAME", help="call NAME with typed input")
-    parser.add_argument(
-        "-r", "--run_experiments", "--run-experiments", action="store_true", help="run experiments"
-    )
-    options = parser.parse_args(args)
+    """Follow the flags in python3 hog.py --help. You don't need to change this."""
     try:
-        if options.interactive is not None:
-            from hogkit.interactive import try_function
-
-            raise SystemExit(try_function("hog", options.interactive, globals()))
-        if options.run_experiments:
-            run_experiments()
-        else:
-            parser.print_help()
-    except KeyboardInterrupt:
-        print("\nStopped.")
+        from hogkit.interactive import read_flags
+    except ImportError:
+        raise SystemExit("Running hog.py needs the hogkit folder beside it.") from None
+    read_flags("hog", globals())

@@ -38,6 +38,8 @@ if sys.version_info < (3, 9):  # noqa: UP036
 
 # A strategy takes newScore (this turn's points so far), oldScore (the player's score before
 # this turn), opponentScore and goalScore. It returns True to roll again, or False to hold.
+# Callable means "a function", so the next line says: four ints go in, and a bool comes out.
+# It is only a label for readers, and your own code never needs one.
 Strategy = Callable[[int, int, int, int], bool]
 
 
@@ -85,9 +87,9 @@ def holdIfWinning(newScore: int, oldScore: int, opponentScore: int, goalScore: i
     Return False (hold) if oldScore and newScore together are above
     opponentScore. Otherwise return True (roll). Level is not ahead.
 
-    >>> holdIfWinning(9, 10, 18, 50)
+    >>> holdIfWinning(9, 10, 18, 50)  # 10 + 9 is 19, which is above 18: hold.
     False
-    >>> holdIfWinning(8, 10, 18, 50)
+    >>> holdIfWinning(8, 10, 18, 50)  # 10 + 8 is 18, which is only level: roll.
     True
     """
     # BEGIN SOLUTION 3
@@ -113,11 +115,11 @@ def getScore(roll: tuple[int, int]) -> int:
     Doubles score 15, two 1s included. Exactly one 1 scores 0.
     Anything else scores the sum of the dice.
 
-    >>> getScore((6, 3))
+    >>> getScore((6, 3))  # 6 + 3 is 9.
     9
-    >>> getScore((1, 5))
+    >>> getScore((1, 5))  # Exactly one 1.
     0
-    >>> getScore((1, 1))
+    >>> getScore((1, 1))  # Two 1s are doubles.
     15
     """
     # BEGIN SOLUTION 4
@@ -145,7 +147,8 @@ def turn(
     - Otherwise ask the strategy once, even if the player is past the goal:
       strategy(points so far this turn, playerScore, opponentScore, goalScore).
 
-    For example, a roll of (4, 4), then (2, 6), then holding, earns 23.
+    For example, a roll of (4, 4), then (2, 6), then holding, earns 15 + 8 = 23.
+    You may print each roll for the players, but that is not marked.
     """
     # BEGIN SOLUTION 5
     newScore = 0
@@ -207,7 +210,8 @@ def play(
     # END SOLUTION 6
 
 
-# The game that main plays. Flags change these: see python3 pig.py --help.
+# The game that main plays: five values under one name, so that settings.goal is 50.
+# Flags change them: see python3 pig.py --help.
 settings = SimpleNamespace(goal=50, turns=50, rolls=5, player1=holdIfWinning, player2=human)
 
 
@@ -230,68 +234,17 @@ def main() -> None:
     # END SOLUTION 7
 
 
-# The command line. You don't need to read or change what follows.
-
-
-def findStrategies() -> dict[str, Strategy]:
-    """Return every function in this file whose first parameter is newScore, by name."""
-    import inspect
-
-    return {
-        name: value
-        for name, value in globals().items()
-        if inspect.isfunction(value)
-        and list(inspect.signature(value).parameters)[:1] == ["newScore"]
-    }
-
-
-def readFlags() -> SimpleNamespace:
-    """Return the command line's flags, having copied the game's own into settings."""
-    import argparse
-
-    strategies = findStrategies()
-    parser = argparse.ArgumentParser(
-        description="Play Pig.", epilog="Strategies: " + ", ".join(strategies)
-    )
-    add = parser.add_argument
-    add("--goal", type=int, metavar="N", help=f"the score that wins ({settings.goal})")
-    add("--turns", type=int, metavar="N", help=f"most turns in a game ({settings.turns})")
-    add("--rolls", type=int, metavar="N", help=f"most rolls in a turn, 2 to 10 ({settings.rolls})")
-    for player in ("player1", "player2"):
-        usual = getattr(settings, player).__name__
-        add(f"--{player}", choices=strategies, metavar="NAME", help=f"a strategy ({usual})")
-    add("--seed", type=int, metavar="N", help="the same seed gives the same dice")
-    add("-i", "--interactive", metavar="NAME", help="call the function NAME with typed input")
-    flags = parser.parse_args(namespace=SimpleNamespace())
-    for name in vars(settings):
-        value = getattr(flags, name)
-        if value is not None:
-            setattr(settings, name, strategies.get(value, value))
-    if settings.goal < 1 or settings.turns < 1:
-        parser.error("--goal and --turns must be 1 or more")
-    if not 2 <= settings.rolls <= 10:
-        parser.error("--rolls must be from 2 to 10")
-    return flags
-
-
-def runCommandLine() -> None:
-    """Play a game, or try one function."""
-    flags = readFlags()
-    if flags.seed is not None:
-        random.seed(flags.seed)
-    if flags.interactive is not None:
+# These lines start the game. You don't need to change them.
+if __name__ == "__main__":
+    if len(sys.argv) > 1:  # Something was typed after pig.py, such as --goal 100.
         try:
-            from hogkit.interactive import try_function
+            from hogkit.interactive import read_flags
         except ImportError:
-            raise SystemExit("-i needs the hogkit folder beside pig.py.") from None
-        raise SystemExit(try_function("pig", flags.interactive, globals()))
+            sys.exit("A flag needs the hogkit folder beside pig.py. Without flags, it plays alone.")
+        read_flags("pig", globals())
     try:
         main()
     except (KeyboardInterrupt, EOFError):
         print("\nGame stopped.")
     except NotImplementedError as unwritten:
-        raise SystemExit(f"{unwritten} To see what is next: python3 pig_grader.py") from None
-
-
-if __name__ == "__main__":
-    runCommandLine()
+        sys.exit(f"{unwritten} To see what is next: python3 pig_grader.py")

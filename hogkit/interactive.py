@@ -1,24 +1,90 @@
-"""The -i flag of hog.py and pig.py: call one function with typed input."""
+"""The flags of hog.py and pig.py. Students' files call read_flags or try_function."""
 
 from __future__ import annotations
 
+import argparse
+import importlib
+import io
 import sys
 import traceback
+from collections.abc import Iterator
+from contextlib import redirect_stderr
+from difflib import get_close_matches
+from functools import partial
 
-from hogkit.grading.assignment import load_assignment
+from hogkit.grading import cli
+from hogkit.grading.assignment import Assignment, load_assignment
 from hogkit.grading.report import failure_lines, say_lines
 from hogkit.grading.results import Failure
 from hogkit.grading.source import read_source
 from hogkit.grading.troubles import recognise, show_frames
-from hogkit.prompts import Names
-from hogkit.terminal import python_command, say
+from hogkit.prompts import Names, call_with_typed_arguments, own_functions
+from hogkit.terminal import say
+
+
+def read_flags(game: str, names: Names) -> None:
+    """Do what the command line asks of the student's globals, NAMES. Return if Pig is to start."""
+    script = importlib.import_module(f"hogkit.{game}.prompts")
+    parser = argparse.ArgumentParser()
+    parser.add_argument("-i", "--interactive", metavar="NAME", help="call NAME with typed input")
+    script.add_flags(parser, names)
+    flags, unknown = parser.parse_known_args()
+    if unknown:
+        advice = _what_was_meant(load_assignment(game), sys.argv[1:], names)
+        parser.exit(2, "\n".join([f"{game}.py doesn't take {' '.join(unknown)}.", *advice, ""]))
+    script.follow_flags(parser, flags, names)
+    if flags.interactive is not None:
+        sys.exit(try_function(game, flags.interactive, names))
+
+
+def _what_was_meant(assignment: Assignment, words: list[str], names: Names) -> Iterator[str]:
+    grader = cli.Session(assignment).command
+    if len(words) == 1 and (name := _nearest(assignment, words[0], names)):
+        yield f"To try {name} with typed input: {_command(assignment, '-i', name)}"
+        if problem := assignment.find(name):
+            yield f"To check it: {grader('-q', problem.number)}"
+    elif _grader_takes(assignment, words):
+        yield f"That is for the grader: {grader(*words)}"
+    else:
+        yield f"To see what it does take: {_command(assignment, '--help')}"
+        yield f"To check your answers: {grader()}"
+
+
+def _grader_takes(assignment: Assignment, words: list[str]) -> bool:
+    try:
+        with redirect_stderr(io.StringIO()):
+            cli._plan(assignment, words)
+    except SystemExit:
+        return False
+    return True
+
+
+def _nearest(assignment: Assignment, typed: str, names: Names) -> str:
+    """Return the function that TYPED numbers, or names most nearly, or else ""."""
+    if problem := assignment.find(typed):
+        return problem.name
+    known = {name.lower(): name for name in own_functions(names)}
+    near = [] if typed.startswith("-") else get_close_matches(typed.lower(), known, 1)
+    return known[near[0]] if near else ""
+
+
+def _command(assignment: Assignment, *flags: str) -> str:
+    """Return a command for the student's own file, which is beside the grader."""
+    grader = f"{assignment.game}_grader.py"
+    return cli.Session(assignment).command(*flags).replace(grader, assignment.filename)
 
 
 def try_function(game: str, name: str, names: Names) -> int:
     """Call NAME from the student's globals, NAMES, and return the exit status."""
-    callers = load_assignment(game).prompts(names)
+    assignment = load_assignment(game)
+    callers = assignment.prompts(names)
+    for own in own_functions(names):
+        callers.setdefault(own, partial(call_with_typed_arguments, own))
     if name not in callers:
-        print(f"-i can't call {name!r}. Choose from: {', '.join(callers)}.", file=sys.stderr)
+        advice = f"Choose from: {', '.join(callers)}."
+        if near := _nearest(assignment, name, names):
+            advice = f"The nearest is {near}: {_command(assignment, '-i', near)}"
+        print(f"{game}.py has no function called {name}.\n{advice}", file=sys.stderr)
         return 2
     if not callable(names.get(name)):
         say(f"{game}.py has no function called {name}: check its spelling.")
@@ -32,7 +98,7 @@ def try_function(game: str, name: str, names: Names) -> int:
         return 1
     except Exception as error:
         say_lines(failure_lines(explain_error(error, names["__file__"])))
-        say(f"Next: {python_command()} {game}_grader.py")
+        say(f"Next: {cli.Session(assignment).command()}")
         return 1
     return 0
 

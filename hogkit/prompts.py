@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import ast
+import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from hogkit.terminal import say
@@ -44,17 +45,43 @@ def ask_choice(what: str, choices: Sequence[str]) -> str:
     return by_lower[typed]
 
 
-def ask_value(what: str) -> Any:
+def ask_value(what: str, names: Names, default: Any = inspect.Parameter.empty) -> Any:
+    """Ask for a value as the student's file would write it, so that it can be a function."""
+    is_optional = default is not inspect.Parameter.empty
     while True:
+        typed = input(f"{what} (Enter for its default): " if is_optional else f"{what}: ").strip()
         try:
-            return ast.literal_eval(input(f"{what}: ").strip())
-        except (ValueError, SyntaxError, TypeError):
-            say('Please type a value as Python writes it, such as 5, (2, 6) or "text".')
+            return default if is_optional and not typed else eval(typed, names)
+        except Exception:
+            say('Please type it as Python does: 5, (2, 6), "text" or the name of a function.')
 
 
 def ask_for_arguments(name: str, parameters: Sequence[str]) -> Caller:
-    """Return a caller for any function. A parameter that ends in "=" keeps its default."""
-    return lambda names: names[name](*(ask_value(p) for p in parameters if not p.endswith("=")))
+    """Return a caller for a problem that has none of its own."""
+    return partial(call_with_typed_arguments, name)
+
+
+def call_with_typed_arguments(name: str, names: Names) -> Any:
+    values: list[Any] = []
+    named = {}
+    for each in inspect.signature(names[name]).parameters.values():
+        if each.kind is each.VAR_POSITIONAL:
+            more = ask_value(f"*{each.name}, with commas between them", names, ())
+            values += more if isinstance(more, tuple) else [more]
+        elif each.kind is each.KEYWORD_ONLY:
+            named[each.name] = ask_value(each.name, names, each.default)
+        elif each.kind is not each.VAR_KEYWORD:
+            values.append(ask_value(each.name, names, each.default))
+    return names[name](*values, **named)
+
+
+def own_functions(names: Names) -> list[str]:
+    """Return the functions that the student's file defines, those under @trace too."""
+    return [
+        name
+        for name, value in names.items()
+        if callable(value) and getattr(inspect.unwrap(value), "__globals__", None) is names
+    ]
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import doctest
 import os
 import random
+import re
 import select
 import shutil
 import signal
@@ -136,6 +137,9 @@ def test_the_referee_accepts_our_play_and_no_other_result(seed, goal):
         ("hog", "bacon_strategy", "50 70", "0"),
         ("hog", "swap_strategy", "26 17", "5"),
         ("hog", "final_strategy", "97 42", "0"),
+        ("hog", "free_bacon", "forty 47", "8"),
+        ("hog", "turn_points", "always_roll(0) 10 47", "8"),
+        ("pig", "holdAtTarget", "9 0 0 50", "True"),
         ("pig", "rollDice", "", "("),
         ("pig", "human", "9 0 0 50 h", "False"),
         ("pig", "holdIfWinning", "8 10 18 50", "True"),
@@ -156,6 +160,47 @@ def test_an_unknown_name_lists_the_choices(game, choice):
     done = run(f"{game}.py", "-i", "nonsense")
     assert done.returncode == 2
     assert choice in done.stderr
+
+
+def test_any_helper_can_be_tried(tmp_path):
+    helper = "@trace\ndef add(first, second=2, *more, last=0):\n"
+    helper += "    return first + second + sum(more) + last\n"
+    text = edited(solution("hog"), ("def winner(", helper + "def winner("))
+    (copy_kit(tmp_path) / "hog.py").write_text(text)
+    for typed, returned in (("1\n\n\n\n", 3), ("1\n3\n10, 20\n100\n", 134)):
+        done = run("hog.py", "-i", "add", cwd=tmp_path, stdin=typed)
+        assert done.stdout.endswith(f"add returned {returned}\n")
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("hog.py -q 1", ["hog_grader.py -q 1"]),
+        ("hog.py -u -q roll_dice", ["hog_grader.py -u -q roll_dice"]),
+        ("pig.py -q 4", ["pig_grader.py -q 4"]),
+        ("pig.py --style", ["pig_grader.py --style"]),
+        ("pig.py --goal 9 --odds alwaysRoll", ["pig_grader.py --goal 9 --odds alwaysRoll"]),
+        ("hog.py roll_dice", ["hog.py -i roll_dice", "hog_grader.py -q 1"]),
+        ("pig.py 4", ["pig.py -i getScore", "pig_grader.py -q 4"]),
+        ("hog.py free_bacon", ["hog.py -i free_bacon"]),
+        ("hog.py -i fre_bacon", ["hog.py -i free_bacon"]),
+        ("pig.py -i get_score", ["pig.py -i getScore"]),
+        ("hog.py -i 2", ["hog.py -i take_turn"]),
+        ("pig.py -q 99", ["pig.py --help", "pig_grader.py"]),
+    ],
+)
+def test_a_mistaken_command_is_answered_with_one_that_works(typed, meant):
+    done = run(*typed.split())
+    assert done.returncode == 2
+    assert re.findall(r"(?m): py\w* (.*)$", done.stderr) == meant
+    assert [run(*command.split()).returncode for command in meant] == [0] * len(meant)
+
+
+def test_a_file_with_a_command_line_of_its_own_can_still_try_a_function(tmp_path):
+    start = "from hogkit.interactive import try_function\n"
+    start += "raise SystemExit(try_function('pig', 'getScore', globals()))\n"
+    (copy_kit(tmp_path) / "pig.py").write_text(solution("pig").split("if __name__")[0] + start)
+    assert run("pig.py", cwd=tmp_path, stdin="6\n3\n").stdout.endswith("getScore returned 9\n")
 
 
 PROMPTS = [
@@ -226,6 +271,14 @@ def test_pig_plays_alone_in_an_empty_folder(tmp_path):
     assert "Rolled" in done.output
     assert done.output.endswith(("wins!\n", "tie!\n"))
     assert "needs the hogkit folder" in run("-S", "pig.py", "-i", "turn", cwd=tmp_path).output
+    stopped = run("-S", "pig.py", cwd=tmp_path)
+    assert (stopped.returncode, stopped.stderr) == (0, "")
+
+
+def test_hog_says_when_it_lacks_the_kit(tmp_path):
+    for name in ("hog.py", "dice.py", "ucb.py"):
+        shutil.copy(ROOT / name, tmp_path)
+    assert "needs the hogkit folder" in run("-S", "hog.py", "-r", cwd=tmp_path).stderr
 
 
 def test_pigs_flags_set_the_game():

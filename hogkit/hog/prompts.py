@@ -1,8 +1,8 @@
-"""What python3 hog.py -i NAME asks for, and how it calls NAME."""
+"""The flags of hog.py: what -i NAME asks for, and how it calls NAME."""
 
 from __future__ import annotations
 
-import inspect
+import argparse
 from collections.abc import Callable
 from itertools import count, cycle
 from typing import Any
@@ -10,6 +10,21 @@ from typing import Any
 from hogkit.hog.rules import GOAL, MOST_DICE
 from hogkit.prompts import Names, ask_choice, ask_int, ask_ints, replaced
 from hogkit.terminal import say
+
+
+def add_flags(parser: argparse.ArgumentParser, names: Names) -> None:
+    parser.description = "Try out your game of Hog."
+    spellings = ("-r", "--run_experiments", "--run-experiments")
+    parser.add_argument(*spellings, action="store_true", help="run experiments")
+
+
+def follow_flags(parser: argparse.ArgumentParser, flags: argparse.Namespace, names: Names) -> None:
+    if flags.interactive is None:
+        try:
+            action = names["run_experiments"] if flags.run_experiments else parser.print_help
+            action()
+        except KeyboardInterrupt:
+            say("\nStopped.")
 
 
 def _typed_dice() -> Callable[[], int]:
@@ -82,8 +97,7 @@ def _strategy(name: str) -> Callable[[Names], Any]:
 
 
 def callers(names: Names) -> dict[str, Callable[[Names], Any]]:
-    own = [n for n, value in names.items() if n.endswith("_strategy") and inspect.isfunction(value)]
-    strategies = ["bacon_strategy", "swap_strategy", "final_strategy", *own]
+    strategies = ["bacon_strategy", "swap_strategy", "final_strategy"]
     return {
         "roll_dice": lambda names: names["roll_dice"](
             ask_int("Number of dice", 1, MOST_DICE), _typed_dice()

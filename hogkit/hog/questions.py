@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice, product
 
 from hogkit.grading.predict import Question
-from hogkit.hog.answer_key import HARMFUL, HELPFUL, MARGIN
+from hogkit.hog.answer_key import HARMFUL, HELPFUL, MARGIN, bacon_key, swap_key
+from hogkit.hog.examples import Example, choice, mean, no_dice, roll, which_die
 from hogkit.hog.rules import BASELINE, GOAL, PIG_OUT, Position, Rules
 
 _DIE = ">>> dice = make_test_dice(4, 1, 6, 5)"
@@ -20,7 +21,7 @@ def questions(rules: Rules) -> dict[str, list[Question]]:
         "take_turn": list(_take_turn(rules)),
         "select_dice": list(_select_dice(rules)),
         "play": list(_play(rules)),
-        "make_averaged": _MAKE_AVERAGED,
+        "make_averaged": list(_make_averaged(rules)),
         "max_scoring_num_rolls": _MAX_SCORING,
         "bacon_strategy": list(_bacon_strategy(rules)),
         "swap_strategy": list(_swap_strategy(rules)),
@@ -34,16 +35,18 @@ def _find(first: Position, wanted: Callable[[int, int], bool]) -> Iterator[Posit
     return islice((pair for pair in chain([first], others) if wanted(*pair)), 1)
 
 
+def _ask(example: Example, slips: dict[str, str] | None = None, lead: str = "") -> Question:
+    text = f"{lead}\n>>> {example.call}".lstrip()
+    return Question(text, str(example.value), example.sentence, slips or {})
+
+
 def _take_turn(rules: Rules) -> Iterator[Question]:
     for other in (47, 0):
-        points = rules.bacon(other)
         slips = {str(miss.rules.bacon(other)): miss.cause for miss in rules.near_misses("bacon")}
-        slips.pop(str(points), None)
-        yield Question(f">>> take_turn(0, {other})", str(points), rules.free_bacon.sentence, slips)
-    yield Question(
-        ">>> take_turn(2, 47, make_test_dice(3, 5))",
-        "8",
-        "With any dice at all, the opponent's score doesn't matter: 3 and 5 are added.",
+        slips.pop(str(rules.bacon(other)), None)
+        yield _ask(no_dice(rules, other), slips)
+    yield _ask(roll(rules, (3, 5), 47))._replace(
+        why="With any dice at all, the opponent's score doesn't matter: 3 and 5 are added."
     )
 
 
@@ -51,9 +54,8 @@ def _select_dice(rules: Rules) -> Iterator[Question]:
     wild = rules.hog_wild
     tame = _find((14, 3), lambda *scores: not wild.holds(*scores))
     for scores in (*_find((4, 24), wild.holds), *tame, (0, 0)):
-        die = "four_sided" if wild.holds(*scores) else "six_sided"
-        why = f"{wild.sentence} Here, {wild.explain(*scores)}."
-        yield Question(f"{_WHICH}\n>>> select_dice{scores}", die, why)
+        example = which_die(rules, *scores)
+        yield _ask(example, lead=_WHICH)._replace(why=f"{wild.sentence} Here, {example.working}.")
 
 
 def _play(rules: Rules) -> Iterator[Question]:
@@ -81,35 +83,32 @@ def _play(rules: Rules) -> Iterator[Question]:
     )
 
 
+def _make_averaged(rules: Rules) -> Iterator[Question]:
+    for example, sample, slips in (
+        (mean(rules, (1, 2, 1, 2)), "roll", {"6": "That is their total."}),
+        (mean(rules, (3, 1, 5, 6), dice=2), "turn", {"7.5": "The first two dice include a 1."}),
+    ):
+        why = f"Each sample is one {sample}, so this is {example.working}, not rounded."
+        yield _ask(example, slips)._replace(why=why)
+
+
 def _bacon_strategy(rules: Rules) -> Iterator[Question]:
     constants = f"BACON_MARGIN is {MARGIN} and BASELINE_NUM_ROLLS is {BASELINE}."
+    slips = {str(MARGIN): "A strategy returns a number of dice, not points."}
     for _, other in _find((20, 17), lambda _, other: rules.bacon(other) == MARGIN):
-        yield Question(
-            f"{constants}\n>>> bacon_strategy(20, {other})",
-            "0",
-            f"Free Bacon against {other} is {MARGIN}, which is at least the margin.",
-            {str(MARGIN): "A strategy returns a number of dice, not points."},
-        )
+        yield _ask(choice(rules, bacon_key(rules), 20, other), slips, constants)
     for _, other in _find((90, 16), lambda _, other: rules.bacon(other) < MARGIN):
-        why = f"Free Bacon against {other} is only {rules.bacon(other)}."
-        yield Question(f">>> bacon_strategy(90, {other})", str(BASELINE), why)
+        yield _ask(choice(rules, bacon_key(rules), 90, other))
 
 
 def _swap_strategy(rules: Rules) -> Iterator[Question]:
-    for first, way, tempting, answer, effect in (
-        ((16, 42), HELPFUL, False, 0, "a good swap"),
-        ((26, 17), HARMFUL, True, BASELINE, "a bad swap"),
-        ((3, 11), None, False, BASELINE, "no swap"),
-    ):
+    kinds = {(16, 42): (HELPFUL, False), (26, 17): (HARMFUL, True), (3, 11): (None, False)}
+    for first, kind in kinds.items():  # The swap, and whether Free Bacon reaches the margin.
 
-        def wanted(a: int, b: int, kind: object = (way, tempting)) -> bool:
+        def wanted(a: int, b: int, kind: object = kind) -> bool:
             return kind == (rules.bacon_swaps.get((a, b)), rules.bacon(b) >= MARGIN)
 
-        for score, other in _find(first, wanted):
-            total = score + rules.bacon(other)
-            reason = rules.swine_swap.explain(total, other)
-            why = f"Free Bacon makes {total}, and {reason}: {effect}."
-            yield Question(f">>> swap_strategy({score}, {other})", str(answer), why)
+        yield from (_ask(choice(rules, swap_key(rules), *at)) for at in _find(first, wanted))
 
 
 def _final_strategy(rules: Rules) -> Iterator[Question]:
@@ -153,20 +152,6 @@ _ROLL_DICE = [
         "5",
         "All three dice are rolled, even after the 1, so the fourth outcome is next.",
         {"6": "Rolling doesn't stop at the 1.", "4": "The die carries on where it left off."},
-    ),
-]
-_MAKE_AVERAGED = [
-    Question(
-        ">>> make_averaged(make_test_dice(1, 2), 4)()",
-        "1.5",
-        "The four samples are 1, 2, 1 and 2, and the mean is not rounded.",
-        {"6": "That is their total."},
-    ),
-    Question(
-        ">>> make_averaged(roll_dice, 2)(2, make_test_dice(3, 1, 5, 6))",
-        "6.0",
-        "Each sample is one call of roll_dice(2, dice): a Pig Out for 1, and then 11.",
-        {"7.5": "The first two dice include a 1."},
     ),
 ]
 _MAX_SCORING = [

@@ -26,6 +26,7 @@ PROJECT = Project(
     calls={"turn": ("rollDice", "getScore"), "play": ("turn",), "main": ("play",)},
     given=(
         *("Strategy", "alwaysHold", "alwaysRoll", "settings"),
+        # The command line of an earlier starter.
         *("findStrategies", "readFlags", "runCommandLine"),
     ),
 )

@@ -1,18 +1,50 @@
-"""What python3 pig.py -i NAME asks for, and how it calls NAME."""
+"""The flags of pig.py: the game's settings, what -i NAME asks for, and how it calls NAME."""
 
 from __future__ import annotations
 
+import argparse
+import inspect
+import random
 from collections.abc import Callable
 from typing import Any
 
 from hogkit.pig.games import STRATEGIES
-from hogkit.prompts import Names, ask_choice, ask_int, replaced
+from hogkit.pig.lab.defaults import MEANINGS, SETTINGS, fault_in
+from hogkit.prompts import Names, ask_choice, ask_int, own_functions, replaced
+
+_PLAYERS = ("player1", "player2")
+
+
+def add_flags(parser: argparse.ArgumentParser, names: Names) -> None:
+    settings, strategies, add = names["settings"], _strategies(names), parser.add_argument
+    parser.description, parser.epilog = "Play Pig.", "Strategies: " + ", ".join(strategies)
+    for name, meaning in MEANINGS.items():
+        add(f"--{name}", type=int, metavar="N", help=f"{meaning} ({getattr(settings, name)})")
+    for player in _PLAYERS:
+        usual = getattr(settings, player).__name__
+        add(f"--{player}", choices=strategies, metavar="NAME", help=f"a strategy ({usual})")
+    add("--seed", type=int, metavar="N", help="the same seed gives the same dice")
+
+
+def follow_flags(parser: argparse.ArgumentParser, flags: argparse.Namespace, names: Names) -> None:
+    """Copy the game's flags into the file's settings."""
+    given = {name: value for name in MEANINGS if (value := getattr(flags, name)) is not None}
+    if fault := fault_in(**{**SETTINGS, **given}):
+        parser.error(fault)
+    given.update({seat: names[name] for seat in _PLAYERS if (name := getattr(flags, seat))})
+    for name, value in given.items():
+        setattr(names["settings"], name, value)
+    if flags.seed is not None:
+        random.seed(flags.seed)
 
 
 def _strategies(names: Names) -> list[str]:
-    """Return what the file's own findStrategies does, so that -i and --player1 offer the same."""
-    find = names.get("findStrategies")
-    return list(find()) if find else [name for name in STRATEGIES if name in names]
+    """Return the usual four, and any other function whose first parameter is newScore."""
+    return [
+        name
+        for name in own_functions(names)
+        if name in STRATEGIES or [*inspect.signature(names[name]).parameters][:1] == ["newScore"]
+    ]
 
 
 def _ask_roll() -> tuple[int, int]:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 from random import Random
 from typing import NamedTuple
 
+from hogkit.hog import examples
 from hogkit.hog.answer_key import (
     HARMFUL,
     HELPFUL,
@@ -64,30 +65,20 @@ def _outcomes(chance: Random, dice: int, one_at: int | None = None) -> list[int]
     return outcomes
 
 
-def _die(outcomes: Sequence[int]) -> str:
-    return f"make_test_dice({', '.join(map(str, outcomes))})"
-
-
-def _roll(rules: Rules, outcomes: Sequence[int], function: str, *others: object) -> Call:
-    arguments = ", ".join(map(str, [len(outcomes), *others, _die(outcomes)]))
-    reason = "a 1 is a Pig Out, and every die is still rolled" if 1 in outcomes else "the sum"
-    return Call(function, arguments, rules.worth(outcomes), reason, len(outcomes))
+def _roll(rules: Rules, outcomes: list[int], opponent: int | None = None) -> Call:
+    return Call(*examples.roll(rules, outcomes, opponent), rolls=len(outcomes))
 
 
 def _rolls(chance: Random, rules: Rules) -> Iterator[Call]:
     for one_at in (1, None, 0, 2) * 2:
-        yield _roll(rules, _outcomes(chance, 3, one_at), "roll_dice")
+        yield _roll(rules, _outcomes(chance, 3, one_at))
 
 
 def _turns(chance: Random, rules: Rules) -> Iterator[Call]:
-    def no_dice(opponent: int) -> Call:
-        reason = f"Free Bacon is {rules.free_bacon.explain(opponent)}"
-        return Call("take_turn", f"0, {opponent}", rules.bacon(opponent), reason)
-
     for one_at in (None, 0) * 2:
-        yield no_dice(chance.choice(_SCORES))
-        yield _roll(rules, _outcomes(chance, 2, one_at), "take_turn", chance.choice(_SCORES))
-    yield from map(no_dice, (0, 7, 19, 44, 50, 91))
+        yield Call(*examples.no_dice(rules, chance.choice(_SCORES)))
+        yield _roll(rules, _outcomes(chance, 2, one_at), chance.choice(_SCORES))
+    yield from (Call(*examples.no_dice(rules, score)) for score in (0, 7, 19, 44, 50, 91))
 
 
 def _selections(chance: Random, rules: Rules) -> Iterator[Call]:
@@ -95,8 +86,7 @@ def _selections(chance: Random, rules: Rules) -> Iterator[Call]:
     wild, tame = ([p for p in drawn if rules.sides(*p) == sides][:4] for sides in (4, 6))
     by_turns = [position for both in zip(wild, tame) for position in both]
     for a, b in [*by_turns, (0, 0), (12, 12), (7, 10), (10, 14), (0, 7), (99, 97)]:
-        die = "four_sided" if rules.sides(a, b) == 4 else "six_sided"
-        yield Call("select_dice", f"{a}, {b}", die, rules.hog_wild.explain(a, b))
+        yield Call(*examples.which_die(rules, a, b))
 
 
 class ShortGame(NamedTuple):
@@ -147,17 +137,12 @@ def _plays(chance: Random, rules: Rules) -> Iterator[Call]:
 
 
 def _averages(chance: Random, rules: Rules) -> Iterator[Call]:
-    def mean(arguments: str, samples: list[int]) -> Call:
-        reason = f"the mean of {', '.join(map(str, samples))}"
-        return Call("make_averaged", arguments, sum(samples) / len(samples), reason, 4)
-
     for _ in range(4):
         outcomes = _outcomes(chance, 4)
         outcomes[3] -= sum(outcomes) % 4 == 0  # A mean that isn't whole shows up rounding.
-        yield mean(f"{_die(outcomes)}, 4)(", outcomes)
+        yield Call(*examples.mean(rules, outcomes), rolls=4)
         outcomes = _outcomes(chance, 4, chance.randrange(4))
-        turns = [rules.worth(outcomes[:2]), rules.worth(outcomes[2:])]
-        yield mean(f"roll_dice, 2)(2, {_die(outcomes)}", turns)
+        yield Call(*examples.mean(rules, outcomes, dice=2), rolls=4)
 
 
 def _makers(chance: Random, rules: Rules) -> Iterator[Call]:
@@ -166,18 +151,9 @@ def _makers(chance: Random, rules: Rules) -> Iterator[Call]:
         yield Call("always_roll", arguments, dice, "the strategy ignores the scores")
 
 
-def _choice(function: str, key: AnswerKey, score: int, opponent: int) -> Call:
-    """Return a call of problem 7 or 8, whose right answers are in KEY."""
-    points, effect = key.bacon[opponent], key.swaps.get((score, opponent))
-    reason = (
-        f"Free Bacon is {points}, {'at least' if points >= key.margin else 'under'} {key.margin}"
-    )
-    if key.swaps:
-        swap = {HELPFUL: "a helpful swap", HARMFUL: "a harmful swap", None: f"no swap; {reason}"}
-        reason = f"Free Bacon would make it {score + points} to {opponent}, {swap[effect]}"
+def _choice(rules: Rules, key: AnswerKey, score: int, opponent: int) -> Call:
     constants = tuple(item for item in key.constants.items() if item not in USUAL.items())
-    [dice] = key.at([(score, opponent)])
-    return Call(function, f"{score}, {opponent}", dice, reason, None, constants)
+    return Call(*examples.choice(rules, key, score, opponent), constants=constants)
 
 
 def _bacons(chance: Random, rules: Rules) -> Iterator[Call]:
@@ -185,7 +161,7 @@ def _bacons(chance: Random, rules: Rules) -> Iterator[Call]:
         """Return an opponent's score at which Free Bacon is as near POINTS as it can be."""
         return min(_SCORES, key=lambda n: (abs(rules.bacon(n) - points), chance.random()))
 
-    key, call = bacon_key(rules), functools.partial(_choice, "bacon_strategy")
+    key, call = bacon_key(rules), functools.partial(_choice, rules)
     for offset in (0, -1, 1, -4) * 2:
         yield call(key, chance.choice(_SCORES), giving(MARGIN + offset))
     yield from (call(key, *scores) for scores in ((0, 0), (7, 7), (5, 90)))
@@ -200,7 +176,7 @@ def _swaps(chance: Random, rules: Rules) -> Iterator[Call]:
         overruled = [p for p in alike if (rules.bacon(p[1]) >= MARGIN) == (effect == HARMFUL)]
         return chance.choice(overruled or alike)
 
-    key, call = swap_key(rules), functools.partial(_choice, "swap_strategy")
+    key, call = swap_key(rules), functools.partial(_choice, rules)
     for miss, effect in product((0, -1, 0, 1, 0, -4), (HELPFUL, HARMFUL)):
         score, opponent = deciding(effect)
         yield call(key, score + miss, opponent)

@@ -6,18 +6,14 @@ import argparse
 from collections.abc import Callable
 
 from hogkit.grading.cli import Session
-from hogkit.pig.lab.defaults import RIVAL, SETTINGS
+from hogkit.pig.lab.defaults import MEANINGS, RIVAL, SETTINGS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("strategy lab").add_argument
     add("--odds", metavar="NAME", help="a strategy's exact chances to win, lose and tie")
     add("--against", metavar="NAME", help=f"the other player's strategy ({RIVAL})")
-    for name, meaning in (
-        ("goal", "the score that wins"),
-        ("turns", "most turns in a game, both players' together"),
-        ("rolls", "most rolls in a turn, 2 to 10"),
-    ):
+    for name, meaning in MEANINGS.items():
         add(f"--{name}", type=int, metavar="N", help=f"{meaning} ({SETTINGS[name]})")
 
 

@@ -11,9 +11,8 @@ from hogkit.grading.results import Failure
 from hogkit.grading.source import read_source
 from hogkit.grading.student import Student
 from hogkit.lab import Strategies, WrongUsage, say_wrapped
-from hogkit.pig.lab.defaults import RIVAL, SETTINGS
+from hogkit.pig.lab.defaults import RIVAL, SETTINGS, fault_in
 from hogkit.pig.odds import Chances, GameSettings, NoAnswer, Player, odds
-from hogkit.pig.rules import CAPS
 from hogkit.terminal import count, say
 
 LEGAL = "A strategy returns True to roll again or False to hold, for any scores that can arise."
@@ -46,10 +45,8 @@ def run(args: argparse.Namespace, session: Session) -> None:
 def _game(args: argparse.Namespace) -> GameSettings:
     given = {name: value for name in SETTINGS if (value := getattr(args, name)) is not None}
     game = GameSettings(**{**SETTINGS, **given})
-    if game.goal < 1 or game.turns < 1:
-        raise WrongUsage("--goal and --turns must be 1 or more.")
-    if game.rolls not in CAPS:
-        raise WrongUsage(f"--rolls must be from {CAPS[0]} to {CAPS[-1]}.")
+    if fault := fault_in(game.goal, game.turns, game.rolls):
+        raise WrongUsage(fault)
     if game.scores > MOST_SCORES:
         raise WrongUsage(
             f"scores could pass {MOST_SCORES} in that game, which has too many positions to work "

@@ -7,17 +7,18 @@ from __future__ import annotations
 
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
 from hogkit import ROOT
-from hogkit.hog.rules import BASELINE, CLASSIC, GOAL, Rules, every_position
+from hogkit.hog.answer_key import HARMFUL, HELPFUL, MARGIN, bacon_key, swap_key
+from hogkit.hog.examples import Example, choice, no_dice, roll, which_die
+from hogkit.hog.rules import CLASSIC, GOAL, Rules, every_position
 from hogstaff import StaffError
 from hogstaff.course.rules.compiler import nearest, picks, read_rule
 
 SOLUTION = Path(ROOT, "hog.py")
-MARGIN = 8  # BACON_MARGIN, under any rules.
 USUAL_POINTS = 3
 
 
@@ -92,9 +93,18 @@ def _indented(*lines: str) -> str:
     return "".join(f"    {line}\n" for line in lines)
 
 
-def _docstring(text: str, examples: list[tuple[str, object]]) -> str:
-    shown = [line for call, result in examples for line in (f">>> {call}", repr(result))]
-    return f"{_wrapped(text)}\n\n{_indented(*shown)}"
+def _session(examples: Iterable[Example]) -> str:
+    lines = []
+    for each in examples:
+        is_die = isinstance(each.value, str)
+        call, result = (f"{each.call} is {each.value}", True) if is_die else (each.call, each.value)
+        comment = each.sentence.replace("×", "*")  # Any editor can save plain ASCII.
+        lines += [f">>> {call}  # {comment}", str(result)]
+    return _indented(*lines)
+
+
+def _docstring(text: str, examples: Iterable[Example]) -> str:
+    return f"{_wrapped(text)}\n\n{_session(examples)}"
 
 
 def _summary(rules: Rules) -> str:
@@ -115,33 +125,33 @@ def _take_turn(rules: Rules) -> str:
     return _docstring(
         f"With zero dice, roll nothing and score {rules.free_bacon.clause}. That is Free Bacon. "
         "Otherwise call roll_dice once, with DICE.",
-        [
-            ("take_turn(2, 0, make_test_dice(4, 6))", 10),
-            *((f"take_turn(0, {n})", rules.bacon(n)) for (n,) in rules.free_bacon.examples),
-        ],
+        [roll(rules, (4, 6), 0), *(no_dice(rules, *case) for case in rules.free_bacon.examples)],
     )
 
 
 def _select_dice(rules: Rules) -> str:
-    dice = {4: "four_sided", 6: "six_sided"}
     return _docstring(
         f"That is four_sided if {rules.hog_wild.clause} (Hog Wild), and otherwise six_sided. "
         "Return the die itself, without rolling it. Use those two names in this function, so that "
         "tests can replace the dice.",
-        [
-            (f"select_dice{case} is {dice[rules.sides(*case)]}", True)
-            for case in rules.hog_wild.examples
-        ],
+        [which_die(rules, *case) for case in rules.hog_wild.examples],
     )
 
 
 def _play(rules: Rules) -> str:
-    def all_bacon(goal: int) -> tuple[int, int]:
-        score, other, turns = 0, 0, 0
-        while max(score, other) < goal:
-            other, score = rules.settle(score + rules.bacon(other), other)
-            turns += 1
-        return (other, score) if turns % 2 else (score, other)
+    def all_bacon(goal: int) -> Example:
+        scores = [0, 0]
+        steps: list[str] = []
+        while max(scores) < goal:
+            who = len(steps) % 2
+            scores[who] += rules.bacon(scores[1 - who])
+            steps.append(f"{rules.settle(*scores)}{' by a swap' * rules.swaps(*scores)}")
+            scores = list(rules.settle(*scores))
+        working = f"it goes {', '.join(steps[:3])} and so on"
+        if len(steps) == 1:
+            working = f"the first turn scores {max(scores)}, which ends the game"
+        arguments = "always_roll(0), always_roll(0)" + f", {goal}" * (goal != GOAL)
+        return Example("play", arguments, tuple(scores), working)
 
     return _docstring(
         "The players alternate, Player 0 first. On each turn, call the mover's strategy exactly "
@@ -149,34 +159,22 @@ def _play(rules: Rules) -> str:
         f"take_turn. Then, if {rules.swine_swap.clause}, exchange the two scores (Swine Swap), on "
         "the last turn too. The game ends as soon as either score is GOAL or more. GOAL is 1 to "
         f"{GOAL}.",
-        [
-            ("play(always_roll(0), always_roll(0))", all_bacon(GOAL)),
-            ("play(always_roll(0), always_roll(0), 1)", all_bacon(1)),
-        ],
+        [all_bacon(GOAL), all_bacon(1)],
     )
 
 
 def _bacon_strategy(rules: Rules) -> str:
     short = nearest((70, 50), lambda _, other: rules.bacon(other) < MARGIN)
     just_enough = nearest((50, 70), lambda _, other: rules.bacon(other) == MARGIN)
-    lines = []
-    for score, other in ((0, 0), short, just_enough):
-        choice = 0 if rules.bacon(other) >= MARGIN else BASELINE
-        lines += [f">>> bacon_strategy({score}, {other})", str(choice)]
-    return _indented(*lines)
+    return _session(choice(rules, bacon_key(rules), *at) for at in ((0, 0), short, just_enough))
 
 
 def _swap_strategy(rules: Rules) -> str:
-    def example(usual: tuple[int, int], swap: int, tempting: bool) -> tuple[str, int]:
-        """Find where Free Bacon helps (1), harms (-1) or swaps nothing: TEMPTING, if it can be."""
+    def example(usual: tuple[int, int], swap: int, tempting: bool) -> Example:
+        """Find where Free Bacon has the effect SWAP, or 0 for none: TEMPTING, if it can be."""
         fitting = [at for at in every_position() if rules.bacon_swaps.get(at, 0) == swap]
         telling = [at for at in fitting if (rules.bacon(at[1]) >= MARGIN) == tempting]
-        score, other = nearest(usual, cases=sorted(telling or fitting))
-        bacon = rules.bacon(other)
-        why = rules.swine_swap.explain(score + bacon, other)
-        comment = f"{score} + {bacon} is {score + bacon}, and {why}."
-        choice = 0 if swap > 0 or (bacon >= MARGIN and not swap) else BASELINE
-        return f"swap_strategy({score}, {other})  # {comment}", choice
+        return choice(rules, swap_key(rules), *nearest(usual, cases=sorted(telling or fitting)))
 
     return _docstring(
         f"Think of the scores after Free Bacon. They swap if {rules.swine_swap.clause}. Roll 0 if "
@@ -184,8 +182,8 @@ def _swap_strategy(rules: Rules) -> str:
         "level scores too, choose as bacon_strategy does. As there, the strategy follows when the "
         "constants change.",
         [
-            example((23, 60), swap=1, tempting=False),
-            example((27, 18), swap=-1, tempting=True),
+            example((23, 60), swap=HELPFUL, tempting=False),
+            example((27, 18), swap=HARMFUL, tempting=True),
             example((50, 80), swap=0, tempting=True),
             example((12, 12), swap=0, tempting=False),
         ],

@@ -11,10 +11,10 @@ from functools import cache
 
 import numpy as np
 
+from hogkit.hog.answer_key import MARGIN
 from hogkit.hog.odds import always
 from hogkit.hog.rules import BASELINE, GOAL, MOST_DICE, Rules
 from hogstaff.course import matches
-from hogstaff.course.rules.passages import MARGIN
 
 MODELS = 100
 PERCENTILES = (37, 56, 64)

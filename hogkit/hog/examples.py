@@ -1,0 +1,77 @@
+"""Worked examples, for the docstrings, -u and the orals. Each value is looked up in the rules."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hogkit.hog.answer_key import HELPFUL, AnswerKey
+from hogkit.hog.rules import Rules
+
+
+class Example(NamedTuple):
+    function: str
+    arguments: str
+    value: object  # By the rules. The name of a die is given as text.
+    working: str  # A phrase, to go inside a sentence.
+
+    @property
+    def call(self) -> str:
+        return f"{self.function}({self.arguments})"
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.working[0].upper()}{self.working[1:]}."
+
+
+def roll(rules: Rules, outcomes: Sequence[int], opponent: int | None = None) -> Example:
+    """Return a call of roll_dice or, against an OPPONENT's score, of take_turn."""
+    value = rules.worth(outcomes)
+    working = " + ".join(map(str, outcomes)) + f" is {value}"
+    if 1 in outcomes:
+        working = "a 1 is a Pig Out, and every die is still rolled"
+    if opponent is None:
+        return Example("roll_dice", f"{len(outcomes)}, {_die(outcomes)}", value, working)
+    return Example("take_turn", f"{len(outcomes)}, {opponent}, {_die(outcomes)}", value, working)
+
+
+def no_dice(rules: Rules, opponent: int) -> Example:
+    working = f"Free Bacon is {rules.free_bacon.explain(opponent)}"
+    return Example("take_turn", f"0, {opponent}", rules.bacon(opponent), working)
+
+
+def which_die(rules: Rules, score: int, opponent: int) -> Example:
+    die = "four_sided" if rules.sides(score, opponent) == 4 else "six_sided"
+    working = rules.hog_wild.explain(score, opponent)
+    return Example("select_dice", f"{score}, {opponent}", die, working)
+
+
+def mean(rules: Rules, outcomes: Sequence[int], dice: int = 0) -> Example:
+    """Return a call of make_averaged that uses up OUTCOMES: singly, or in turns of so many DICE."""
+    samples, arguments = outcomes, f"{_die(outcomes)}, {len(outcomes)})("
+    if dice:
+        samples = [rules.worth(outcomes[at : at + dice]) for at in range(0, len(outcomes), dice)]
+        arguments = f"roll_dice, {len(samples)})({dice}, {_die(outcomes)}"
+    working = f"the mean of {', '.join(map(str, samples))}"
+    return Example("make_averaged", arguments, sum(samples) / len(samples), working)
+
+
+def choice(rules: Rules, key: AnswerKey, score: int, opponent: int) -> Example:
+    """Return a call of problem 7 or, if KEY has swaps, of problem 8."""
+    points, effect = key.bacon[opponent], key.swaps.get((score, opponent))
+    margin = f"{'at least' if points >= key.margin else 'under'} {key.margin}"
+    working = f"Free Bacon against {opponent} is {points}, which is {margin}"
+    if effect:
+        why = rules.swine_swap.explain(score + points, opponent)
+        kind = "helpful" if effect == HELPFUL else "harmful"
+        working = f"Free Bacon adds {points}, and {why}: a {kind} swap"
+    elif key.swaps:
+        scores = f"{score + points} to {opponent}"
+        working = f"Free Bacon adds {points}: no swap at {scores}, and {points} is {margin}"
+    function = "swap_strategy" if key.swaps else "bacon_strategy"
+    [dice] = key.at([(score, opponent)])
+    return Example(function, f"{score}, {opponent}", dice, working)
+
+
+def _die(outcomes: Sequence[int]) -> str:
+    return f"make_test_dice({', '.join(map(str, outcomes))})"
