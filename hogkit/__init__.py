@@ -19,7 +19,7 @@ _HOMES = {
     "Assignment": "assignment",
     "Problem": "assignment",
     "Exam": "exam",
-    "Mistake": "exam",
+    "Mistake": "explain",
     "Trial": "exam",
     "Failure": "results",
     "Observation": "student",

@@ -32,8 +32,8 @@ def experiment(
     session: Session,
 ) -> Callable[[], int]:
     """Return what calls RUN, and reports wrong usage as the parser does."""
-    if args.question is not None or args.all or args.unlock or args.style:
-        parser.error("the strategy lab's flags don't go with -q, --all, -u or --style.")
+    if args.question is not None or args.all or args.unlock or args.style or args.trace:
+        parser.error("the strategy lab's flags don't go with -q, --all, -u, --style or --trace.")
 
     def action() -> int:
         try:

@@ -25,7 +25,9 @@ def verdict(game, text, number, stop_at_failure=True, thresholds=(), **options):
     with student_with(game, text) as student:
         student.load()
         grading = Grading(assignment, student, Options(**options), stop_at_failure)
-        return grading.verdict(assignment.find(str(number)))
+        result = grading.verdict(problem := assignment.find(str(number)))
+        grading.explain(problem)
+        return result
 
 
 def told(result):

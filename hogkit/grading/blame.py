@@ -1,137 +1,149 @@
-"""Where to look: the function or helper behind a failure, as far as the run shows it."""
+"""Showing a failure run, and where to look: the function or line, as far as that run shows it."""
 
 from __future__ import annotations
 
 import ast
-from collections.abc import Collection
-from typing import NamedTuple
+import re
+from collections.abc import Callable, Collection, Sequence
 
+from hogkit.grading import trace
 from hogkit.grading.assignment import Assignment, Problem
-from hogkit.grading.outline import Outline, Part, last_line
+from hogkit.grading.outline import Outline, last_line
+from hogkit.grading.process import GraderFault
 from hogkit.grading.results import Failure, Place
-from hogkit.grading.student import Student
+from hogkit.grading.student import Observation
+from hogkit.grading.trace import Telling, Trace, TracedLine
 
 MOST_PLACES = 10
-REPLAY_LIMIT = (0.5, 0.5)  # A replay only adds detail, so it is not worth waiting for.
 _ABOUT_NONE = ("returns-none", "uses-none", "prints-instead-of-returning")
+_UNREPEATABLE = "Its lines can't be shown, since it went another way when it was run again."
 
 
-class Return(NamedTuple):
-    """How the last call of one of the student's functions ended, by a return or by an error."""
-
-    function: str
-    line: int
-    gave_none: bool
-
-
-def find_places(
-    failure: Failure,
-    problem: Problem,
-    assignment: Assignment,
-    student: Student,
-    faulty: Collection[str] = (),
-    sound: Collection[str] = (),
-) -> None:
-    """Fill in FAILURE's places. Some helpers are known to be FAULTY, and others to be SOUND."""
-    outline = student.outline
+def own_functions(problem: Problem, assignment: Assignment, outline: Outline) -> list[str]:
+    """Return PROBLEM's function, then the helpers that it uses other than through another."""
     others = {*(p.name for p in assignment.problems), *assignment.project.given} - {problem.name}
     used = outline.reach([problem.name], avoiding=others)
-    helpers = sorted((used & outline.functions.keys()) - {problem.name}, key=outline.span)
-    suspects = [name for name in helpers if name not in sound]
+    helpers = (used & outline.functions.keys()) - {problem.name}
+    return [problem.name, *sorted(helpers, key=outline.span)]
 
-    def at_its_line() -> str:
-        function = outline.function_at(failure.line) if failure.line else ""
-        return function if function in used else ""
 
-    if failure.diagnosis in _ABOUT_NONE or (not at_its_line() and (suspects or failure.at_return)):
-        returns = _replay(failure, student)
-        if failure.diagnosis in _ABOUT_NONE:
-            _trace_none(failure, returns, problem.name, helpers, outline)
-        elif failure.at_return:
-            failure.line = _early_return(returns, [problem.name, *helpers], outline)
-        ran = {ended.function for ended in returns}
-        suspects = [name for name in suspects if name in ran or not ran]
-        if not failure.function and not failure.line:
-            _blame_empty_test(failure, [problem.name, *helpers], ran, outline)
-    failure.asked = None
-    if known := failure.function or at_its_line():
+def show_run(
+    failure: Failure,
+    outline: Outline,
+    own: Sequence[str],
+    faulty: Collection[str] = (),
+    sound: Collection[str] = (),
+    whole: bool = False,
+    clean: Callable[[str], str] = str,
+) -> None:
+    """Fill in FAILURE's trace and places. Of the OWN functions, some are FAULTY and some SOUND."""
+    name, *helpers = own
+    run = _trace(failure, outline, own, whole, clean)
+    steps = run.steps if run else []
+    ran = set(map(outline.function_at, run.lines if run else ()))
+    if failure.diagnosis in _ABOUT_NONE:
+        _trace_none(failure, steps, own, outline)
+    elif failure.diagnosis == "number-as-text":
+        _trace_text(failure, steps)
+    elif failure.at_return and not failure.line:
+        failure.line = _early_return(steps, own, outline)
+    if not failure.function and not failure.line:
+        _blame_empty_test(failure, steps, helpers, outline)
+    suspects = [each for each in helpers if each not in sound and (each in ran or not ran)]
+    at_its_line = outline.function_at(failure.line) if failure.line else ""
+    if known := failure.function or at_its_line * (at_its_line in own):
         names = [known]
     else:
-        names = [name for name in suspects if name in faulty] or [problem.name, *suspects]
+        names = [each for each in suspects if each in faulty] or [name, *suspects]
     failure.places = [
-        Place(name, *outline.span(name)) for name in names[:MOST_PLACES] if name in outline.definers
+        Place(each, *outline.span(each)) for each in names[:MOST_PLACES] if each in outline.definers
     ]
+    if run and (telling := Telling(run, outline)).steps:
+        chief = {name, failure.function, *faulty}
+        failure.ran = (
+            telling.whole() if whole else telling.short(chief, failure.focus, failure.line)
+        )
+        failure.steps = telling.for_a_page()
+    failure.seen = None
 
 
-def _replay(failure: Failure, student: Student) -> list[Return]:
-    """Run the failing case again, to see which functions take part and how each one ends."""
-    if failure.asked is None:
-        return []
-    hung = dict(student.hung)
-    [seen] = student.observe("returns", [failure.asked], REPLAY_LIMIT)
-    student.hung = hung  # Watched code is slower, which must not shorten any later limit.
-    if seen.trouble and seen.trouble.kind != "error":
-        return []
-    returned = seen.facts.get("returns", ())
-    raised = seen.trouble.frames if seen.trouble else []
-    return [
-        *(Return(str(name), int(line), bool(none)) for name, line, none in returned),
-        *(Return(name, line, False) for line, name in raised),
-    ]
+def _trace(
+    failure: Failure, outline: Outline, own: Sequence[str], whole: bool, clean: Callable[[str], str]
+) -> Trace | None:
+    seen: Observation | None = failure.seen
+    if seen is None or (seen.trouble and not (seen.trouble.case_known and seen.trouble.frames)):
+        return None
+    frames = seen.trouble.frames if seen.trouble and failure.traceback else ()
+    unfolded = {*own, failure.function, *(outline.function_at(line) for line, _ in frames)}
+    folded = () if whole else outline.functions.keys() - unfolded
+    orders = trace.plan(outline, folded, failure.focus, trace.WHOLE if whole else trace.MOST_STEPS)
+    try:
+        if facts := trace.run_again(seen, orders):
+            return Trace(facts, clean)
+        failure.what = f"{failure.what} {_UNREPEATABLE}".strip()
+    except (GraderFault, Failure, ValueError, TypeError, LookupError, AttributeError):
+        pass  # The worker was lost, or sent nonsense. The verdict stands without a trace.
+    return None
 
 
-def _early_return(returns: list[Return], functions: list[str], outline: Outline) -> int:
-    """Return the line at which one of FUNCTIONS left a loop by returning, or 0."""
-    lines = [ended.line for ended in returns if outline.function_at(ended.line) in functions]
-    if len(set(map(outline.function_at, lines))) > 1:
+def _early_return(steps: list[TracedLine], own: Sequence[str], outline: Outline) -> int:
+    """Return the line at which one of OWN left a loop by returning, or 0."""
+    last = {outline.function_at(step.line): step.line for step in steps}
+    lines = [step.line for step in steps if step.kind == "return"]
+    if len(last.keys() & own) > 1:
         return 0  # With a helper at work too, either one's return could be the one.
-    return next((line for line in lines if _leaves_a_loop(line, outline)), 0)
+    return next((line for line in lines[-1:] if _leaves_a_loop(line, outline)), 0)
 
 
 def _trace_none(
-    failure: Failure, returns: list[Return], name: str, helpers: list[str], outline: Outline
+    failure: Failure, steps: list[TracedLine], own: Sequence[str], outline: Outline
 ) -> None:
-    """Name the function that first gave None, and its line if it has one."""
-    sources = [*_used_for_results(helpers, name, outline), *([] if failure.line else [name])]
-    source = next((r for r in returns if r.gave_none and r.function in sources), None)
-    if source is None:
-        return
-    failure.function = source.function
-    statement = _return_at(source.line, outline)
-    if statement and statement.value:
-        failure.line = failure.line or source.line
-        if failure.diagnosis != "prints-instead-of-returning":
-            failure.cause = f"What {source.function} returns, on line {source.line}, is None."
-    elif source.function != name and failure.diagnosis != "prints-instead-of-returning":
-        failure.cause = (
-            f"The helper {source.function} ends without reaching a return that has a value, so "
-            "its caller gets None."
-        )
+    """Name the function that first gave None where a value was needed, and any line for it."""
+    name, *helpers = own
+    sources = [*_used_for_results(helpers, own, outline), *([] if failure.line else [name])]
+    ended = {outline.function_at(step.line): step for step in steps if step.kind == "return"}
+    for function, step in ended.items():
+        if step.outcome == "returns None" and function in sources:
+            failure.function, statement = function, _return_at(step.line, outline)
+            cause = (
+                f"The helper {function} ends without reaching a return that has a value, so its "
+                "caller gets None."
+            ) * (function != name)
+            if statement and statement.value:
+                failure.line = failure.line or step.line
+                cause = f"What {function} returns, on line {step.line}, is None."
+            if cause and failure.diagnosis != "prints-instead-of-returning":
+                failure.cause = cause
+            return
 
 
-def _blame_empty_test(
-    failure: Failure, functions: list[str], ran: set[str], outline: Outline
-) -> None:
-    """Name a helper that RAN as the condition of an if or a while, but has nothing to return."""
-    parts = {name: outline.definers[name][-1] for name in functions if name in outline.definers}
-    for part in parts.values():
-        for call in part.all(ast.Call):
-            name = getattr(call.func, "id", "")
-            is_test = isinstance(part.parents[call], (ast.If, ast.While, ast.BoolOp, ast.UnaryOp))
-            if is_test and name in ran and name in parts and not _returns_a_value(parts[name]):
-                failure.function = name
-                cause = f"The helper {name} has no return with a value, so it is never true."
-                failure.cause = f"{failure.cause} {cause}".strip()
+def _trace_text(failure: Failure, steps: list[TracedLine]) -> None:
+    """Name the line that kept what was typed, where that text is then passed for a number."""
+    for step in steps:
+        for text in re.findall(r"input\(\) gives ('.*?')", " ".join(step.did)):
+            if text in failure.actual and text in map(step.held.get, step.changed):
+                failure.line = step.line
+                failure.cause = f"The text comes from line {step.line}. {failure.cause}"
                 return
 
 
-def _returns_a_value(part: Part) -> bool:
-    return any(statement.value for statement in part.all(ast.Return))
+def _blame_empty_test(
+    failure: Failure, steps: list[TracedLine], helpers: Sequence[str], outline: Outline
+) -> None:
+    """Name a helper that was the condition of an if or a while, but has nothing to return."""
+    tests = " ".join(" ".join(step.did) for step in steps if step.outcome in ("True", "False"))
+    for name in helpers:
+        returns = outline.definers[name][-1].all(ast.Return)
+        if re.search(rf"\b{name}\(.*?\) gives None", tests) and not any(r.value for r in returns):
+            failure.function = name
+            cause = f"The helper {name} has no return with a value, so it is never true."
+            failure.cause = f"{failure.cause} {cause}".strip()
+            return
 
 
-def _used_for_results(helpers: list[str], name: str, outline: Outline) -> set[str]:
+def _used_for_results(helpers: Sequence[str], own: Sequence[str], outline: Outline) -> set[str]:
     """Leave out the helpers that are only called as statements, for what they print or change."""
-    parts = [outline.definers[each][-1] for each in (name, *helpers) if each in outline.definers]
+    parts = [outline.definers[each][-1] for each in own if each in outline.definers]
     return set(helpers) & {
         call.func.id
         for part in parts

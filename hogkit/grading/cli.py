@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import re
 import shlex
 import sys
 from collections.abc import Callable
@@ -13,8 +14,8 @@ from hogkit.grading import report
 from hogkit.grading.assignment import Assignment, Problem
 from hogkit.grading.examples import run_examples
 from hogkit.grading.predict import ask_all
-from hogkit.grading.results import BLOCKED, PASSED, REVIEW, Failure, ProblemResult
-from hogkit.grading.run import Grading, Options, fault, file_notes, load, review_style
+from hogkit.grading.results import BLOCKED, FAILED, PASSED, REVIEW, Failure, ProblemResult
+from hogkit.grading.run import Grading, Options, fault, load, review_style
 from hogkit.grading.source import read_source
 from hogkit.grading.student import Student
 from hogkit.terminal import count, python_command, say
@@ -52,20 +53,24 @@ class Session:
         student.on_wait = reassure
         return student
 
-    def check(self, problems: list[Problem], keep_going: bool = False) -> int:
+    def check(self, problems: list[Problem], keep_going: bool = False, whole: bool = False) -> int:
         with self.student() as student:
             load(student, self.assignment)
-            report.say_notes(file_notes(student))
-            grading = Grading(self.assignment, student, Options(), stop_at_failure=True)
+            options = Options(path=self.path)
+            grading = Grading(self.assignment, student, options, stop_at_failure=True)
+            report.say_notes(grading.file_notes())
             failed = []
             for problem in problems:
                 result = _check_one(grading, problem)
                 if result.status not in (PASSED, REVIEW):
-                    failed.append(result)
+                    failed.append(problem)
                     if not keep_going:
                         break
-        if failed:
-            return self._explain(failed[0])
+            if failed:
+                grading.explain(failed[0], whole)
+                return self._explain(grading.verdict(failed[0]), whole)
+        if whole:
+            say("No case fails, so there is none to trace.")
         later = [p for p in self.assignment.marked if p.number > problems[-1].number]
         if later or self.assignment.style_points:
             self.say_next(*(["-q", later[0].number] if later else ["--style"]))
@@ -73,9 +78,15 @@ class Session:
             self._say_last_step()
         return 0
 
-    def _explain(self, result: ProblemResult) -> int:
+    def _explain(self, result: ProblemResult, whole: bool) -> int:
         say()
-        report.say_failure(result)
+        report.say_failure(result, even_if_blocked=whole)
+        if result.status == FAILED and result.failure and result.failure.ran and not whole:
+            say()
+            say(f"See it all run: {self.command('-q', result.number, '--trace')}")
+        elif result.failure and result.failure.diagnosis == "win-rate-too-low":
+            say()
+            say(f"For ideas: {self.command('--coach')}")
         self.say_next("-q", result.blocked_by[0] if result.status == BLOCKED else result.number)
         return 1
 
@@ -143,6 +154,7 @@ def _parser(assignment: Assignment) -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add("-q", "--question", metavar="N", help="one problem, by number or function name")
+    add("--trace", action="store_true", help="show every line that runs in the failing case")
     add("--all", action="store_true", help="go on past failures")
     add("-u", "--unlock", action="store_true", help="predict a few results before you code")
     add("--style", action="store_true", help="review composition or style, by line")
@@ -151,12 +163,34 @@ def _parser(assignment: Assignment) -> argparse.ArgumentParser:
     return parser
 
 
+def _what_was_meant(others: list[str], argv: list[str], session: Session) -> str:
+    """Return a refusal of the OTHERS in ARGV, with the command that was likely meant."""
+    assignment, refusal = session.assignment, f"unrecognized arguments: {' '.join(others)}"
+    rest = [word for word in argv if word not in others]
+    if others[0] in ("-i", "--interactive", "-r"):
+        script = os.path.join(os.path.dirname(sys.argv[0]), assignment.filename)
+        meant = " ".join([python_command(), *map(_quoted, [script, *others])])
+    elif number := assignment.find(
+        re.sub(r"(?i)^-*(q|problem|question)?", "", others[-1], count=1)
+    ):
+        meant = session.command("-q", number.number, *rest)
+    elif os.path.isfile(others[0]):
+        meant = session.command("--file", others[0], *rest)
+    else:
+        return refusal
+    return f"{refusal}. Did you mean this?\n{meant}"
+
+
 def _plan(assignment: Assignment, argv: list[str]) -> tuple[Session, Callable[[], int]]:
     """Read the command line, and return what it asks for."""
     problems = assignment.marked
     parser = _parser(assignment)
-    args = parser.parse_args(argv)
+    args, others = parser.parse_known_args(argv)
     session = Session(assignment, args.file)
+    if others:
+        parser.error(_what_was_meant(others, argv, Session(assignment)))
+    if args.trace and (args.unlock or args.style):
+        parser.error("--trace shows a failing case, so it doesn't go with -u or --style.")
     if args.question is not None:
         chosen = assignment.find(args.question)
         if args.question.lower() in (str(assignment.style_number), "style", "composition"):
@@ -172,7 +206,7 @@ def _plan(assignment: Assignment, argv: list[str]) -> tuple[Session, Callable[[]
         return session, session.style
     if args.unlock:
         return session, lambda: session.predict(problems)
-    return session, lambda: session.check(problems, args.all)
+    return session, lambda: session.check(problems, args.all, args.trace)
 
 
 def main(assignment: Assignment, argv: list[str] | None = None) -> int:

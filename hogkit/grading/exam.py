@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from hogkit.grading.assignment import Problem
+from hogkit.grading.explain import Evidence, Mistake, explain
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Exchange, Observation, Student
 from hogkit.grading.wire import Other
@@ -15,18 +16,6 @@ from hogkit.grading.wire import Other
 Case = TypeVar("Case")
 
 MOST_PRINTED_LINES = 5
-LEAST_EVIDENCE = 5  # With fewer cases than this, a mistake may fit by chance.
-
-
-@dataclass(frozen=True)
-class Mistake:
-    """A recognised mistake. We name it only if fits(case, seen) holds for every case observed."""
-
-    name: str
-    cause: str
-    fits: Callable[..., object]
-    direct: bool = False  # `fits` is itself the evidence, so the failing case is enough.
-    at_return: bool = False  # If a return in a loop ended the call, that is the line at fault.
 
 
 @dataclass(frozen=True)
@@ -34,7 +23,7 @@ class Trial:
     """One way of trying a function: the probe, how to show a case, and what tends to go wrong."""
 
     probe: str
-    show: Callable[..., list[str]]
+    show: Callable[..., list[str]] = lambda *case: []  # The lines to paste, if a few will do.
     mistakes: Sequence[Mistake] = ()
 
 
@@ -102,8 +91,8 @@ class Exam:
                 continue
             add_context(failure, seen, trial.show(*case), rule)
             if not failure.diagnosis and not seen.trouble:
-                returned = [pair for pair in evidence if not pair[1].trouble]
-                _diagnose(failure, trial.mistakes, case, seen, returned)
+                returned = Evidence(pair for pair in evidence if not pair[1].trouble)
+                explain(failure, (case, seen), trial.mistakes, returned)
             # What looks like a known mistake may be a global variable left from the last call.
             unsure = not failure.diagnosis or " global " in self._student.text.expandtabs()
             if unsure and index > 0 and not seen.trouble:
@@ -125,7 +114,7 @@ class Exam:
     def blame_memory(
         self, failure: Failure, trial: Trial, judge: Callable[..., None], before: Any, case: Any
     ) -> None:
-        """Find out whether the case only fails after other calls, for then it can't be pasted."""
+        """Find out whether the case fails only after other calls, which are then shown too."""
         self.student.load()
         if _judged(judge, case, self.observe(trial.probe, [case])[0]) is None:
             failure.lines = trial.show(*before) + [
@@ -142,14 +131,14 @@ class Exam:
         calls: Sequence[tuple[Any, ...]],
         expected: Sequence[Any],
         rule: str,
-        mistakes: Sequence[Mistake] = (),
+        mistakes: Iterable[Mistake] = (),
         constants: dict[str, int] | None = None,
-        describe: Callable[..., None] | None = None,
+        describe: Callable[[Failure, Any, Any], None] | None = None,
     ) -> None:
         """Compare thousands of results with EXPECTED, types included.
 
         Here a mistake's FITS takes the arguments of one call and its result. DESCRIBE is given
-        the failure and the failing call's arguments, and may add to the failure.
+        the failure, and the failing call's arguments and result, and may add to the failure.
         """
         name, constants = self.problem.name, constants or {}
         [seen] = self.observe("sweep", [(name, calls, constants)])
@@ -159,22 +148,22 @@ class Exam:
             return
         wrong = (n for n, pair in enumerate(zip(got, wanted)) if pair[0] != pair[1])
         index = next(wrong, min(len(got), len(calls) - 1))
-        values = seen.swept()
+        values, call = [*seen.swept(), None], calls[index]
+        known = not seen.trouble or (seen.trouble.case_known and "codes" in seen.facts)
+        # Prints are muted in a sweep, so make the failing call again for them.
+        [alone] = self.observe("sweep", [(name, [call], constants)]) if index < len(got) else [seen]
         if index < len(got):
-            # Prints are muted in a sweep, so make the failing call again for them.
-            [seen] = self.observe("sweep", [(name, [calls[index]], constants)])
-            failure = mismatch(values[index], expected[index], seen.printed)
+            failure = mismatch(values[index], expected[index], alone.printed)
             if not failure.diagnosis:
-                evidence = list(zip(calls, values))
-                _diagnose(failure, mistakes, calls[index], values[index], evidence)
+                explain(failure, (call, values[index]), mistakes, Evidence(zip(calls, values[:-1])))
         else:
             failure = _judged(lambda *_: None, None, seen) or Failure("No answer came back.")
             failure.expected = wanted[index]
-        lines = self.show_call(name, calls[index], constants)
-        known = not seen.trouble or (seen.trouble.case_known and "codes" in seen.facts)
-        add_context(failure, seen, lines if known else [], rule)
+        if alone.swept(repr) != got[index : index + 1] or alone is seen:
+            failure.seen, failure.focus = seen, index
+        add_context(failure, alone, self.show_call(name, call, constants) if known else [], rule)
         if describe and failure.lines:
-            describe(failure, *calls[index])
+            describe(failure, call, values[index])
         raise failure
 
     def show_call(self, name: str, args: Sequence[Any], constants: dict[str, int]) -> list[str]:
@@ -253,7 +242,7 @@ def add_context(failure: Failure, seen: Observation, lines: list[str], rule: str
     if not seen.trouble or not failure.line:
         failure.rule = failure.rule or rule
     failure.printed = failure.printed or excerpt(seen.printed)
-    failure.asked = seen.asked
+    failure.seen = failure.seen or seen
     return failure
 
 
@@ -275,19 +264,3 @@ def _judged(
     except Failure as failure:
         return failure
     return None
-
-
-def _diagnose(
-    failure: Failure,
-    mistakes: Sequence[Mistake],
-    case: Any,
-    seen: Any,
-    evidence: Sequence[tuple[Any, Any]],
-) -> None:
-    enough = len(evidence) >= LEAST_EVIDENCE
-    for mistake in mistakes:
-        if mistake.fits(case, seen) and (
-            mistake.direct or (enough and all(mistake.fits(*pair) for pair in evidence))
-        ):
-            failure.because(mistake.name, mistake.cause).at_return = mistake.at_return
-            return

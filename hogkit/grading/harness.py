@@ -28,6 +28,7 @@ class StopCase(BaseException):
     """Raised by a probe to leave the student's code once it has seen what it needs."""
 
 
+OURS = "<stand-in>"  # The file of whatever code stands in for the student's, or is passed to it.
 _STOP = "<StopCase>"  # Its name among the built-ins, which no code can spell.
 
 
@@ -36,7 +37,8 @@ class Harness:
 
     def __init__(self, stop: Callable[[dict[str, Any]], None]) -> None:
         self.stop = stop  # Reports trouble and ends the worker, so no except clause can undo it.
-        self.filename = ""
+        self.filename = self.text = ""
+        self.tracer: Any = None  # Only while a case that has failed is run again.
         self.names: dict[str, Any] = {}  # The student's globals.
         self.given: dict[str, Any] = {}  # Names that the starter imports.
         self.kept: dict[str, Any] = {}  # What probes keep between cases, until the next load.
@@ -78,6 +80,18 @@ class Harness:
         """Have VALUE reported as NAME."""
         self.labels.setdefault(id(value), name)
         self._labelled.append(value)  # Or its id could pass to another object.
+
+    def named(self, function: Any, name: str, label: str = "") -> Any:
+        """Have errors and traces call a FUNCTION of ours by NAME, the student's word for it."""
+        function.__name__ = function.__qualname__ = name
+        function.__code__ = function.__code__.replace(co_name=name, co_filename=OURS)
+        self.label(function, label or name)
+        return function
+
+    def begin_turn(self, turn: object, ends: bool = True) -> None:
+        """Tell any tracer that a turn starts. If the one before was its focus, that ENDS it."""
+        if self.tracer:
+            self.tracer.begin_turn(turn, ends)
 
     def replace(self, name: str, value: object, names: dict[str, Any] | None = None) -> None:
         """Change one of the student's globals, for this case only."""
@@ -146,6 +160,8 @@ class Harness:
             return ""
         answer = self.answer()
         self.output.write(b"\n")
+        if self.tracer:
+            self.tracer.tell(f"input() gives {self.tracer.show(answer)}")
         return answer
 
     def _shut_doors(self) -> None:

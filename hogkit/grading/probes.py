@@ -10,13 +10,14 @@ import sys
 from itertools import starmap
 from typing import Any
 
-from hogkit.grading.harness import Facts, Harness, ignore_clearing_the_screen
+from hogkit.grading.harness import OURS, Facts, Harness, ignore_clearing_the_screen
 
 
 def load(harness: Harness, facts: Facts, module: str, text: str, stand_ins: str) -> None:
     """Import TEXT as MODULE, then define STAND_INS in it."""
     harness.names = vars(harness.module(module, __file__=harness.filename))
     harness.kept.clear()
+    harness.text = text
     gc.collect()  # An earlier import must not count against this one's memory.
     sys.argv = [harness.filename]
     try:
@@ -35,7 +36,7 @@ def load(harness: Harness, facts: Facts, module: str, text: str, stand_ins: str)
             harness.label(harness.names[name], name)  # The file may have made its own.
     if stand_ins:
         harness.names.update({**harness.given, **harness.names})
-        exec(compile(stand_ins, "<stand-in>", "exec", dont_inherit=True), harness.names)
+        exec(compile(stand_ins, OURS, "exec", dont_inherit=True), harness.names)
 
 
 def call(harness: Harness, facts: Facts, name: str, args: tuple[Any, ...]) -> Any:
@@ -55,7 +56,8 @@ def sweep(
     harness.output.muted = len(calls) > 1
     values: list[Any] = []
     facts["values"] = values
-    harness.invoke(values.extend, starmap(harness.function(name), calls))
+    each = harness.tracer.only_the_focus(calls) if harness.tracer else calls
+    harness.invoke(values.extend, starmap(harness.function(name), each))
 
 
 def docstring(harness: Harness, facts: Facts, name: str) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from hogkit.course import reaches
@@ -21,6 +22,8 @@ from hogkit.grading.results import (
 )
 from hogkit.terminal import say, wrap
 
+RAN = "Your code ran like this:"
+PASTE = "To try this case, start Python in your project's folder and paste:"
 _COLOURS = {PASSED: "green", FAILED: "red", FAULT: "red", BLOCKED: "yellow", REVIEW: "yellow"}
 
 
@@ -56,14 +59,23 @@ def show_rate(rate: float, thresholds: Sequence[float] = ()) -> str:
     return f"{shown:.5f}"
 
 
-def failure_lines(failure: Failure, indent: str = "") -> list[str]:
-    """Lay out a failure: what happened, the case, the rule, the cause, and where."""
+def show_case(failure: Failure) -> str:
+    """Return the failing case for someone to read, and not to paste."""
+    lines = [line for line in failure.lines if not line.startswith(("import ", "from "))]
+    return failure.case or re.sub(r"\b(hog|pig|dice)\.", "", "; ".join(lines))
+
+
+def failure_lines(failure: Failure, indent: str = "", to_paste: bool = True) -> list[str]:
+    """Lay out a failure: what happened, the lines that ran, the rule, the cause, and where."""
     lines = wrap(failure.what, indent) if failure.what else []
-    lines += [f"{indent}  {line}" for line in failure.traceback]
-    if failure.lines:
-        lines.append(f"{indent}To see it, start Python in your project's folder and paste:")
-        lines += [f"{indent}  {line}" for line in failure.lines]
+    # The trace ends on the line that a traceback would show.
+    is_error = failure.traceback and not failure.traceback[-1].startswith("line ")
+    traceback = failure.traceback[-1:] * bool(is_error) if failure.ran else failure.traceback
+    lines += [f"{indent}  {line}" for line in traceback]
+    if failure.ran:
+        lines += [f"{indent}{RAN}", *(indent + line for line in failure.ran)]
     for label, text in (
+        ("Case:     ", "" if to_paste or failure.case else show_case(failure)),
         ("Expected: ", failure.expected),
         ("Yours:    ", failure.actual),
         ("Rule:     ", failure.rule),
@@ -73,6 +85,9 @@ def failure_lines(failure: Failure, indent: str = "") -> list[str]:
         lines += wrap(text, indent + label) if text else []
     for number, line in enumerate(failure.printed.split("\n") if failure.printed else ()):
         lines.append(f"{indent}{'' if number else 'Printed:':10}{line}")
+    if failure.lines and to_paste:
+        # At the margin, since Python's prompt takes no line that starts with a space.
+        lines += [f"{indent}{PASTE}", "", *failure.lines]
     return lines
 
 
@@ -126,13 +141,14 @@ def say_verdict(problem: ProblemResult, detail: str = "") -> None:
         say_lines(wrap(note, "  "))
 
 
-def say_failure(problem: ProblemResult) -> None:
+def say_failure(problem: ProblemResult, even_if_blocked: bool = False) -> None:
     """Explain the first thing to fix in PROBLEM."""
     if problem.status == BLOCKED:
         say_lines(wrap(blocked_text(problem), "  "))
-        return
+        if not even_if_blocked:
+            return
     check = next(check for check in problem.checks if check.failure)
-    if problem.status == FAILED:
+    if problem.status in (FAILED, BLOCKED):
         say(f"Check {check.number}: {check.label}", "bold")
     assert check.failure
     say_lines(failure_lines(check.failure, "  "))

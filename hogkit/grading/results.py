@@ -50,15 +50,24 @@ class Failure(Exception):
     line: int = 0  # One line of the student's file, only if the run shows that it is the one.
     function: str = ""  # The function at fault, if a check knows better than the engine would.
     places: list[Place] = field(default_factory=list)  # Where to look. The engine fills these in.
+    case: str = ""  # The failing case in words, where it has no lines to paste.
+    ran: list[str] = field(default_factory=list)  # The student's lines as they ran, laid out.
+    steps: list[list[Any]] = field(default_factory=list)  # More of them: see Telling.for_a_page.
 
     def __post_init__(self) -> None:
         self.lines, self.traceback = list(self.lines), list(self.traceback)
-        # For finding the places, and never stored.
-        self.asked: tuple[str, Any] | None = None  # The probe and the case that failed.
+        # For tracing it, and never stored.
+        self.seen: Any = None  # The Observation of the case that failed.
+        self.focus: int | None = None  # The turn at which it went wrong, as its probe counts them.
         self.at_return = False  # The return that ended the call is the line at fault.
 
     def __str__(self) -> str:
         return self.what or f"Expected {self.expected}, got {self.actual}."
+
+    def at(self, turn: int) -> Failure:
+        """Have the trace show TURN, and end there."""
+        self.focus = turn
+        return self
 
     def because(self, diagnosis: str, cause: str) -> Failure:
         """Name the recognised mistake behind this failure."""

@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+import builtins
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property, partial
+from itertools import filterfalse
 from typing import NamedTuple
 
 from hogkit.grading.assignment import Assignment, Problem
-from hogkit.grading.blame import find_places
+from hogkit.grading.blame import own_functions, show_run
 from hogkit.grading.exam import Exam
+from hogkit.grading.flaws import Flaw, flaws
+from hogkit.grading.mends import mends
 from hogkit.grading.outline import Outline
 from hogkit.grading.passes import KnownPasses
 from hogkit.grading.process import PLAIN_WORKER, GraderFault
@@ -34,8 +40,12 @@ from hogkit.grading.troubles import skip_notes
 
 MOST_NOTES = 3
 _QUOTED = re.compile(r"""(?s)(?<!\w)b?['"].*['"]""")
-
 _WORD = re.compile(r"[^\W\d]+")
+# All that the tracer says of its own accord.
+_TRACERS_WORDS = (
+    "gives calls prints returns yields raises input function true false none range in all set "
+    "a huge number test die the new lambda n e"
+)
 
 
 @dataclass(eq=False)
@@ -46,6 +56,7 @@ class Options:
     solution: Outline | None = None  # Stands in for a broken problem, so that a bug costs once.
     worker: Sequence[str] = PLAIN_WORKER
     passes: KnownPasses = field(default_factory=KnownPasses)  # Share it across a class.
+    path: str = ""  # Of the file, on a student's own machine, where others may lie beside it.
 
 
 class Attempt(NamedTuple):
@@ -75,6 +86,15 @@ class Grading:
         self._unaided: dict[int, ProblemResult] = {}
         self._failed: dict[int, list[Attempt]] = {}  # Where an earlier problem may be to blame.
         self._helpers: dict[int, dict[str, str]] = {}
+        self._unexplained: dict[int, list[Attempt]] = {}
+
+    @cached_property
+    def flaws(self) -> list[Flaw]:
+        return flaws(self.student.outline, self.assignment, self.options.path)
+
+    def file_notes(self) -> list[str]:
+        """Return what to say about the file as a whole, ahead of all else."""
+        return [*(flaw.text for flaw in self.flaws), *file_notes(self.student)]
 
     def unaided(self, problem: Problem) -> ProblemResult:
         """Return the verdict on the file as it is, before any earlier problem is blamed."""
@@ -110,10 +130,9 @@ class Grading:
             for check in result.checks:
                 check.failure = check.failure and failure
             return result
-        self._find_places(problem, attempts, self.student, list(self._faulty_helpers(problem)))
-        for earlier in self._earlier(problem):
-            self._faulty_helpers(earlier)  # Now, while the file as it is still has its worker.
-        self._failed[problem.number] = attempts
+        for each in (problem, *self._earlier(problem)):
+            self._faulty_helpers(each)  # Now, while the file as it is still has its worker.
+        self._failed[problem.number] = self._unexplained[problem.number] = attempts
         return result
 
     def _earlier(self, problem: Problem) -> list[Problem]:
@@ -124,15 +143,26 @@ class Grading:
         result = self.unaided(problem)
         if not (attempts := self._failed.get(problem.number)):
             return result
-        earlier, used = self._earlier(problem), self.student.outline.reaches(problem.name)
-        blockers = [
-            p for p in earlier if used & {p.name, *self._faulty_helpers(p)} and self._is_broken(p)
-        ]
+        blockers = list(filter(self._is_broken, self._used_by(problem)))
         if blockers and self.options.solution:
-            return self._retry(problem, attempts, blockers, list(filter(self._is_broken, earlier)))
+            broken = list(filter(self._is_broken, self._earlier(problem)))
+            return self._retry(problem, attempts, blockers, broken)
         if blockers:
             result.status, result.blocked_by = BLOCKED, [p.number for p in blockers]
         return result
+
+    def _used_by(self, problem: Problem) -> list[Problem]:
+        """Return the earlier problems that PROBLEM uses, or whose faulty helpers it does."""
+        used = self.student.outline.reaches(problem.name)
+        return [p for p in self._earlier(problem) if used & {p.name, *self._faulty_helpers(p)}]
+
+    def may_be_retried(self, problem: Problem) -> bool:
+        earlier = (
+            self._used_by(problem)
+            if self.options.solution and problem.number in self._failed
+            else ()
+        )
+        return any(self.unaided(p).status not in (PASSED, REVIEW) for p in earlier)
 
     def _is_broken(self, problem: Problem) -> bool:
         verdict = self.verdict(problem)
@@ -165,15 +195,47 @@ class Grading:
                 break
         return attempts
 
-    def _find_places(
-        self, problem: Problem, attempts: list[Attempt], student: Student, faulty: list[str]
+    def explain(self, problem: Problem, whole: bool = False) -> None:
+        """Trace PROBLEM's failures. That runs more of the code, so it comes after the verdicts."""
+        self._explain(problem, self._unexplained.pop(problem.number, []), self.student, whole)
+
+    def _explain(
+        self, problem: Problem, attempts: list[Attempt], student: Student, whole: bool = False
     ) -> None:
-        sound = self._sound_helpers(problem)
-        failures = [attempt.check.failure for attempt in attempts if attempt.check.failure]
-        for failure in failures:
+        failures = {
+            each.check.number: each.check.failure for each in attempts if each.check.failure
+        }
+        if not failures:
+            return
+        outline, first = student.outline, next(iter(failures.values())).diagnosis
+        own, sound = own_functions(problem, self.assignment, outline), self._sound_helpers(problem)
+        faulty = () if student.stand_ins else self._faulty_helpers(problem)
+        clean = _only_words_of(student.source.text) if student.stand_ins else str
+        for failure in failures.values():
             # A failure of another kind may be a second bug, outside the faulty helper.
-            alike = failure.diagnosis == failures[0].diagnosis
-            find_places(failure, problem, self.assignment, student, faulty if alike else [], sound)
+            alike = failure.diagnosis == first
+            show_run(failure, outline, own, faulty if alike else (), sound, whole, clean)
+        with suppress(Failure, GraderFault):  # A mended file may not even load.
+            self._try_mends(problem, own, failures, student.stand_ins)
+
+    def _try_mends(
+        self, problem: Problem, own: list[str], failures: dict[str, Failure], stand_ins: str
+    ) -> None:
+        """Name the mend, if there is one, that is seen to put each of FAILURES right."""
+        outline = self.student.outline
+        for mend in mends(outline, self.student.text, problem, own, self.flaws):
+            if not failures:
+                return
+            with self.student.with_stand_ins(stand_ins, mend.text) as twin:
+                twin.hung = {}
+                tried = [self._attempt(problem, twin, [number])[0].check for number in failures]
+            for check in tried:
+                failure, now = failures[check.number], check.failure
+                if not now or not (mend.is_guess or _is_same_outcome(now, failure)):
+                    failure.because(mend.diagnosis, mend.cause).line = mend.line
+                    name = outline.function_at(mend.line)
+                    failure.places = [Place(name, *outline.span(name))] if name else []
+                    del failures[check.number]
 
     def _sound_helpers(self, problem: Problem) -> set[str]:
         """Return the functions that PROBLEM shares with an earlier problem that passes."""
@@ -189,7 +251,11 @@ class Grading:
         line = self.student.outline.functions[problem.name].lineno
         place = f"line {line} of {self.student.source.name}"
         what = f"Read the docstring of {problem.name}, at {place}, and write your answer under it."
-        return unrun(problem, NOT_STARTED, Failure(what, line=line))
+        failure = Failure(what, line=line)
+        for flaw in self.flaws:
+            if flaw.name == problem.name and flaw.diagnosis != "changed-signature":
+                failure = Failure(flaw.text, line=flaw.line, diagnosis=flaw.diagnosis)
+        return unrun(problem, NOT_STARTED, failure)
 
     def _changed_signature(self, problem: Problem) -> Failure | None:
         """If the function can't be called as the starter's can, that comes before anything else."""
@@ -199,15 +265,10 @@ class Grading:
             name, required, len(problem.parameters)
         ):
             return None
-        line = outline.functions[name].lineno
-        ours = problem.parameter_list
-        return Failure(
-            f"{name}, on line {line}, can't be called as the starter's can.",
-            line=line,
-            places=[Place(name, *outline.span(name))],
-            diagnosis="changed-signature",
-            cause=f"Its parameters have changed: put them back as {name}({ours}).",
-        )
+        [flaw] = [f for f in self.flaws if (f.name, f.diagnosis) == (name, "changed-signature")]
+        what = f"{name} can't be called as the starter's can."
+        failure = Failure(what, line=flaw.line, places=[Place(name, *outline.span(name))])
+        return failure.because(flaw.diagnosis, flaw.text)
 
     def _retry(
         self,
@@ -247,13 +308,17 @@ class Grading:
             for name in replaced:
                 twin.hung.pop(name, None)
             fresh = self._attempt(problem, twin, only=failed)
-            self._find_places(problem, fresh, twin, [])
         kept = {attempt.check.number: attempt for attempt in attempts}
-        for attempt in fresh:
-            first = kept[attempt.check.number].check
-            if attempt.check.points >= first.points:
-                _withhold(attempt.check.failure, first.failure, self.student.source.text)
-                kept[first.number] = attempt
+        fresh = [
+            each for each in fresh if each.check.points >= kept[each.check.number].check.points
+        ]
+        firsts = [kept[attempt.check.number].check for attempt in fresh]
+        for attempt, first in zip(fresh, firsts):
+            _withhold(attempt.check.failure, first.failure, self.student.source.text)
+            kept[first.number] = attempt
+        self._explain(problem, fresh, twin)
+        for first in firsts:
+            first.failure = None  # So that it is never traced.
         return list(kept.values())
 
 
@@ -280,7 +345,7 @@ def _withhold(failure: Failure | None, before: Failure | None, source: str) -> N
     """Drop the text that the student's code made beside our answers, for it could be a copy."""
     if failure is None or before is None:
         return
-    failure.printed = before.printed if failure.lines == before.lines else ""
+    failure.printed = before.printed if _is_same_case(failure, before) else ""
     known = set(_WORD.findall(f"{source} {before.what} {before.actual}".lower()))
 
     def masked(quoted: re.Match[str]) -> str:
@@ -291,6 +356,29 @@ def _withhold(failure: Failure | None, before: Failure | None, source: str) -> N
     last = failure.traceback[-1:]
     if last and last != before.traceback[-1:] and not last[0].startswith("line "):
         failure.traceback[-1] = last[0].partition(":")[0]
+
+
+def _is_same_case(failure: Failure, before: Failure) -> bool:
+    return bool(failure.seen and before.seen and failure.seen.asked == before.seen.asked)
+
+
+def _is_same_outcome(now: Failure, before: Failure) -> bool:
+    """Whether a mended file fails as it did. Its lines may have moved."""
+    if now.traceback or before.traceback:
+        return (
+            now.traceback[-1:] == before.traceback[-1:]
+            or now.diagnosis == "endless-loop" == before.diagnosis
+        )
+    return before.what.startswith(now.what) and (now.lines, now.actual) == (
+        before.lines,
+        before.actual,
+    )
+
+
+def _only_words_of(source: str) -> Callable[[str], str]:
+    """Return what takes out of a trace any word that SOURCE lacks, for it could be from ours."""
+    known = set(_WORD.findall(f"{source} {_TRACERS_WORDS} {' '.join(vars(builtins))}".lower()))
+    return partial(_WORD.sub, lambda word: word[0] if word[0].lower() in known else "…")
 
 
 def fault(error: Exception) -> Failure:
@@ -362,9 +450,14 @@ def grade(
             grading = Grading(assignment, student, options)
             for problem in assignment.marked:
                 grading.unaided(problem)
+            # What no retry can change is traced now, before the worker has met our answers.
+            for problem in filterfalse(grading.may_be_retried, assignment.marked):
+                grading.explain(problem)
             student.give_up_worker()
             problems = list(map(grading.verdict, assignment.marked))
-            notes = file_notes(student)
+            for problem in assignment.marked:
+                grading.explain(problem)
+            notes = grading.file_notes()
     except Failure as failure:
         return refuse(assignment, filename, failure.with_traceback(None))
     except Exception as error:

@@ -21,6 +21,9 @@ from hogkit.grading.troubles import Trouble, explain
 Exchange = tuple[bytes, str]
 """A probe and its cases, marshalled, and the worker's reply."""
 
+Request = tuple[bytes, tuple[float, float]]
+"""A probe and its cases, marshalled, and their limit."""
+
 MOST_SKIPPED = 40  # Top-level statements that may fail before we give up on the file.
 MOST_IMPORT_TIMEOUTS = 2
 
@@ -31,6 +34,8 @@ class Observation:
     def __init__(self, student: Student, facts: dict[str, Any]) -> None:
         self.student = student
         self.asked: tuple[str, Any] = ("", ())  # The probe and the case.
+        # For running it again: the requests since the import, its own request's cases, its place.
+        self.after: tuple[Sequence[Request], Sequence[Any], int] = (), (), 0
         self.facts = facts
         self.value = wire.unpack(facts.get("value"))
         self.printed = str(facts.get("printed", ""))
@@ -73,6 +78,7 @@ class Student:
         self.hung: dict[str, float] = {}
         self.loaded = False
         self._early: list[str] = []  # Replies that repeats() has fetched, for the check to read.
+        self._requests: list[Request] = []  # Since the import.
         self._twin: Student | None = None
         self._outline: Outline | None = None
         self._connection: Connection | None = None  # Made when first needed.
@@ -113,12 +119,15 @@ class Student:
         return Student(self.source, self.game, self.worker, probes=self.probes)
 
     @contextmanager
-    def with_stand_ins(self, stand_ins: str) -> Iterator[Student]:
-        """Yield the same student with STAND_INS in place, in a worker kept apart for that."""
+    def with_stand_ins(self, stand_ins: str, text: str = "") -> Iterator[Student]:
+        """Yield the same student with STAND_INS in place, in a worker kept apart for that.
+
+        Any TEXT is imported in place of the file's own.
+        """
         twin = self._twin = self._twin or self._new_twin()
         twin.stand_ins = stand_ins
         twin.loaded, twin._early = False, []
-        twin.text, twin.skipped, twin.hung = self.text, list(self.skipped), dict(self.hung)
+        twin.text, twin.skipped, twin.hung = text or self.text, [*self.skipped], dict(self.hung)
         twin._outline, twin.failed_imports = self._outline, self.failed_imports
         yield twin
 
@@ -140,7 +149,7 @@ class Student:
             if "syntax" in seen.facts:
                 raise explain_syntax(self.source, *seen.facts["syntax"])
             if seen.trouble is None:
-                self.loaded = True
+                self.loaded, self._requests = True, []
                 return
             self._skip(seen.trouble)
 
@@ -205,7 +214,16 @@ class Student:
             if replies[-1] != answer:
                 return False
         self._early = []
+        self._requests += [(question, limit) for question, _ in transcript]
         return True
+
+    def go_back_to(self, seen: Observation) -> Sequence[Any]:
+        """Import afresh, and repeat the requests before SEEN. Return the cases just before it."""
+        requests, cases, place = seen.after
+        self.load()
+        for request in requests:
+            self._send(*request)
+        return cases[:place]
 
     def _send(self, question: bytes, limit: tuple[float, float]) -> str:
         if self.is_given_up:
@@ -230,8 +248,9 @@ class Student:
         if transcript is not None:
             transcript.append((question, reply))
         observed = self._parse(reply, len(cases)) or [self._silence(reply, limit, len(cases))]
-        for seen, case in zip(observed, cases):
-            seen.asked = probe, case
+        earlier, self._requests = self._requests, [*self._requests, (question, limit)]
+        for place, (seen, case) in enumerate(zip(observed, cases)):
+            seen.asked, seen.after = (probe, case), (earlier, cases, place)
         trouble = observed[-1].trouble
         if trouble and trouble.fatal:
             self._disconnect()

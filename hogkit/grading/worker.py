@@ -16,14 +16,14 @@ import random
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stderr
-from opcode import opname
-from types import FrameType, ModuleType
+from types import ModuleType
 from typing import Any
 
 from hogkit import ROOT
 from hogkit.grading import example_probe, probes
 from hogkit.grading.harness import Facts, Harness, StopCase
-from hogkit.grading.watchdog import Watchdog, line_of, set_limits
+from hogkit.grading.tracer import Tracer
+from hogkit.grading.watchdog import Watchdog, set_limits
 
 _leave = os._exit
 _MOST_PRINTED = 1_000_000  # For a whole request.
@@ -38,7 +38,7 @@ class Worker:
         self.harness = Harness(self.stop)
         self.watchdog = Watchdog(self.stop, self.replies.fileno())
         self.probes = {**vars(probes), **vars(game_probes)}
-        self.probes.update(returns=self.returns, examples=example_probe.examples)
+        self.probes.update(traced=self.traced, examples=example_probe.examples)
         if prepare := self.probes.get("prepare"):
             prepare(self.harness)
 
@@ -99,31 +99,16 @@ class Worker:
             if "trouble" in facts:
                 break
 
-    def returns(self, harness: Harness, facts: Facts, probe: str, case: tuple[Any, ...]) -> Any:
-        """Run one case of PROBE, and note how each of the student's functions returned.
-
-        That is (its name, the line of its last return, whether that gave None), the latest last.
-        """
-        found: dict[str, tuple[str, int, bool]] = {}
-
-        def note(frame: FrameType, event: str, value: object) -> None:
-            code = frame.f_code
-            if event != "return" or code.co_filename != harness.filename:
-                return
-            # The same event comes with a yield, and with an error on its way out.
-            if opname[code.co_code[frame.f_lasti]].startswith("RETURN") and code.co_name[0] != "<":
-                found.pop(code.co_name, None)
-                found[code.co_name] = code.co_name, line_of(frame), value is None
-
-        facts["returns"] = []
-        sys.setprofile(note)
-        try:
-            return self.probes[probe](harness, facts, *case)
-        finally:
-            sys.setprofile(None)
-            facts["returns"] = list(found.values())
+    def traced(self, harness: Harness, facts: Facts, probe: str, case: Any, plan: Any) -> Any:
+        """Run one case of PROBE, and if there is a PLAN, trace it."""
+        if plan:
+            harness.tracer = Tracer(harness, plan)
+            harness.tracer.start()
+        return self.probes[probe](harness, facts, *case)
 
     def finish(self, facts: Facts) -> None:
+        if self.harness.tracer:
+            facts["trace"], self.harness.tracer = self.harness.tracer.facts(), None
         if printed := self.harness.output.take():
             room = max(300, _MOST_PRINTED - self.printed)
             facts["printed"] = printed[:room]

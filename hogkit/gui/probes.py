@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import random
 import sys
-from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
@@ -36,7 +35,7 @@ class _LiveGame:
             rolls.append((sides, outcome))
         return outcome
 
-    def strategy(self, player: int) -> Callable[[Any, Any], int]:
+    def strategy(self, player: int) -> Any:
         def strategy(score: Any, opponent_score: Any) -> int:
             self.facts["question"] = [player, *map(self.harness.pack, (score, opponent_score))]
             request, case = self.pause()
@@ -45,7 +44,7 @@ class _LiveGame:
                 request, case = self.pause()
             return int(case[0])
 
-        return strategy
+        return self.harness.named(strategy, f"strategy{player}")
 
     def pause(self) -> tuple[str, tuple[Any, ...]]:
         """Reply with the facts so far, and wait for the next request."""

@@ -8,13 +8,14 @@ from __future__ import annotations
 import queue
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from hogkit.grading import limits
 from hogkit.grading.cli import Session
-from hogkit.grading.exam import excerpt
+from hogkit.grading.exam import Exam, excerpt
 from hogkit.grading.results import FAILED, Failure, ProblemResult
 from hogkit.grading.run import Grading, Options, fault
 from hogkit.grading.source import Source, read_source
@@ -23,7 +24,7 @@ from hogkit.grading.troubles import Trouble
 from hogkit.grading.wire import unpack
 from hogkit.gui.moves import Move, is_score
 from hogkit.gui.notices import CodeNotice, Notices
-from hogkit.hog.play_mistakes import Diagnosis, with_cause
+from hogkit.hog.check_play import explain_live_turn
 from hogkit.hog.referee import UNFINISHED, Review, Topic, WrongTurn
 from hogkit.hog.rules import GOAL
 from hogkit.hog.script import Totals, Turn
@@ -31,13 +32,6 @@ from hogkit.hog.winrate import is_legal
 from hogkit.terminal import say
 
 MOST_ECHOED = 2000  # Characters of the student's prints, for each turn.
-_UNUSABLE_RESULTS = (
-    "returns-none",
-    "prints-instead-of-returning",
-    "returns-bool",
-    "returns-a-number",
-    "name-in-quotes",
-)
 
 
 class Opponent(NamedTuple):
@@ -215,30 +209,25 @@ class Runner:
             return None
         self._departed, first = True, review.wrong_turns[0]
         culprit = self._first_failing(_suspects(first))
-        return self._notices.departure(
-            first.number, self._with_graders_cause(review, culprit), culprit, fatal
-        )
+        with self._second_worker() as student:
+            problem = self._session.assignment.find("play")
+            assert problem
+            failure = explain_live_turn(Exam(student, problem, "", self._rules), review)
+        return self._notices.departure(first.number, failure, culprit, fatal)
 
-    def _with_graders_cause(self, review: Review, culprit: str) -> Failure:
-        """One game says too little. So give the grader's cause, if it accounts for this one too."""
-        first = review.wrong_turns[0]
-        mistakes = Diagnosis(review.steps, self._rules).causes_of(first)
-        found = [check.failure for check in self._verdicts["play"].checks if check.failure]
-        failure = first.describe()
-        if culprit != "play" and (earlier := self._verdicts[culprit].failure):
-            return failure.because(earlier.diagnosis, earlier.cause)
-        for ours in (*(with_cause(first, mistake) for mistake in mistakes), failure):
-            for theirs in found:
-                if ours.cause and theirs.cause.startswith(ours.cause):
-                    return ours.because(theirs.diagnosis, theirs.cause)
-        return failure
+    @contextmanager
+    def _second_worker(self) -> Iterator[Student]:
+        """Yield the same file as the grader would run it."""
+        probes = self._session.assignment.project.probes
+        with self._new_student(self._student.source, probes) as student:
+            student.text = self._student.text
+            yield student
 
     @cached_property
     def _verdicts(self) -> dict[str, ProblemResult]:
         """The grader's, on play and the problems before it."""
         assignment, last = self._session.assignment, self._notices.numbers["play"]
-        with self._new_student(self._student.source, assignment.project.probes) as student:
-            student.text = self._student.text
+        with self._second_worker() as student:
             grading = Grading(assignment, student, Options())
             return {p.name: grading.verdict(p) for p in assignment.problems if p.number <= last}
 
@@ -254,13 +243,6 @@ class Runner:
             return innermost
         return self._first_failing(list(self._verdicts))
 
-    def _trace_wrong_value(self, failure: Failure, culprit: str) -> None:
-        """Give the grader's cause, if CULPRIT returns what its callers can't use."""
-        earlier = self._verdicts[culprit].failure if culprit in self._verdicts else None
-        if culprit != "play" and earlier and earlier.diagnosis in _UNUSABLE_RESULTS:
-            failure.what += f" {self._notices.start_with(culprit)}"
-            failure.because(earlier.diagnosis, earlier.cause)
-
     def _explain(self, trouble: Trouble, running: str) -> CodeNotice:
         notices, opponent = self._notices, self._opponent.name if self._opponent else ""
         missing = trouble.kind == "missing" and trouble.message == opponent
@@ -274,8 +256,8 @@ class Runner:
             culprit = self._behind_error(culprit)
         during = f"Turn {self._moves + 1}:" if self._turns else ""
         notice = notices.trouble(trouble, culprit, during)
-        if running == "play" and trouble.type == "TypeError":
-            self._trace_wrong_value(notice.failure, culprit)
+        if running == "play" and culprit not in ("play", notices.culprit(trouble)):
+            notice.failure.what += f" {notices.start_with(culprit)}"
         if self._stopped and trouble.kind == "time" and trouble.line:
             notice.failure.what = notice.failure.what.replace("time ran out", "you stopped it")
         return notice

@@ -29,6 +29,11 @@ class AnswerKey:
         by_swap, swaps = {HELPFUL: 0, HARMFUL: self.baseline}, self.swaps
         return [by_swap[swaps[at]] if at in swaps else by_bacon[at[1]] for at in positions]
 
+    def choice(self, position: Position) -> int:
+        way = self.swaps.get(position)
+        takes_bacon = way == HELPFUL if way else self.bacon[position[1]] >= self.margin
+        return 0 if takes_bacon else self.baseline
+
     @property
     def constants(self) -> dict[str, Any]:
         return dict(zip(USUAL, (self.margin, self.baseline)))

@@ -9,7 +9,8 @@ from collections.abc import Callable, Sequence
 from itertools import cycle, islice
 from typing import Any
 
-from hogkit.grading.exam import Exam, Mistake, Trial, is_number, mismatch
+from hogkit.grading.exam import Exam, Trial, is_number, mismatch
+from hogkit.grading.explain import Mistake
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
 from hogkit.terminal import count
@@ -18,8 +19,6 @@ from hogkit.terminal import count
 Averaging = tuple[Any, tuple[int, ...], Sequence[tuple[Any, ...]], bool]
 # A die's outcomes, if one is given; the scores that stand in for roll_dice's, if any.
 Choosing = tuple[Sequence[int], Sequence[float]]
-
-MOST_TRACED = 3  # With so few samples, the lines to paste show each call of fn.
 
 MEAN = "The new function calls fn(*args) exactly num_samples times, and returns the mean."
 FRESH = "Each call of the new function takes its own samples; make_averaged itself takes none."
@@ -33,10 +32,8 @@ _LINE = (
 
 def _show_averaging(fn: Any, samples: Any, calls: Any, decoy: bool) -> list[str]:
     plain = fn if isinstance(fn, str) else f"dice.make_test_dice({', '.join(map(str, fn))})"
-    traced = bool(samples) and samples[0] <= MOST_TRACED and not isinstance(fn, str)
-    plain = f"ucb.trace({plain})" if traced else plain
     return [
-        "import hog, dice, ucb" if traced else "import hog, dice",
+        "import hog, dice",
         f"averaged = hog.make_averaged({', '.join([plain, *map(str, samples)])})",
         *(["another = hog.make_averaged(dice.make_test_dice(6), 7)"] if decoy else []),
         ", ".join(f"averaged({', '.join(map(repr, args))})" for args in calls),
@@ -60,9 +57,9 @@ def _is_rounded(case: Averaging, seen: Observation) -> bool:
     return theirs in [mean // 1, *(round(mean, places) for places in range(9))]
 
 
-def _samples(model: Callable[[int], int]) -> Callable[[Averaging, Observation], bool]:
+def _samples(model: Callable[[int], int]) -> Callable[[Averaging, Observation], object]:
     """With the default number of samples, which may be any, a case says nothing."""
-    return lambda case, seen: not case[1] or seen.facts["counts"][-1] == model(case[1][0])
+    return lambda case, seen: seen.facts["counts"][-1] == model(case[1][0]) if case[1] else None
 
 
 def _carries_over(case: Averaging, seen: Observation) -> bool:
@@ -95,7 +92,7 @@ AVERAGING = Trial(
         Mistake(
             "returns-the-total",
             "The total is returned, not the mean.",
-            lambda case, seen: not case[1] or seen.value == [_total(case)],
+            lambda case, seen: seen.value == [_total(case)] if case[1] else None,
         ),
         *MISCOUNTS,
     ],
@@ -224,6 +221,15 @@ def _applies(case: Choosing, seen: Observation) -> bool:
     return bool(seen.facts["rolled"] or not case[1])
 
 
+def _of_fixed_scores(failure: Failure, case: Choosing) -> Failure:
+    if case[1]:
+        scores = ", ".join(map(str, case[1]))
+        failure.what = (
+            f"Here the grader has roll_dice give fixed scores for 1 to 10 dice: {scores}."
+        )
+    return failure
+
+
 def _returns(model: Callable[[list[float]], float]) -> Callable[[Choosing, Observation], bool]:
     return lambda case, seen: seen.value == model(_true_means(case))
 
@@ -292,7 +298,9 @@ def returns_the_best(exam: Exam) -> None:
             rolled = rolled or seen.facts["rolled"]
             means = _true_means(case)
             best = [dice for dice, mean in enumerate(means, 1) if mean == max(means)]
-            exam.expect(seen, next((dice for dice in best if dice == seen.value), best[0]))
+            due = next((dice for dice in best if dice == seen.value), best[0])
+            if not exam.accepts(seen.value, due):
+                raise _of_fixed_scores(mismatch(seen.value, due, seen.printed), case).at(due)
 
     def judge_roughly(case: Choosing, seen: Observation) -> None:
         if not is_number(seen.result()) or not 4 <= seen.value <= 7:
@@ -354,6 +362,7 @@ def prints_each_mean(exam: Exam) -> None:
             if not any(abs(theirs - mean) <= max(slack, leeway) for theirs, slack in lines):
                 line = f"{dice} dice scores {{}} on average"
                 actual = line.format(lines[0][0]) if lines else "no such line"
-                raise Failure(expected=line.format(float(mean)), actual=actual)
+                failure = Failure(expected=line.format(float(mean)), actual=actual)
+                raise _of_fixed_scores(failure, case).at(dice)
 
     exam.verify(PRINTING, _choosing_cases(exam), judge, LINES)

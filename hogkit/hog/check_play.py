@@ -10,20 +10,18 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from hogkit.grading.exam import Exam, Mistake, Trial, add_context
+from hogkit.grading.exam import Exam, Trial, add_context
+from hogkit.grading.explain import Evidence, Mistake
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
 from hogkit.grading.wire import unpack
 from hogkit.hog import games
-from hogkit.hog.bare_or import point_at_bare_or
-from hogkit.hog.play_mistakes import Diagnosis
+from hogkit.hog import referee_words as words
+from hogkit.hog.play_mistakes import explain_turn, known_mistakes, topic_of
 from hogkit.hog.referee import UNFINISHED, Review, Topic, WrongTurn
-from hogkit.hog.referee_words import ENDING
-from hogkit.hog.replay import cues
 from hogkit.hog.rules import GOAL, Rules
-from hogkit.hog.script import Game, Turn, by_seat
+from hogkit.hog.script import Game, Turn
 from hogkit.hog.step import Step
-from hogkit.terminal import wrap
 
 # A game, its goal, and whether the goal is passed to play.
 Case = tuple[Game, int, bool]
@@ -31,13 +29,7 @@ Case = tuple[Game, int, bool]
 SPARE_TURNS = [[4, 3, 4, 2], [3, 4, 3]] * 15  # For a play whose scores have fallen behind.
 
 
-def _show(game: Game, goal: int, given: bool, turns: int = 999) -> list[str]:
-    script = ", ".join(str(list(outcomes)).replace(" ", "") for outcomes in game[:turns])
-    call = wrap(f"{script}], goal={goal})" if given else f"{script}])", "replay(hog, [", 74)
-    return ["import hog; from hogkit.hog.replay import replay", *call]
-
-
-PLAYING = Trial("play", _show)
+PLAYING = Trial("play")
 ONE_STRATEGY = Trial(
     "play_alone",
     lambda choice: ["import hog", f"both = hog.always_roll({choice})", "hog.play(both, both)"],
@@ -164,7 +156,8 @@ class _PlayedSet:
         self.games = _play(exam, game_set.cases(exam))
         self.steps = [step for game in self.games for step in game.review.steps]
         self.wrong_turns = [(game, w) for game in self.games for w in game.review.wrong_turns]
-        self.diagnosis = Diagnosis(self._evidence(game_set), exam.rules)
+        self.evidence = Evidence(self._evidence(game_set))
+        self.mistakes = known_mistakes(self.evidence.steps, exam.rules)
 
     def _evidence(self, game_set: GameSet) -> list[Step]:
         """Return the turns that a mistake must fit, to be named."""
@@ -178,16 +171,16 @@ class _PlayedSet:
         return [step for game in clear or played for step in game.review.steps]
 
     def first_about(self, topics: set[Topic]) -> tuple[_PlayedGame, WrongTurn] | None:
-        return next(
-            (pair for pair in self.wrong_turns if self.diagnosis.topic(pair[1]) in topics), None
-        )
+        return next((pair for pair in self.wrong_turns if self.topic(pair[1]) in topics), None)
+
+    def topic(self, wrong: WrongTurn) -> Topic:
+        return topic_of(wrong, self.mistakes, self.evidence)
 
     def failure(self, game: _PlayedGame, wrong: WrongTurn) -> Failure:
-        failure = self.diagnosis.failure(wrong)
-        failure.lines = _show(*game.case, wrong.number)
-        if game is not self.games[0] and not any(self.diagnosis.causes_of(wrong)):
+        failure = explain_turn(wrong, self.mistakes, self.evidence).at(wrong.number)
+        failure.case = words.setting(wrong.step, game.case[1])
+        if game is not self.games[0] and failure.diagnosis == wrong.describe().diagnosis:
             self._blame_memory(failure, game)
-        point_at_bare_or(self.exam, failure)
         return add_context(failure, game.seen, [], "")
 
     def _blame_memory(self, failure: Failure, game: _PlayedGame) -> None:
@@ -195,9 +188,7 @@ class _PlayedSet:
             if review(self.exam.rules, case[1], seen).wrong_turns:
                 raise Failure
 
-        earlier = self.games[self.games.index(game) - 1]
-        whole = earlier.case[0][: -len(SPARE_TURNS)], *earlier.case[1:]
-        self.exam.blame_memory(failure, PLAYING, judge, whole, game.case)
+        self.exam.blame_memory(failure, PLAYING, judge, game.case, game.case)
 
 
 _SET_FOR = {
@@ -210,6 +201,13 @@ _SET_FOR = {
 }
 
 
+def explain_live_turn(exam: Exam, live: Review) -> Failure:
+    """Explain the first wrong turn of a LIVE game. One game says too little, so more are played."""
+    survey = [step for each in (_TURNS, _SWAPS, _GOAL) for step in _PlayedSet(exam, each).steps]
+    evidence = Evidence([*live.steps, *survey])
+    return explain_turn(live.wrong_turns[0], known_mistakes(evidence.steps, exam.rules), evidence)
+
+
 def _check(exam: Exam, game_set: GameSet) -> None:
     """Raise a Failure unless the games are right, or go wrong only as another check's do."""
     tried = _PlayedSet(exam, game_set)
@@ -220,7 +218,7 @@ def _check(exam: Exam, game_set: GameSet) -> None:
         raise _trouble(exam, last)
     if not tried.wrong_turns:
         return _check_finished(exam, tried.games)
-    [(topic, _)] = Counter(tried.diagnosis.topic(w) for _, w in tried.wrong_turns).most_common(1)
+    [(topic, _)] = Counter(tried.topic(w) for _, w in tried.wrong_turns).most_common(1)
     costs_another_check = _PlayedSet(exam, _SET_FOR[topic]).first_about({topic})
     if not costs_another_check or not _is_right_anyway(exam, game_set, tried):
         raise tried.failure(*tried.wrong_turns[0])
@@ -238,14 +236,14 @@ def _trouble(exam: Exam, game: _PlayedGame) -> Failure:
     failure, turn = exam.student.explain(game.seen.trouble), len(game.review.steps) + 1
     if game.seen.facts.get("asks"):
         failure.what = f"Turn {turn}: {failure.what}"
-    return add_context(failure, game.seen, _show(*game.case, turn), "")
+    return add_context(failure, game.seen, [], "")
 
 
 def _check_finished(exam: Exam, played: Sequence[_PlayedGame]) -> None:
     for game in played:
         if game.seen.cut_short:
-            failure = Failure("The game did not come to an end.", rule=ENDING)
-            raise add_context(failure, game.seen, _show(*game.case), "")
+            failure = Failure("The game did not come to an end.", rule=words.ENDING)
+            raise add_context(failure, game.seen, [], "")
         exam.accepts(game.seen.value, game.review.steps[-1].due)  # For its notes on floats.
 
 
@@ -272,8 +270,5 @@ def stops_at_the_goal(exam: Exam) -> None:
 def plays_whole_games(exam: Exam) -> None:
     """Asks once a turn, in games that mix every rule."""
     _check(exam, _EVERYTHING)
-    rules: Rules = exam.rules
-    only_bacon = games.from_points([0] * 2 * GOAL, GOAL, rules)
-    *_, (player, score, other) = cues(only_bacon, rules)  # Its last turn.
-    due = rules.settle(*by_seat(player, score + rules.bacon(other), other))
+    due = games.result(games.from_points([0] * 2 * GOAL, GOAL, exam.rules), exam.rules)
     exam.verify(ONE_STRATEGY, [(0,)], lambda _, seen: exam.expect(seen, due), SAME_STRATEGY)

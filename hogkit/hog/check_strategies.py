@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import partial
+from itertools import chain
 
 from hogkit.course import reaches
-from hogkit.grading.exam import Exam, Mistake
+from hogkit.grading.exam import Exam
+from hogkit.grading.explain import Evidence, Mistake, explain
 from hogkit.grading.report import show_points, show_rate
 from hogkit.grading.results import Failure
 from hogkit.hog import strategy_mistakes as mistakes
@@ -28,10 +29,14 @@ def _check(
     key: AnswerKey,
     positions: Sequence[Position],
     rule: str,
-    likely: Sequence[Mistake],
+    *likely: Iterable[Mistake],
 ) -> None:
-    show_sum = partial(_show_sum, strategy.rules, key)
-    strategy.exam.sweep(positions, key.at(positions), rule, likely, key.constants, show_sum)
+    def describe(failure: Failure, position: Position, choice: object) -> None:
+        _show_sum(strategy.rules, key, failure, *position)
+        if not failure.diagnosis and not failure.traceback:
+            explain(failure, (position, choice), chain(*likely), Evidence(strategy.survey()))
+
+    strategy.exam.sweep(positions, key.at(positions), rule, (), key.constants, describe)
 
 
 def _show_sum(rules: Rules, key: AnswerKey, failure: Failure, score: int, other: int) -> None:
@@ -85,11 +90,11 @@ def takes_bacon(exam: Exam) -> None:
     """Takes Free Bacon when it is worth the margin."""
     strategy = StudentStrategy(exam, bacon_key)
     likely = [
-        *mistakes.classic_rules(strategy),
-        *mistakes.in_the_margin(strategy),
+        mistakes.classic_rules(strategy),
+        mistakes.in_the_margin(strategy),
         mistakes.needless_special_case(strategy),
     ]
-    _check(strategy, strategy.key, every_position(), BACON_RULE, likely)
+    _check(strategy, strategy.key, every_position(), BACON_RULE, *likely)
 
 
 def bacon_follows_constants(exam: Exam) -> None:
@@ -99,22 +104,22 @@ def bacon_follows_constants(exam: Exam) -> None:
 
 def _check_swaps(exam: Exam, way: int, rule: str, diagnosis: str, cause: str) -> None:
     strategy = StudentStrategy(exam, swap_key)
-    rules, plain = strategy.rules, bacon_key(strategy.rules)
+    rules = strategy.rules
     likely = [
-        *mistakes.classic_rules(strategy),
-        *mistakes.in_free_bacon(strategy),
+        mistakes.classic_rules(strategy),
+        mistakes.in_free_bacon(strategy),
         mistakes.swaps_too_early(strategy, diagnosis),
-        *mistakes.in_whom_a_swap_helps(strategy),
-        Mistake(diagnosis, cause, lambda position, choice: plain.at([position]) == [choice]),
-        *mistakes.in_the_swap_test(strategy),
+        mistakes.in_whom_a_swap_helps(strategy),
+        mistakes.ignores_swaps(strategy, way, diagnosis, cause),
+        mistakes.in_the_swap_test(strategy),
     ]
     rule = f"{rule} There is a swap if {rules.swine_swap.clause}."
-    _check(strategy, strategy.key, list(only(rules.bacon_swaps, way)), rule, likely)
+    _check(strategy, strategy.key, list(only(rules.bacon_swaps, way)), rule, *likely)
 
 
 def seeks_helpful_swaps(exam: Exam) -> None:
     """Rolls 0 for a helpful swap."""
-    cause = "No helpful swap is ever noticed: the choice there is always bacon_strategy's."
+    cause = "No helpful swap is ever taken: the choice there is always bacon_strategy's."
     _check_swaps(exam, HELPFUL, HELPFUL_RULE, "misses-helpful-swap", cause)
 
 
@@ -129,12 +134,12 @@ def otherwise_takes_bacon(exam: Exam) -> None:
     strategy = StudentStrategy(exam, swap_key)
     positions = [position for position in every_position() if position not in strategy.key.swaps]
     likely = [
-        *mistakes.classic_rules(strategy),
-        *mistakes.in_the_margin(strategy),
-        *mistakes.in_the_swap_test(strategy),
-        *mistakes.in_free_bacon(strategy),
+        mistakes.classic_rules(strategy),
+        mistakes.in_the_margin(strategy),
+        mistakes.in_the_swap_test(strategy),
+        mistakes.in_free_bacon(strategy),
     ]
-    _check(strategy, strategy.key, positions, NO_SWAP_RULE, likely)
+    _check(strategy, strategy.key, positions, NO_SWAP_RULE, *likely)
 
 
 def swap_follows_constants(exam: Exam) -> None:
@@ -162,7 +167,7 @@ def beats_the_baseline(exam: Exam) -> None:
     step = exam.problem.points / len(lines)
     exam.partial_points = step * sum(reaches(rate.mean, line) for line in lines)
     earned = show_points(exam.partial_points)
-    what = f"This strategy works, and earns {earned} point{'' if earned == '1' else 's'} so far."
+    what = f"This strategy works, and earns {earned} point{'' if earned == '1' else 's'}."
     scale = ", ".join(f"{line:g} earns {show_points(n * step)}" for n, line in enumerate(lines, 1))
     if exam.problem.optional:
         what, scale = "This strategy works, and could win more.", f"aim for {lines[-1]:g}"
@@ -171,4 +176,4 @@ def beats_the_baseline(exam: Exam) -> None:
         expected=f"a win rate of {lines[-1]:g} or more",
         actual=shown,
         rule=f"Against {rival}, as the mean of both seats: {scale}.",
-    ).because("win-rate-too-low", "It wins too seldom. For ideas, run the grader with --coach.")
+    ).because("win-rate-too-low", "It wins too seldom.")

@@ -8,11 +8,11 @@ from dataclasses import replace
 from itertools import cycle, islice, product, zip_longest
 from typing import Any
 
-from hogkit.grading.exam import Exam, Mistake, Trial
+from hogkit.grading.exam import Exam, Trial, mismatch
+from hogkit.grading.explain import Evidence, Mistake, explain
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
 from hogkit.grading.wire import Other
-from hogkit.hog.bare_or import point_at_bare_or
 from hogkit.hog.rules import CLASSIC, GOAL, MOST_DICE, PIG_OUT, Position, Rules, every_position
 from hogkit.terminal import count
 
@@ -28,11 +28,8 @@ def _show(name: str, args: Sequence[int], outcomes: Sequence[int], given: bool) 
     if not given:
         call = f"hog.{name}({', '.join(map(str, [1, *args[1:]]))})"
         return ["import hog", f"{{{call} for _ in range(999)}}  # One die should give 1 to 6."]
-    return [
-        "import hog, dice, ucb",
-        f"die = ucb.trace(dice.make_test_dice({', '.join(map(str, outcomes))}))",
-        f"hog.{name}({', '.join(map(str, args))}, die)",
-    ]
+    die = f"dice.make_test_dice({', '.join(map(str, outcomes))})"
+    return ["import hog, dice", f"hog.{name}({', '.join(map(str, args))}, {die})"]
 
 
 def _calls(model: Callable[[Sequence[int]], int]) -> Callable[[Case, Observation], bool]:
@@ -177,11 +174,7 @@ def _judge_calls(case: Case, seen: Observation) -> None:
 def adds_the_dice(exam: Exam) -> None:
     """Adds up dice that show no 1."""
     cases = _roll_dice_cases(exam, ones=False)
-    try:
-        exam.verify(ROLLING, cases, lambda *pair: _judge_score(exam, *pair), PIG_OUT)
-    except Failure as failure:
-        point_at_bare_or(exam, failure)
-        raise
+    exam.verify(ROLLING, cases, lambda *pair: _judge_score(exam, *pair), PIG_OUT)
     default: list[Case] = [("roll_dice", (2,), (5, 6), False)]
     exam.verify(ROLLING, default, lambda *pair: _judge_score(exam, *pair), DEFAULT_DIE)
 
@@ -269,6 +262,17 @@ def _choosing_mistakes(exam: Exam) -> Iterator[Mistake]:
     yield Mistake("dice-reversed", "The two dice are mixed up.", reverse)
     for order, miss in product((1, -1), rules.near_misses("wild")):  # Either score may be first.
         yield Mistake(miss.diagnosis, miss.cause, sides(miss.rules.sides, order))
+    yield from ALWAYS_THE_SAME
+
+
+ALWAYS_THE_SAME = [
+    Mistake(
+        "always-the-same-dice",
+        f"select_dice always returns the same dice, {die}, whatever the scores are.",
+        lambda _, chosen, die=die: chosen == die,
+    )
+    for die in DIE_NAMES.values()
+]
 
 
 def goes_hog_wild(exam: Exam) -> None:
@@ -276,7 +280,7 @@ def goes_hog_wild(exam: Exam) -> None:
     rules: Rules = exam.rules
     positions = every_position()
 
-    def describe(failure: Failure, *scores: int) -> None:
+    def describe(failure: Failure, scores: Position, _: object) -> None:
         reason = rules.hog_wild.explain(*scores)
         failure.what = failure.what or f"At {scores[0]} against {scores[1]}, {reason}."
         failure.lines[-1] += f" is hog.{DIE_NAMES[rules.sides(*scores)]}  # It should be True."
@@ -286,8 +290,13 @@ def goes_hog_wild(exam: Exam) -> None:
     exam.sweep(positions, expected, rules.hog_wild.sentence, mistakes, describe=describe)
 
 
+def _every_choice(exam: Exam) -> Iterator[tuple[Position, Any]]:
+    [seen] = exam.observe("sweep", [("select_dice", every_position(), {})])
+    yield from zip_longest(every_position(), seen.swept())
+
+
 def uses_the_current_dice(exam: Exam) -> None:
-    """Looks the dice up when it is called."""
+    """Returns each of the two dice, looked up when it is called."""
     # Only where the usual dice are chosen rightly, so that a wrong rule costs nothing more here.
     rules: Rules = exam.rules
     early = list(product(range(4, 20), repeat=2))
@@ -303,6 +312,17 @@ def uses_the_current_dice(exam: Exam) -> None:
         return ["import hog, dice", replace, f"hog.select_dice({score}, {other}) is hog.{name}"]
 
     def judge(case: Position, seen: Observation) -> None:
+        right = seen.value == Other(f"the new {names[case]}")
+        if not right and chosen.get(case, names[case]) != names[case]:
+            failure = mismatch(chosen[case], names[case])
+            explain(failure, (case, chosen[case]), ALWAYS_THE_SAME, Evidence(_every_choice(exam)))
+            failure.what = f"No call that was tried chose {names[case]} where it is due."
+            failure.lines, failure.rule = (
+                exam.show_call("select_dice", case, {}),
+                rules.hog_wild.sentence,
+            )
+            [failure.seen] = exam.observe("call", [("select_dice", case)])
+            raise failure
         exam.expect(seen, Other(f"the new {names[case]}"))
 
     stale = Mistake(

@@ -8,7 +8,7 @@ from functools import cache, partial
 from itertools import islice, product
 
 from hogkit.hog.rules import GOAL, HIGHEST_TOTAL, MOST_DICE, Position, Rules
-from hogkit.hog.script import Game
+from hogkit.hog.script import Game, by_seat
 
 Points = Sequence[int]
 """What each of a game's first turns scores."""
@@ -37,6 +37,14 @@ def from_points(points: Points, goal: int, rules: Rules) -> Game:
         game.append(outcomes_for(turn, rules.sides(score, other)) if turn else [])
         other, score = rules.settle(score + rules.worth(game[-1], other), other)
     return game
+
+
+def result(game: Game, rules: Rules) -> Position:
+    """Return the scores on which GAME ends, Player 0's first."""
+    score, other = 0, 0
+    for outcomes in game:
+        other, score = rules.settle(score + rules.worth(outcomes, other), other)
+    return by_seat(len(game) % 2, score, other)
 
 
 def _is_quiet(rules: Rules, total: int, other: int, goal: int) -> bool:

@@ -1,11 +1,12 @@
-"""Known mistakes in play. One is named only if it accounts for every turn that was seen."""
+"""The known mistakes in play, each with what it would make of a turn."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cache, partial
 
+from hogkit.grading.explain import Evidence, Mistake, explain
 from hogkit.grading.results import Failure
 from hogkit.hog.referee import Topic, WrongTurn
 from hogkit.hog.referee_words import RETURNING, TAKING_TURNS
@@ -17,71 +18,42 @@ from hogkit.hog.step import Step
 _TOTALS = (Topic.SCORES, Topic.SWAP)
 
 
-class PlayMistake(NamedTuple):
-    """FITS says whether a turn went as this mistake would have it, or None if it can't tell."""
+@dataclass(frozen=True, eq=False)
+class PlayMistake(Mistake):
+    """A mistake whose steps are turns."""
 
-    diagnosis: str
-    cause: str
-    topic: Topic  # What it is really about, and so which check it costs.
-    fits: Callable[[Step], bool | None]
-    rule: str = ""  # If the turn alone would point to another.
+    topic: Topic = Topic.SCORES  # What it is really about, and so which check it costs.
     shows_as: tuple[Topic, ...] = _TOTALS  # What the referee takes it for, in one turn.
 
 
-class Diagnosis:
-    """The mistakes that fit the STEPS of one or more games."""
-
-    def __init__(self, steps: Sequence[Step], rules: Rules) -> None:
-        self.steps = steps
-        # Where even the points are often wrong, a turn may look like a wrong swap by chance.
-        adds_up = 4 * sum(s.swaps or _has_the_points(s) for s in steps) >= 3 * len(steps)
-        self.mistakes = [
-            mistake
-            for mistake in _known_mistakes(rules)
-            if adds_up or mistake.topic is not Topic.SWAP
-        ]
-        self._tried: dict[PlayMistake, bool] = {}
-
-    def _fits_every_step(self, mistake: PlayMistake) -> bool:
-        if mistake not in self._tried:
-            self._tried[mistake] = False not in map(mistake.fits, self.steps)
-            if not self._tried[mistake]:
-                self.mistakes = [other for other in self.mistakes if other is not mistake]
-        return self._tried[mistake]
-
-    def causes_of(self, wrong: WrongTurn) -> Iterator[PlayMistake]:
-        """Yield the mistakes that account for the WRONG turn, the most exact first."""
-        step, topic = wrong.step, wrong.topic
-        for mistake in self.mistakes:
-            if (
-                step
-                and topic in mistake.shows_as
-                and mistake.fits(step)
-                and self._fits_every_step(mistake)
-            ):
-                yield mistake
-
-    def topic(self, wrong: WrongTurn) -> Topic:
-        if (
-            wrong.topic not in _SCORES_NOT_PASSED.shows_as
-        ):  # No other kind passes for something else.
-            return wrong.topic
-        return next((mistake.topic for mistake in self.causes_of(wrong)), wrong.topic)
-
-    def failure(self, wrong: WrongTurn) -> Failure:
-        mistake = next(self.causes_of(wrong), None)
-        return with_cause(wrong, mistake) if mistake else wrong.describe()
+def known_mistakes(steps: Sequence[Step], rules: Rules) -> list[PlayMistake]:
+    """Return the mistakes that STEPS could show, the most exact first."""
+    # Where even the points are often wrong, a turn may look like a wrong swap by chance.
+    adds_up = 4 * sum(s.swaps or _has_the_points(s) for s in steps) >= 3 * len(steps)
+    return [each for each in _all_mistakes(rules) if adds_up or each.topic is not Topic.SWAP]
 
 
-def with_cause(wrong: WrongTurn, mistake: PlayMistake) -> Failure:
-    failure = wrong.describe()
-    failure.rule = mistake.rule or failure.rule
-    return failure.because(mistake.diagnosis, mistake.cause) if mistake.diagnosis else failure
+def _like(wrong: WrongTurn, mistakes: Sequence[PlayMistake]) -> Iterator[PlayMistake]:
+    return (mistake for mistake in mistakes if wrong.step and wrong.topic in mistake.shows_as)
 
 
-def _known_mistakes(rules: Rules) -> Iterator[PlayMistake]:
+def topic_of(wrong: WrongTurn, mistakes: Sequence[PlayMistake], evidence: Evidence) -> Topic:
+    causes = evidence.causes(wrong.step, _like(wrong, mistakes))
+    return next((mistake.topic for mistake in causes), wrong.topic)
+
+
+def explain_turn(wrong: WrongTurn, mistakes: Sequence[PlayMistake], evidence: Evidence) -> Failure:
+    return explain(wrong.describe(), wrong.step, _like(wrong, mistakes), evidence)
+
+
+@cache
+def _all_mistakes(rules: Rules) -> list[PlayMistake]:
+    return list(_each_mistake(rules))
+
+
+def _each_mistake(rules: Rules) -> Iterator[PlayMistake]:
     yield from _in_turns()
-    yield from (mistake._replace(rule=rules.swine_swap.sentence) for mistake in _in_swaps(rules))
+    yield from _in_swaps(rules)
     yield from _in_points(rules)
     yield from _in_dice(rules)
     yield from _in_ending()
@@ -143,10 +115,9 @@ def _keeps_true_scores(step: Step) -> bool:
 _SCORES_NOT_PASSED = PlayMistake(
     "scores-not-passed",
     "The game's scores are kept rightly, but a strategy is not given them as they stand.",
-    Topic.SCORES,
     _keeps_true_scores,
-    TAKING_TURNS,
-    (*_TOTALS, Topic.DICE),
+    rule=TAKING_TURNS,
+    shows_as=(*_TOTALS, Topic.DICE),
 )
 
 
@@ -156,7 +127,7 @@ _ALWAYS_SWAPS = "The scores change places turn after turn, whether or not the ru
 
 
 def _in_swaps(rules: Rules) -> Iterator[PlayMistake]:
-    mistake = partial(PlayMistake, topic=Topic.SWAP)
+    mistake = partial(PlayMistake, topic=Topic.SWAP, rule=rules.swine_swap.sentence)
     for miss in rules.near_misses("swap"):
         if all(miss.rules.swaps(total, 0) for total in range(3, GOAL)):
             # Either way one score stays at 0 for the whole game, so no game tells the two apart.
@@ -200,13 +171,15 @@ def _vaguer_ones_in_swaps(rules: Rules) -> Iterator[PlayMistake]:
         fits=lambda s: s.after in (s.due, s.reached) if _has_the_points(s) else None,
     )
     # Scores that were only passed in the wrong order would not add up on the turn after.
-    yield mistake(
-        "wrong-swap-test",
-        "The points are added rightly, but the scores don't change places when the rule says.",
-        fits=lambda s: _has_the_points(s) if s.after else None,
-    )
+    for due, outcome in ((True, "says no here, where one is due"), (False, "says yes here")):
+        cause = f"The points are added rightly, but the test for a swap {outcome}."
+        yield mistake("wrong-swap-test", cause, fits=partial(_tests_wrongly, due))
     # No cause is known, but only turns with a swap go wrong.
     yield mistake("", "", fits=lambda s: s.swaps or s.after == s.due if s.after else None)
+
+
+def _tests_wrongly(due: bool, step: Step) -> bool | None:
+    return _has_the_points(step) and (step.swaps == due or None) if step.after else None
 
 
 def _goes_on_with(model: Callable[[Step], Totals], step: Step) -> bool | None:
@@ -329,11 +302,12 @@ def _in_dice(rules: Rules) -> Iterator[PlayMistake]:
     for diagnosis, cause, _ in rules.near_misses("wild"):
         if diagnosis == "classic-rules":
             yield mistake(diagnosis, cause, fits=lambda s: _rolls_only(CLASSIC.sides(*s.before), s))
-    yield PlayMistake(
+    yield mistake(
         "rolls-twice",
-        "The turn is taken more than once, with new dice.",
-        Topic.ROLLING,
-        lambda s: (n := len(s.turn.rolls)) == s.turn.choice or n == 2 * s.turn.choice,
+        "Twice as many dice are rolled as were chosen: each call of take_turn, or of the die, "
+        "rolls afresh.",
+        fits=lambda s: len(s.turn.rolls) in (s.turn.choice, 2 * s.turn.choice),
+        topic=Topic.ROLLING,
         shows_as=(Topic.ROLLING,),
     )
 

@@ -24,6 +24,7 @@ Dice = Callable[[], int]
 RAISED = object()  # In a table of choices, where the strategy raised an error.
 
 FAIR_DICE = {"four_sided": 4, "six_sided": 6}
+TEST_DIE = "<test die>"
 
 
 def make_test_dice(*outcomes: int) -> Dice:
@@ -33,7 +34,13 @@ def make_test_dice(*outcomes: int) -> Dice:
     def dice() -> int:
         return next(rolls)
 
-    return dice
+    return _as_given(dice)
+
+
+def _as_given(die: Any) -> Dice:
+    """Have an error name a DIE as a student does, and not by where we made it."""
+    die.__qualname__ = "dice"
+    return die  # type: ignore[no-any-return]
 
 
 def prepare(harness: Harness) -> None:
@@ -52,9 +59,9 @@ def prepare(harness: Harness) -> None:
             roll = harness.kept.get("roll")
             return roll(sides) if roll else 1 + int(random.random() * sides)
 
-        return dice
+        return _as_given(dice)
 
-    dice: dict[str, Any] = {name: make_fair_dice(sides) for name, sides in FAIR_DICE.items()}
+    dice = {name: harness.named(make_fair_dice(sides), name) for name, sides in FAIR_DICE.items()}
     dice.update(make_fair_dice=make_fair_dice, make_test_dice=make_test_dice)
     ucb = {
         "main": lambda fn: fn,
@@ -66,8 +73,6 @@ def prepare(harness: Harness) -> None:
     harness.module("dice", **dice, Dice=object, __getattr__=not_given)
     harness.module("ucb", **ucb, __getattr__=not_given)
     harness.given = dice
-    for name in FAIR_DICE:
-        harness.label(dice[name], name)
     harness.label(RAISED, "an error")
 
 
@@ -97,6 +102,7 @@ def roll(harness: Harness, facts: Facts, name: str, args: Any, outcomes: Any, gi
         return random.randint(1, sides) if given else dice()
 
     load_dice(harness, fair_roll)
+    harness.named(dice, "dice", TEST_DIE)
     return harness.call(name, *args, dice) if given else harness.call(name, *args)
 
 
@@ -142,14 +148,15 @@ def play(harness: Harness, facts: Facts, game: Game, goal: int, given: bool) -> 
     asks: list[list[Any]] = []
     facts["asks"] = asks
 
-    def make_strategy(player: int) -> Callable[[Any, Any], int]:
+    def make_strategy(player: int) -> Any:
         def strategy(score: Any, opponent_score: Any) -> int:
             scores = harness.pack(score), harness.pack(opponent_score)
             choice = script.answer(player, *scores)
             asks.append([player, *scores, choice, script.turns[-1].rolls])
+            harness.begin_turn(script.number + 1)
             return choice
 
-        return strategy
+        return harness.named(strategy, f"strategy{player}")
 
     put_dice(harness)
     load_dice(harness, script.roll)
@@ -173,7 +180,8 @@ def play_with_helper(
 def play_alone(harness: Harness, facts: Facts, choice: int) -> Any:
     """Play with one and the same strategy in both seats."""
     put_dice(harness)
-    return harness.call("play", *[lambda score, opponent_score: choice] * 2)
+    strategy = harness.named(lambda score, opponent_score: choice, "strategy")
+    return harness.call("play", strategy, strategy)
 
 
 def average(harness: Harness, facts: Facts, fn: Any, samples: Any, calls: Any, decoy: bool) -> Any:
@@ -189,8 +197,7 @@ def average(harness: Harness, facts: Facts, fn: Any, samples: Any, calls: Any, d
             raise StopCase
         return plain(*args, **kwargs)
 
-    counted.__name__ = counted.__qualname__ = "fn"
-    averaged = harness.call("make_averaged", counted, *samples)
+    averaged = harness.call("make_averaged", harness.named(counted, "fn"), *samples)
     if decoy:
         harness.call("make_averaged", make_test_dice(6), 7)
     if not callable(averaged):
@@ -206,7 +213,8 @@ def average(harness: Harness, facts: Facts, fn: Any, samples: Any, calls: Any, d
 def best_dice(harness: Harness, facts: Facts, outcomes: Any, scores: Any) -> Any:
     """Call max_scoring_num_rolls. If there are SCORES, they stand in for roll_dice's results."""
     fair = harness.given["six_sided"]
-    die = make_test_dice(*outcomes) if outcomes else harness.names.get("six_sided", fair)
+    die = harness.names.get("six_sided", fair)
+    die = harness.named(make_test_dice(*outcomes), "dice", TEST_DIE) if outcomes else die
     facts.update(rolled=False, other_dice=False)
     # Any number of samples is allowed, so take just enough for the die to go round evenly.
     enough = 2 * max(1, len(outcomes))
@@ -219,6 +227,8 @@ def best_dice(harness: Harness, facts: Facts, outcomes: Any, scores: Any) -> Any
 
     def roll_dice(num_rolls: Any, dice: Any = fair) -> Any:
         facts["rolled"] = True
+        if harness.tracer and type(num_rolls) is int:
+            harness.begin_turn(num_rolls, ends=False)
         facts["other_dice"] |= dice is not die and (bool(outcomes) or dice is not fair)
         if scores and type(num_rolls) is int and 1 <= num_rolls <= len(scores):
             return scores[num_rolls - 1]
@@ -230,11 +240,11 @@ def best_dice(harness: Harness, facts: Facts, outcomes: Any, scores: Any) -> Any
         averaged = quietly(harness.call_real, "make_averaged", fn, few)
         if not callable(averaged):
             return averaged
-        return lambda *args, **kwargs: quietly(averaged, *args, **kwargs)
+        return harness.named(lambda *a, **k: quietly(averaged, *a, **k), "<function>")
 
     for name, stand_in in (("roll_dice", roll_dice), ("make_averaged", make_averaged)):
         if name in harness.names:
-            harness.replace(name, stand_in)
+            harness.replace(name, harness.named(stand_in, name))
     harness.output.keep = "average"
     return harness.call("max_scoring_num_rolls", *([die] if outcomes else []))
 

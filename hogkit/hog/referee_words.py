@@ -44,6 +44,22 @@ def _story(step: Step) -> str:
     )
 
 
+def setting(step: Step | None, goal: int) -> str:
+    """Tell how a turn starts, and not how it ends."""
+    if not step:
+        return f"A game to {goal} starts."
+    player, rolled = step.turn.player, ", ".join(map(str, step.rolled))
+    return (
+        f"In a game to {goal}, turn {step.number} starts with {_labelled(step.before)}. "
+        f"Player {player} {f'rolls {rolled}' if rolled else 'chooses no dice'}."
+    )
+
+
+def _next(step: Step, what: str) -> str:
+    """Return WHAT the next turn should do, unless the rules have none."""
+    return what if max(step.due) < step.goal else f"the game (to {step.goal}) should end"
+
+
 def wrong_start(turn: Turn) -> Failure:
     what = f"Turn 1: Player 0 moves first, with both scores at 0; yours called {_call(turn)}."
     failure = Failure(what, rule=TAKING_TURNS)
@@ -91,7 +107,8 @@ def wrong_dice(step: Step) -> Failure:
 
 def wrong_player(step: Step) -> Failure:
     assert step.following
-    what = f"Player {1 - step.turn.player} moves next; yours called {_call(step.following)}."
+    due = _next(step, f"Player {1 - step.turn.player} moves next")
+    what = f"{due[0].upper()}{due[1:]}; yours called {_call(step.following)}."
     return Failure(f"{_story(step)} {what}", rule=TAKING_TURNS)
 
 
@@ -101,7 +118,7 @@ def wrong_totals(step: Step) -> Failure:
         failure = mismatch(step.result, step.due)
         failure.what, failure.rule = f"{_story(step)} That ends a game to {step.goal}.", RETURNING
         return failure
-    due = "the next turn should start" if following else "the result should come"
+    due = _next(step, "the next turn should start")
     if step.swaps:
         due = f"Swine Swap applies, as {rules.swine_swap.explain(*step.reached)}, so {due}"
     did = f"called {_call(following)}" if following else f"returned {step.result!r}"
@@ -122,6 +139,8 @@ def wrong_totals(step: Step) -> Failure:
 def plays_on(step: Step) -> Failure:
     assert step.following
     what = f"With a goal of {step.goal} the game ends; yours went on to {_call(step.following)}."
+    if max(step.due) < step.goal:
+        what = f"Yours went on to {_call(step.following)}, though {step.goal} ends the game."
     return Failure(f"{_story(step)} {what}", rule=ENDING).because(
         "plays-on", "The game goes on after a score has reached the goal."
     )

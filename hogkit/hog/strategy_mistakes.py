@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, cached_property, partial
-from itertools import product, starmap
+from functools import cache
+from itertools import product, starmap, zip_longest
 from typing import Any
 
-from hogkit.grading.exam import Exam, Mistake
+from hogkit.grading.exam import Exam
+from hogkit.grading.explain import Mistake
 from hogkit.hog.answer_key import (
     HARMFUL,
     HELPFUL,
@@ -21,7 +22,7 @@ from hogkit.hog.answer_key import (
 )
 from hogkit.hog.rules import CLASSIC, GOAL, Position, Rules, every_position
 
-_STRIDE = 31
+_LAST_ROW = [(GOAL - 1, other) for other in range(1, GOAL)]
 
 
 class StudentStrategy:
@@ -38,24 +39,16 @@ class StudentStrategy:
         [seen] = self.exam.observe("sweep", [(self.exam.problem.name, positions, key.constants)])
         return seen.swept()
 
-    @cached_property
-    def _answers(self) -> list[Any]:
-        return self.ask(_both_have_scored(), self.key)
+    def survey(self) -> Iterator[tuple[Position, Any]]:
+        """Yield its answer wherever both players have scored. Where it gives none, that is None."""
+        yield from zip_longest(_both_have_scored(), self.ask(_both_have_scored(), self.key))
 
-    def follows(self, *keys: AnswerKey) -> bool:
-        """Whether one of KEYS has its answers, wherever both players have scored."""
-        positions = _both_have_scored()
-        # Most keys are ruled out by a few hundred of the answers.
-        likely = (key for key in keys if key.at(positions[::_STRIDE]) == self._answers[::_STRIDE])
-        return any(key.at(positions) == self._answers for key in likely)
 
-    def mistake(self, name: str, cause: str, keys: Callable[[], list[AnswerKey]]) -> Mistake:
-        """Return the mistake of following one of KEYS, which are only made if a check fails."""
-
-        def fits(position: Position, choice: Any) -> bool:
-            return self.follows(*(key for key in keys() if key.at([position]) == [choice]))
-
-        return Mistake(name, cause, fits, direct=True)
+def _following(name: str, cause: str, *keys: AnswerKey) -> Iterator[Mistake]:
+    """Yield the mistake of choosing as each of KEYS does."""
+    return (
+        Mistake(name, cause, lambda at, choice, key=key: choice == key.choice(at)) for key in keys
+    )
 
 
 @cache
@@ -69,7 +62,7 @@ def classic_rules(strategy: StudentStrategy) -> Iterator[Mistake]:
     for slot in ("swap", "bacon") if strategy.key.swaps else ("bacon",):
         for diagnosis, cause, rules in strategy.rules.near_misses(slot):
             if diagnosis == "classic-rules":
-                yield strategy.mistake(diagnosis, cause, partial(_classic_keys, strategy, rules))
+                yield from _following(diagnosis, cause, *_classic_keys(strategy, rules))
 
 
 def _classic_keys(strategy: StudentStrategy, rules: Rules) -> list[AnswerKey]:
@@ -77,30 +70,30 @@ def _classic_keys(strategy: StudentStrategy, rules: Rules) -> list[AnswerKey]:
     bacons = (right.bacon, CLASSIC.free_bacon.table)
     swaps = (theirs.swaps, strategy.make_key(CLASSIC).swaps)
     keys = [replace(right, bacon=theirs.bacon), *starmap(AnswerKey, product(bacons, swaps))]
-    if not strategy.follows(replace(right, margin=MARGIN + 1)):
+    if bacon_key(CLASSIC).at(_LAST_ROW) != AnswerKey(right.bacon, margin=MARGIN + 1).at(_LAST_ROW):
         return keys
     # One point less of Free Bacon looks like > for >=, until the margin is no whole number.
-    positions, margin = [(GOAL - 1, other) for other in range(1, GOAL)], MARGIN - 3.5
-    answers = strategy.ask(positions, replace(right, margin=margin))
-    return [key for key in keys if replace(key, margin=margin).at(positions) == answers]
+    answers = strategy.ask(_LAST_ROW, replace(right, margin=MARGIN - 3.5))
+    return [key for key in keys if replace(key, margin=MARGIN - 3.5).at(_LAST_ROW) == answers]
 
 
 def in_the_margin(strategy: StudentStrategy) -> Iterator[Mistake]:
-    yield strategy.mistake(
+    key, plain = strategy.key, bacon_key(strategy.rules)
+    yield from _following(
         "margin-off-by-one",
         "Free Bacon of exactly BACON_MARGIN is turned down: look at the comparison, and at "
         "whether the points come out 1 too few.",
-        lambda: [replace(strategy.key, margin=MARGIN + 1)],
+        replace(key, margin=MARGIN + 1),
     )
-    yield strategy.mistake(
+    yield from _following(
         "never-takes-bacon",
         "Free Bacon is never taken for its points, however many they are.",
-        lambda: [replace(strategy.key, margin=GOAL)],
+        replace(key, margin=GOAL),
     )
     yield Mistake(
         "bacon-from-own-score",
         "Free Bacon is worked out from the mover's own score.",
-        lambda position, choice: bacon_key(strategy.rules).at([position[::-1]]) == [choice],
+        lambda at, choice: None if at in key.swaps else choice == plain.choice(at[::-1]),
     )
     yield Mistake(
         "returns-a-strategy",
@@ -110,31 +103,34 @@ def in_the_margin(strategy: StudentStrategy) -> Iterator[Mistake]:
     )
 
 
-def needless_special_case(strategy: StudentStrategy) -> Mistake:
+def ignores_swaps(strategy: StudentStrategy, way: int, name: str, cause: str) -> Iterator[Mistake]:
+    swaps, plain = strategy.key.swaps, bacon_key(strategy.rules)
+    yield Mistake(
+        name, cause, lambda at, choice: choice == plain.choice(at) if swaps.get(at) == way else None
+    )
+
+
+def needless_special_case(strategy: StudentStrategy) -> Iterator[Mistake]:
     def fits(position: Position, choice: Any) -> bool:
         calls = [(score, position[1]) for score in range(GOAL)]
         answers = strategy.ask(calls, strategy.key)
         return answers == strategy.ask(calls, strategy.key) and len(set(map(repr, answers))) > 1
 
     cause = "The choice changes with the mover's own score, which this rule never mentions."
-    return Mistake("needless-special-case", cause, fits, direct=True)
+    yield Mistake("needless-special-case", cause, fits, direct=True)
 
 
 def in_free_bacon(strategy: StudentStrategy) -> Iterator[Mistake]:
-    def keys(wrong: Rules) -> list[AnswerKey]:
-        """The wrong points may be used only in looking for a swap."""
-        key = strategy.make_key(wrong)
-        return [key, replace(key, bacon=strategy.key.bacon)]
-
     for diagnosis, cause, rules in strategy.rules.near_misses("bacon"):
         if diagnosis != "classic-rules":
-            cause = f"Free Bacon is worked out wrongly here. {cause}"
-            yield strategy.mistake(diagnosis, cause, partial(keys, rules))
+            # The wrong points may be used only in looking for a swap.
+            key, cause = strategy.make_key(rules), f"Free Bacon is worked out wrongly here. {cause}"
+            yield from _following(diagnosis, cause, key, replace(key, bacon=strategy.key.bacon))
 
 
-def swaps_too_early(strategy: StudentStrategy, diagnosis: str) -> Mistake:
+def swaps_too_early(strategy: StudentStrategy, diagnosis: str) -> Iterator[Mistake]:
     cause = "The scores are compared as they are now, not as they would be after Free Bacon."
-    return strategy.mistake(diagnosis, cause, partial(_early_keys, strategy.rules))
+    yield from _following(diagnosis, cause, *_early_keys(strategy.rules))
 
 
 @cache
@@ -145,9 +141,9 @@ def _early_keys(rules: Rules) -> list[AnswerKey]:
 
 
 def in_the_swap_test(strategy: StudentStrategy) -> Iterator[Mistake]:
-    yield swaps_too_early(strategy, "swap-before-bacon")
+    yield from swaps_too_early(strategy, "swap-before-bacon")
     for diagnosis, cause, wrong in strategy.rules.near_misses("swap"):
-        yield strategy.mistake(diagnosis, cause, partial(_swap_keys, strategy.rules, wrong))
+        yield from _following(diagnosis, cause, *_swap_keys(strategy.rules, wrong))
 
 
 @cache
@@ -160,20 +156,18 @@ def _swap_keys(rules: Rules, mistaken: Rules) -> list[AnswerKey]:
 
 def in_whom_a_swap_helps(strategy: StudentStrategy) -> Iterator[Mistake]:
     key, holds = strategy.key, strategy.rules.swine_swap.holds
-    yield strategy.mistake(
+    yield from _following(
         "swaps-mixed-up",
         "Helpful and harmful swaps are mixed up: a swap helps whoever has less before it.",
-        lambda: [replace(key, swaps={position: -way for position, way in key.swaps.items()})],
+        replace(key, swaps={position: -way for position, way in key.swaps.items()}),
     )
     level = [
         (other - points, other) for other, points in enumerate(key.bacon) if holds(other, other)
     ]
-    yield strategy.mistake(
+    yield from _following(
         "takes-every-swap",
         "Every swap is taken, without comparing the scores to see whom it helps.",
-        lambda: [
-            replace(key, swaps=dict.fromkeys([*key.swaps, *too], HELPFUL)) for too in ([], level)
-        ],
+        *(replace(key, swaps=dict.fromkeys([*key.swaps, *too], HELPFUL)) for too in ([], level)),
     )
 
 

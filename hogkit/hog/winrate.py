@@ -7,7 +7,7 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from hogkit.grading import limits
+from hogkit.grading import limits, trace
 from hogkit.grading.exam import add_context, mismatch
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation, Student
@@ -175,4 +175,10 @@ def _illegal(name: str, position: Position, answer: Any, seen: Observation) -> F
         failure.expected = "an int from 0 to 10"
         if not failure.diagnosis:
             failure.because("illegal-choice", "")
-    return add_context(failure, seen, ["import hog", f"hog.{name}{position}"], LEGAL)
+    add_context(failure, seen, ["import hog", f"hog.{name}{position}"], LEGAL)
+    if seen.asked[0] != "call":  # It is one of thousands of calls, so it is traced by itself.
+        [failure.seen] = seen.student.observe("call", [(name, position)], trace.LIMIT)
+    again = failure.seen
+    if bool(again.trouble) != bool(seen.trouble) or not (again.trouble or again.value == answer):
+        failure.seen = None
+    return failure

@@ -32,6 +32,7 @@ class TrialRuns:
         tracer = sys.gettrace()
         with self.harness.for_now():
             self.harness.replace("stop", _leave, vars(self.harness))
+            self.harness.replace("tracer", None, vars(self.harness))
             self.harness.clear_screen()
             sys.settrace(self._call)
             try:

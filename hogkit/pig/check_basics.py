@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
+import ast
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from hogkit.grading.exam import Exam, Mistake, Trial, add_context, is_number, mismatch
+from hogkit.grading.exam import Exam, Trial, add_context, is_number, mismatch
+from hogkit.grading.explain import Mistake
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
 from hogkit.pig import rules
-from hogkit.pig.causes import name_a_fixed_condition
 from hogkit.pig.labels import numbers_in, plain
 
 TWO_DICE = "rollDice returns a tuple of two fair, independent dice, each from 1 to 6."
 TYPING = "human returns False (hold) for the answer h, and True (roll) for anything else."
 SHOWING = "Before it asks, human shows this turn's points, the player's score and the opponent's."
 AHEAD = "Hold (False) only if oldScore + newScore is above opponentScore. Level is not ahead."
-
-ENDS = "Look up whether that call includes each of its ends."
 
 ROLLS_TESTED = 7200
 # Chi-squared over 36 cells. Fair dice exceed this less than once in a billion seeds.
@@ -28,18 +27,44 @@ MOST_UNEVEN = 115
 def _rolls(exam: Exam, number: int) -> list[tuple[int, int]]:
     """Return NUMBER results of rollDice, once each is known to be two dice."""
     [seen] = exam.observe("sweep", [("rollDice", [()] * number, {})])
-    rolls = seen.swept()
+    rolls, place = seen.swept(), 0
     try:
         for roll in rolls:
             _judge_roll(exam, roll)
+            place += 1
         seen.result()
     except Failure as failure:
         [once] = [seen] if seen.trouble else exam.observe("call", [("rollDice", ())])
         if _are_pairs_of(rolls, range(8)) and not seen.trouble:
-            failure.because("die-out-of-range", ENDS)
+            _name_the_range(exam, failure.because("die-out-of-range", ""), rolls)
+        failure.at(place).seen = seen
         lines = ["import pig", "[pig.rollDice() for _ in range(20)]"]
         raise add_context(failure, once, lines, TWO_DICE) from None
     return [(int(first), int(second)) for first, second in rolls]
+
+
+def _name_the_range(exam: Exam, failure: Failure, rolls: Sequence[Any]) -> Failure:
+    """Name the call whose numbers are not 1 to 6, and are just those that one of the dice shows."""
+    shown = [{roll[die] for roll in rolls} for die in (0, 1)]
+    outline = exam.student.outline
+    parts = [part for part in outline.parts if part.name in outline.reach(["rollDice"])]
+    for call in (call for part in parts for call in part.all(ast.Call)):
+        name = getattr(call.func, "attr", getattr(call.func, "id", ""))
+        ends: list[Any] = [getattr(each, "value", None) for each in call.args]
+        if (
+            name in ("randint", "randrange", "range")
+            and 0 < len(ends) < 3
+            and {*map(type, ends)} == {int}
+        ):
+            faces = range([0, *ends][-2], ends[-1] + (name == "randint"))
+            if faces != rules.FACES and len(faces) < 10 and set(faces) in shown:
+                failure.line = call.lineno
+                failure.cause = (
+                    f"`{ast.unparse(call)}`, on line {call.lineno}, gives {faces[0]} to "
+                    f"{faces[-1]}."
+                )
+                break
+    return failure
 
 
 def _are_pairs_of(rolls: Sequence[Any], faces: range) -> bool:
@@ -74,13 +99,21 @@ def is_fair(exam: Exam) -> None:
     rolls = _rolls(exam, ROLLS_TESTED)
     tally = "Counter(pig.rollDice() for _ in range(3600))"
     failure = Failure(lines=["import pig; from collections import Counter", tally], rule=TWO_DICE)
+    [failure.seen] = exam.observe("call", [("rollDice", ())])  # Any one roll shows how it is made.
     faces = [{roll[die] for roll in rolls} for die in (0, 1)]
     if len(set(rolls)) == 1:
         failure.what = f"Every roll was {rolls[0]}."
-        raise failure.because("same-roll", "The dice are rolled only once, or the seed is reset.")
+        raise failure.because(
+            "same-roll",
+            "The dice are rolled only once, or the seed is reset, or nothing random is used.",
+        )
     if missing := set(rules.FACES) - (faces[0] & faces[1]):
         failure.what = f"In {len(rolls)} rolls, a die never showed {max(missing)}."
-        raise failure.because("missing-face", ENDS) if missing <= {1, 6} else failure
+        raise (
+            _name_the_range(exam, failure.because("missing-face", ""), rolls)
+            if missing <= {1, 6}
+            else failure
+        )
     if all(first == second for first, second in rolls):
         failure.what = f"All {len(rolls)} rolls were doubles."
         raise failure.because("one-die-twice", "One die is rolled, and then used twice.")
@@ -98,20 +131,6 @@ def is_fair(exam: Exam) -> None:
         if _unevenness(pairs) > MOST_UNEVEN:
             failure.what = "Each roll can be foretold, in part, from the one before it."
             raise failure
-
-
-def _verify(
-    exam: Exam, trial: Trial, cases: Sequence[Any], judge: Callable[..., None], rule: str
-) -> None:
-    """Verify CASES. If they all get one answer, look for a condition that can't vary."""
-    try:
-        exam.verify(trial, cases, judge, rule)
-    except Failure as failure:
-        if not failure.line and failure.diagnosis in ("", "wrong-type"):
-            answers = {bool(seen.value) for seen in exam.observe(trial.probe, cases)}
-            if answers == {False} or (trial.probe == "human" and len(answers) == 1):
-                name_a_fixed_condition(exam, failure)
-        raise
 
 
 def _typing(model: Callable[[str], bool]) -> Callable[[Any, Observation], bool]:
@@ -157,7 +176,7 @@ def obeys_the_answer(exam: Exam) -> None:
     # The answer counts even when the player is behind, ahead or past the goal.
     positions = [(9, 12, 30, 50), (9, 0, 0, 50), (20, 40, 10, 50), *exam.draw(2, _scores)]
     typed = ["h", "r", "", "x", "roll", "y", "n", "1", "oh"]
-    _verify(exam, HUMAN, [(scores, t) for scores in positions for t in typed], judge, TYPING)
+    exam.verify(HUMAN, [(scores, t) for scores in positions for t in typed], judge, TYPING)
 
 
 def shows_the_scores(exam: Exam) -> None:
@@ -255,8 +274,8 @@ SCORING = Trial(
 
 def _score(exam: Exam, rolls: list[tuple[int, int]], rule: str) -> None:
     cases = [("getScore", (roll,)) for roll in rolls]
-    _verify(
-        exam, SCORING, cases, lambda case, seen: exam.expect(seen, rules.POINTS[case[1][0]]), rule
+    exam.verify(
+        SCORING, cases, lambda case, seen: exam.expect(seen, rules.POINTS[case[1][0]]), rule
     )
 
 

@@ -13,11 +13,9 @@ from hogkit.grading.student import Observation
 from hogkit.grading.wire import unpack
 from hogkit.pig.announcements import CONFIRMED, UNREAD
 from hogkit.pig.broken_play import play_is_wrong, verdict_if_play_worked
-from hogkit.pig.causes import name_a_fixed_condition
 from hogkit.pig.claims import credited
 from hogkit.pig.games import STRATEGIES
 from hogkit.pig.labels import typed_names, typed_note
-from hogkit.pig.lines_to_paste import lines_for_main
 from hogkit.pig.main_referee import (
     Judge,
     Runs,
@@ -67,7 +65,7 @@ def _crash(seen: Observation, rule: str) -> Failure:
     failure = seen.student.explain(seen.trouble)
     if seen.facts.get("prompts"):
         failure.what += " The grader tried many answers to its questions, and none got past this."
-    return add_context(failure, seen, lines_for_main(seen), rule)
+    return add_context(failure, seen, [], rule)
 
 
 def _starts_a_game(exam: Exam, seen: Observation) -> bool:
@@ -79,7 +77,7 @@ def _starts_a_game(exam: Exam, seen: Observation) -> bool:
         return False
     if seen.trouble:
         raise _crash(seen, CALLING)
-    raise add_context(Failure("main never called play."), seen, lines_for_main(seen), CALLING)
+    raise add_context(Failure("main never called play."), seen, [], CALLING)
 
 
 def _refer(exam: Exam, why: str, runs: Runs) -> None:
@@ -108,7 +106,7 @@ def calls_play(exam: Exam) -> None:
     arguments, strategies = unpack(seen.facts["arguments"]), seen.facts["strategies"]
     kinds = _kinds(arguments, strategies)
     if kinds != KINDS or not set(strategies) <= set(STRATEGIES):
-        _try_its_own_game(exam, kinds, bool(seen.facts["prompts"]))
+        _try_its_own_game(exam, arguments, kinds, bool(seen.facts["prompts"]))
     typed = {answer for _, answer in seen.facts["prompts"]}
     if is_number(cap := arguments[2]) and cap not in CAPS and str(cap) not in typed:
         exam.note(
@@ -117,8 +115,8 @@ def calls_play(exam: Exam) -> None:
         )
 
 
-def _try_its_own_game(exam: Exam, kinds: list[str], asks: bool) -> None:
-    """Give play main's own arguments, which are of these KINDS or hold a strategy of its own."""
+def _try_its_own_game(exam: Exam, arguments: list[Any], kinds: list[str], asks: bool) -> None:
+    """Give play main's own ARGUMENTS, which are of other KINDS or hold a strategy of its own."""
     [seen] = _observe(exam, "")
     goal_and_cap = [_kinds(unpack(call)[2:4]) for call in seen.facts.get("turns", [])[:1]]
     play_converts = kinds[:1] == ["str"] and goal_and_cap == [["int", "int"]]
@@ -126,11 +124,13 @@ def _try_its_own_game(exam: Exam, kinds: list[str], asks: bool) -> None:
         return
     failure = _crash(seen, CALLING) if seen.trouble else Failure()
     if kinds != KINDS:
-        failure.expected, failure.actual = (f"play({', '.join(each)})" for each in (KINDS, kinds))
+        # A text is quoted, so that the trace can tell which line it came from.
+        given = [repr(v) if kind == "str" else kind for kind, v in zip(kinds, arguments)]
+        failure.expected, failure.actual = (f"play({', '.join(each)})" for each in (KINDS, given))
         failure.function = "main"
     if asks and "str" in kinds[:3]:
         failure.because("number-as-text", "input() gives text, even for digits: use int().")
-    raise add_context(failure, seen, lines_for_main(seen), CALLING)
+    raise add_context(failure, seen, [], CALLING)
 
 
 def _check(exam: Exam, runs: Runs, needed: Runs, judge: Judge) -> None:
@@ -153,13 +153,12 @@ def _failure(exam: Exam, verdict: str, seen: Observation, runs: Runs) -> Failure
         return _crash(seen, ANNOUNCING)
     if not verdict:
         failure = Failure("The game did not end, so there was no result.")
-        return add_context(failure, seen, lines_for_main(seen), ANNOUNCING)
+        return add_context(failure, seen, [], ANNOUNCING)
     words = " ".join(announced([seen])[0].split())[:200]
     names = typed_names(seen.facts["prompts"], " ".join(announced(runs)))
     failure = Failure(
         f"When {WHEN[ending_of(seen)]}, play returns {unpack(seen.facts['result'])!r} and main "
         f"prints {repr(words) if words else 'nothing'}.{typed_note(names)}",
-        lines=lines_for_main(seen),
         rule=ANNOUNCING,
     ).because(verdict, CAUSES[verdict])
     if line := seen.facts.get("second_game"):
@@ -172,8 +171,7 @@ def _failure(exam: Exam, verdict: str, seen: Observation, runs: Runs) -> Failure
     elif verdict == "wrong-winner" and _repeats_plays_words(seen):
         failure.function = "play"
         failure.because(verdict, "The words that play returns name the wrong player.")
-    elif len(set(announced(runs)[:2])) == 1:
-        name_a_fixed_condition(exam, failure)
+    failure.seen = seen
     return failure
 
 
@@ -216,9 +214,9 @@ def runs_only_as_script(exam: Exam) -> None:
     lines = [t.frames[0][0] for _, t in student.skipped if "main" in dict(t.frames).values()]
     if line := imported.facts.get("called_from") or next(iter(lines), 0):
         what = f"Importing pig.py starts a game, from line {line}."
-        raise Failure(what, lines=["import pig"], rule=GUARD, line=line).because(
-            "no-main-guard", "That line runs whatever __name__ is."
-        )
+        failure = Failure(what, lines=["import pig"], rule=GUARD, line=line)
+        failure.seen = imported if "called_from" in imported.facts else None
+        raise failure.because("no-main-guard", "That line runs whatever __name__ is.")
     if imported.facts.get("prompts"):
         exam.allow("pig.py asks questions even when it is imported. That passes, but ask in main.")
     [script] = student.observe("starts_main", [("__main__",)], limits.IMPORT)
@@ -228,4 +226,4 @@ def runs_only_as_script(exam: Exam) -> None:
         return _refer(exam, "asks questions that the grader can't answer", [script])
     if script.trouble:
         raise _crash(script, GUARD)
-    raise Failure("Running pig.py as a script never calls main.", rule=GUARD)
+    raise add_context(Failure("Running pig.py as a script never calls main."), script, [], GUARD)

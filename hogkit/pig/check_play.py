@@ -12,15 +12,15 @@ from random import Random
 from typing import Any
 
 from hogkit.grading.exam import Exam, Trial
+from hogkit.grading.explain import Evidence, Mistake, explain
 from hogkit.grading.outline import Outline, last_line
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
 from hogkit.grading.wire import unpack
 from hogkit.pig import play_referee as referee
 from hogkit.pig.games import TurnScript, script_for
-from hogkit.pig.lines_to_paste import lines_as_played, lines_for_play
 from hogkit.pig.play_prints import PRINTS, judge_prints
-from hogkit.pig.play_record import Case, Evidence, Histories, history
+from hogkit.pig.play_record import Case, Games, Histories, history
 from hogkit.pig.play_results import RESULTS, compare_results
 from hogkit.pig.rules import PLAIN
 from hogkit.pig.scorekeeping import own_histories
@@ -32,9 +32,9 @@ SPARE_TURNS = 60
 _BY_SUM = {sum(roll): roll for roll in PLAIN}
 
 
-PLAYING = Trial("play", lines_for_play)
-AGAIN = Trial("play_on", lines_for_play)
-ALONE = Trial("play_alone", partial(lines_for_play, alone=True))
+PLAYING = Trial("play")
+AGAIN = Trial("play_on")
+ALONE = Trial("play_alone")
 
 
 def turn_worth(points: int) -> TurnScript:
@@ -55,7 +55,7 @@ def _random_game(rng: Random, goal: int, limit: int, spare: int = 0) -> Case:
     return _game(goal, limit, points, spare, rng.randint(5, 10))
 
 
-def _survey(exam: Exam, cases: Sequence[Case]) -> Evidence:
+def _survey(exam: Exam, cases: Sequence[Case]) -> Games:
     return list(zip(cases, exam.observe("play", cases)))
 
 
@@ -73,20 +73,21 @@ def alternates_to_the_goal(exam: Exam) -> None:
         changed.update(seen.facts.get("changes", ()))
         referee.judge_calls(case, seen, survey)
         if case in cases:  # Where the others end is the next check's business.
-            referee.judge_ending(exam, case, seen, survey)
+            referee.judge_ending(case, seen, survey)
 
     short = [_game(50, limit, (9, 6, 0, 7, 5)[:limit]) for limit in (2, 3, 5)]
     exam.verify(PLAYING, cases + short, judge, "")
     exam.verify(ALONE, cases[:1], _judge_alone, referee.ALTERNATING)
-    if changed and not _are_set_again(exam.student.outline, changed):
+    if changed:
         try:
             exam.verify(AGAIN, cases[:2], judge, "")
         except Failure:
-            if _may_play_again(exam.student.outline):
+            outline = exam.student.outline
+            if _may_play_again(outline) and not _are_set_again(outline, changed):
                 raise
             exam.allow(
-                f"play leaves {', '.join(sorted(changed))} changed. That passes, as there is "
-                "only one game, but a second would not start afresh: use local variables."
+                f"play leaves {', '.join(sorted(changed))} changed, so by itself a second call "
+                "would not start afresh. That passes, but use local variables."
             )
 
 
@@ -123,13 +124,29 @@ def _judge_alone(case: Case, seen: Observation) -> None:
         )
 
 
-# How many turns a slip makes of the limit.
-_MISCOUNTS: list[tuple[Callable[[int], int], str, str]] = [
-    (lambda n: 2 * n, "limit-too-high", "Each player gets that many turns, not both together."),
-    (lambda n: n + 1, "limit-too-high", "Every game that runs out of turns has one too many."),
-    (lambda n: n + n % 2, "limit-too-high", "The limit is only checked after Player 2's turns."),
-    (lambda n: n - 1, "ends-early", "Every game that runs out of turns has one too few."),
-    (lambda n: n - n % 2, "ends-early", "With an odd limit, Player 1's last turn is left out."),
+def _miscount(name: str, cause: str, turns: Callable[[int], int]) -> Mistake:
+    return Mistake(name, cause, lambda limit, made: made == turns(limit))
+
+
+_MISCOUNTS = [
+    _miscount(
+        "limit-too-high", "Each player gets that many turns, not both together.", lambda n: 2 * n
+    ),
+    _miscount(
+        "limit-too-high", "Every game that runs out of turns has one too many.", lambda n: n + 1
+    ),
+    _miscount(
+        "limit-too-high", "The limit is only checked after Player 2's turns.", lambda n: n + n % 2
+    ),
+    _miscount("ends-early", "Every game that runs out of turns has one too few.", lambda n: n - 1),
+    _miscount(
+        "ends-early", "With an odd limit, Player 1's last turn is left out.", lambda n: n - n % 2
+    ),
+    Mistake(
+        "limit-too-high",
+        "The game goes on when its turns have run out.",
+        lambda limit, made: made > 2 * limit + 2,
+    ),
 ]
 
 
@@ -147,16 +164,10 @@ def stops_at_the_limit(exam: Exam) -> None:
         failure = Failure(
             f"Nobody is near the goal, and the limit is {count(limit, 'turn')}; yours {did} "
             f"{made - endless}.",
-            lines=lines_as_played(case, seen),
             rule=referee.LIMIT_RULE,
         )
-        counts = [(c[0][1], len(s.facts.get("turns", ()))) for c, s in _survey(exam, cases)]
-        for model, diagnosis, cause in _MISCOUNTS:
-            if all(model(due) == got for due, got in counts):
-                failure.because(diagnosis, cause)
-        if all(got > 2 * due + 2 for due, got in counts):
-            failure.because("limit-too-high", "The game goes on when its turns have run out.")
-        raise failure
+        counts = ((c[0][1], len(s.facts.get("turns", ()))) for c, s in _survey(exam, cases))
+        raise explain(failure, (limit, made), _MISCOUNTS, Evidence(counts)).at(min(limit, made))
 
     games = [_game(5000, limit, (9, 6, 0, 7, 5)[:limit]) for limit in (2, 3, 1, 4, 5)]
     games += [_game(50, 60, [0] * 60)]
@@ -174,7 +185,7 @@ def _game_with_slack(goal: int, points: Sequence[int]) -> Case:
 
 
 def _judge_by_its_own_scores(
-    exam: Exam, cases: Sequence[Case], judge: Callable[[Evidence, Histories], None], rule: str
+    exam: Exam, cases: Sequence[Case], judge: Callable[[Games, Histories], None], rule: str
 ) -> None:
     """Play CASES to their end. They pass if JUDGE takes the right scores, or else play's own."""
     evidence = _survey(exam, cases)

@@ -8,17 +8,15 @@ from itertools import product
 from random import Random
 
 from hogkit.grading.exam import Exam, Trial
+from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
 from hogkit.pig import turn_record
 from hogkit.pig.games import script_for
-from hogkit.pig.lines_to_paste import lines_for_turn
 from hogkit.pig.rules import BUSTS, CAPS, DOUBLES, PLAIN, ROLLS
 from hogkit.pig.turn_record import Case, TurnRecord
 from hogkit.pig.turn_referee import TurnReferee, judge_whom_it_asks, note_pauses
 
 ROOMY = (0, 7, 500, 10)  # turn's first four arguments, where neither goal nor cap matters.
-
-TURNING = Trial("turn", lines_for_turn)
 
 
 def _every_kind(scores: Sequence[int], caps: Sequence[int]) -> list[Case]:
@@ -85,8 +83,40 @@ SURVEY = [
 
 
 def _check(exam: Exam, turns: Callable[[Exam], list[Case]], rule: str) -> None:
-    """Judge TURNS. An earlier check's slip is excused if this one's RULE is seen to be obeyed."""
-    referee = TurnReferee(exam, SURVEY)
+    """Judge TURNS. A second call of rollDice for each roll would spoil any, but costs once."""
+    try:
+        _judge(exam, turns, rule, "turn")
+    except Failure as failure:
+        lines = _rolls_twice(exam)
+        if lines and turns is not _plain_turns:
+            return _judge(exam, turns, rule, "turn_repeating")
+        if lines:
+            first, failure.line = lines
+            where = f"on line {first} and again on line {failure.line}"
+            failure.because(
+                "rolls-twice",
+                "rollDice() is called "
+                f"{f'more than once on line {first}' if first == failure.line else where}, "
+                "and each call is a new roll. Call it once, and keep the dice in a variable.",
+            )
+        raise
+
+
+def _rolls_twice(exam: Exam) -> list[int]:
+    """Return two lines that call rollDice, if the first roll goes right once both get the same."""
+    case = _plain_turns(exam)[0]
+    [usual] = exam.observe("turn", [case])
+    wrong = TurnRecord(case, usual).wrong_roll
+    if not wrong or wrong.asks or not wrong.went_on:
+        return []
+    [seen] = exam.observe("turn_repeating", [case])
+    is_asked = any(roll.asks for roll in TurnRecord(case, seen).rolls[:1])
+    return list(map(int, seen.facts.get("again", ()))) if is_asked else []
+
+
+def _judge(exam: Exam, turns: Callable[[Exam], list[Case]], rule: str, probe: str) -> None:
+    """An earlier check's slip is excused if this one's RULE is seen to be obeyed."""
+    referee = TurnReferee(exam, SURVEY, probe)
 
     @cache
     def excused() -> set[str]:
@@ -105,7 +135,7 @@ def _check(exam: Exam, turns: Callable[[Exam], list[Case]], rule: str) -> None:
         if not slip or slip not in excused():
             referee.judge(turn)
 
-    exam.verify(TURNING, sorted(turns(exam), key=lambda case: len(case[1])), judge, "")
+    exam.verify(Trial(probe), sorted(turns(exam), key=lambda case: len(case[1])), judge, "")
 
 
 def rolls_until_held(exam: Exam) -> None:

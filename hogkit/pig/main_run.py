@@ -4,21 +4,41 @@ from __future__ import annotations
 
 import random
 import sys
+from collections import UserDict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import wraps
 from types import ModuleType
 from typing import Any
 
 from hogkit.grading.harness import Facts, Harness, StopCase
 from hogkit.pig.games import ENDINGS, FIXED_SETTINGS, STRATEGIES, TurnScript
 from hogkit.pig.scripted_game import ScriptedGame, in_order
-from hogkit.pig.top_level import run_script
 from hogkit.pig.typist import AnswerPlan, Prompt, Typist
 from hogkit.pig.variables import Names, copied, data_in
 
 MOST_GAMES = 10  # In a series, with no question between them.
 MOST_KEPT = 2000  # Characters of what is printed before a game, and in it.
 ONE_TURN_EACH: list[TurnScript] = [[(6, 3, "roll"), (2, 5, "roll"), (1, 2)]] * 2
+
+
+class _TopLevel(UserDict[str, Any]):
+    """Passes each name that the script sets on to its globals, and wraps main on the way."""
+
+    def __init__(self, names: dict[str, Any], at_main: Callable[[Callable[[], Any]], Any]) -> None:
+        self.data = names
+        self.at_main = at_main
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        self.data[name] = self._wrapped(value) if name == "main" and callable(value) else value
+
+    def _wrapped(self, main: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(main)
+        def first_call(*args: Any, **kwargs: Any) -> Any:
+            self.data["main"] = main
+            return self.at_main(lambda: main(*args, **kwargs))
+
+        return first_call
 
 
 class MainRun:
@@ -85,7 +105,7 @@ class MainRun:
         self.harness.replace(name, module, sys.modules)
         self.harness.replace("names", names, vars(self.harness))
         with suppress(StopCase):
-            self.harness.invoke(run_script, self.harness.kept["code"], names, at_main)
+            self.harness.invoke(exec, self.harness.kept["code"], names, _TopLevel(names, at_main))
         if self._error:
             raise self._error
 
@@ -105,7 +125,8 @@ class MainRun:
         self.facts["intro"] = self.harness.output.take()[-MOST_KEPT:]
         real = self.harness.names.get("play")
         if callable(real):
-            self.harness.replace("play", lambda *args, **named: self._play(real, args, named))
+            play = self.harness.named(lambda *args, **named: self._play(real, args, named), "play")
+            self.harness.replace("play", play)
         try:
             self.harness.invoke(main)
         except StopCase:
@@ -176,7 +197,7 @@ class MainRun:
 
         game.follow(ENDINGS[self.ending] if self.ending else ONE_TURN_EACH, chooser)
         if self.ending:
-            players = [each if callable(each) else game.strategy("") for each in given[3:5]]
+            players = [each if callable(each) else game.strategy("strategy") for each in given[3:5]]
             given = [*FIXED_SETTINGS, *players, *given[5:]]
         try:
             return self.harness.call_real("play", *given, **named)

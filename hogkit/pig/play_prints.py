@@ -9,21 +9,20 @@ from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
 from hogkit.pig import labels
 from hogkit.pig.labels import numbers_in
-from hogkit.pig.lines_to_paste import lines_as_played
-from hogkit.pig.play_record import Evidence, Histories, Scores, standing
+from hogkit.pig.play_record import Games, Histories, Scores, standing
 
 PRINTS = "play prints each turn's number and both scores, and both final scores."
 
 
-def judge_prints(evidence: Evidence, histories: Histories) -> None:
-    for (case, seen), history in zip(evidence, histories):
+def judge_prints(evidence: Games, histories: Histories) -> None:
+    for (_, seen), history in zip(evidence, histories):
         pieces = _pieces(seen)
         try:
             _judge_each_turn(pieces, history)
             _judge_final_scores(pieces[-1], history[-1])
             _judge_labels(seen, pieces, history)
         except Failure as failure:
-            raise add_context(failure, seen, lines_as_played(case, seen), PRINTS) from None
+            raise add_context(failure, seen, [], PRINTS) from None
 
 
 def _pieces(seen: Observation) -> list[str]:
@@ -36,13 +35,25 @@ def _pieces(seen: Observation) -> list[str]:
 def _judge_each_turn(pieces: list[str], history: list[Scores]) -> None:
     # A turn's facts may come before it, in it or after it, so neighbours share the gap between.
     turns = list(zip(pieces[::2], pieces[1::2], pieces[2::2]))
-    counts_from_zero = all(n in numbers_in("\n".join(turn)) for n, turn in enumerate(turns))
+    if (
+        turns[2:]
+        and len(turns) not in numbers_in("\n".join(turns[-1]))
+        and _counts_from_zero(pieces)
+    ):
+        what = f"The game has {len(turns)} turns, which yours numbers 0 to {len(turns) - 1}."
+        raise (
+            Failure(what, printed=excerpt("\n".join(pieces[:3])))
+            .at(0)
+            .because("counts-from-zero", "The first turn is printed as 0, but it is turn 1.")
+        )
+    # The turn that ends the game may go unnumbered, if each one before it is told afterwards.
+    told_afterwards = all(n in numbers_in("\n".join(turn)) for n, turn in enumerate(turns))
     unused = numbers_in(pieces[0])
     for number, (before, during, after) in enumerate(turns, 1):
         around = "\n".join([before, during, after])
-        if number not in numbers_in(around) and not counts_from_zero:
+        if number not in numbers_in(around) and not told_afterwards:
             what = f"Nothing printed around turn {number} shows that number."
-            raise Failure(what, printed=excerpt(around))
+            raise Failure(what, printed=excerpt(around)).at(number)
         # Each printed number counts for one turn only, or the mover's score alone would pass.
         shown = unused + numbers_in(during)
         unused = numbers_in(after)
@@ -50,8 +61,20 @@ def _judge_each_turn(pieces: list[str], history: list[Scores]) -> None:
         shown_after = [scores for scores in lacking if scores <= unused.keys()]
         if not shown_after:
             what = f"Nothing printed for turn {number} shows both scores."
-            raise Failure(f"{what} After it, {standing(history[number])}.", printed=excerpt(around))
+            what = f"{what} After it, {standing(history[number])}."
+            raise Failure(what, printed=excerpt(around)).at(number)
         unused -= Counter(sorted(shown_after, key=len)[0])
+
+
+def _counts_from_zero(pieces: list[str]) -> bool:
+    """Whether some word is followed by 0, by 1 and so on, once for each turn."""
+    after: dict[str, dict[str, None]] = {}
+    for line in "\n".join(pieces[::2]).split("\n"):
+        words = ["", *labels.words_in(line)]
+        for word, number in zip(words, words[1:]):
+            if number.isdecimal():
+                after.setdefault(word, {})[number] = None
+    return [str(number) for number in range(len(pieces) // 2)] in map(list, after.values())
 
 
 def _judge_final_scores(printed: str, scores: Scores) -> None:

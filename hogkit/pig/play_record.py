@@ -12,7 +12,7 @@ from hogkit.pig.games import TurnScript, spare_turns, worth
 # play's first three arguments, each turn's script, and how many extra turns to put up with.
 Case = tuple[tuple[int, int, int], list[TurnScript], int]
 Scores = tuple[int, int]  # Player 1's, then Player 2's.
-Evidence = Sequence[tuple[Case, Observation]]
+Games = Sequence[tuple[Case, Observation]]
 Histories = list[list[Scores]]  # For each game, the scores at the start and after each turn.
 
 SEATED_STRATEGIES = [Other("strategy1"), Other("strategy2")]

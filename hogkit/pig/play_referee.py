@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from hogkit.grading.exam import Exam, Mistake
+from hogkit.grading.explain import Evidence, Mistake, explain
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
-from hogkit.pig.causes import GOES_ON, STOPS, name_a_fixed_condition, name_the_slip
 from hogkit.pig.play_record import (
     SEATED_STRATEGIES,
     Case,
-    Evidence,
+    Games,
     Scores,
     TurnCall,
+    arguments_in,
     calls_of_turn,
     history,
     standing,
 )
-from hogkit.pig.scorekeeping import explain_scores
+from hogkit.pig.scorekeeping import mistakes_in_scores
+from hogkit.pig.turn_record import GOES_ON, STOPS
 
 ALTERNATING = (
     "The players alternate, Player 1 first: turn(the mover's score, the other's, goalScore, "
@@ -29,55 +30,71 @@ GOAL_RULE = "The game ends when a turn leaves a player on goalScore or more."
 LIMIT_RULE = "The game ends after globalMaxTurns turns, counting both players' together."
 
 
-WRONG_CALLS = [
-    Mistake(
+def _wrong_calls(player: int) -> Iterator[Mistake]:
+    """Yield the mistakes that PLAYER's calls can show. Each player may have a line apiece."""
+
+    def own(name: str, cause: str, given: Callable[[TurnCall], list[Any]]) -> Mistake:
+        return Mistake(name, cause, lambda c: c.given == given(c) if c.player == player else None)
+
+    def others(call: TurnCall) -> list[Any]:
+        return [*call.due[:4], SEATED_STRATEGIES[call.number % 2]]
+
+    yield Mistake(
         "wrong-strategy",
-        "The mover is given the other player's strategy.",
-        lambda call: call.given == [*call.due[:4], SEATED_STRATEGIES[call.number % 2]],
-    ),
-    Mistake(
+        "Player 2's strategy moves first, and Player 1's second.",
+        lambda call: call.given == others(call),
+    )
+    yield Mistake(
+        "wrong-strategy",
+        "Every turn is given the same strategy.",
+        lambda call: call.given[4:] == [SEATED_STRATEGIES[2 - player]],
+    )
+    yield own("wrong-strategy", "The mover is given the other player's strategy.", others)
+    yield own(
         "scores-reversed",
         "The two scores reach turn the wrong way round: it takes the mover's own first.",
-        lambda call: call.given == [*call.due[1::-1], *call.due[2:]],
-    ),
-    Mistake(
+        lambda call: [*call.due[1::-1], *call.due[2:]],
+    )
+    yield own(
         "turns-for-rolls",
         "The turn limit is passed where the roll cap belongs.",
-        lambda call: call.given == [*call.due[:3], call.limit, call.due[4]],
-    ),
-]
+        lambda call: [*call.due[:3], call.limit, call.due[4]],
+    )
 
 
-def judge_calls(case: Case, seen: Observation, survey: Callable[[], Evidence]) -> None:
+def judge_calls(case: Case, seen: Observation, survey: Callable[[], Games]) -> None:
     """Raise a Failure at the first call of turn that has a wrong argument."""
-    for call in (call for call in calls_of_turn(case, seen) if call.given != call.due):
-        scores = standing(history(case, seen)[call.number - 1])
-        failure = Failure(
-            f"Turn {call.number} is Player {call.player}'s. {scores}.",
-            expected=f"turn{tuple(call.due)}",
-            actual=f"turn{tuple(call.given)}",
-            rule=ALTERNATING,
+    call = next((call for call in calls_of_turn(case, seen) if call.given != call.due), None)
+    if call is None:
+        return
+    scores = history(case, seen)[call.number - 1]
+    failure = Failure(
+        f"Turn {call.number} is Player {call.player}'s. {standing(scores)}.",
+        expected=f"turn{tuple(call.due)}",
+        actual=f"turn{tuple(call.given)}",
+        rule=ALTERNATING,
+    ).at(call.number - 1)
+    games = survey()
+    calls = Evidence(each for game in games for each in calls_of_turn(*game))
+    if not explain(failure, call, _wrong_calls(call.player), calls).diagnosis:
+        differs = mistakes_in_scores(
+            lambda own: sorted(scores) not in map(sorted, own[call.number - 1 : call.number])
         )
-        _explain_call(failure, call, [(case, seen), *survey()])
-        raise failure
+        twice = [_CALLS_TWICE] * (call.number == 2)
+        explain(failure, seen, [*twice, *differs], Evidence(each for _, each in games))
+    raise failure
 
 
-def _explain_call(failure: Failure, call: TurnCall, evidence: Evidence) -> None:
-    games = [list(calls_of_turn(*pair)) for pair in evidence]
-    calls = [each for game in games for each in game]
-    if all(map(WRONG_CALLS[0].fits, calls)):
-        failure.because("wrong-strategy", "Player 2's strategy moves first, and Player 1's second.")
-    elif len({repr(each.given[4:]) for each in calls}) == 1 and call.given[4:] != call.due[4:]:
-        failure.because("wrong-strategy", "Every turn is given the same strategy.")
-    elif call.number == 2 and all(game[0].given == game[1].given for game in games if game[1:]):
-        failure.because("turn-called-twice", "Each call plays a new turn, so keep its result.")
-    elif call.given[2:] == call.due[2:]:
-        explain_scores(failure, evidence)
-    for mistake in WRONG_CALLS:
-        # Each player's turns may have a call of their own.
-        own = (each for each in calls if each.player == call.player)
-        if not failure.diagnosis and all(map(mistake.fits, own)):
-            failure.because(mistake.name, mistake.cause)
+def _repeats_its_first_call(seen: Observation) -> bool | None:
+    calls = list(map(arguments_in, seen.facts.get("turns", ())[:2]))
+    return calls[0] == calls[1] if calls[1:] else None
+
+
+_CALLS_TWICE = Mistake(
+    "turn-called-twice",
+    "The second call of turn is the same as the first. Each call plays a new turn.",
+    _repeats_its_first_call,
+)
 
 
 class AfterTurn(NamedTuple):
@@ -99,14 +116,14 @@ def _turns(case: Case, seen: Observation) -> Iterator[AfterTurn]:
 def _plays_on(name: str, cause: str, players: Sequence[int], exactly: bool = False) -> Mistake:
     def fits(turn: AfterTurn) -> object:
         at_goal = turn.past_goal == 0 if exactly else turn.past_goal >= 0
-        return turn.player in players and at_goal and GOES_ON
+        return turn.error == GOES_ON if turn.player in players and at_goal else None
 
     return Mistake(name, cause, fits)
 
 
 _EXACTLY = "A score of exactly the goal wins too."
+# Where one mistake would show wherever another does, the broader comes first.
 WRONG_ENDINGS = [
-    *(_plays_on("plays-on-at-goal", _EXACTLY, who, exactly=True) for who in ([1, 2], [1], [2])),
     _plays_on("plays-on", "No game ends when just one player has reached the goal.", [1, 2]),
     *(
         _plays_on("plays-on", f"Player {n} reaching the goal never ends the game there.", [n])
@@ -115,32 +132,34 @@ WRONG_ENDINGS = [
     Mistake(
         "plays-on",
         "Only a score of exactly the goal ends the game, but a higher one wins too.",
-        lambda turn: turn.past_goal > 0 and GOES_ON,
+        lambda turn: turn.error == GOES_ON if turn.past_goal > 0 else None,
     ),
+    *(_plays_on("plays-on-at-goal", _EXACTLY, who, exactly=True) for who in ([1, 2], [1], [2])),
 ]
 
 
-def judge_ending(exam: Exam, case: Case, seen: Observation, survey: Callable[[], Evidence]) -> None:
+def judge_ending(case: Case, seen: Observation, survey: Callable[[], Games]) -> None:
     """Raise a Failure unless the game ends on the turn that reaches the goal."""
     turns, scores = list(_turns(case, seen)), history(case, seen)
     if not turns or turns[-1].error != GOES_ON:
         judge_finishing(seen)
     if not turns[-1].error:
         return
-    what = f"After turn {len(turns)}, {standing(scores[-1])}. The goal is {case[0][0]}; yours"
-    evidence = survey()
-    everything = [*turns, *(turn for pair in evidence for turn in _turns(*pair))]
-    if turns[-1].error == STOPS:
+    what = (
+        f"After turn {len(turns)}, {standing(scores[len(turns)])}. The goal is {case[0][0]}; yours"
+    )
+    games, last = survey(), turns[-1]
+    if last.error == STOPS:
         failure = Failure(f"{what} stopped.", rule=f"{GOAL_RULE} {LIMIT_RULE}")
         failure.because("ends-early", "Neither the goal nor the turn limit has been reached.")
     else:
         failure = Failure(f"{what} played on.", rule=GOAL_RULE)
-        name_the_slip(failure, WRONG_ENDINGS, turns[-1], everything)
-    explain_scores(failure, evidence)
-    # As with "score1 or score2 < goal", it may go the same way whenever one score is not 0.
-    if any(len({t.went_on for t in everything if t.scores[seat]}) == 1 for seat in (0, 1)):
-        name_a_fixed_condition(exam, failure)
-    raise failure
+        explain(failure, last, WRONG_ENDINGS, Evidence(t for game in games for t in _turns(*game)))
+    # By scores that are kept wrongly, it may be right to end there, or to play on.
+    misled = mistakes_in_scores(
+        lambda own: any((max(s) < case[0][0]) == last.went_on for s in own[len(turns) :][:1])
+    )
+    raise explain(failure, seen, misled, Evidence(each for _, each in games)).at(len(turns))
 
 
 def judge_finishing(seen: Observation) -> None:

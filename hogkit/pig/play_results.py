@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import operator
 import re
 from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
 
 from hogkit.grading.exam import Exam, add_context
+from hogkit.grading.explain import Evidence, Mistake, explain
 from hogkit.grading.results import Failure
 from hogkit.grading.wire import Other
-from hogkit.pig.lines_to_paste import lines_as_played
-from hogkit.pig.play_record import Evidence, Histories, Scores, standing
+from hogkit.pig.play_record import Games, Histories, Scores, standing
 
 RESULTS = "From what play returns, it can always be told who won, or that it is a tie."
+# Of whether a game's result is the tie's, and whether it is a tie or the win that is taken for one.
+NO_TIE = Mistake("no-tie", "Equal scores are counted as a win for one player.", operator.eq)
 OUTCOMES = {1: "Player 1 wins", -1: "Player 2 wins", 0: "it is a tie"}
 
 
@@ -40,7 +43,7 @@ def _outcome(scores: Scores) -> int:
     return (scores[0] > scores[1]) - (scores[0] < scores[1])
 
 
-def compare_results(exam: Exam, evidence: Evidence, histories: Histories, tie: bool) -> None:
+def compare_results(exam: Exam, evidence: Games, histories: Histories, tie: bool) -> None:
     """Insist that no result could mean either of two outcomes: two wins, or a win and a TIE."""
     finals = [scores[-1] for scores in histories]
     values = [seen.value for _, seen in evidence]
@@ -57,26 +60,32 @@ def compare_results(exam: Exam, evidence: Evidence, histories: Histories, tie: b
             failure = _clash([evidence[this], evidence[that]], [finals[this], finals[that]])
             alike = [other == meanings[this] for other in meanings]
             wanted = {outcomes[this], outcomes[that]}
-            if tie and not failure.diagnosis and alike == [each in wanted for each in outcomes]:
-                failure.because("no-tie", "Equal scores are counted as a win for one player.")
+            if tie and not failure.diagnosis:
+                explain(
+                    failure,
+                    (True, True),
+                    [NO_TIE],
+                    Evidence(zip(alike, map(wanted.__contains__, outcomes))),
+                )
             raise failure
     if not ({0} if tie else {1, -1}) <= set(outcomes) or len(set(outcomes)) < 2:
         what = "a tie" if tie else "a win for each player"
-        raise Failure(f"The games didn't end where they should, so {what} could not be tried.")
+        failure = Failure(f"The games didn't end where they should, so {what} could not be tried.")
+        raise add_context(failure, evidence[-1][1], [], "")
     if not tie and any(isinstance(value, (tuple, list)) for value in values):
         exam.allow(
             f"play returns {values[0]!r}. That passes, but who won is all that is asked for."
         )
 
 
-def _clash(games: Evidence, finals: list[Scores]) -> Failure:
+def _clash(games: Games, finals: list[Scores]) -> Failure:
     told = [
         f"When {standing(scores)}, {OUTCOMES[_outcome(scores)]}; yours returned {seen.value!r}."
         for (_, seen), scores in zip(games, finals)
     ]
-    lines = lines_as_played(*games[0]) + lines_as_played(*games[1])[1:]
     failure, values = Failure(" ".join(told)), [seen.value for _, seen in games]
     if None in values:
         failure.because("returns-none", "This way of ending reaches no return with a value.")
     _, seen = games[values[1] is None]
-    return add_context(failure, seen, lines, RESULTS)
+    failure.what += f" The lines are those of the {'second' if values[1] is None else 'first'}."
+    return add_context(failure, seen, [], RESULTS)

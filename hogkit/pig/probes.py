@@ -89,12 +89,21 @@ def human(harness: Harness, facts: Facts, scores: tuple[int, ...], typed: str) -
     return harness.call("human", *scores)
 
 
-def turn(harness: Harness, facts: Facts, arguments: tuple[int, ...], script: TurnScript) -> Any:
+def turn(
+    harness: Harness, facts: Facts, arguments: Any, script: TurnScript, repeats: bool = False
+) -> Any:
     typist, _ = _supply_variables(harness, "turn")
     typist.in_a_game = True
     game = ScriptedGame(harness, facts, typist, globals_used_by(harness, "turn"))
     game.start(script, facts)
+    game.places = [] if repeats else None
     return harness.call("turn", *arguments, game.strategy("strategy"))
+
+
+def turn_repeating(harness: Harness, facts: Facts, *case: Any) -> Any:
+    """Give a turn that calls rollDice twice for each roll the same dice both times."""
+    arguments, script = case
+    return turn(harness, facts, arguments, script, repeats=True)
 
 
 def play(

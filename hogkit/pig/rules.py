@@ -20,4 +20,5 @@ CAPS = range(2, 11)  # What maxRollsPerTurn may be.
 SINGLE_ONE = "Exactly one 1 scores 0, and ends the turn with nothing."
 DOUBLES_RULE = "Doubles, two 1s included, score 15, and the player must roll again."
 PLAIN_RULE = "Any other roll scores its sum, and the strategy chooses to roll again or hold."
+TURN_POINTS = "turn returns the points of this turn alone."
 CAP_RULE = "After maxRollsPerTurn rolls the turn ends and keeps its points, doubles or not."

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import product
 from typing import NamedTuple
 
 from hogkit.grading.exam import is_number
-from hogkit.grading.results import Failure
+from hogkit.grading.explain import Mistake
 from hogkit.grading.student import Observation
-from hogkit.pig.play_record import SEATED_STRATEGIES, Evidence, Scores, arguments_in, calls_of_turn
+from hogkit.pig.play_record import SEATED_STRATEGIES, Games, Scores, arguments_in, calls_of_turn
 
 # What a turn may do to a score: how many times the old score is kept, and the points are added.
 ADDS, REPLACES = (1, 1), (0, 1)
@@ -43,10 +43,9 @@ class Scorekeeping(NamedTuple):
         )
 
 
-def _fitting(evidence: Evidence) -> list[Scorekeeping]:
+def _every_way() -> Iterator[Scorekeeping]:
     ways = product((False, True), product((0, 1), repeat=2), product(_UPDATES, repeat=2))
-    every = map(Scorekeeping._make, ways)
-    return [way for way in every if all(way.explains(seen) for _, seen in evidence)]
+    return map(Scorekeeping._make, ways)
 
 
 def _as_passed(seen: Observation) -> list[Scores]:
@@ -61,17 +60,24 @@ def _as_passed(seen: Observation) -> list[Scores]:
     return [(c[1], c[0]) if c[4] == SEATED_STRATEGIES[1] else (c[0], c[1]) for c in calls]
 
 
-def own_histories(evidence: Evidence) -> list[Callable[[Observation], list[Scores]]]:
+def own_histories(evidence: Games) -> list[Callable[[Observation], list[Scores]]]:
     """Return the ways in which play may be keeping its scores, if it is not by the rules."""
     calls = (call for pair in evidence for call in calls_of_turn(*pair))
     if all(call.given[:2] + call.given[4:] == call.due[:2] + call.due[4:] for call in calls):
         return []
-    return [way.history for way in _fitting(evidence)] or [_as_passed]
+    fitting = (way for way in _every_way() if all(way.explains(seen) for _, seen in evidence))
+    return [way.history for way in fitting] or [_as_passed]
 
 
-def explain_scores(failure: Failure, evidence: Evidence) -> None:
-    ways = [way for way in _fitting(evidence) if not way.by_strategy]
-    if any(way.seats == (0, 1) and set(way.updates) - {ADDS} == {REPLACES} for way in ways):
-        failure.because("score-replaced", "A turn's points replace the player's score.")
-    elif any(len(set(way.seats)) == 1 and set(way.updates) == {ADDS} for way in ways):
-        failure.because("wrong-player-scores", "Both players' points go to the same score.")
+def mistakes_in_scores(shows: Callable[[list[Scores]], bool]) -> Iterator[Mistake]:
+    """Yield the wrong ways that have a name. SHOWS says whether a history has the step shown."""
+    for way in (way for way in _every_way() if not way.by_strategy):
+        if way.seats == (0, 1) and set(way.updates) - {ADDS} == {REPLACES}:
+            words = "score-replaced", "A turn's points replace the player's score."
+        elif len(set(way.seats)) == 1 and set(way.updates) == {ADDS}:
+            words = "wrong-player-scores", "Both players' points go to the same score."
+        else:
+            continue
+        yield Mistake(
+            *words, lambda seen, way=way: way.explains(seen) and (shows(way.history(seen)) or None)
+        )

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from hogkit.grading.harness import Facts, Harness, StopCase
+from hogkit.grading.watchdog import line_of, student_frames
 from hogkit.pig.games import STRATEGIES, TurnScript, answer
 from hogkit.pig.typist import Typist
 
@@ -24,8 +26,11 @@ class ScriptedGame:
         self.harness = harness
         self.facts = facts
         self.typist = typist
+        # If this is a list, it has the places in the code that have called rollDice for this roll.
+        # The next roll then comes only when one of them calls it again.
+        self.places: list[tuple[int, int]] | None = None
         self.start([], {})
-        harness.replace("rollDice", self._roll)
+        harness.replace("rollDice", harness.named(lambda: self._roll(), "rollDice"))
         harness.replace("answer", self._pause, vars(harness))
         for name in STRATEGIES:
             if name in used and name in harness.names:
@@ -35,7 +40,7 @@ class ScriptedGame:
         self.script, self.record = script, record
         record.update(rolled=0, asked=[])
 
-    def strategy(self, name: str) -> Callable[..., bool]:
+    def strategy(self, name: str) -> Any:
         def strategy(newScore: Any, oldScore: Any, opponentScore: Any, goalScore: Any) -> bool:
             scores = self.harness.pack([newScore, oldScore, opponentScore, goalScore])
             self.record["asked"].append([self.record["rolled"], name, scores])
@@ -43,9 +48,7 @@ class ScriptedGame:
                 raise StopCase
             return answer(self.script, self.record["rolled"])
 
-        strategy.__name__ = strategy.__qualname__ = name
-        self.harness.label(strategy, name)
-        return strategy
+        return self.harness.named(strategy, name)
 
     def follow(
         self, scripts: Sequence[TurnScript], chooser: Callable[[Any], Any] = lambda given: given
@@ -58,6 +61,7 @@ class ScriptedGame:
             given, named = in_order(real, args, kwargs)
             record = {"arguments": harness.pack(given), "from": len(harness.output.text())}
             turns.append(record)
+            harness.begin_turn(len(turns))
             if len(turns) > len(scripts):
                 self.start([], record)
                 raise StopCase
@@ -67,14 +71,28 @@ class ScriptedGame:
             record.update(points=harness.pack(points), to=len(harness.output.text()))
             return points
 
-        harness.replace("turn", turn)
+        harness.replace("turn", harness.named(turn, "turn"))
 
     def _roll(self) -> tuple[int, ...]:
         self.typist.accepted()
-        self.record["rolled"] += 1
+        if not self._is_a_repeat():
+            self.record["rolled"] += 1
+            if self.record is self.facts:
+                self.harness.begin_turn(self.record["rolled"])
         if self.record["rolled"] > len(self.script):
             raise StopCase
         return tuple(self.script[self.record["rolled"] - 1][:2])
+
+    def _is_a_repeat(self) -> bool:
+        """Whether this call of rollDice is to be given the last roll again."""
+        if self.places is None:
+            return False
+        caller = student_frames(sys._getframe(), self.harness.filename)[-1]
+        place = line_of(caller), caller.f_lasti
+        self.places = [place] if place in self.places else [*self.places, place]
+        if self.places[1:]:
+            self.facts.setdefault("again", [self.places[0][0], place[0]])
+        return len(self.places) > 1
 
     def _pause(self) -> str:
         """Answer a prompt. That is a matter of style, unless it goes on for ever."""

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from hogkit.grading.student import Observation
 from hogkit.grading.wire import unpack
 from hogkit.pig import rules
-from hogkit.pig.causes import GOES_ON, STOPS
 from hogkit.pig.games import TurnScript, gathered
 
 Case = tuple[tuple[int, ...], TurnScript]  # turn's first four arguments, and its rolls.
 
 BUST, CAP, DOUBLES, CHOICE = "a single 1", "the cap", "doubles", "a choice"
+STOPS, GOES_ON = "stops", "goes on"  # The two ways in which a loop can go wrong.
 
 
 class AfterRoll(NamedTuple):
@@ -33,6 +33,11 @@ class AfterRoll(NamedTuple):
     def choice(self) -> str:
         """What the strategy says, if there is a choice."""
         return "".join(self.script[-1][2:])
+
+    @property
+    def scores_due(self) -> list[int]:
+        """What the strategy should be given."""
+        return [gathered(self.script), *self.arguments[:3]]
 
     @property
     def rolls_left(self) -> int:

@@ -5,19 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
-from hogkit.grading.exam import Exam, Mistake, mismatch
+from hogkit.grading.exam import Exam, mismatch
+from hogkit.grading.explain import Evidence, Mistake, explain
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
 from hogkit.pig import rules
-from hogkit.pig.causes import name_a_fixed_condition, name_the_slip, slips_behind
-from hogkit.pig.games import gathered, worth
+from hogkit.pig.games import worth
 from hogkit.pig.turn_record import BUST, CAP, CHOICE, AfterRoll, Case, TurnRecord
-from hogkit.pig.turn_slips import WRONG_POINTS, WRONG_STEPS
+from hogkit.pig.turn_slips import NEVER_ASKS, WRONG_POINTS, WRONG_QUESTIONS, WRONG_STEPS
 
 ASKING = "The strategy is asked once: strategy(newScore, oldScore, opponentScore, goalScore)."
 ANSWERS = "A strategy returns True to roll again, and False to hold."
-TURN_POINTS = "turn returns the points of this turn alone."
-ENDING_RULES = {BUST: rules.SINGLE_ONE, CAP: rules.CAP_RULE, CHOICE: TURN_POINTS}
+ENDING_RULES = {BUST: rules.SINGLE_ONE, CAP: rules.CAP_RULE, CHOICE: rules.TURN_POINTS}
 
 
 def note_pauses(exam: Exam, seen: Observation) -> None:
@@ -36,32 +35,35 @@ def judge_whom_it_asks(seen: Observation) -> None:
 class TurnReferee:
     """Judges one student's turns. A cause must also hold for the SURVEY, turns of every kind."""
 
-    def __init__(self, exam: Exam, survey: Sequence[Case]) -> None:
-        self.exam = exam
+    def __init__(self, exam: Exam, survey: Sequence[Case], probe: str) -> None:
+        self.exam, self.probe = exam, probe
         self._survey_cases = survey
 
     def record(self, cases: Sequence[Case]) -> list[TurnRecord]:
-        return list(map(TurnRecord, cases, self.exam.observe("turn", cases)))
+        return list(map(TurnRecord, cases, self.exam.observe(self.probe, cases)))
 
     @cached_property
     def _survey(self) -> list[TurnRecord]:
         return self.record(self._survey_cases)
 
     @cached_property
-    def _surveyed_rolls(self) -> list[AfterRoll]:
-        return [roll for turn in self._survey for roll in turn.rolls]
+    def _rolls(self) -> Evidence:
+        return Evidence(roll for turn in self._survey for roll in turn.rolls)
 
     @cached_property
-    def _step_slips(self) -> Sequence[Mistake]:
-        return slips_behind(WRONG_STEPS, self._surveyed_rolls)
+    def _step_slips(self) -> list[Mistake]:
+        """The one or two slips that account for every wrong roll. More could fit by chance."""
+        wrong = (roll for roll in self._rolls.steps if roll.error)
+        slips = {next(self._rolls.causes(roll, WRONG_STEPS), None) for roll in wrong}
+        return [] if None in slips or len(slips) > 2 else [s for s in WRONG_STEPS if s in slips]
 
     def slip_in(self, turn: TurnRecord) -> str:
         """Return a name for what went wrong that is the same wherever that slip shows, or ""."""
         if roll := turn.wrong_roll:
-            known = (slip.name for slip in self._step_slips if slip.fits(roll))
+            known = (slip.name for slip in self._rolls.causes(roll, self._step_slips))
             return next(known, f"{roll.error} after {roll.kind}")
         if turn.finished and turn.rolls and turn.seen.value != worth(turn.script):
-            return slip.name if (slip := self._points_slip(turn)) else ""
+            return next((slip.name for slip in self._like(turn).causes(turn, WRONG_POINTS)), "")
         return ""
 
     def sees_obeyed(self, kind: str, excused: set[str]) -> bool:
@@ -99,68 +101,47 @@ class TurnReferee:
         """Raise a Failure if the strategy is asked twice, or is given the wrong scores."""
         for roll in (roll for roll in turn.rolls_on_track if roll.choice and roll.asks):
             if len(roll.asks) > 1:
-                raise Failure(f"{roll} The strategy was asked twice.", rule=ASKING).because(
+                failure = Failure(f"{roll} The strategy was asked twice.", rule=ASKING)
+                raise failure.at(len(roll.script)).because(
                     "asks-twice", "Each call asks again, so a person would have to answer twice."
                 )
-            if roll.asks[0] != _scores_due(roll):
+            if roll.asks[0] != roll.scores_due:
                 raise self._wrong_scores(roll)
 
     def _wrong_step(self, roll: AfterRoll, seen: Observation) -> Failure:
         what, rule = _what_happened(roll, seen)
-        failure = Failure(what, rule=rule)
-        everything = [roll, *self._surveyed_rolls]
-        if not any(each.went_on or each.asks for each in everything):
-            name_a_fixed_condition(self.exam, failure)
-        elif roll.choice and not any(each.asks for each in everything):
-            failure.because("ignores-strategy", "The strategy that is passed in is never called.")
-        if not failure.diagnosis:
-            name_the_slip(failure, WRONG_STEPS, roll, everything)
-        return failure
+        never_asks = [NEVER_ASKS] if roll.choice else []
+        failure = Failure(what, rule=rule).at(len(roll.script))
+        return explain(failure, roll, [*never_asks, *self._step_slips], self._rolls)
 
     def _wrong_scores(self, roll: AfterRoll) -> Failure:
-        due, given = (f"strategy{tuple(scores)}" for scores in (_scores_due(roll), roll.asks[0]))
-        failure = Failure(str(roll), expected=due, actual=given, rule=ASKING)
-        choices = [roll, *(each for each in self._surveyed_rolls if each.choice)]
-        asks = [(each, scores) for each in choices for scores in each.asks]
-        if all(got == [rules.POINTS[each.dice], *each.arguments[:3]] for each, got in asks):
-            failure.because(
-                "roll-for-turn", "newScore is the whole turn so far, not the last roll."
-            )
-        elif all(
-            sorted(got, key=repr) == sorted(_scores_due(each), key=repr) for each, got in asks
-        ):
-            failure.because("arguments-out-of-order", "The right values are in the wrong order.")
-        return failure
+        due, given = (f"strategy{tuple(scores)}" for scores in (roll.scores_due, roll.asks[0]))
+        failure = Failure(str(roll), expected=due, actual=given, rule=ASKING).at(len(roll.script))
+        questions = Evidence(each for each in self._rolls.steps if each.choice and each.asks)
+        return explain(failure, roll, WRONG_QUESTIONS, questions)
 
     def _wrong_points(self, turn: TurnRecord) -> Failure:
         failure = mismatch(turn.seen.value, worth(turn.script), turn.seen.printed)
         failure.what = f"{turn.rolls[-1]} That ends the turn."
         failure.rule = ENDING_RULES[turn.rolls[-1].kind]
-        if not failure.diagnosis and (slip := self._points_slip(turn)):
-            failure.because(slip.name, slip.cause)
-        if failure.diagnosis == "returns-total-score":
-            failure.rule = TURN_POINTS
-        return failure
+        return (
+            failure if failure.diagnosis else explain(failure, turn, WRONG_POINTS, self._like(turn))
+        )
 
-    def _points_slip(self, turn: TurnRecord) -> Mistake | None:
-        # Each way of ending may have a return of its own, so only the like ones are compared.
+    def _like(self, turn: TurnRecord) -> Evidence:
+        """Each way of ending may have a return of its own, so only the like ones are compared."""
         ending = turn.rolls[-1].kind
-        alike = [turn, *(o for o in self._survey if o.ended_on_time and o.rolls[-1].kind == ending)]
-        return next((slip for slip in WRONG_POINTS if all(map(slip.fits, alike))), None)
-
-
-def _scores_due(roll: AfterRoll) -> list[int]:
-    return [gathered(roll.script), *roll.arguments[:3]]
+        return Evidence(o for o in self._survey if o.ended_on_time and o.rolls[-1].kind == ending)
 
 
 def _what_happened(roll: AfterRoll, seen: Observation) -> tuple[str, str]:
     """Return the wrong step in words, and the rule that it breaks."""
     cap = roll.arguments[3]
+    did = "rolled again" if roll.went_on else f"returned {seen.value!r}"
     if roll.choice and not roll.asks:
         more = f" With a cap of {cap}, there is one more roll to come." * (roll.rolls_left == 1)
-        what = "The player has a choice, but yours didn't ask the strategy."
+        what = f"The player has a choice, but yours {did} without asking the strategy."
         return f"{roll} {what}{more}", rules.PLAIN_RULE
-    did = "rolled again" if roll.went_on else f"returned {seen.value!r}"
     if roll.choice:
         return f"{roll} The strategy chose to {roll.choice}; yours {did}.", ANSWERS
     if not roll.went_on:

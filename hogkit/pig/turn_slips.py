@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from hogkit.grading.exam import Mistake
+from hogkit.grading.explain import Mistake
 from hogkit.pig import rules
-from hogkit.pig.causes import GOES_ON, STOPS
 from hogkit.pig.games import gathered, worth
-from hogkit.pig.turn_record import CAP, AfterRoll
+from hogkit.pig.turn_record import CAP, GOES_ON, STOPS, AfterRoll
 
 
 def _slips(name: str, cause: str, error: str, *forms: Callable[[AfterRoll], Any]) -> list[Mistake]:
     """Return a slip for each of FORMS, which say where it makes its ERROR."""
     return [
-        Mistake(name, cause, lambda roll, form=form: bool(form(roll)) and error) for form in forms
+        Mistake(name, cause, lambda roll, form=form: roll.error == error if form(roll) else None)
+        for form in forms
     ]
 
 
@@ -27,7 +27,19 @@ def _at_cap(roll: AfterRoll) -> bool:
     return roll.kind == CAP
 
 
+# Where one slip would show wherever another does, the broader comes first.
 WRONG_STEPS = [
+    Mistake(
+        "rolls-once",
+        "No turn gets past its first roll.",
+        lambda roll: None if roll.is_last else roll.error == STOPS,
+        at_return=True,
+    ),
+    Mistake(
+        "answers-reversed",
+        "True is taken for hold, and False for roll.",
+        lambda roll: roll.went_on == (roll.choice == "hold") if roll.choice else None,
+    ),
     *_slips(
         "holds-after-doubles",
         "The player is allowed to stop on doubles.",
@@ -53,12 +65,6 @@ WRONG_STEPS = [
         STOPS,
         lambda roll: roll.at_goal and not roll.forced_end,
         lambda roll: roll.at_goal and roll.choice,
-    ),
-    Mistake(
-        "rolls-once",
-        "No turn gets past its first roll.",
-        lambda roll: not roll.is_last and STOPS,
-        at_return=True,
     ),
     *_slips(
         "rolls-after-one",
@@ -92,12 +98,25 @@ WRONG_STEPS = [
         GOES_ON,
         lambda roll: roll.choice == "hold",
     ),
+]
+
+WRONG_QUESTIONS = [
     Mistake(
-        "answers-reversed",
-        "True is taken for hold, and False for roll.",
-        lambda roll: {"hold": GOES_ON, "roll": STOPS}.get(roll.choice, False),
+        "roll-for-turn",
+        "newScore is the whole turn so far, not the last roll.",
+        lambda roll: roll.asks[0] == [rules.POINTS[roll.dice], *roll.arguments[:3]],
+    ),
+    Mistake(
+        "arguments-out-of-order",
+        "The right values are in the wrong order.",
+        lambda roll: sorted(roll.asks[0], key=repr) == sorted(roll.scores_due, key=repr),
     ),
 ]
+NEVER_ASKS = Mistake(
+    "ignores-strategy",
+    "The strategy that is passed in is never called.",
+    lambda roll: not roll.asks,
+)
 
 # Each of these is tried on a TurnRecord.
 WRONG_POINTS = [
@@ -105,6 +124,7 @@ WRONG_POINTS = [
         "returns-total-score",
         "The player's earlier score is included.",
         lambda turn: turn.seen.value == turn.arguments[0] + worth(turn.script),
+        rule=rules.TURN_POINTS,
     ),
     Mistake(
         "one-keeps-points",

@@ -11,7 +11,9 @@ Pages run no scripts and fetch nothing, unless a template overrides the block `p
 
 from __future__ import annotations
 
+import base64
 import functools
+import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from importlib import resources
@@ -55,8 +57,15 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals["listing"] = listing
+    environment.globals.update(listing=listing, digest_of=_digest_of)
     return environment
+
+
+@functools.cache
+def _digest_of(script: str) -> Markup:
+    """Return what lets a page's policy run this one SCRIPT, once the page has included it."""
+    digest = hashlib.sha256(render(script).encode()).digest()
+    return Markup(f"'sha256-{base64.b64encode(digest).decode()}'")
 
 
 MAX_LINES = 5000

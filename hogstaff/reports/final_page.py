@@ -118,7 +118,7 @@ def _findings(result: Result) -> Iterator[str]:
         shown: list[str] = []
         for check in problem.checks:
             if check.failure:
-                lines = report.failure_lines(check.failure, "    ")
+                lines = report.failure_lines(check.failure, "    ", to_paste=False)
                 lost = report.show_points(check.points - check.max_points)
                 yield from wrap(f"Check {check.number} ({lost}): {check.label}", "  ")
                 yield from ["    The same."] if lines == shown else lines

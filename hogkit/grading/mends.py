@@ -1,0 +1,111 @@
+"""Causes that are found by experiment: change the file in one way, and run the check again."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from hogkit.grading.assignment import Problem
+from hogkit.grading.flaws import Flaw
+from hogkit.grading.outline import Outline, Part, last_line
+
+MOST_TRIED = 6
+_TEXT_METHODS = {"lower", "upper", "strip", "casefold"}
+
+
+class Mend(NamedTuple):
+    diagnosis: str
+    cause: str
+    line: int
+    text: str  # The whole file, mended.
+    is_guess: bool = True  # Then the check must pass. Given code need only change the outcome.
+
+
+def mends(
+    outline: Outline, text: str, problem: Problem, own: Collection[str], flaws: Sequence[Flaw]
+) -> Iterator[Mend]:
+    """Yield what is worth trying on TEXT, for a failure of PROBLEM and its OWN helpers."""
+    used = outline.reach([problem.name])
+    given = [flaw for flaw in flaws if flaw.mend and flaw.name in used]
+    for chosen in [*([flaw] for flaw in given), *[given] * (len(given) > 1)]:
+        cause = " ".join(flaw.text for flaw in chosen)
+        put_back = "\n".join([text, *(flaw.mend for flaw in chosen)])
+        yield Mend(chosen[0].diagnosis, cause, chosen[0].line, put_back, False)
+    for flaw in flaws:
+        if (flaw.name, flaw.diagnosis) == (problem.name, "changed-signature"):
+            adapted = text + _with_our_signature(outline, problem)
+            yield Mend(flaw.diagnosis, flaw.text, flaw.line, adapted, False)
+    parts = [part for part in outline.parts if part.name in own and part.is_definition]
+    slips = (slip for part in parts for slip in _in_conditions(part))
+    for diagnosis, cause, node, code in islice(slips, MOST_TRIED):
+        cause = f"On line {node.lineno}, {cause}"
+        yield Mend(diagnosis, cause, node.lineno, _rewritten(text, node, code))
+
+
+def _with_our_signature(outline: Outline, problem: Problem) -> str:
+    """Return code that takes the starter's arguments, and passes each one to its namesake."""
+    names = [name.rstrip("=") for name in problem.parameters]
+    theirs = {name.rstrip("=") for name in outline.parameters(problem.name)}
+    passed = ", ".join(f"{name}={name}" if theirs >= {*names} else name for name in names)
+    return f"\n_theirs = {problem.name}\ndef {problem.signature}: return _theirs({passed})\n"
+
+
+def _rewritten(text: str, node: ast.expr, code: str) -> str:
+    lines = text.encode().split(b"\n")  # The columns count bytes.
+    first, last = node.lineno - 1, last_line(node) - 1
+    before, after = lines[first][: node.col_offset], lines[last][node.end_col_offset :]
+    lines[first : last + 1] = [before + f"({code})".encode() + after]
+    return b"\n".join(lines).decode()
+
+
+def _in_conditions(part: Part) -> Iterator[tuple[str, str, ast.expr, str]]:
+    """Yield each condition that may not mean what it says, with code for what may be meant."""
+    for joined in part.all(ast.BoolOp):
+        word, around = type(joined.op).__name__.lower(), part.parents[joined]
+        tests = [side for side in joined.values if isinstance(side, ast.Compare)]
+        bare = [side for side in joined.values if isinstance(side, _VALUES)]
+        whole = around if isinstance(around, ast.Compare) else joined
+        if bare and (tests or whole is around):
+            sides = [
+                side if side in tests else _compared(side, [*tests, whole][0], joined)
+                for side in joined.values
+            ]
+            cause = (
+                f"`{ast.unparse(bare[0])[:40]}` is a whole side of `{word}`, so it is compared "
+                "with "
+                "nothing: by itself it counts as true, unless it is 0 or empty. Write the "
+                "comparison out on each side."
+            )
+            for operator in (ast.Or(), ast.And()):
+                yield (
+                    "or-without-comparison",
+                    cause,
+                    whole,
+                    ast.unparse(ast.BoolOp(operator, sides)),
+                )
+        elif word == "or" and len(tests) == 2 and _differs_from_either(*tests):
+            cause = "one side of the `or` is always true: nothing equals two different values."
+            yield "or-for-and", cause, joined, ast.unparse(ast.BoolOp(ast.And(), joined.values))
+    for method in (node for node in part.all(ast.Attribute) if node.attr in _TEXT_METHODS):
+        if getattr(part.parents[method], "func", None) is not method:
+            cause = f".{method.attr} is the method itself. To call it, write .{method.attr}()."
+            yield "method-not-called", cause, method, f"{ast.unparse(method)}()"
+
+
+_VALUES = (ast.Name, ast.Subscript, ast.Constant, ast.BinOp)
+
+
+def _compared(value: ast.expr, like: ast.expr, joined: ast.BoolOp) -> ast.expr:
+    """Return the comparison LIKE, with VALUE on the side of it on which VALUE was written."""
+    assert isinstance(like, ast.Compare)
+    is_before = (value.lineno, value.col_offset) < (like.lineno, like.col_offset)
+    if like.left is joined or is_before:
+        return ast.Compare(value, like.ops[:1], like.comparators[:1])
+    return ast.Compare(like.left, like.ops[:1], [value])
+
+
+def _differs_from_either(left: ast.Compare, right: ast.Compare) -> bool:
+    unequal = all(isinstance(side.ops[0], ast.NotEq) for side in (left, right))
+    return unequal and ast.dump(left.left) == ast.dump(right.left)
