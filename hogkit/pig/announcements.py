@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from hogkit.pig.claims import MOST_READ, TIE, clauses_in, credited, plain_clauses, seat_of
-from hogkit.pig.labels import Labels, words_in
+from hogkit.pig.labels import Labels, capitalised_in, words_in
 from hogkit.pig.result_words import (
     DENIAL,
     LOSS_WORDS,
@@ -31,7 +31,7 @@ def with_numbers(printed: str, labels: Labels) -> str:
     text = printed[:MOST_READ].lower()
     if not labels:
         return text
-    either = "|".join(map(re.escape, labels))
+    either = "|".join(map(re.escape, sorted(labels, key=len, reverse=True)))
     return re.sub(
         rf"(?:player\W{{0,3}})?(?<![a-z])({either})(?![a-z])",
         lambda found: f"player {labels[found[1]]}",
@@ -44,6 +44,26 @@ def may_be_a_name(word: str, people: Sequence[int]) -> bool:
     is_role = word in PERSON + MACHINE and len(people) == 1
     is_result = re.match(f"{WIN_WORDS}|{LOSS_WORDS}|{TIE_WORDS}", word)
     return not (word.isdigit() or word in NUMBERS or is_role or is_result)
+
+
+def other_names(wins: Sequence[str], labels: Labels, person: int) -> set[str]:
+    """Return the names in WINS that LABELS lack: each has a result, or stands as PERSON's does."""
+    clauses = {clause for win in wins for clause in clauses_in(with_numbers(win, labels))}
+    unread = [clause for clause in clauses if not credited(clause, [person])]
+
+    def is_a_player(name: str, clause: str) -> bool:
+        if name not in clause.partition("player")[0]:  # After a player, it may be their title.
+            return False
+        numbered = with_numbers(clause, {name: person})
+        return numbered != clause and (numbered in clauses or bool(credited(numbered, [person])))
+
+    return {
+        name
+        for name in capitalised_in("\n".join(wins))
+        if all(may_be_a_name(word, []) or word.isdigit() for word in words_in(name))
+        and name not in (*PERSON, *MACHINE, "none", "name")
+        and any(is_a_player(name, clause) for clause in unread)
+    }
 
 
 def _only_leaves_out(printed: str, other: str) -> bool:

@@ -19,6 +19,8 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Chinese, Japanese and K
 _WORD = rf"[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+|\d+"
 _SEATS = {"1": 1, "one": 1, "2": 2, "two": 2}
 _ABOUT_THE_OTHER = "opponent|other|against|vs|versus|behind|trails|beats?"
+_RIVAL = r"(opponent|computer|rival|enemy|cpu|bot|robot|ai)\b"
+_RIVALS_NAME = rf"(?i)\b{_RIVAL}\W*s? name|\b(name|call)( for| of| is)?( the| your)? {_RIVAL}"
 MOST_BETWEEN = 3  # Words, between a label and its score.
 FORWARDS, BACKWARDS = 1, -1  # A label may come before its score, or after it.
 
@@ -52,6 +54,23 @@ def typed_names(typed: Sequence[Sequence[str]], printed: str) -> list[str]:
     numbers = [re.findall(r"\b(?:1|2|one|two|first|second)\b", prompts[n].lower()) for n in names]
     second_first = len(names) == 2 and numbers[0][-1:] in (["2"], ["two"], ["second"])
     return names[::-1] if second_first and numbers[1][-1:] != numbers[0][-1:] else names
+
+
+def by_their_prompts(
+    typed: Sequence[Sequence[str]], names: Sequence[str], person: int
+) -> tuple[Labels, bool]:
+    """Seat NAMES for a PERSON against the computer, and say whether a prompt told whose one is."""
+    # The last sentence is the question. What comes before it may introduce anyone.
+    asked = {text.lower(): re.split(r"[.!?] ", prompt)[-1] for prompt, text in typed[::-1]}
+    rivals = [name for name in names if re.search(_RIVALS_NAME, asked.get(name, ""))]
+    is_told = bool(rivals or re.search(r"(?i)\byour name", " ".join(asked.values())))
+    return {name: 3 - person if name in rivals else person for name in names}, is_told
+
+
+def capitalised_in(text: str) -> set[str]:
+    """Return what may be names in TEXT, in lower case: up to three words, from a capital."""
+    runs = (re.findall(rf"(?=\b(\w+(?:[ -]\w+){{{more}}})\b)", text) for more in range(3))
+    return {run.lower() for each in runs for run in each if run[0].isupper()}
 
 
 def typed_note(names: Sequence[str]) -> str:

@@ -9,7 +9,7 @@ from hogkit.grading.harness import Facts, Harness, StopCase
 from hogkit.pig.answer_search import PlanResult, TrialRuns, find_answers
 from hogkit.pig.games import TurnScript, spare_turns
 from hogkit.pig.main_run import MainRun
-from hogkit.pig.script_setup import find_setup
+from hogkit.pig.script_setup import find_setup, reseated_run
 from hogkit.pig.scripted_game import ScriptedGame
 from hogkit.pig.typist import AnswerPlan, Typist
 from hogkit.pig.variables import A_VARIABLE, Names, copied, data_in, globals_used_by, is_same
@@ -147,6 +147,9 @@ def main(harness: Harness, facts: Facts, ending: str, *forced: Any) -> None:
     """Run the script, and so main. See MainRun for the game that it gets."""
     setup = find_setup(harness)
     MainRun(harness, facts, setup.plan, ending, forced).start(setup.reaches_main, setup.variables)
+
+
+main_reseated = reseated_run
 
 
 def starts_main(harness: Harness, facts: Facts, name: str) -> None:

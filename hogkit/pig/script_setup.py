@@ -5,14 +5,18 @@ from __future__ import annotations
 import random
 from collections.abc import Sequence
 from functools import partial
+from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
 from hogkit.grading.harness import Facts, Harness
 from hogkit.pig.answer_search import PlanResult, TrialRuns, find_answers
 from hogkit.pig.labels import NAMES, words_in
 from hogkit.pig.main_run import MainRun
-from hogkit.pig.typist import AnswerPlan
+from hogkit.pig.typist import AnswerPlan, Typist
 from hogkit.pig.variables import Names, changed_since_import
+
+MOST_SEEDS = 16  # Enough for a coin, or a roll for the first turn, to go both ways.
+STEPS_TO_RESEAT = 300_000  # Well within the time for one call.
 
 
 class ScriptSetup(NamedTuple):
@@ -62,6 +66,39 @@ def _try_plan(harness: Harness, plan: AnswerPlan, trials: TrialRuns) -> PlanResu
             _tells_them_apart(facts, second_wins.facts),
         ]
     return PlanResult(first.typist, goals_met, setup)
+
+
+def reseated_run(harness: Harness, facts: Facts, ending: str) -> None:
+    """Run main with the person in the other seat, if chance or an answer can put them there."""
+    setup = find_setup(harness)
+    if "reseating" not in harness.kept:
+        harness.kept["reseating"] = _find_reseating(harness, setup)
+    if reseating := harness.kept["reseating"]:
+        plan, seed = reseating
+        main = MainRun(harness, facts, plan, ending)
+        random.seed(seed)
+        main.start(setup.reaches_main, setup.variables)
+
+
+def _find_reseating(harness: Harness, setup: ScriptSetup) -> tuple[AnswerPlan, int] | None:
+    """Return the answers and the seed that move the person, if any do."""
+    trials = TrialRuns(harness)
+
+    def until_play(plan: AnswerPlan, seed: int) -> tuple[list[bool], Typist]:
+        with trials.trial():
+            main = MainRun(harness, {}, plan, "", forced=[None])
+            random.seed(seed)
+            main.start(setup.reaches_main, setup.variables)
+        return [name == "human" for name in main.facts.get("strategies", ())], main.typist
+
+    seats, typist = until_play(setup.plan, 0)
+    names = [answer for _, answer in typist.typed if answer in NAMES]  # For "Who starts?"
+    changes = ([(p, a) for a in (*names[:2], *choices)] for p, choices in typist.choices.items())
+    in_turns = (change for rank in zip_longest(*changes) for change in rank if change)
+    tries = [(setup.plan, seed) for seed in range(1, MOST_SEEDS)]
+    tries += [({**setup.plan, prompt: (answer, True)}, 0) for prompt, answer in in_turns]
+    in_time = takewhile(lambda _: trials.steps < STEPS_TO_RESEAT, tries)
+    return next((each for each in in_time if until_play(*each)[0] == seats[::-1]), None)
 
 
 def _setup_in(run: MainRun, reaches_main: bool) -> ScriptSetup:
