@@ -46,6 +46,11 @@ def comments_in(text: str) -> Iterator[Comment]:
             yield Comment(line, before, match.group().lstrip("#").strip())
 
 
+def bare_code(text: str) -> str:
+    """Return TEXT without its comments, and with each string emptied."""
+    return _STRING_OR_COMMENT.sub(lambda match: "" if match[0][0] == "#" else "''", text)
+
+
 def is_too_much_code(text: str) -> bool:
     """Whether TEXT has more than MOST_TOKENS names, numbers, symbols and line ends."""
     if len(text) <= MOST_TOKENS:

@@ -20,6 +20,7 @@ Node = TypeVar("Node", bound=ast.AST)
 
 PLACEHOLDER = "YOUR CODE HERE"
 TOP_LEVEL = ""  # As a name, the statements that are not a def or a class.
+MOST_PLACES = 200  # To which one value is followed.
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
@@ -77,6 +78,9 @@ class Part:
     @cached_property
     def globals(self) -> set[str]:
         return {name for line in self.all(ast.Global) for name in line.names}
+
+    def loads(self, name: str) -> list[ast.Name]:
+        return [n for n in self.all(ast.Name) if n.id == name and isinstance(n.ctx, ast.Load)]
 
     def bindings(self) -> Iterator[tuple[str, ast.Name | ast.arg | ast.FunctionDef]]:
         """Yield each name that is given to a variable, a parameter or a function, and where."""
@@ -193,6 +197,32 @@ class Outline:
         is_lambda = part and isinstance(getattr(part.node, "value", None), ast.Lambda)
         return part.name if part and (part.is_definition or is_lambda) else TOP_LEVEL
 
+    def flow(self, part: Part, start: ast.expr) -> dict[ast.expr, ast.AST]:
+        """Return each place that START's value may reach, with the node that uses it there.
+
+        It is followed through variables, tuples and the parameters of top-level functions.
+        """
+        found: dict[ast.expr, ast.AST] = {}
+        waiting = [(part, start)]
+        while waiting and len(found) < MOST_PLACES:
+            part, node = waiting.pop()
+            if node in found:
+                continue
+            user = part.parents[node]
+            user = found[node] = part.parents[user] if isinstance(user, ast.keyword) else user
+            names: Iterable[str] = ()
+            if isinstance(user, (ast.Tuple, ast.List, ast.IfExp, ast.Subscript)):
+                waiting.append((part, user))
+            elif isinstance(user, ast.Assign):
+                names = {n.id for n in part.stores if n.lineno == user.lineno}
+            elif isinstance(user, ast.Call) and (function := self.functions.get(callee(user))):
+                parameters = [name.rstrip("=") for name in self.parameters(function.name)]
+                names = [name for name, value in zip(parameters, user.args) if value is node]
+                names += [word.arg for word in user.keywords if word.arg and word.value is node]
+                part = self.part_at(function.lineno) or part
+            waiting += [(part, load) for name in names for load in part.loads(name)]
+        return found
+
     def is_constant(self, name: str) -> bool:
         """Whether the function works nothing out: at most it returns a fixed value."""
         function = self.functions.get(name)
@@ -269,6 +299,11 @@ def last_line(node: ast.stmt | ast.expr) -> int:
 
 def names_in(node: ast.AST) -> set[str]:
     return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+
+
+def callee(call: ast.Call) -> str:
+    """Return the plain name that is called, or ""."""
+    return getattr(call.func, "id", "")
 
 
 def bare_string(node: ast.AST) -> str | None:

@@ -7,74 +7,12 @@ import re
 from typing import Any, Protocol
 
 from hogkit.grading import limits
-from hogkit.grading.outline import Outline, first_line, last_line
+from hogkit.grading.causes import Site, cause_of, loop_cause
+from hogkit.grading.outline import Outline, first_line
 from hogkit.grading.results import Failure
 from hogkit.grading.source import Source
 
 MOST_FRAMES = 3
-
-# The name of the mistake; a pattern for "Type: message"; the cause, which may quote the pattern.
-_CAUSES = [
-    (
-        "placeholder-left",
-        r"NotImplementedError",
-        "That line is the starter's placeholder: delete it when you write the answer.",
-    ),
-    (
-        "module-not-submitted",
-        r"ModuleNotFoundError: No module named '([\w.]+)'",
-        "Only this file is handed in, and {0} is not in the standard library: remove that "
-        "import, and move any code that you need into this file.",
-    ),
-    (
-        "not-permitted",
-        r"PermissionError",
-        "That line was refused. While it is marked, your code can't start other programs, use the "
-        "network, or open files outside the folder that it runs in.",
-    ),
-    (
-        "endless-recursion",
-        r"RecursionError",
-        "A function keeps calling itself without reaching a case that stops.",
-    ),
-    (
-        "divides-by-zero",
-        r"ZeroDivisionError",
-        "That line divides by something that is 0 in this case.",
-    ),
-    (
-        "unset-variable",
-        r"UnboundLocalError: .*?'(\w+)'",
-        "{0} is used before this function has given it a value.",
-    ),
-    (
-        "unknown-name",
-        r"NameError: .*?'(\w+)'",
-        "Nothing is called {0} at that point: check its spelling, and that it is defined or "
-        "imported before then.",
-    ),
-    (
-        "calls-a-number",
-        r"TypeError: '(?:int|float|bool|tuple)' object is not callable",
-        "A plain value is being called as a function: look for brackets that call something too "
-        "early, or a variable with the same name as a function.",
-    ),
-    (
-        "function-not-called",
-        r"TypeError: .*(?:operand|not supported).*'function'",
-        "A function is being used as a number: it has no result until it is called.",
-    ),
-    (
-        "uses-none",
-        r"TypeError: .*NoneType",
-        "A value on that line is None, which is what a function gives when it has no return.",
-    ),
-    (
-        "wrong-arguments",
-        r"TypeError: (?:\S*\.)?(\w+)\(\) (?:takes|missing|got)",
-        "The call of {0} doesn't match its parameters: compare the two.",
-    ),
-]
 
 
 class Trouble:
@@ -123,18 +61,18 @@ def explain(trouble: Trouble, student: LoadedFile) -> Failure:
         error = f"{trouble.type}: {trouble.message}".rstrip(": ")
         failure.what = f"{place} raised {trouble.type}."
         failure.traceback.append(error)
-        return _lost_name(failure, error, student) or recognise(failure, error)
+        site = Site(student.outline, trouble.frames)
+        return _lost_name(failure, error, student) or recognise(failure, error, site)
     megabytes = limits.MEMORY_BYTES // 2**20
     allowed = f"the {trouble.limit:g} seconds for this check" if trouble.limit else "all its time"
     happened, cause = {
         "exit": (
             f"called {trouble.message}(), which ends the whole program",
-            "Remove that call: a function ends with return.",
-        ),
-        "input": (
-            "waits for typed input, and nobody is there to type",
-            "Remove that input(), or move it to code that only runs when the file is the script.",
-        ),
+            "Remove that call. To end a function, use return.",
+        )
+        if re.search(r"(exit|quit) *\(", student.source.line(trouble.line))
+        else ("ended the whole program", ""),
+        "input": ("waits for typed input, and nobody is there to type", _input_cause(trouble)),
         "debugger": (
             f"calls {trouble.message}(), which waits for a person",
             "Remove that call now that you have finished debugging.",
@@ -142,25 +80,37 @@ def explain(trouble: Trouble, student: LoadedFile) -> Failure:
         "waiting": ("was waiting for something that never came", "Remove the call that waits."),
         "memory": (
             f"used up the {megabytes} MB of memory allowed",
-            "Look for a list or a string that grows in a loop that never ends.",
+            "Look for a list or a string that is very large, or that keeps growing.",
         ),
         "disk": (
             f"wrote more than the {limits.SCRATCH_BYTES // 2**20} MB or {limits.SCRATCH_FILES} "
             "files allowed",
-            "Look for a loop that writes to a file.",
+            "Look for the code that writes to a file.",
         ),
-        "slow": (f"used up {allowed}", "Each call does end, but together they take too long."),
-    }.get(trouble.kind, ("ended Python without giving an answer", ""))
-    failure.what = f"{place} {happened}."
-    return failure.because(trouble.kind, cause) if cause else failure
+        "slow": (
+            f"used up {allowed}",
+            "No one call ran out of time, but together they take too long." * bool(trouble.limit),
+        ),
+    }.get(trouble.kind, ("", ""))
+    failure.what = f"{place} {happened or 'ended Python without giving an answer'}."
+    return failure.because(trouble.kind, cause) if happened else failure
 
 
-def recognise(failure: Failure, error: str) -> Failure:
-    """Add the cause of ERROR ("Type: message") if it is one that beginners often meet."""
-    for diagnosis, pattern, cause in _CAUSES:
-        if match := re.match(pattern, error):
-            return failure.because(diagnosis, cause.format(*match.groups()))
-    return failure
+def _input_cause(trouble: Trouble) -> str:
+    """The input() may be where it belongs, and the call that led to it not."""
+    script = 'move it under `if __name__ == "__main__":`'
+    if len(trouble.frames) < 2:
+        return f"Remove that call, or {script}."
+    (line, caller), (_, called) = trouble.frames[:2]
+    if caller == "<module>":
+        return f"The call of {called} on line {line} leads there: delete that call, or {script}."
+    return f"The call of {called} on line {line} leads there, but here {caller} must not ask."
+
+
+def recognise(failure: Failure, error: str, site: Site | None = None) -> Failure:
+    """Add the cause of ERROR ("Type: message"), as far as it and the code at its SITE prove one."""
+    found = cause_of(error, site)
+    return failure.because(*found) if found else failure
 
 
 def show_frames(frames: list[tuple[int, str]], source: Source) -> list[str]:
@@ -183,33 +133,32 @@ def _endless(trouble: Trouble, student: LoadedFile) -> Failure:
         diagnosis="endless-loop",
     )
     part = student.outline.part_at(line)
-    if part and any(loop.lineno == line for loop in part.all(ast.While)):
-        failure.cause = (
-            "A loop there seems never to end: check that each pass changes what its condition "
-            "tests."
-        )
+    for loop in part.all(ast.While) if part else ():
+        if loop.lineno == line:
+            failure.cause = loop_cause(student.outline, loop)
     return failure
 
 
 def _missing(name: str, student: LoadedFile) -> Failure:
     import difflib
 
+    outline = student.outline
     failure = Failure(f"{student.source.name} has no function called {name}.")
-    definition = student.outline.functions.get(name)
-    if definition:
+    if definition := outline.functions.get(name):
         for lines, trouble in student.skipped:
             if first_line(definition) in lines:
                 return explain(trouble, student)
-        failure.line = last_line(definition)
-        return failure.because(
-            "function-replaced", f"{name} is defined, but a later line gives that name a new value."
-        )
-    if nested := re.search(rf"^[ \t]+def {re.escape(name)}\b", student.source.text, re.MULTILINE):
-        failure.line = student.source.text.count("\n", 0, nested.start()) + 1
-        return failure.because(
-            "function-indented", f"Its def, on line {failure.line}, must start at the left margin."
-        )
-    similar = difflib.get_close_matches(name, student.outline.functions, 1, 0.8)
+        last = outline.definers[name][-1]
+        failure.line = last.first
+        cause = f"{name} is defined, but a later line gives that name a new value."
+        return failure.because("function-replaced", cause * (last.node is not definition))
+    for part in outline.parts:
+        for inner in part.all(ast.FunctionDef):
+            if inner.name == name:
+                failure.line = inner.lineno
+                cause = f"Its def, on line {inner.lineno}, must start at the left margin."
+                return failure.because("function-indented", cause)
+    similar = difflib.get_close_matches(name, outline.functions, 1, 0.8)
     hint = f" Is {similar[0]} meant to be it?" if similar else ""
     return failure.because(
         "missing-function", f"Define it, spelled exactly as in the starter.{hint}"
@@ -223,11 +172,13 @@ def _lost_name(failure: Failure, error: str, student: LoadedFile) -> Failure | N
         part = student.outline.part_at(lines[0])
         if unknown and part and part.defines & {unknown[1], "*"} and failure.line not in lines:
             origin = Failure()
-            recognise(origin, f"{trouble.type}: {trouble.message}")
+            site = Site(student.outline, trouble.frames)
+            recognise(origin, f"{trouble.type}: {trouble.message}", site)
             reason = origin.cause or f"It raised {trouble.type or 'an error'}."
+            should = "should" if unknown[1] in part.defines else "may"
             return failure.because(
                 origin.diagnosis or "top-level-error",
-                f"That name should have come from line {lines[0]}, which failed. {reason}",
+                f"That name {should} have come from line {lines[0]}, which failed. {reason}",
             )
     return None
 

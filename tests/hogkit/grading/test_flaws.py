@@ -11,6 +11,8 @@ from hogkit.given import GIVEN_CODE
 from hogkit.grading.assignment import load_assignment
 from hogkit.grading.flaws import flaws
 from hogkit.grading.outline import Outline
+from hogstaff.course import rules
+from hogstaff.course.markers import strip_solutions
 
 HOG, PIG = classic("hog"), classic("pig")
 BLANKS = [("hog", starter("hog")), ("pig", starter("pig")), ("hog", sample("hog_classic_starter"))]
@@ -207,3 +209,11 @@ def test_a_changed_signature_says_what_it_does(heading, words):
     flaw = only("hog", redefined(HOG, f"def {heading}:\n    return len([])"))
     assert flaw[:2] == (heading.partition("(")[0], "changed-signature")
     assert words in flaw.text
+
+
+@pytest.mark.parametrize(
+    "choice", ["weighted 3, ones-total 14, ratio 3", "digit-gap 3, sum-multiple 5, gap 15"]
+)
+def test_a_fresh_terms_docstrings_are_not_code(choice):
+    text = rules.solution(rules.from_catalogue(*choice.split(", ")))
+    assert only("hog", strip_solutions(text)).diagnosis == "unchanged"
