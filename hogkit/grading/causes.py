@@ -22,7 +22,7 @@ _FROM_MODULES = {
     **dict.fromkeys(("floor", "ceil", "sqrt"), "math"),
     "sleep": "time",
 }
-_TAKE_VALUES = ("int", "float", "len", "sum", "range", "list", "tuple", "abs", "round")
+_TAKE_VALUES = ("int", "float", "len", "sum", "range", "list", "tuple", "abs", "round", "print")
 _GIVES_NONE = ("print", "append", "extend", "insert", "sort", "reverse", "shuffle")
 
 

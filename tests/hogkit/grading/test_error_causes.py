@@ -54,7 +54,7 @@ CAUSES = [
     ("pig", attempt("roll = rollDice", "getScore(roll)"), "function-not-called", r"`rollDice\(\)`"),
     ("pig", attempt("first, second = rollDice"), "function-not-called", r"`rollDice\(\)`"),
     ("hog", attempt("make_averaged(roll_dice) > 1"), "function-not-called", "second pair of brackets"),
-    ("hog", attempt("k = make_averaged(roll_dice(2), 9)", "k > 1"), "function-not-called", r"`make_averaged\(roll_dice, 9\)\(2\)`"),
+    ("hog", attempt("k = make_averaged(roll_dice(2), 9)", "print(k)", "k > 1"), "function-not-called", r"`make_averaged\(roll_dice, 9\)\(2\)`"),
     ("hog", attempt("take_turn(select_dice(0, 0) + 1, 0)"), "function-not-called", "^A function"),
     ("pig", attempt("answer = 0 and input()", "answer == h"), "unknown-name", 'quotes: "h"'),
     ("pig", attempt("answer = 0 and input('hold?')", "answer in (hold, 1)"), "unknown-name", 'quotes: "hold"'),
