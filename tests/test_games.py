@@ -20,7 +20,6 @@ import hog
 import pig
 import ucb
 from hogkit.hog import games, referee
-from hogkit.hog.replay import cues
 from hogkit.hog.rules import CLASSIC
 from hogstaff.course.markers import strip_solutions
 
@@ -98,11 +97,11 @@ def test_main_interact_and_log_current_line(tmp_path):
 @given(st.integers(0, 10**6), st.integers(1, 100))
 def test_the_referee_accepts_our_play_and_no_other_result(seed, goal):
     game = games.random_game(random.Random(seed), CLASSIC, goal)
-    script, turns = cues(game, CLASSIC), []
+    turns = []
 
     def strategy(player):
         def choose(score, other):
-            turns.append(referee.Turn(player, score, other, len(script[player, score, other])))
+            turns.append(referee.Turn(player, score, other, len(game[len(turns)])))
             return turns[-1].choice
 
         return choose
