@@ -46,13 +46,13 @@ class Call(NamedTuple):
         return code(self.expression) + (f" (with {' and '.join(given)})" if given else "")
 
 
-BEST_DICE = Call("max_scoring_num_rolls", "make_test_dice(3)", 10, "more threes score more")
+BEST_DICE = "max_scoring_num_rolls"
 
 
 def draw_calls(chance: Random, rules: Rules) -> dict[str, list[Call]]:
     """Return calls of each function: the instructive ones first, and the edge cases last."""
     drawn: dict[str, list[Call]] = {}
-    for draw in (_rolls, _turns, _selections, _plays, _averages, _makers, _bacons, _swaps):
+    for draw in (_rolls, _turns, _selections, _plays, _averages, _bests, _makers, _bacons, _swaps):
         for call in dict.fromkeys(draw(chance, rules)):
             drawn.setdefault(call.function, []).append(call)
     return drawn
@@ -143,6 +143,11 @@ def _averages(chance: Random, rules: Rules) -> Iterator[Call]:
         yield Call(*examples.mean(rules, outcomes), rolls=4)
         outcomes = _outcomes(chance, 4, chance.randrange(4))
         yield Call(*examples.mean(rules, outcomes, dice=2), rolls=4)
+
+
+def _bests(chance: Random, rules: Rules) -> Iterator[Call]:
+    for face in chance.sample(range(2, 7), 4):
+        yield Call(BEST_DICE, f"make_test_dice({face})", 10, f"each die adds {face} to the mean")
 
 
 def _makers(chance: Random, rules: Rules) -> Iterator[Call]:

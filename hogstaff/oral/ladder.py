@@ -1,7 +1,7 @@
-"""One pair's questions: three rounds from easy to deep, with one for each partner in each.
+"""One pair's questions: three rounds, with one for each partner in each.
 
-1. A mistake of theirs or, with none, what a variable holds in a game.
-2. Higher-order functions.
+1. A bug of theirs, which no partner gets too. With none, higher-order functions.
+2. Their own strategy. With none, higher-order functions come here, and a game's variable first.
 3. A passage of their code.
 """
 
@@ -10,22 +10,23 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice
 
-from hogkit.grading.results import FAILED, Result
+from hogkit.grading.results import Result
 from hogkit.grading.source import Source
 from hogstaff.course import Course
 from hogstaff.marking.official import Official
-from hogstaff.oral.ask.branch import branches, on_positions
-from hogstaff.oral.ask.call import higher_order, traces
+from hogstaff.oral.ask.call import HIGHER_ORDER, higher_order, traces
 from hogstaff.oral.ask.change import changes
-from hogstaff.oral.ask.failure import failed, failures, on_refusal
-from hogstaff.oral.ask.passage import choose_passage, on_passage
+from hogstaff.oral.ask.failure import failed, mistakes
+from hogstaff.oral.ask.passage import on_passages
+from hogstaff.oral.ask.strategy import on_design, on_positions, on_strategy, strategy_calls
 from hogstaff.oral.ask.variable import variables
 from hogstaff.oral.excerpt import lines_to_show
 from hogstaff.oral.program import HogFile
-from hogstaff.oral.question import OralQuestion, spanning
+from hogstaff.oral.question import OralQuestion, listed, plain, spanning
 from hogstaff.oral.runner import PROBES, CodeRunner
+from hogstaff.oral.syllabus import STRATEGY
 
 MOST_SPARE = 4
 
@@ -57,13 +58,27 @@ def set_paper(
         if official and program.text.strip():
             readable = Source("hog.py", program.text.encode())
             student = stack.enter_context(official.student("hog", readable, PROBES))
-        rounds, spare = _ask(CodeRunner(program, student, seed), result, students, shared)
+        runner = CodeRunner(program, student, seed)
+        rounds, spare = _ask(runner, result, students, shared)
     named = [line for q in chain(*rounds, spare) for line in (*q.lines, *q.key_lines)]
-    note = ""
-    if program.broken and student:
-        places = ", ".join(map(spanning, sorted(program.broken, key=min)))
-        note = f"Python can't read {places}. The key comes from running the rest of the file."
-    return OralPaper(rounds, spare, lines_to_show(program, result, named), note)
+    return OralPaper(rounds, spare, lines_to_show(program, result, named), _note(runner))
+
+
+def _note(runner: CodeRunner) -> str:
+    """Say how the file was run, for the answers rest on that."""
+    if not runner.student:
+        return ""
+    said = ["Each answer from their code is for the first call after an import."]
+    if runner.imports_once:
+        said = [
+            "The file is slow to import, so its calls shared one, and may rest on earlier ones."
+        ]
+    skipped = [lines for lines, _ in runner.student.skipped]
+    for why, spans in (("can't read", runner.program.broken), ("can't import", skipped)):
+        if spans:
+            places = plain(listed(map(spanning, sorted(spans, key=min))))
+            said.append(f"Python {why} {places}. The key comes from running the rest of the file.")
+    return " ".join(said)
 
 
 def _ask(
@@ -80,36 +95,24 @@ def _ask(
         return taken
 
     def round_of(*sources: Iterable[OralQuestion]) -> list[OralQuestion]:
-        row = take(students, *sources, traces(runner), on_positions(runner))
+        row = take(students, *sources, traces(runner, marked), on_positions(runner))
         runner.chance.shuffle(row)  # The first found is the best, and either partner may get it.
         return row
 
     program, marked = runner.program, runner.syllabus.marked
     game_first = sorted(marked, key=lambda name: name != "play")
-    mistakes, other_mistakes = _on_mistakes(runner, result, students)
-    rounds = [
-        round_of(mistakes, variables(runner, game_first, program.owners)),
-        round_of(higher_order(runner)),
-        round_of(on_passage(runner, choose_passage(runner, shared))),
-    ]
-    spare = [
-        *take(MOST_SPARE - 1, other_mistakes),
-        *take(1, branches(runner, marked, program.owners), on_positions(runner)),
-    ]
-    for source in (traces(runner), changes(runner, game_first, program.owners)):
+    bugs = mistakes(runner, result)
+    closures = higher_order(runner, [problem.name for problem in failed(result)])
+    games = variables(runner, game_first, program.owners)
+    if STRATEGY in marked and program.is_attempted(STRATEGY):
+        runner.calls[STRATEGY] = strategy_calls(runner)
+        rounds = [round_of(bugs, closures), round_of(on_strategy(runner), on_design(runner))]
+    else:
+        rounds = [round_of(bugs, games), round_of(closures)]
+    rounds.append(round_of(on_passages(runner, shared)))
+    spare = take(MOST_SPARE - 2, bugs)
+    had_closures = sum(q.kind == HIGHER_ORDER for q in chain(*rounds)) >= students
+    easier = traces(runner, marked), changes(runner, marked, program.owners)
+    for source in (() if had_closures else closures, games, *easier):
         spare += take(min(1, MOST_SPARE - len(spare)), source)
     return rounds, spare
-
-
-def _on_mistakes(
-    runner: CodeRunner, result: Result | None, students: int
-) -> tuple[list[OralQuestion], Iterable[OralQuestion]]:
-    """Return questions on what failed, up to one a student, and one on each further failure."""
-    if result and result.refusal:
-        return [on_refusal(result.refusal)] if runner.program.broken else [], []
-    problems = [problem for problem in failed(result) if runner.program.is_written(problem.name)]
-    # Partners get a bug each, or else a call each on the same bug.
-    bugs = [problem for problem in problems if problem.status == FAILED][:students]
-    by_turns = chain.from_iterable(zip_longest(*(failures(runner, bug) for bug in bugs)))
-    others = (q for p in problems if p not in bugs for q in islice(failures(runner, p), 1))
-    return list(islice(filter(None, by_turns), students)), others

@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Iterable
 from functools import cached_property
 
-from hogkit.grading.outline import Outline, bare_string, first_line, last_line, names_in
+from hogkit.grading.outline import Outline, bare_string, first_line, last_line
 from hogstaff.course import Course
 from hogstaff.oral.syllabus import syllabus_of
 
@@ -16,7 +16,8 @@ LONGEST_LINE = 400  # A longer one is neither asked about nor printed whole.
 _MOST_BROKEN = 6  # Top-level blocks with a syntax error that we will set aside.
 _BLOCK_START = re.compile(r"(def|class|import|from) |@\w|[A-Za-z_]\w* *=")
 _DEFINED = re.compile(r"(?:def|class) +(\w+)|(\w+) *=")
-_SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return)
+_SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr)
+_CLOCK = re.compile(r"\b(time|perf_counter|monotonic|now|today|getpid|urandom|id)(_ns)?\(")
 
 
 class HogFile:
@@ -44,7 +45,7 @@ class HogFile:
         return "\n".join(lines)
 
     def is_written(self, name: str) -> bool:
-        return name in self.functions and not self.outline.is_unstarted(name)
+        return self.defines(name) and not self.outline.is_unstarted(name)
 
     def defines(self, name: str) -> bool:
         return name in self.outline.definers
@@ -56,8 +57,8 @@ class HogFile:
         """Return the lines of the function NAME, or only its first if it can't be read."""
         if name in self._unreadable:
             return range(self._unreadable[name], self._unreadable[name] + 1)
-        node = self.functions.get(name)
-        return range(node.lineno, last_line(node) + 1) if node else range(0)
+        parts = self.outline.definers.get(name)
+        return lines_of(parts[-1].node) if parts else range(0)
 
     @cached_property
     def _unreadable(self) -> dict[str, int]:
@@ -102,22 +103,6 @@ class HogFile:
             and len(self.lines[node.lineno - 1]) <= LONGEST_LINE
         ]
 
-    def names_read(self, line: int) -> list[str]:
-        """Return the names that LINE reads, but not the loop variables of its comprehensions."""
-        return self._names_read.get(line, [])
-
-    @cached_property
-    def _names_read(self) -> dict[int, list[str]]:
-        loops = (loop for node in self.own_nodes for loop in getattr(node, "generators", ()))
-        inner = {(loop.target.lineno, name) for loop in loops for name in names_in(loop.target)}
-        updated = {node.target for node in self.own_nodes if isinstance(node, ast.AugAssign)}
-        found: dict[int, dict[str, None]] = {}
-        for node in sorted(self.own_nodes, key=lambda node: node.col_offset):
-            read = isinstance(getattr(node, "ctx", None), ast.Load) or node in updated
-            if read and isinstance(node, ast.Name) and (node.lineno, node.id) not in inner:
-                found.setdefault(node.lineno, {})[node.id] = None
-        return {line: list(names) for line, names in found.items()}
-
     def code(self, line: int) -> str:
         return without_comment(self.lines[line - 1])
 
@@ -130,22 +115,25 @@ class HogFile:
     def needs_broken(self, name: str) -> bool:
         return not self.outline.reach([name]).isdisjoint(self._unreadable)
 
-    def rests_on(self, name: str, line: int) -> bool:
-        """Whether NAME may behave differently without the top-level statement at LINE."""
-        part, reach = self.outline.part_at(line), self.outline.reach
-        altered = part.defines | (reach(part.uses) & self._changeable) if part else ()
-        return not reach([name]).isdisjoint(altered)
+    def with_helpers(self, name: str) -> set[str]:
+        """Return NAME and what it uses, but not another problem or given code, nor through one."""
+        others = {*self.syllabus.problems, *self.syllabus.given} - {name}
+        return self.outline.reach([name], avoiding=others)
 
-    @cached_property
-    def _changeable(self) -> set[str]:
-        """The top-level names whose values a call could alter."""
-        names = set()
-        for part in self.outline.parts:
-            names |= part.globals
-            fixed = isinstance(getattr(part.node, "value", None), (ast.Constant, ast.Lambda))
-            if not fixed and not isinstance(part.node, (ast.FunctionDef, ast.ImportFrom)):
-                names |= part.defines
-        return names
+    def own_helpers(self, name: str) -> set[str]:
+        """Return NAME, and those of its helpers that no earlier problem uses."""
+        return {name} | {h for h in self.with_helpers(name) if self.users(h)[:1] in ([], [name])}
+
+    def may_vary(self, name: str, drew_at_import: bool) -> bool:
+        """Whether NAME may read a clock, or a value that the import drew by chance."""
+        used = self.outline.reach([name])
+        parts = {part for each in used for part in self.outline.definers.get(each, ())}
+        if drew_at_import and (
+            any(used & part.globals for part in self.outline.parts)
+            or not all(_is_fixed(part.node) for part in parts)
+        ):
+            return True
+        return any(_CLOCK.search(self.code(n)) for part in parts for n in lines_of(part.node))
 
     def users(self, name: str) -> list[str]:
         """Return the marked problems that are NAME, or that use it, in their order."""
@@ -163,6 +151,14 @@ class HogFile:
 
 def lines_of(statement: ast.stmt) -> range:
     return range(first_line(statement), last_line(statement) + 1)
+
+
+def _is_fixed(node: ast.stmt) -> bool:
+    """Whether a top-level statement gives its names values that nothing works out or alters."""
+    if isinstance(node, ast.FunctionDef):
+        return not any(isinstance(each, ast.Call) for each in ast.walk(node.args))
+    is_plain = isinstance(getattr(node, "value", None), (ast.Constant, ast.Lambda))
+    return is_plain or isinstance(node, (ast.Import, ast.ImportFrom))
 
 
 def is_text(statement: ast.stmt) -> bool:

@@ -12,7 +12,6 @@ TICK = "\x1f"  # Stands on each side of code. Text from a student never holds it
 # What each line of a key rests on.
 RAN = "Their code"
 RULES = "The rules"
-WRITTEN = "The lines"
 GRADER = "The grader"
 LISTEN = "Listen for"
 
@@ -24,6 +23,7 @@ class OralQuestion:
     key: list[tuple[str, str]]  # For the TA alone: each line's basis, then its text.
     lines: list[int] = field(default_factory=list)  # Those that the text names.
     key_lines: list[int] = field(default_factory=list)  # Those that only the key names.
+    ran: list[str] = field(default_factory=list)  # For the key: their lines as they ran.
 
 
 def plain(text: str, most: int = 300) -> str:
@@ -39,11 +39,6 @@ def code(text: object) -> str:
 def listed(parts: Iterable[str]) -> str:
     *others, last = parts
     return f"{', '.join(others)} and {last}" if others else last
-
-
-def nth_time(number: int) -> str:
-    words = ("first", "second", "third", "fourth", "fifth", "sixth")
-    return f"for the {words[number - 1]} time"
 
 
 def spanning(lines: range) -> str:

@@ -2,165 +2,136 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
-from hogkit.grading import wire
+from hogkit.grading import trace
 from hogkit.grading.results import Failure
-from hogkit.grading.student import MOST_SKIPPED, Observation, Student
-from hogkit.terminal import count
-from hogstaff.oral.calls import Call
-from hogstaff.oral.probes import MOST_LINES
+from hogkit.grading.student import Observation, Student
+from hogkit.hog.rules import Position
+from hogstaff.oral.calls import BEST_DICE, Call
 from hogstaff.oral.program import HogFile
-from hogstaff.oral.question import code, plain
+from hogstaff.oral.syllabus import STRATEGY
 
 PROBES = "hogstaff.oral.probes"
-QUICK = (0.5, 5.0)  # CPU seconds for one call, then for one request.
-SLOW = (5.0, 8.0)  # For a strategy, which may build a table.
+_MOST_LINES = 250  # Nobody follows more in their head.
+_QUICK = (0.5, 5.0)  # CPU seconds for one call, then for one request.
+_SLOW = (5.0, 8.0)  # For what may simulate, or build a table.
+_SLOW_IMPORT = 0.05  # CPU seconds. A paper takes up to a few hundred imports.
 _MOST_STOPS = 3  # For each function. Every stop costs a new worker.
+_NO_TRACE = {"lines": [], "length": 0, "left_out": 0, "cut": False, "steps": []}
 
 
-class TracedStep(NamedTuple):
-    call: int  # Tells apart the calls that are under way.
-    function: str
-    event: str  # As sys.settrace names them.
-    line: int
-    variables: dict[str, Any]
+def is_choice(value: object) -> bool:
+    return value in range(11) and not isinstance(value, bool)
 
 
 class CallRun:
     """What one call did."""
 
     def __init__(self, call: Call, seen: Observation) -> None:
-        facts = seen.facts
         self.call, self.value = call, seen.value
-        self.stopped = seen.trouble is not None
-        self.unfinished = bool(facts.get("unfinished"))
-        self.chance = bool(facts.get("chance"))
-        self.error, self.error_line = facts.get("error", ("", 0))
-        self.rolls, self.length = int(facts.get("rolls", 0)), int(facts.get("length", 0))
-        self.lines = set(map(int, facts.get("lines", ())))
-        self._steps = facts.get("steps", ())
-
-    @cached_property
-    def steps(self) -> list[TracedStep]:
-        return [
-            TracedStep._make([*place, {name: wire.unpack(value) for name, value in held.items()}])
-            for *place, held in self._steps
-        ]
+        self.trace = trace.Trace(seen.facts.get("trace", _NO_TRACE))
+        self.returned = not (seen.trouble or self.trace.cut_short)
+        self.varies = bool(seen.facts.get("chance"))  # Another run may go another way.
+        self.rolls = int(seen.facts.get("rolls", 0))
 
     @property
-    def returned(self) -> bool:
-        """Whether it gave a value, which it would give every time."""
-        return not (self.stopped or self.unfinished or self.chance or self.error)
-
-    @property
-    def obeys_rules(self) -> bool:
+    def is_right(self) -> bool:
+        """Whether it always does as the rules ask. Any other run may show a partner's bug."""
+        if self.varies or not self.returned:
+            return False
+        if self.call.function == STRATEGY:
+            return is_choice(self.value)
         value = tuple(self.value) if isinstance(self.value, list) else self.value
-        value = value.text if isinstance(value, wire.Other) else value
-        same = value == self.call.value and not isinstance(value, bool)
-        return self.returned and same and self.call.rolls in (None, self.rolls)
-
-    def __str__(self) -> str:
-        if self.chance:
-            return "draws on chance here, so it has no fixed result"
-        if self.unfinished:
-            return f"is still going after {MOST_LINES:,} lines"
-        if self.error:
-            return f"raises {plain(self.error)}" + f" at line {self.error_line}" * bool(
-                self.error_line
-            )
-        return f"returns {code(repr(self.value))}{after_rolls(self.call, self.rolls)}"
-
-
-def after_rolls(call: Call, rolls: int | None) -> str:
-    return "" if call.rolls is None or rolls is None else f" after {count(rolls, 'roll')}"
-
-
-def is_showable(value: object) -> bool:
-    """Whether VALUE crossed from the worker whole, and is short enough to say aloud."""
-    if isinstance(value, (list, tuple)):
-        return len(value) <= 10 and all(map(is_showable, value))
-    if isinstance(value, wire.Other):
-        return value.text in ("four_sided", "six_sided")
-    return len(repr(value)) < 30
+        same = self.call.value in (value, repr(value)) and not isinstance(value, (bool, str))
+        return same and self.call.rolls in (None, self.rolls)
 
 
 class CodeRunner:
     """One pair's program in its worker. STUDENT is None if none of it can be run."""
 
     def __init__(self, program: HogFile, student: Student | None, seed: str) -> None:
-        self.program, self._student = program, student
+        self.program, self.student = program, student
         self.syllabus, self.rules = program.syllabus, program.syllabus.rules
         self.chance = Random(seed)
         self.calls = self.syllabus.draw_calls(self.chance)
         self.asked: set[Call] = set()  # So that no question gives away another's answer.
-        self._stops: dict[str, int] = {}
-        self._left_out = [line for seen in self._observe("left_out", [()]) for line in _lines(seen)]
-        self._left_out += [lines.start for lines, _ in student.skipped] if student else []
-        if len(self._left_out) > MOST_SKIPPED:  # Too little of such a file can be relied on.
-            self._student, self._left_out = None, []
-        self._missed: dict[str, list[int]] = {}
-
-    def is_settled(self, function: str) -> bool:
-        """Whether FUNCTION behaves here as it does when the whole file is imported."""
-        return not (self._misses(function) or self.program.needs_broken(function))
-
-    def _misses(self, function: str) -> list[int]:
-        """Return the lines of the top-level statements that FUNCTION needs, but are left out."""
-        if function not in self._missed:
-            needed = [line for line in self._left_out if self.program.rests_on(function, line)]
-            self._missed[function] = needed
-        return self._missed[function]
+        self._stops: Counter[str] = Counter()
+        self._plans: dict[frozenset[str], dict[str, Any]] = {}
+        self.imports_once = False
+        seconds, self._drew_at_import = self._imported()
+        if seconds < 1 and self._import():  # The first one also paid for the standard library.
+            seconds, _ = self._imported()
+        self.imports_once = seconds > _SLOW_IMPORT
 
     def unasked(self, function: str) -> Iterator[Call]:
         return (call for call in self.calls.get(function, ()) if call not in self.asked)
 
-    def run(self, call: Call, steps: bool = False) -> CallRun | None:
-        return next(iter(self.run_all([call], steps=steps)), None)
+    def run(
+        self, call: Call, change: tuple[int, str] | None = None, follow: set[str] | None = None
+    ) -> CallRun | None:
+        """Trace CALL through its own functions, or those to FOLLOW, with any CHANGE to a line."""
+        program, name = self.program, call.function
+        if not (self._can_run(call) and self._import(change)):
+            return None
+        follow = program.own_helpers(name) | {"always_roll"} if follow is None else follow
+        plan = self._plan(frozenset(program.functions.keys() - follow))
+        case = "evaluate", (call.expression, dict(call.constants), dict(call.faces)), plan
+        limit = _SLOW if name in (STRATEGY, BEST_DICE) else _QUICK
+        # Without a fresh import, a second run shows whether the first left anything behind.
+        observed = self._observe("traced", [case] * (1 + self.imports_once), limit)
+        if not observed:
+            return None
+        if (trouble := observed[-1].trouble) and trouble.fatal:
+            self._stops[name] += 1 if limit is _QUICK else _MOST_STOPS
+        run = CallRun(call, observed[0])
+        run.varies |= observed[0].facts != observed[-1].facts
+        run.varies |= program.may_vary(name, self._drew_at_import)
+        return run
 
-    def run_all(
-        self, calls: Sequence[Call], changes: dict[int, str] | None = None, steps: bool = False
-    ) -> list[CallRun]:
-        """Return a run for each of CALLS, all of one function, until one has to be stopped."""
-        if not calls or self._stops.get(calls[0].function, 0) >= _MOST_STOPS:
+    def choices(self, positions: Sequence[Position]) -> list[Any]:
+        """Return what their strategy says to POSITIONS, one after another, as far as it gets."""
+        if self.program.needs_broken(STRATEGY) or not self._import():
             return []
-        calls = [call for call in calls if self._can_run(call)]
-        cases = [
-            (c.expression, dict(c.constants), dict(c.faces), changes or {}, steps) for c in calls
-        ]
-        runs = list(map(CallRun, calls, self._observe("evaluate", cases)))
-        if runs and runs[-1].stopped:
-            function = runs.pop().call.function
-            self._stops[function] = self._stops.get(function, 0) + (1 if changes else _MOST_STOPS)
-        return runs
+        case = STRATEGY, tuple(map(bytes, zip(*positions)))
+        return [dice for seen in self._observe("choices", [case], _SLOW) for dice in seen.swept()]
+
+    def _plan(self, folded: frozenset[str]) -> dict[str, Any]:
+        if folded not in self._plans:
+            plan = trace.plan(self.program.outline, folded, most_steps=3 * _MOST_LINES)  # All.
+            self._plans[folded] = {**plan, "most_lines": _MOST_LINES}
+        return self._plans[folded]
 
     def _can_run(self, call: Call) -> bool:
+        program = self.program
         helpers = [name for name in self.syllabus.solution.functions if name in call.arguments]
-        needed = [call.function, *helpers]
-        return all(self.is_settled(name) and self.program.defines(name) for name in needed)
+        return self._stops[call.function] < _MOST_STOPS and all(
+            program.defines(name) and not program.needs_broken(name)
+            for name in (call.function, *helpers)
+        )
 
-    def choose(
-        self, strategy: str, positions: Sequence[tuple[int, int]], tests: Sequence[tuple[int, int]]
-    ) -> list[Any]:
-        """Return the choices that the probe of this name notes, or none if they rest on chance."""
-        case = (strategy, list(positions), list(tests), self._misses(strategy))
-        for seen in self._observe("choose", [case], SLOW):
-            if not seen.trouble and not seen.facts["chance"]:
-                return list(seen.facts["choices"])
-        return []
+    def _import(self, change: tuple[int, str] | None = None) -> bool:
+        """Import the file afresh, with any CHANGE, unless that is slow. Return whether to go on."""
+        if self.imports_once or not self.student:
+            return not change
+        lines = self.student.text.split("\n")
+        if change:
+            lines[change[0] - 1] = change[1]
+        observed = self._observe("load", [("hog", "\n".join(lines), "")])
+        return any(not seen.trouble and "syntax" not in seen.facts for seen in observed)
+
+    def _imported(self) -> tuple[float, bool]:
+        values = [seen.value for seen in self._observe("imported", [()]) if not seen.trouble]
+        return (float(values[0][0]), bool(values[0][1])) if values else (0, False)
 
     def _observe(
-        self, probe: str, cases: Sequence[Any], limit: tuple[float, float] = QUICK
+        self, probe: str, cases: Sequence[Any], limit: tuple[float, float] = _QUICK
     ) -> list[Observation]:
         try:
-            return self._student.observe(probe, cases, limit) if self._student and cases else []
-        except Failure:
-            self._student = None
+            return self.student.observe(probe, cases, limit) if self.student else []
+        except Failure:  # It can't be imported.
+            self.student = None
             return []
-
-
-def _lines(seen: Observation) -> list[int]:
-    return list(map(int, seen.facts.get("lines", ())))

@@ -151,8 +151,8 @@ class SheetWriter:
         names = {other.key: f"the work of {other.name}" for other in self.marked.pairs}
         names[SOLUTION] = "our solution"  # Any other name is that of an earlier term's file.
         alike = "; ".join(f"{listed(s)} with {names.get(o, o)}" for o, s in by_other.items())
-        last_round = [line for question in paper.rounds[-1] for line in question.lines]
-        if any(line in span for line in last_round for span in spans):
+        lines = {line for span in spans for line in span}
+        if all(lines.intersection(question.lines) for question in paper.rounds[-1]):
             return f"This file shares {alike}. Question {len(paper.rounds)} is on that code."
         return (
             f"This file shares {alike}. In place of the last question, have each of them explain "

@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 import doctest
 import functools
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from random import Random
@@ -24,12 +23,8 @@ class Syllabus:
         self.given = assignment.project.given
         self.problems = [problem.name for problem in assignment.problems]
         self.marked = [problem.name for problem in assignment.marked]
+        self.builds_on = {problem.name: problem.builds_on for problem in assignment.problems}
         self.solution = Outline(course.solution("hog"))
-
-    def task(self, name: str) -> str:
-        """Return what the function NAME must do: the first paragraph of its docstring."""
-        summary = self._docstring(name).partition("\n\n")[0]
-        return " ".join(re.sub(r"^Problem \d+\.", "", summary).split())
 
     def has_asserts(self, name: str) -> bool:
         function = self.solution.functions.get(name)

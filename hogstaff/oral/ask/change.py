@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import ast
 import copy
+import re
 from collections.abc import Container, Iterable, Iterator
 from itertools import islice
 
-from hogstaff.oral.ask.accounts import on_reaching
+from hogstaff.oral.ask.accounts import is_sayable, result
+from hogstaff.oral.calls import BEST_DICE
 from hogstaff.oral.program import HogFile, without_comment
 from hogstaff.oral.question import RAN, OralQuestion, code
-from hogstaff.oral.runner import CallRun, CodeRunner, is_showable
+from hogstaff.oral.runner import CallRun, CodeRunner
 
 _LONGEST_LINE = 120
 _OTHER_COMPARISONS: dict[type, list[type[ast.cmpop]]] = {
@@ -77,17 +79,18 @@ def _versions(node: ast.AST) -> Iterator[ast.AST]:
 KIND = "Change"
 _MOST_CALLS = 8
 _MOST_TRIED = 25  # Changes for the calls of one function.
-_LONGEST_RUN = 150  # Lines.
+_LONGEST_RUN = 80  # Lines.
 
 
 def changes(
     runner: CodeRunner, functions: Iterable[str], lines: Container[int]
 ) -> Iterator[OralQuestion]:
     """Yield changes to LINES that alter a call of the first of FUNCTIONS, while it has any."""
-    for function in filter(runner.program.is_written, functions):
-        runs = runner.run_all(list(islice(runner.unasked(function), _MOST_CALLS)), steps=True)
-        runs = [run for run in runs if _is_followable(run)]
-        reached = {line for run in runs for line in run.lines if line in lines}
+    # Each call of BEST_DICE takes thousands of rolls, and a search makes many calls.
+    for function in (f for f in functions if runner.program.is_written(f) and f != BEST_DICE):
+        tried = map(runner.run, islice(runner.unasked(function), _MOST_CALLS))
+        runs = [run for run in tried if run and run.is_right and _is_followable(run)]
+        reached = {line for run in runs for line in run.trace.lines if line in lines}
         waiting = changed_lines(runner.program, reached)
         runner.chance.shuffle(waiting)
         used: set[int] = set()
@@ -100,18 +103,35 @@ def changes(
 
 
 def _is_followable(run: CallRun) -> bool:
-    return run.returned and run.length <= _LONGEST_RUN and is_showable(run.value)
+    is_short = run.trace.length <= _LONGEST_RUN and is_sayable(repr(run.value))
+    return run.returned and not run.varies and is_short
 
 
 def _try(runner: CodeRunner, runs: list[CallRun], line: int, version: str) -> OralQuestion | None:
-    runs = [run for run in runs if line in run.lines and run.call not in runner.asked]
-    for before, after in zip(runs, runner.run_all([run.call for run in runs], {line: version})):
+    for before in (run for run in runs if line in run.trace.lines and run.call not in runner.asked):
+        after = runner.run(before.call, (line, version))
+        if not (after and after.returned):
+            break
         if _is_followable(after) and after.value != before.value:
             runner.asked.add(before.call)
             text = (
-                f"Suppose that line {line} read {code(without_comment(version))} instead. What "
-                f"would {before.call} return then?"
+                f"Suppose that line {line} read {code(without_comment(version))} instead of "
+                f"{code(runner.program.code(line))}. What would {before.call} return then?"
             )
-            key = f"As it is, it {before}. Changed, it {after}. {on_reaching(runner, before, line)}"
-            return OralQuestion(KIND, text, [(RAN, key.strip())], [line])
+            key = f"As it is, it {result(before)}. Changed, it {result(after)}."
+            return OralQuestion(
+                KIND, text, [(RAN, key + _on_reaching(before, line, version))], [line]
+            )
     return None
+
+
+def _on_reaching(run: CallRun, line: int, version: str) -> str:
+    """Say what the variables in VERSION held when RUN first came to LINE."""
+    held: dict[int, dict[str, str]] = {}  # By call.
+    for step in run.trace.steps:
+        if step.line == line:
+            words, before = re.findall(r"\w+", version), held.get(step.call, {})
+            shown = [code(f"{n} = {v}") for n, v in before.items() if n in words and is_sayable(v)]
+            return f" On first reaching line {line}: {', '.join(shown)}." if shown else ""
+        held[step.call] = step.held
+    return ""

@@ -1,19 +1,24 @@
-"""Visiting the problems that failed: what the rules say, beside what their code does."""
+"""Visiting the problems that failed. Question and key are both about the grader's own case."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
 
+from hogkit.grading import report
 from hogkit.grading.results import BLOCKED, FAILED, NOT_STARTED, Failure, ProblemResult, Result
-from hogstaff.oral.ask.accounts import account, by_the_rules
-from hogstaff.oral.calls import BEST_DICE
-from hogstaff.oral.question import GRADER, RAN, RULES, OralQuestion, code, listed, plain, spanning
+from hogstaff.oral.program import HogFile, without_comment
+from hogstaff.oral.question import GRADER, RULES, OralQuestion, code, listed, plain
 from hogstaff.oral.runner import CodeRunner
 from hogstaff.oral.syllabus import STRATEGY
 
 _ORDER = (FAILED, NOT_STARTED, BLOCKED)
-_FAIR_DICE = re.compile(r"max_scoring_num_rolls\((hog\.|dice\.)?(\w+_sided)?\)")
+_FAIR_DICE = re.compile(r"max_scoring_num_rolls\((\w+_sided)?\)")
+_RETRIED = re.compile(r"tried again with a correct (\w+(?: and \w+)*)")
+_SPECIAL_RULE = re.compile("free bacon|hog wild|swap")
+_LONGEST = 600
 
 
 def failed(result: Result | None) -> list[ProblemResult]:
@@ -23,68 +28,89 @@ def failed(result: Result | None) -> list[ProblemResult]:
     return sorted(lost, key=lambda p: (p.name == STRATEGY, _ORDER.index(p.status)))
 
 
-def failures(runner: CodeRunner, problem: ProblemResult) -> Iterator[OralQuestion]:
-    """Yield questions on what is wrong with PROBLEM, each with another call that shows it."""
-    failure, span = problem.failure, runner.program.span(problem.name)
-    assert failure
-    kind = f"Problem {problem.number}"
-    opening = f"{code(problem.name)}, at line {span.start}, lost points."
-    cause = _cause(problem, failure)
-    named = [failure.line, *(line for p in failure.places for line in (p.first, p.last))]
-    runs = runner.run_all(list(runner.unasked(problem.name)))
-    wrong = [run for run in runs if not run.obeys_rules]
-    for run in sorted(wrong, key=lambda run: (run.chance, run.length)):  # The easiest to follow.
-        run = runner.run(run.call, steps=True) or run
-        runner.asked.add(run.call)
-        key = [(RAN, f"It {account(runner, run)}"), by_the_rules(run.call)]
-        text = f"{opening} How does your {run.call} differ from what the rules ask?"
-        yield OralQuestion(kind, text, key + cause, [span.start], [run.error_line, *named])
-    # A strategy that only wins too few games breaks no rule, and has questions of its own.
-    if not wrong and failure.diagnosis != "win-rate-too-low":
-        text = f"{opening}{_grader_case(failure)} How does yours differ from what the rules ask?"
-        key = _grader_key(failure, _may_vary(runner, problem.name))
-        yield OralQuestion(kind, text, key + cause, [span.start], named)
+def mistakes(runner: CodeRunner, result: Result | None) -> Iterator[OralQuestion]:
+    """Yield a question on each bug: one to a problem, since one slip can fail several checks."""
+    program = runner.program
+    if result and result.refusal and program.broken:
+        yield _on_refusal(result.refusal)
+    bugs: list[_Bug] = []
+    for problem in failed(result):
+        bug = _Bug(problem)
+        # A strategy that only wins too few games breaks no rule.
+        is_bug = problem.status == FAILED and bug.failure.diagnosis != "win-rate-too-low"
+        if is_bug and program.is_written(problem.name):
+            if all(bug.is_apart_from(earlier, program) for earlier in bugs):
+                yield bug.question(runner)
+            bugs.append(bug)
 
 
-def on_refusal(failure: Failure) -> OralQuestion:
+def _on_refusal(failure: Failure) -> OralQuestion:
     place = f" It stops at line {failure.line}." if failure.line else ""
     key = [(GRADER, plain(f"{failure.what} {failure.cause}"))]
     text = f"Python can't run your file.{place} What is wrong with it?"
     return OralQuestion("The file", text, key, [failure.line])
 
 
-def _grader_case(failure: Failure) -> str:
-    lines = [line for line in failure.lines if not line.startswith(("import ", "from "))]
-    case = "; ".join(lines).replace("hog.", "").replace("dice.make_", "make_")
-    # A replayed game is the grader's own device, which the key describes in words.
-    return f" The grader ran {code(case)}." if case and "replay(" not in case else ""
+class _Bug:
+    """The first failure of a PROBLEM."""
 
+    def __init__(self, problem: ProblemResult) -> None:
+        assert problem.failure
+        self.number, self.name, self.failure = problem.number, problem.name, problem.failure
+        # The functions and special rules that it is about. A rule that is misread once is
+        # misread wherever it is written out, though each problem's mistake has another name.
+        self.topics = {place.function for place in self.failure.places}
+        self.topics.update(_SPECIAL_RULE.findall(self.failure.rule.lower()))
+        notes = " ".join(problem.notes)
+        retried = _RETRIED.search(notes)
+        self.replaced = retried[1].split(" and ") if retried else []  # By our answers.
+        # If the retry did worse on any check, there is no telling which run this failure is from.
+        self.is_from_retry = bool(retried) and "did no better" not in notes
 
-def _may_vary(runner: CodeRunner, function: str) -> bool:
-    """Whether FUNCTION may draw on chance even when it is given a test die."""
-    calls = [BEST_DICE] if function == BEST_DICE.function else runner.calls.get(function, [])[:3]
-    return not runner.is_settled(function) or any(run.chance for run in runner.run_all(calls))
+    def is_apart_from(self, earlier: _Bug, program: HogFile) -> bool:
+        """Whether it is clear that the two are not one slip, by shared code or by copying."""
+        names = self.failure.diagnosis, earlier.failure.diagnosis
+        if names[0] == names[1] != "" or self.topics & earlier.topics:
+            return False
+        used = program.outline.reach([self.name])
+        if earlier.name in used and not self.is_from_retry:
+            return False
+        related = earlier.number in program.syllabus.builds_on[self.name]
+        shares = used & program.with_helpers(earlier.name) & program.functions.keys()
+        return all(names) or not (related or shares)
 
-
-def _grader_key(failure: Failure, may_vary: bool) -> list[tuple[str, str]]:
-    seen = [plain(failure.what)] if failure.what else []
-    if failure.expected:
-        seen.append(f"Wanted {plain(failure.expected)}; saw {plain(failure.actual)}.")
-    if may_vary or _FAIR_DICE.search(" ".join(failure.lines)):
-        seen.append("That was one run. It may rest on chance, so theirs can differ.")
-    rule = [(RULES, plain(failure.rule))] if failure.rule else []
-    return [*rule, (GRADER, " ".join(seen))]
-
-
-def _cause(problem: ProblemResult, failure: Failure) -> list[tuple[str, str]]:
-    said = [plain(failure.cause)] if failure.cause else []
-    if failure.line:
-        said.append(f"See line {failure.line}.")
-    elif failure.places:
-        places = (
-            f"{code(p.function)}, {spanning(range(p.first, p.last + 1))}" for p in failure.places
+    def question(self, runner: CodeRunner) -> OralQuestion:
+        failure, line = self.failure, runner.program.span(self.name).start
+        # A comment may give the answer away.
+        case = report.show_case(replace(failure, lines=[*map(without_comment, failure.lines)]))
+        text = [f"{code(self.name)}, at line {line}, lost points."]
+        if self.is_from_retry:
+            text.append(f"Take {listed(map(code, self.replaced))} to be right.")
+        if failure.case:
+            text.append(plain(case))
+        elif case and "replay(" not in case:  # An older release's game, which the key tells.
+            text.append(f"The grader ran {code(case)}.")
+        text.append("How does yours differ from what the rules ask?")
+        key = [(GRADER, self._seen(runner)), (RULES, plain(failure.rule))]
+        # An older release kept no trace, and could name a cause that it found on another case.
+        key.append(("Cause", plain(failure.cause) * bool(failure.ran or not case)))
+        key.append(("Where", plain(report.show_places(failure))))
+        named = [failure.line, *(place.first for place in failure.places)]
+        key = [(basis, said) for basis, said in key if said]
+        return OralQuestion(
+            f"Problem {self.number}", " ".join(text), key, [line], named, failure.ran
         )
-        said.append(f"See {listed(places)}.")
-    if problem.status == BLOCKED:
-        said.append(f"It uses Problem {problem.blocked_by[0]}, which fails too.")
-    return [(GRADER, " ".join(said))] if said else []
+
+    def _seen(self, runner: CodeRunner) -> str:
+        failure = self.failure
+        said = [plain(failure.what, _LONGEST)]
+        if failure.expected:
+            saw = f"; saw {plain(failure.actual)}" * bool(failure.actual)
+            said.append(f"Wanted {plain(failure.expected)}{saw}.")
+        if self.replaced:
+            ours = listed(map(code, self.replaced))
+            said.append(f"That run {'had' if self.is_from_retry else 'may have had'} our {ours}.")
+        runs = map(runner.run, islice(runner.unasked(self.name), 2))
+        if _FAIR_DICE.search(report.show_case(failure)) or any(r and r.varies for r in runs):
+            said.append("It was one run, and may rest on chance, so theirs can differ.")
+        return " ".join(filter(None, said))

@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Container, Iterable, Iterator
 from itertools import islice
 
-from hogstaff.oral.ask.accounts import Moment, moments
-from hogstaff.oral.question import RAN, RULES, OralQuestion, code, listed, nth_time
-from hogstaff.oral.runner import CallRun, CodeRunner, is_showable
+from hogkit.grading.outline import names_in
+from hogstaff.oral.ask.accounts import Moment, is_sayable, moments
+from hogstaff.oral.question import RAN, RULES, OralQuestion, code, listed
+from hogstaff.oral.runner import CallRun, CodeRunner
+from hogstaff.oral.syllabus import STRATEGY
 
 KIND = "Variable"
 _TURN = 3  # Every partner follows a game this far.
-_LATEST_TIME = 3
-_MOST_BESIDES = 4
+_TIMES = ("first", "second", "third")
+_MOST_CALLS, _MOST_BEFORE = 12, 5
 
 
 def variables(
@@ -21,75 +23,52 @@ def variables(
     """Yield questions on LINES, each about another call of the first of FUNCTIONS that has one."""
     used: set[int] = set()
     for function in filter(runner.program.is_written, functions):
-        for call in list(islice(runner.unasked(function), 8)):
-            run = runner.run(call, steps=True)
-            if run is None or run.chance:
-                continue
-            found = [moment for moment in moments(runner.program, run) if moment.line in lines]
-            if usable := [m for m in found if m.time <= _LATEST_TIME and _asked_about(runner, m)]:
-                moment = min(usable, key=lambda m: _drawbacks(runner, run, m, used))
+        for run in filter(None, map(runner.run, islice(runner.unasked(function), _MOST_CALLS))):
+            # A strategy may work out a whole table, and its first steps will do.
+            is_long = function == STRATEGY and run.trace.cut_short and not run.varies
+            found = moments(runner.program, run) if run.is_right or is_long else []
+            found = [m for m in found if m.line in lines and m.time <= len(_TIMES)]
+            if found := [moment for moment in found if not _is_easy(runner, moment)]:
+                moment = min(found, key=lambda m: _drawbacks(runner, run, m, used))
                 used.add(moment.line)
-                runner.asked.add(call)
-                yield _question(runner, run, moment)
+                runner.asked.add(run.call)
+                yield _question(run, moment)
 
 
-def _asked_about(runner: CodeRunner, moment: Moment) -> list[str]:
-    """Return the variables that the line sets or, if it sets none, those that it reads."""
-    if moment.targets:
-        return moment.targets[:2]
-    read = runner.program.names_read(moment.line)
-    return [name for name in read if name in moment.before and is_showable(moment.before[name])][:2]
+def _is_easy(runner: CodeRunner, moment: Moment) -> bool:
+    """Whether the answer can be guessed, or read off the line as a counter's can."""
+    values = moment.values
+    guessable = all(value in ("0", "1", "None", "[]") for value in values.values())
+    alone = names_in(runner.program.lone_statements[moment.line]) <= values.keys()
+    return (
+        guessable or (alone and len(values) == 1) or (alone and not values.keys() & moment.before)
+    )
 
 
 def _drawbacks(
     runner: CodeRunner, run: CallRun, moment: Moment, used: set[int]
 ) -> tuple[object, ...]:
-    """Rank a moment: the best can't be guessed or read off the line, and is as far in as others."""
-    values = moment.after if moment.targets else moment.before
-    guessable = all(values[name] in (0, 1, None, []) for name in _asked_about(runner, moment))
-    read = runner.program.names_read(moment.line)
-    written_out = bool(moment.targets) and not read
-    counter = len(read) == 1 and read == moment.targets and type(values[read[0]]) is int
-    unchanged = all(moment.before.get(name) == moment.after[name] for name in moment.targets)
-    elsewhere = runner.program.owners[moment.line] != run.call.function
+    """Rank a moment: the best is as far into a game as a partner's, and on another line."""
     distance = abs(moment.turn - _TURN) if run.call.faces else 0
-    return (
-        guessable or written_out or counter,
-        distance,
-        elsewhere,
-        unchanged,
-        moment.line in used,
-        -moment.time,
-        runner.chance.random(),
-    )
+    elsewhere = runner.program.owners[moment.line] != run.call.function
+    unchanged = moment.values.items() <= moment.before.items()
+    return distance, elsewhere, unchanged, moment.line in used, -moment.time, runner.chance.random()
 
 
-def _question(runner: CodeRunner, run: CallRun, moment: Moment) -> OralQuestion:
-    names = _asked_about(runner, moment)
-    values = moment.after if moment.targets else moment.before
-    when = (
-        f"after line {moment.line} has run" if moment.targets else f"before line {moment.line} runs"
-    )
+def _question(run: CallRun, moment: Moment) -> OralQuestion:
+    names = list(moment.values)[:2]
     text = (
-        f"Run {run.call} in your head, and stop just {when} {nth_time(moment.time)}. "
+        f"Run {run.call} in your head, and stop just after line {moment.line} has run for the "
+        f"{_TIMES[moment.time - 1]} time. "
         f"What {'does' if len(names) == 1 else 'do'} {listed(map(code, names))} hold?"
     )
-    answer = listed(f"{code(name)} is {code(repr(values[name]))}" for name in names)
-    earlier = [
-        f"{code(name)} was {code(repr(moment.before[name]))}"
-        for name in names
-        if moment.targets and name in moment.before and is_showable(moment.before[name])
-    ]
-    others = [
-        code(f"{name} = {value!r}")
-        for name, value in values.items()
-        if name not in names and is_showable(value)
-    ]
-    context = [f"Before the line, {listed(earlier)}."] if earlier else []
-    context += [f"Also, {', '.join(others[:_MOST_BESIDES])}."] if others else []
-    if run.call.faces and moment.turn and moment.targets:
-        context.append(f"Strategy calls so far: {moment.turn}.")
-    key = [(RAN, " ".join([f"{answer}.", *context]))]
-    if run.call.faces:  # So that the TA can tell at which turn a student goes astray.
-        key.append((RULES, f"In this game {run.call.reason}."))
+    answer = listed(f"{code(name)} is {code(moment.values[name])}" for name in names) + "."
+    before = sorted(moment.before.items(), key=lambda held: held[0] not in names)
+    if shown := [code(f"{name} = {value}") for name, value in before if is_sayable(value)]:
+        answer += f" Before the line, {', '.join(shown[:_MOST_BEFORE])}."
+    if not run.call.faces:
+        return OralQuestion(KIND, text, [(RAN, answer)], [moment.line])
+    # So that the TA can tell at which turn a student goes astray.
+    answer += f" Strategy calls so far: {moment.turn}." * bool(moment.turn)
+    key = [(RAN, answer), (RULES, f"In this game {run.call.reason}.")]
     return OralQuestion(KIND, text, key, [moment.line])

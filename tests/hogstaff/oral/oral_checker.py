@@ -62,7 +62,8 @@ def held(lines, call, given, line, when, time):
     def look():
         caller = sys._getframe(1)
         if "armed" in caller.f_globals:
-            seen.append({name: show(value) for name, value in caller.f_locals.items()})
+            variables = {**caller.f_globals, **caller.f_locals}
+            seen.append({name: show(value) for name, value in variables.items()})
         if len(seen) == time:
             raise Stop
 
@@ -73,8 +74,8 @@ def held(lines, call, given, line, when, time):
     return seen[time - 1]
 
 
-def outcomes(lines, call, line, test):
-    """Return the ways in which TEST, on LINE, comes out during CALL."""
+def outcomes(lines, call, line):
+    """Return the ways in which the test of the if on LINE comes out during CALL."""
     seen = set()
 
     def note(value):
@@ -83,20 +84,11 @@ def outcomes(lines, call, line, test):
         return value
 
     tree = ast.parse("\n".join(lines))
-    for node in [node for node in ast.walk(tree) if isinstance(node, (ast.If, ast.IfExp))]:
-        if (node.test.lineno, ast.unparse(node.test)) == (line, ast.unparse(ast.parse(test))):
+    for node in [node for node in ast.walk(tree) if isinstance(node, (ast.If, ast.While))]:
+        if node.lineno == line:
             node.test = ast.Call(ast.Name("note", ast.Load()), [node.test], [])
     run([ast.unparse(tree)], call, note=note)
     return seen
-
-
-def reached(lines, name):
-    """Return the names that the function NAME mentions, or that those functions do, and so on."""
-    bodies = {getattr(node, "name", ""): node for node in ast.parse("\n".join(lines)).body}
-    found = [name]
-    for user in (user for user in found if user in bodies):
-        found += {n.id for n in ast.walk(bodies[user]) if isinstance(n, ast.Name)} - set(found)
-    return found
 
 
 class Checker:
@@ -115,15 +107,10 @@ class Checker:
             self.variable(text, key, calls[0])
         elif question.kind == "Change":
             self.change(text, key, calls[-1])
-        elif question.kind == "Strategy" and "returns" in key:
-            self.branch(text, key, calls[0])
-        elif "returns" in key:
-            self.result(self.lines, calls[-1], key, "failure")
-        elif error := re.search(r"raises (\w+) at line (\d+)", key):
-            self.error(calls[-1], error[1], int(error[2]))
-        elif helper := re.search(r"in `(\w+)`\?", text) if key else None:
-            for user in re.findall(r"`(\w+)`", key):
-                assert helper[1] in reached(self.lines, user), (text, key)
+        elif question.kind == "Strategy" and "may not be fixed" in key:
+            self.checked["chance"] += 1
+        elif question.kind == "Strategy" and key:
+            self.strategy(question.ran, key, calls[0])
         else:
             assert "`" not in key, f"an answer that nobody checked: {key}"
 
@@ -135,27 +122,13 @@ class Checker:
             assert rolls is None or int(rolls) == rolled, (call, account)
         self.checked[kind] += 1
 
-    def error(self, call, name, line):
-        try:
-            run(self.lines, *call)
-        except Exception as error:
-            found, step = type(error).__name__, error.__traceback__
-            while step.tb_next:
-                step = step.tb_next
-            place = step.tb_lineno
-        assert (found, place) == (name, line)
-        self.checked["error"] += 1
-
     def variable(self, text, key, call):
-        when, line, time = re.search(r"just (\w+) line (\d+) .* the (\w+) time", text).groups()
-        moment = int(line), when, TIMES[time]
-        variables = held(self.lines, *call, *moment)
+        line, time = re.search(r"just after line (\d+) .* the (\w+) time", text).groups()
         claims = re.findall("`(\\w+)` is `([^`]*)`", key)
         assert [name for name, _ in claims] == re.findall(r"`(\w+)`", text)
-        for name, value in claims + re.findall(r"`(\w+) = ([^`]*)`", key):
-            assert variables[name] == value, (text, key)
-        for name, value in re.findall("`(\\w+)` was `([^`]*)`", key):
-            assert held(self.lines, *call, int(line), "before", TIMES[time])[name] == value
+        for when, said in (("after", claims), ("before", re.findall(r"`(\w+) = ([^`]*)`", key))):
+            variables = held(self.lines, *call, int(line), when, TIMES[time])
+            assert all(variables[name] == value for name, value in said), (text, key)
         self.checked["variable"] += 1
 
     def change(self, text, key, call):
@@ -170,12 +143,9 @@ class Checker:
             for name, value in re.findall(r"`(\w+) = ([^`]*)`", then):
                 assert held(self.lines, *call, line, "before", 1)[name] == value, (text, key)
 
-    def branch(self, text, key, call):
+    def strategy(self, ran, key, call):
         self.result(self.lines, call, key, "choice")
-        if found := re.search(r"the test `([^`]*)` on line (\d+)", text):
-            test, line = found[1], int(found[2])
-            assert outcomes(self.lines, call[0], line, test) == {"test is true" in key}, text
-            if other := re.search(rf"It is (\w+) in {CALL}(.*)", key):
-                assert outcomes(self.lines, other[2], line, test) == {other[1] == "true"}, key
-                self.result(self.lines, (other[2], ""), other[4], "choice")
+        steps = re.sub(r"\n +→", " →", "\n".join(ran))
+        for line, outcome in re.findall(r"(?m)^ *(\d+) .*(?:→|;) (True|False)$", steps):
+            assert (outcome == "True") in outcomes(self.lines, call[0], int(line)), ran
             self.checked["branch"] += 1

@@ -120,8 +120,7 @@ TABLED = redefined(
     for mine in range(100):
         for theirs in range(100):
             TABLE[mine, theirs] = swap_strategy(mine, theirs) and 4 + (theirs - mine) // 30
-    # A low goal, so that the checker can import it with `<=` for `<` in play.
-    print(play(always_roll(5), always_roll(5), 30))
+    print(roll_dice(5))
     name = input("Your name? ")
     """,
 )
@@ -160,4 +159,43 @@ FILES = {
     "syntax": student_file(Random(4), ("syntax-error",)),
     "garbage": "This is my (essay about Hog.\n",
     "nothing": "",
+}
+
+# Each is one slip, though it fails several checks or problems.
+ONE_BUG = {
+    "two checks": [("opponent_score == 2 * after", "opponent_score / score == 2")],
+    "every call": [("return result / num_samples", "return result")],
+    "a helper": [("% 10) + 1", "% 10)")],
+    "a helper that raises": [("% 10) + 1", "% 10) + one")],
+    "copied": [
+        ("return bacon(opponent_score)", "return max(divmod(opponent_score, 10))"),
+        ("if bacon(opponent_score) >=", "if max(divmod(opponent_score, 10)) >="),
+    ],
+}
+
+_DEF = "def final_strategy(score, opponent_score):\n    "
+_SIMULATES = "RATE = sum(winner(always_roll(4), always_roll(5)) for _ in range(5000))\n"
+# Each comes with what its keys must say.
+STRATEGIES = {
+    "constant": (_DEF + "return 6", "It returns `6`.*→ returns 6"),
+    "one line": (_DEF + "return 4 + (score < opponent_score)", "It returns `[45]`"),
+    "made": ("final_strategy = always_roll(6)", "It returns `6`"),
+    "lambda": ("final_strategy = lambda a, b: 4 if a > b else 6", "It returns `[46]`"),
+    "table": (
+        "DICE = [6, 5, 4, 3]\n" + _DEF + "return DICE[score // 25]",
+        r"It returns `\d`.*DICE\[score // 25\]",
+    ),
+    "helper": (
+        "def pick(lead):\n    if lead > 0:\n        return 4\n    return 6\n"
+        + (_DEF + "return pick(score - opponent_score)"),
+        "if lead > 0: +→ (True|False)",
+    ),
+    "long loop": (_DEF + "for n in range(900):\n        score += n\n    return 5", "returns `5`"),
+    "random": (_DEF + "return 2 + four_sided()", "may not be fixed.*`3`, `4`, `5` and `6`"),
+    "clock": ("import time\n" + _DEF + "return int(time.time()) % 9", "may not be fixed"),
+    "drawn at import": ("N = four_sided()\n" + _DEF + "return N", "may not be fixed"),
+    "slow import": (_SIMULATES + _DEF + "return 3 + (score > 50)", "It returns `[34]`"),
+    "raises": (_DEF + "return scor + 1", "Free Bacon gives.*could not be run"),
+    "endless": (_DEF + "while True:\n        score += 1", "could not be run"),
+    "unreadable": (_DEF + "return 4 if score = 3 else 5", "could not be run"),
 }

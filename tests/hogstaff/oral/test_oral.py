@@ -167,7 +167,7 @@ def test_the_tas_are_remembered_and_sheets_that_are_out_of_date_are_named(course
 def test_a_file_that_cannot_be_followed_does_not_hold_up_the_class(course, monkeypatch):
     hand_in_code(course, classic("hog"))
 
-    def traces(runner):
+    def traces(runner, functions):
         if runner.program.functions:
             raise RecursionError
         return iter(())

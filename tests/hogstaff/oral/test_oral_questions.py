@@ -5,17 +5,16 @@ import re
 from dataclasses import replace
 from itertools import chain
 from random import Random
-from textwrap import dedent
 
 import pytest
 from helpers import classic, edited, redefined, solution
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from oral_checker import Checker, run, words
-from oral_files import FILES, PLAIN
+from oral_files import FILES, ONE_BUG, PLAIN, STRATEGIES
 
 import hog_grader
-from hogkit.grading import results
+from hogkit.grading import report, results
 from hogkit.grading.assignment import Assignment, Problem
 from hogstaff.course import Course
 from hogstaff.course.rules import compile_rules
@@ -29,6 +28,7 @@ from hogstaff.oral.program import HogFile
 
 # Marking these takes the grader many seconds, so their verdicts are dictated.
 DICTATED = {"endless": "play", "stubborn": "roll_dice", "forgetful": "", "chancy": "roll_dice"}
+LAST_SWAP_LEFT_OUT = "if max(score0, score1) == 2 * min(score0, score1) < 100:"
 FRESH = [
     {"bacon": "digit-gap 3", "wild": "sum-multiple 5", "swap": "gap 25"},
     {"bacon": "largest-digit 3", "wild": "either-ends 7", "swap": "ones-total 15"},
@@ -87,18 +87,19 @@ def check(source, *papers):
 def test_working_code_gets_every_kind_with_true_keys(paper, name):
     made = paper(name), paper(name, 3, "b", "final_strategy"), paper(name, 3, "c", "roll_dice")
     checked = check(FILES[name], *made)
-    assert checked["trace"] >= 8
-    assert checked["variable"] + checked["failure"] + checked["error"] >= 8
+    assert checked["trace"] >= 5
+    assert checked["variable"] >= 2
     assert checked["change"] >= 2
-    assert checked["branch"] >= 3
+    assert checked["choice"] >= 8
+    assert checked["branch"] >= 3 or name == "terse"  # Which has no if.
 
 
 @pytest.mark.parametrize(
     ("name", "kinds"),
     [
         ("forgetful", {"trace", "variable", "change", "branch"}),
-        ("chancy", {"trace", "change"}),
-        ("tabled", {"trace", "variable", "change", "choice"}),
+        ("chancy", {"trace", "change", "chance"}),
+        ("tabled", {"trace", "variable", "change", "chance"}),
         ("endless", {"trace", "variable", "change", "branch"}),
         ("stubborn", {"trace", "variable", "change", "branch"}),
         ("half", {"trace", "variable", "change"}),
@@ -113,8 +114,8 @@ def test_awkward_code_still_gets_true_keys(paper, name, kinds):
 def test_keys_are_true_for_any_mix_of_answers(official, seed, mistakes):
     source = student_file(Random(seed), mistakes)
     made = set_paper(Course(), official, source, None, 2, str(seed))
-    assert [row[0].kind for row in made.rounds[:2]] == ["Variable", HIGHER_ORDER]
-    assert check(source, made)["variable"] >= 2
+    assert [row[0].kind for row in made.rounds[:2]] == [HIGHER_ORDER, "Strategy"]
+    assert check(source, made)["choice"] >= 2
 
 
 def test_the_checker_notices_a_false_key(paper):
@@ -132,7 +133,10 @@ def test_every_file_gets_a_full_sheet_with_no_question_twice(paper, name):
     made = paper(name)
     assert [len(row) for row in made.rounds] == [2] * 3
     assert len(made.spare) <= MOST_SPARE
-    assert all("make_averaged(" in question.text for question in made.rounds[1])
+    wrote_one = name not in ("half", "unstarted", "garbage", "nothing")
+    topic = "final_strategy(" if wrote_one else "make_averaged("
+    assert all(topic in question.text for question in made.rounds[1])
+    assert all(re.search("Their code|The rules|The grader", said(q)) for q in everything(made))
     assert all(re.sub("`.*?`", "", words(q.text)).count("?") == 1 for q in everything(made))
     texts = [question.text for question in everything(made)]
     assert len(set(texts)) == len(texts)
@@ -148,38 +152,111 @@ def test_partners_get_different_questions_of_one_kind(paper, students):
     for row in made.rounds:
         assert len({question.text for question in row}) == students
         assert len({question.kind for question in row}) == 1
-    # Each follows a game equally far.
-    assert all("Strategy calls so far: 3" in said(question) for question in made.rounds[0])
+
+
+def test_without_a_strategy_partners_follow_a_game_equally_far(official):
+    course = Course(points={"final_strategy": 0})
+    first = set_paper(course, official, PLAIN, None, 6, "a").rounds[0]
+    assert all("Strategy calls so far: 3" in said(question) for question in first)
 
 
 def test_no_partner_gets_away_with_reading_a_turn_counter(official):
-    assert "turn += 1" in FILES["buggy"]
-    first = set_paper(Course(), official, FILES["buggy"], None, 3, "b").rounds[0]
+    source = FILES["buggy"].replace("< 100 and second < 100", "< goal and second < goal")
+    assert "turn += 1" in source
+    first = set_paper(Course(points={"final_strategy": 0}), official, source, None, 3, "b").rounds[
+        0
+    ]
+    assert all("`play(" in said(question) for question in first)
     assert all(q.kind == "Variable" and "`turn` hold" not in said(q) for q in first)
 
 
-def test_every_failed_problem_is_visited_with_the_rules_beside_their_code(paper):
-    made = paper("buggy")
-    visits = {q.kind: said(q) for q in everything(made) if q.kind.startswith("Problem")}
-    assert {"Problem 1", "Problem 4", "Problem 5", "Problem 8"} <= set(visits)
+def graded_paper(official, source, students=2):
+    result = official.grade("hog", "hog.py", source.encode())
+    return result, set_paper(Course(), official, source, result, students, "a")
+
+
+def visits(paper):
+    return {q.kind: q for q in everything(paper) if q.kind.startswith("Problem")}
+
+
+def test_each_bug_is_asked_about_on_the_graders_own_case(official):
+    result, made = graded_paper(official, FILES["buggy"])
+    assert set(visits(made)) == {"Problem 1", "Problem 4", "Problem 5", "Problem 8"}
     assert {question.kind for question in made.rounds[0]} == {"Problem 1", "Problem 4"}
-    assert re.search(
-        r"returns `1` after 1 roll.*should return `1` after 3 rolls", visits["Problem 1"]
+    for problem in (problem for problem in result.problems if problem.failure):
+        question, failure = visits(made)[f"Problem {problem.number}"], problem.failure
+        assert report.show_case(failure) in question.text
+        assert question.ran == failure.ran != []
+        told = (failure.what, failure.expected, failure.actual, failure.cause)
+        assert all(text in said(question) for text in told)
+        assert failure.cause not in question.text
+        is_retried = problem.name in ("play", "swap_strategy")
+        assert ("Take `roll_dice` to be right" in words(question.text)) == is_retried
+        assert ("That run had our `roll_dice`" in said(question)) == is_retried
+
+
+def test_of_two_slips_in_one_function_a_key_names_only_that_of_its_case(official):
+    source = edited(
+        PLAIN,
+        ("while score0 < goal and score1 < goal:", "while score0 < 100 and score1 < 100:"),
+        ("if score0 == 2 * score1 or score1 == 2 * score0:", LAST_SWAP_LEFT_OUT),
     )
-    assert not any("Which line" in visit for visit in visits.values())
-    assert re.search(r"Their code: It returns `0`.*should return `5`.*no swap", visits["Problem 8"])
+    _, made = graded_paper(official, source)
+    [visit] = visits(made).values()
+    assert re.search("In a game to 100.*Swine Swap applies.*The last turn's swap", said(visit))
+    assert "The last turn's swap" not in " ".join(said(q) for q in everything(made) if q != visit)
 
 
-def test_partners_who_share_one_bug_get_a_call_each_that_shows_it(paper):
-    one, other = paper("raises").rounds[0]
-    assert one.kind == other.kind == "Problem 8"
-    assert one.text != other.text
+def test_no_partner_steps_through_the_bug_that_the_other_is_asked_about(official):
+    source = edited(PLAIN, ("return result / num_samples", "return round(result / num_samples, 1)"))
+    first = graded_paper(official, source)[1].rounds[0]
+    assert [q.kind for q in first if "make_averaged" in q.text] == ["Problem 5"]
+
+
+def test_a_question_does_not_give_its_answer_away(official):
+    source = edited(PLAIN, ("% 7 == 0:", "% 7 == 1:"))
+    visit = visits(graded_paper(official, source)[1])["Problem 3"]
+    assert "select_dice(0, 0)" in visit.text and "should be" not in visit.text
+
+
+def test_a_result_from_an_older_release_gives_no_cause_that_it_cannot_vouch_for(official):
+    old = results.Failure("Turn 2: it went on.", ["import hog", "replay(hog.play, [[3], [6]])"])
+    check = results.CheckResult("4.1", "", results.FAILED, 0, 1, old.because("a", "Another's."))
+    lost = results.Result("hog", "", [results.ProblemResult(4, "play", results.FAILED, [check])])
+    [visit] = visits(set_paper(Course(), official, PLAIN, lost, 2, "a")).values()
+    assert "Turn 2: it went on." in said(visit)
+    assert not re.search("replay|Another's", said(visit))
+
+
+@pytest.mark.parametrize("name", ONE_BUG)
+def test_only_one_partner_gets_a_bug_however_often_it_shows(official, name):
+    source = edited(PLAIN, *ONE_BUG[name])
+    _, made = graded_paper(official, source)
+    assert len([q for q in everything(made) if "lost points" in q.text]) == 1
+    assert sum(question.kind == HIGHER_ORDER for question in made.rounds[0]) == 1
+    assert "It should return" not in " ".join(map(said, everything(made)))
+    check(source, made)
+
+
+@pytest.mark.parametrize("shape", STRATEGIES)
+def test_each_partner_is_asked_about_their_strategy_whatever_its_shape(official, shape):
+    text, told = STRATEGIES[shape]
+    source = f"{PLAIN}\n\n{text}\n"
+    shared = [HogFile(source, Course()).span("roll_dice")]
+    made = set_paper(Course(), official, source, None, 2, "a", shared)
+    for question in made.rounds[1]:
+        assert "`final_strategy(" in words(question.text)
+        assert re.search(told, " ".join([said(question), *question.ran]))
+    assert all(set(question.lines) <= set(shared[0]) for question in made.rounds[2])
+    if shape not in ("unreadable", "slow import"):
+        check(source, made)
+    assert ("slow to import" in made.note) == (shape == "slow import")
 
 
 def test_chance_is_never_shown_as_fact(paper):
     made = paper("chancy")
-    assert all("no fixed result" in said(question) for question in made.rounds[0])
-    for question in everything(made):
+    assert "may rest on chance" in said(visits(made)["Problem 1"])
+    for question in everything(paper("chancy", on="bacon_strategy")) + everything(made):
         if re.search(r"(roll_dice|\w+_strategy)\(\d", question.text):
             assert "Their code: It returns" not in said(question)
             assert question.kind not in ("Trace", "Variable", "Change")
@@ -195,11 +272,11 @@ def test_what_the_grader_saw_is_not_a_fact_if_it_rests_on_chance(official):
     assert "may rest on chance" in said(visit)
 
 
-def test_an_endless_loop_is_reported_and_its_first_turns_are_asked_about(paper):
-    made = paper("endless")
-    turns = paper("endless", on="play").rounds[2]
-    assert all(question.kind == "Variable" and "play(" in question.text for question in turns)
-    assert all("still going after 5,000 lines" in said(question) for question in made.rounds[0])
+def test_an_endless_loop_is_one_partners_question_even_if_it_is_shared(official):
+    result = official.grade("hog", "hog.py", FILES["endless"].encode())
+    shared = [HogFile(FILES["endless"], Course()).span("play")]
+    made = set_paper(Course(), official, FILES["endless"], result, 2, "a", shared)
+    assert [q.kind for q in everything(made) if "`play" in words(q.text)] == ["Problem 4"]
 
 
 def test_a_syntax_error_leaves_the_other_functions_to_ask_about(paper):
@@ -248,22 +325,26 @@ def test_a_huge_file_gets_a_short_listing():
     assert len(lines_to_show(HogFile(source, Course()), None, [])) == MOST_LINES
 
 
-def test_a_table_built_at_import_is_used_but_a_game_played_there_is_not(paper):
-    last = paper("tabled", on="final_strategy").rounds[-1]
-    assert all("`final_strategy(" in words(q.text) for q in last)
+def test_a_table_built_at_import_is_used_and_a_line_left_out_is_named(paper):
+    made, last = paper("tabled", on="final_strategy"), FILES["tabled"].count("\n")
+    assert all("`final_strategy(" in words(q.text) for q in made.rounds[-1])
+    assert f"can't import line {last}" in made.note
 
 
 def test_an_unclosed_docstring_still_leaves_their_lines_to_point_at(official):
     source = edited(PLAIN, ('for one turn."""', "for one turn."))
     line = source.split("\n").index("def make_averaged(fn, num_samples=1000):") + 1
-    assert f"line {line}" in set_paper(Course(), official, source, None, 1, "a").rounds[1][0].text
+    assert f"line {line}" in set_paper(Course(), official, source, None, 1, "a").rounds[0][0].text
 
 
 def test_a_strategy_that_builds_a_table_on_first_use_is_asked_about_its_helpers(official):
     source = solution("hog")
     planner = HogFile(source, Course()).span("plan_best_rolls")
     made = set_paper(Course(), official, source, None, 2, "a", shared=[planner])
-    assert all("It is used by `final_strategy`" in said(question) for question in made.rounds[-1])
+    for question in made.rounds[-1]:
+        [line] = question.lines
+        assert line in planner and "Their code:" in said(question)
+        assert question.kind == "Variable" or any(f"{line}  " in row for row in question.ran)
     check(source, made)
 
 
@@ -274,16 +355,8 @@ def test_each_partner_is_asked_about_a_shared_passage_wherever_it_is(paper, func
     check(PLAIN, made)
 
 
-def test_the_key_quotes_the_lines_that_are_to_be_explained(paper):
-    for question in paper("plain", on="max_scoring_num_rolls").rounds[-1]:
-        quoted = [words(text) for basis, text in question.key if basis == "The lines"]
-        theirs = dedent("\n".join(PLAIN.splitlines()[n - 1] for n in question.lines))
-        assert "\n".join(quoted).replace("`", "") == f"\n{theirs}"
-        assert "worded as below" not in said(question)
-
-
 def test_a_traces_key_gives_the_working_and_never_mixes_two_functions_variables(paper):
-    [key] = [said(q) for q in paper("plain").rounds[1] if "roll_dice" in q.text]
+    [key] = [said(q) for q in paper("plain").rounds[0] if "roll_dice" in q.text]
     assert re.findall(r"`(\w+) = ", key) == ["result"]
     assert re.search(r"The rules: That is right: the mean of \d+, \d+\.", key)
 
@@ -303,12 +376,11 @@ def test_a_classic_answer_is_held_against_the_courses_own_rules(official):
     made = set_paper(
         fresh.course, fresh, PLAIN, fresh.grade("hog", "hog.py", PLAIN.encode()), 2, "a"
     )
-    keys = " ".join(map(said, made.rounds[0]))
-    assert re.search(r"It should return `\w+`: .*multiple of 5", keys)
+    assert fresh.course.rules.free_bacon.sentence in said(visits(made)["Problem 2"])
     assert not re.search(
         "multiple of 7|largest digit|double", " ".join(map(said, everything(made)))
     )
-    assert check(PLAIN, made)["failure"] >= 2
+    check(PLAIN, made)
 
 
 def test_a_strategy_that_is_only_weak_is_not_said_to_break_a_rule(official):
@@ -340,7 +412,7 @@ def test_a_new_problem_is_asked_about_from_its_docstring(official):
         def solution(self, game):
             return super().solution(game) + added + "    return a - b\n"
 
-    check = results.CheckResult("10", "", results.FAILED, 0, 1, results.Failure("Wrong."))
-    result = results.Result("hog", "", [results.ProblemResult(10, "lead", results.FAILED, [check])])
-    made = set_paper(Longer(), official, PLAIN + added + "    return b - a\n", result, 1, "a")
-    assert re.search(r"lead\(7, 3\).*returns `-4`.*should return `4`", said(made.rounds[0][0]))
+    source = PLAIN + added + "    return a - b\n"
+    shared = [HogFile(source, Longer()).span("lead")]
+    [last] = set_paper(Longer(), official, source, None, 1, "a", shared).rounds[-1]
+    assert re.search(r"lead\(7, 3\).*returns `4`", said(last))
