@@ -14,6 +14,8 @@ from functools import partial
 
 from hogkit.grading import cli
 from hogkit.grading.assignment import Assignment, load_assignment
+from hogkit.grading.causes import Site
+from hogkit.grading.outline import Outline
 from hogkit.grading.report import failure_lines, say_lines
 from hogkit.grading.results import Failure
 from hogkit.grading.source import read_source
@@ -40,20 +42,20 @@ def read_flags(game: str, names: Names) -> None:
 def _what_was_meant(assignment: Assignment, words: list[str], names: Names) -> Iterator[str]:
     grader = cli.Session(assignment).command
     if len(words) == 1 and (name := _nearest(assignment, words[0], names)):
-        yield f"To try {name} with typed input: {_command(assignment, '-i', name)}"
+        yield f"To try {name} with typed input: {cli.Session(assignment).own_command('-i', name)}"
         if problem := assignment.find(name):
             yield f"To check it: {grader('-q', problem.number)}"
     elif _grader_takes(assignment, words):
         yield f"That is for the grader: {grader(*words)}"
     else:
-        yield f"To see what it does take: {_command(assignment, '--help')}"
+        yield f"To see what it does take: {cli.Session(assignment).own_command('--help')}"
         yield f"To check your answers: {grader()}"
 
 
 def _grader_takes(assignment: Assignment, words: list[str]) -> bool:
     try:
         with redirect_stderr(io.StringIO()):
-            cli._plan(assignment, words)
+            cli.plan(assignment, words)
     except SystemExit:
         return False
     return True
@@ -68,12 +70,6 @@ def _nearest(assignment: Assignment, typed: str, names: Names) -> str:
     return known[near[0]] if near else ""
 
 
-def _command(assignment: Assignment, *flags: str) -> str:
-    """Return a command for the student's own file, which is beside the grader."""
-    grader = f"{assignment.game}_grader.py"
-    return cli.Session(assignment).command(*flags).replace(grader, assignment.filename)
-
-
 def try_function(game: str, name: str, names: Names) -> int:
     """Call NAME from the student's globals, NAMES, and return the exit status."""
     assignment = load_assignment(game)
@@ -83,7 +79,7 @@ def try_function(game: str, name: str, names: Names) -> int:
     if name not in callers:
         advice = f"Choose from: {', '.join(callers)}."
         if near := _nearest(assignment, name, names):
-            advice = f"The nearest is {near}: {_command(assignment, '-i', near)}"
+            advice = f"The nearest is {near}: {cli.Session(assignment).own_command('-i', near)}"
         print(f"{game}.py has no function called {name}.\n{advice}", file=sys.stderr)
         return 2
     if not callable(names.get(name)):
@@ -108,5 +104,8 @@ def explain_error(error: Exception, path: str) -> Failure:
     stack = traceback.extract_tb(error.__traceback__)
     frames = [(frame.lineno or 0, frame.name) for frame in stack if frame.filename == path]
     message = f"{type(error).__name__}: {error}"
-    shown = show_frames(frames, read_source(path))
-    return recognise(Failure("Your code raised an error.", traceback=[*shown, message]), message)
+    source = read_source(path)
+    failure = Failure(
+        "Your code raised an error.", traceback=[*show_frames(frames, source), message]
+    )
+    return recognise(failure, message, Site(Outline(source.text), frames))

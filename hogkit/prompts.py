@@ -5,7 +5,6 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from typing import Any
 
 from hogkit.terminal import say
@@ -54,11 +53,6 @@ def ask_value(what: str, names: Names, default: Any = inspect.Parameter.empty) -
             return default if is_optional and not typed else eval(typed, names)
         except Exception:
             say('Please type it as Python does: 5, (2, 6), "text" or the name of a function.')
-
-
-def ask_for_arguments(name: str, parameters: Sequence[str]) -> Caller:
-    """Return a caller for a problem that has none of its own."""
-    return partial(call_with_typed_arguments, name)
 
 
 def call_with_typed_arguments(name: str, names: Names) -> Any:

@@ -1,10 +1,6 @@
 """Judging one problem of a file, through the same path as the graders."""
 
-import subprocess
-import sys
 from dataclasses import replace
-
-from helpers import copy_kit
 
 from hogkit.grading.assignment import load_assignment
 from hogkit.grading.report import failure_lines
@@ -34,15 +30,10 @@ def told(result):
     return "\n".join(failure_lines(result.failure)) if result.failure else result.status
 
 
-def paste(game, text, lines, folder, stdin=""):
-    """Type LINES at Python's prompt beside the file, and return what it shows."""
-    (copy_kit(folder) / f"{game}.py").write_text(text, encoding="utf-8")
-    done = subprocess.run(
-        [sys.executable, "-i", "-q"],
-        input="\n".join(lines) + "\n" + stdin,
-        cwd=folder,
-        capture_output=True,
-        text=True,
-        check=True,
-    )
-    return done.stdout + done.stderr.replace(">>> ", "").replace("... ", "")
+def is_brief_and_traced(result):
+    """Whether it shows at most eight of the student's lines, and at most 18 lines besides."""
+    failure = result.failure
+    numbered = [row for row in failure.ran if row[:4].strip().isdigit()]
+    has_no_case = failure.diagnosis in ("changed-signature", "win-rate-too-low", "no-main-guard")
+    is_traced = bool(numbered) or has_no_case or "never calls main" in failure.what
+    return is_traced and len(numbered) <= 8 and told(result).count("\n") - len(failure.ran) < 18

@@ -6,13 +6,14 @@ import copy
 import importlib
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from hogkit.course import read_settings
 from hogkit.grading import limits
 from hogkit.grading.predict import Question
 from hogkit.grading.results import StyleResult, rounded, total
-from hogkit.prompts import Caller, Names, ask_for_arguments
+from hogkit.prompts import Caller, Names, call_with_typed_arguments
 
 CheckFunction = Callable[..., None]
 """Takes an Exam, and raises Failure or returns. Its docstring is its label."""
@@ -173,7 +174,7 @@ class Assignment:
         """Return how -i calls each function that it can, given a student's globals."""
         usual = self.project.prompts(names)
         own = {
-            p.name: p.prompt or usual.get(p.name) or ask_for_arguments(p.name, p.parameters)
+            p.name: p.prompt or usual.get(p.name) or partial(call_with_typed_arguments, p.name)
             for p in self.problems
         }
         return {**usual, **own}

@@ -8,18 +8,21 @@ from collections.abc import Callable, Collection, Sequence
 
 from hogkit.grading import trace
 from hogkit.grading.assignment import Assignment, Problem
+from hogkit.grading.exam import excerpt
 from hogkit.grading.outline import Outline, last_line
 from hogkit.grading.process import GraderFault
 from hogkit.grading.results import Failure, Place
-from hogkit.grading.student import Observation
+from hogkit.grading.student import Observation, Student
 from hogkit.grading.trace import Telling, Trace, TracedLine
 
 MOST_PLACES = 10
+# The worker is lost or sends nonsense, or a file won't load. The verdict stands all the same.
+UNTOLD = (GraderFault, Failure, ValueError, TypeError, LookupError, AttributeError, OverflowError)
 _ABOUT_NONE = ("returns-none", "uses-none", "prints-instead-of-returning")
 _UNREPEATABLE = "Its lines can't be shown, since it went another way when it was run again."
 
 
-def own_functions(problem: Problem, assignment: Assignment, outline: Outline) -> list[str]:
+def functions_of(problem: Problem, assignment: Assignment, outline: Outline) -> list[str]:
     """Return PROBLEM's function, then the helpers that it uses other than through another."""
     others = {*(p.name for p in assignment.problems), *assignment.project.given} - {problem.name}
     used = outline.reach([problem.name], avoiding=others)
@@ -64,7 +67,22 @@ def show_run(
             telling.whole() if whole else telling.short(chief, failure.focus, failure.line)
         )
         failure.steps = telling.for_a_page()
-    failure.seen = None
+        if "prints " in " ".join(failure.ran) and failure.printed == excerpt(failure.seen.printed):
+            failure.printed = ""  # The trace has the prints that matter.
+
+
+def stops_alike(failure: Failure, mended: Student) -> bool:
+    """Whether a game that FAILURE stops at a wrong call comes to that same call when MENDED."""
+    if failure.focus is None or not failure.steps:
+        return False
+    orders = trace.plan(mended.outline, (), failure.focus, 1)
+    [again] = mended.observe("traced", [(*failure.seen.asked, orders)], trace.LIMIT)
+    calls = [
+        step.did[-1]
+        for step in Trace(again.facts["trace"]).steps
+        if step.kind == "stop" and step.did
+    ]
+    return any(call in failure.steps[-1][3] for call in calls)
 
 
 def _trace(
@@ -81,8 +99,8 @@ def _trace(
         if facts := trace.run_again(seen, orders):
             return Trace(facts, clean)
         failure.what = f"{failure.what} {_UNREPEATABLE}".strip()
-    except (GraderFault, Failure, ValueError, TypeError, LookupError, AttributeError):
-        pass  # The worker was lost, or sent nonsense. The verdict stands without a trace.
+    except UNTOLD:
+        pass
     return None
 
 

@@ -37,6 +37,11 @@ class Session:
         file = ["--file", self.chosen_path] if self.chosen_path else []
         return " ".join([python_command(), *(_quoted(str(w)) for w in [script, *flags, *file])])
 
+    def own_command(self, *flags: str) -> str:
+        """Return such a command for the student's own file, which is beside the grader."""
+        script = os.path.join(os.path.dirname(sys.argv[0]), self.assignment.filename)
+        return " ".join([python_command(), *map(_quoted, [script, *flags])])
+
     def say_next(self, *flags: object) -> None:
         say()
         say(f"Next: {self.command(*flags)}", "cyan")
@@ -168,8 +173,7 @@ def _what_was_meant(others: list[str], argv: list[str], session: Session) -> str
     assignment, refusal = session.assignment, f"unrecognized arguments: {' '.join(others)}"
     rest = [word for word in argv if word not in others]
     if others[0] in ("-i", "--interactive", "-r"):
-        script = os.path.join(os.path.dirname(sys.argv[0]), assignment.filename)
-        meant = " ".join([python_command(), *map(_quoted, [script, *others])])
+        meant = session.own_command(*others)
     elif number := assignment.find(
         re.sub(r"(?i)^-*(q|problem|question)?", "", others[-1], count=1)
     ):
@@ -181,7 +185,7 @@ def _what_was_meant(others: list[str], argv: list[str], session: Session) -> str
     return f"{refusal}. Did you mean this?\n{meant}"
 
 
-def _plan(assignment: Assignment, argv: list[str]) -> tuple[Session, Callable[[], int]]:
+def plan(assignment: Assignment, argv: list[str]) -> tuple[Session, Callable[[], int]]:
     """Read the command line, and return what it asks for."""
     problems = assignment.marked
     parser = _parser(assignment)
@@ -211,7 +215,7 @@ def _plan(assignment: Assignment, argv: list[str]) -> tuple[Session, Callable[[]
 
 def main(assignment: Assignment, argv: list[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
-    session, action = _plan(assignment, argv)
+    session, action = plan(assignment, argv)
     try:
         return action()
     except (KeyboardInterrupt, EOFError) as stop:

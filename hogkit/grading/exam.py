@@ -115,8 +115,14 @@ class Exam:
         self, failure: Failure, trial: Trial, judge: Callable[..., None], before: Any, case: Any
     ) -> None:
         """Find out whether the case fails only after other calls, which are then shown too."""
-        self.student.load()
-        if _judged(judge, case, self.observe(trial.probe, [case])[0]) is None:
+
+        def fails_after(*earlier: Any) -> bool:
+            """Each call has a request to itself, so that chance falls the same way for both."""
+            self.student.load()
+            *_, [seen] = (self.observe(trial.probe, [each]) for each in (*earlier, case))
+            return _judged(judge, case, seen) is not None
+
+        if not fails_after() and fails_after(before):
             failure.lines = trial.show(*before) + [
                 line for line in failure.lines if "import " not in line
             ]

@@ -20,7 +20,6 @@ class Mend(NamedTuple):
     cause: str
     line: int
     text: str  # The whole file, mended.
-    is_guess: bool = True  # Then the check must pass. Given code need only change the outcome.
 
 
 def mends(
@@ -32,11 +31,11 @@ def mends(
     for chosen in [*([flaw] for flaw in given), *[given] * (len(given) > 1)]:
         cause = " ".join(flaw.text for flaw in chosen)
         put_back = "\n".join([text, *(flaw.mend for flaw in chosen)])
-        yield Mend(chosen[0].diagnosis, cause, chosen[0].line, put_back, False)
+        yield Mend(chosen[0].diagnosis, cause, chosen[0].line, put_back)
     for flaw in flaws:
         if (flaw.name, flaw.diagnosis) == (problem.name, "changed-signature"):
             adapted = text + _with_our_signature(outline, problem)
-            yield Mend(flaw.diagnosis, flaw.text, flaw.line, adapted, False)
+            yield Mend(flaw.diagnosis, flaw.text, flaw.line, adapted)
     parts = [part for part in outline.parts if part.name in own and part.is_definition]
     slips = (slip for part in parts for slip in _in_conditions(part))
     for diagnosis, cause, node, code in islice(slips, MOST_TRIED):

@@ -65,6 +65,15 @@ def show_case(failure: Failure) -> str:
     return failure.case or re.sub(r"\b(hog|pig|dice)\.", "", "; ".join(lines))
 
 
+def one_line(failure: Failure) -> str:
+    """Return the lines to paste as one, to be shown at the margin.
+
+    Python's prompt refuses a line that starts with a space. Since 3.13, it waits after several.
+    """
+    *earlier, last = failure.lines
+    return "; ".join([*(line.partition("  #")[0] for line in earlier), last])
+
+
 def failure_lines(failure: Failure, indent: str = "", to_paste: bool = True) -> list[str]:
     """Lay out a failure: what happened, the lines that ran, the rule, the cause, and where."""
     lines = wrap(failure.what, indent) if failure.what else []
@@ -86,8 +95,7 @@ def failure_lines(failure: Failure, indent: str = "", to_paste: bool = True) -> 
     for number, line in enumerate(failure.printed.split("\n") if failure.printed else ()):
         lines.append(f"{indent}{'' if number else 'Printed:':10}{line}")
     if failure.lines and to_paste:
-        # At the margin, since Python's prompt takes no line that starts with a space.
-        lines += [f"{indent}{PASTE}", "", *failure.lines]
+        lines += [f"{indent}{PASTE}", "", one_line(failure)]
     return lines
 
 

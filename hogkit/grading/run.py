@@ -12,7 +12,7 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from hogkit.grading.assignment import Assignment, Problem
-from hogkit.grading.blame import own_functions, show_run
+from hogkit.grading.blame import UNTOLD, functions_of, show_run, stops_alike
 from hogkit.grading.exam import Exam
 from hogkit.grading.flaws import Flaw, flaws
 from hogkit.grading.mends import mends
@@ -208,34 +208,43 @@ class Grading:
         if not failures:
             return
         outline, first = student.outline, next(iter(failures.values())).diagnosis
-        own, sound = own_functions(problem, self.assignment, outline), self._sound_helpers(problem)
+        own, sound = functions_of(problem, self.assignment, outline), self._sound_helpers(problem)
         faulty = () if student.stand_ins else self._faulty_helpers(problem)
         clean = _only_words_of(student.source.text) if student.stand_ins else str
         for failure in failures.values():
             # A failure of another kind may be a second bug, outside the faulty helper.
             alike = failure.diagnosis == first
             show_run(failure, outline, own, faulty if alike else (), sound, whole, clean)
-        with suppress(Failure, GraderFault):  # A mended file may not even load.
+        with suppress(*UNTOLD):
             self._try_mends(problem, own, failures, student.stand_ins)
+        for failure in failures.values():
+            failure.seen = None
 
     def _try_mends(
         self, problem: Problem, own: list[str], failures: dict[str, Failure], stand_ins: str
     ) -> None:
         """Name the mend, if there is one, that is seen to put each of FAILURES right."""
-        outline = self.student.outline
+        outline, unexplained = self.student.outline, dict(failures)
+        already = {
+            each.check.number
+            for each in self._failed[problem.number]
+            if each.check.status == PASSED
+        }
         for mend in mends(outline, self.student.text, problem, own, self.flaws):
-            if not failures:
-                return
             with self.student.with_stand_ins(stand_ins, mend.text) as twin:
                 twin.hung = {}
-                tried = [self._attempt(problem, twin, [number])[0].check for number in failures]
-            for check in tried:
-                failure, now = failures[check.number], check.failure
-                if not now or not (mend.is_guess or _is_same_outcome(now, failure)):
+                tried = self._attempt(problem, twin)
+            passed = {attempt.check.number for attempt in tried if not attempt.check.failure}
+            if not passed >= already:
+                continue  # A wrong guess can pass one check by failing another.
+            name = outline.function_at(mend.line)
+            for failure in map(unexplained.pop, passed & unexplained.keys()):
+                # A check may pass over a slip that costs another, and that may be what it showed.
+                if not stops_alike(failure, twin):
                     failure.because(mend.diagnosis, mend.cause).line = mend.line
-                    name = outline.function_at(mend.line)
                     failure.places = [Place(name, *outline.span(name))] if name else []
-                    del failures[check.number]
+            if not unexplained:
+                return
 
     def _sound_helpers(self, problem: Problem) -> set[str]:
         """Return the functions that PROBLEM shares with an earlier problem that passes."""
@@ -360,19 +369,6 @@ def _withhold(failure: Failure | None, before: Failure | None, source: str) -> N
 
 def _is_same_case(failure: Failure, before: Failure) -> bool:
     return bool(failure.seen and before.seen and failure.seen.asked == before.seen.asked)
-
-
-def _is_same_outcome(now: Failure, before: Failure) -> bool:
-    """Whether a mended file fails as it did. Its lines may have moved."""
-    if now.traceback or before.traceback:
-        return (
-            now.traceback[-1:] == before.traceback[-1:]
-            or now.diagnosis == "endless-loop" == before.diagnosis
-        )
-    return before.what.startswith(now.what) and (now.lines, now.actual) == (
-        before.lines,
-        before.actual,
-    )
 
 
 def _only_words_of(source: str) -> Callable[[str], str]:

@@ -6,7 +6,8 @@ import ast
 import json
 import re
 import sys
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import lru_cache
 from textwrap import dedent
 from typing import Any, NamedTuple
 
@@ -44,8 +45,8 @@ class TracedLine(NamedTuple):
     outcome: str  # Such as "True" or "returns 5".
     held: dict[str, str]  # Every variable, afterwards.
 
-    def values(self, names: Collection[str]) -> str:
-        return ", ".join(f"{name} = {shown}" for name, shown in self.held.items() if name in names)
+    def values(self, names: Iterable[str]) -> str:
+        return ", ".join(f"{name} = {self.held[name]}" for name in names if name in self.held)
 
     def said(self, room: int = _LONGEST_TEXT) -> str:
         """Return what the line did. To fit the ROOM, its first calls are left out."""
@@ -56,7 +57,7 @@ class TracedLine(NamedTuple):
         )
         did = [] if is_plain or self.kind == "call" else self.did
         parts = list(filter(None, [*did, self.values(self.changed), self.outcome]))
-        while len("; ".join(parts)) > room and len(parts) > 2:
+        while len("; ".join(parts)) > room and len(parts) > 1 + bool(self.changed or self.outcome):
             del parts[0]
         return "; ".join(parts)[:_LONGEST_TEXT]
 
@@ -88,23 +89,29 @@ def plan(
     most_steps: int = MOST_STEPS,
 ) -> dict[str, Any]:
     """Return the tracer's orders. It leaves out the lines of FOLDED, and ends after turn FOCUS."""
-    starts, tests = {}, {}  # Each line's statement, and the lines of each test's body.
+    starts, tests = _layout(outline)
     spans = [outline.span(name) for name in folded if name in outline.functions]
-    for part in (part for part in outline.parts if (part.first, part.last) not in spans):
-        for node in _statements(part.node):
-            body = getattr(node, "body", [])
-            end = first_line(body[0]) - 1 if body else node.lineno if hasattr(node, "cases") else 0
-            lines = range(node.lineno + 1, (end or last_line(node)) + 1)
-            starts.update(dict.fromkeys(lines, node.lineno))
-            is_test = isinstance(node, (ast.If, ast.While)) and end >= last_line(node.test)
-            if is_test and not all(isinstance(n, _SILENT) or bare_string(n) for n in body):
-                tests[node.lineno] = end + 1, last_line(body[-1])
     orders = {"starts": starts, "tests": tests, "folded": spans, "focus": focus}
     return {**orders, "most_steps": most_steps, "most_lines": MOST_LINES}
 
 
-def _statements(top: ast.stmt) -> list[ast.stmt]:
-    """Return TOP and the statements in it, the outer ones first."""
+@lru_cache(maxsize=1)
+def _layout(outline: Outline) -> tuple[dict[int, int], dict[int, tuple[int, int]]]:
+    """Return the first line of each line that continues a statement, and each test's body."""
+    starts, tests = {}, {}
+    for node in _statements(outline.tree):
+        body = getattr(node, "body", [])
+        end = first_line(body[0]) - 1 if body else node.lineno if hasattr(node, "cases") else 0
+        lines = range(node.lineno + 1, (end or last_line(node)) + 1)
+        starts.update(dict.fromkeys(lines, node.lineno))
+        is_test = isinstance(node, (ast.If, ast.While)) and end >= last_line(node.test)
+        if is_test and not all(isinstance(line, _SILENT) or bare_string(line) for line in body):
+            tests[node.lineno] = end + 1, last_line(body[-1])
+    return starts, tests
+
+
+def _statements(top: ast.AST) -> list[ast.stmt]:
+    """Return the statements in TOP, the outer ones first."""
     found: list[Any] = [top]
     for node in found:
         for field in ("body", "orelse", "finalbody", "handlers", "cases"):
@@ -113,7 +120,10 @@ def _statements(top: ast.stmt) -> list[ast.stmt]:
 
 
 def run_again(seen: Observation, orders: dict[str, Any]) -> dict[str, Any] | None:
-    """Return the tracer's facts on the case that was SEEN, if it can be made to go the same way."""
+    """Return the tracer's facts on the case that was SEEN, or None if it won't go the same way.
+
+    Raise KeyError if the worker dies before it can give any.
+    """
     student, (probe, case) = seen.student, seen.asked
     hung, student.hung = student.hung, {}  # Traced code is slower, which must shorten no limit.
     try:
@@ -121,8 +131,8 @@ def run_again(seen: Observation, orders: dict[str, Any]) -> dict[str, Any] | Non
             earlier = student.go_back_to(seen) if after_the_rest else ()
             cases = [*((probe, each, None) for each in earlier), (probe, case, orders)]
             again = student.observe("traced", cases, LIMIT)[-1]
-            facts: dict[str, Any] | None = again.facts.pop("trace", None)
-            if isinstance(facts, dict) and (facts.get("cut") or _is_same(seen, again)):
+            facts: dict[str, Any] = again.facts.pop("trace")
+            if facts["cut"] or _is_same(seen, again):
                 return facts
     finally:
         student.hung = hung
@@ -144,24 +154,28 @@ class Telling:
 
     def __init__(self, trace: Trace, outline: Outline) -> None:
         self.trace, self.outline = trace, outline
+        self.starts = _layout(outline)[0]
         self.steps = [step for step in trace.steps if not self._is_routine(step)]
 
     def _is_routine(self, step: TracedLine) -> bool:
         """Whether it is an assert that held, or a def or an import."""
         quiet = step.kind == "line" and not step.said()
         routine = r"(assert|def|class|import|from)\b|[@\"']"
-        return quiet and bool(re.match(routine, self._source(step).lstrip()))
+        return quiet and bool(re.match(routine, self._source(step.line).lstrip()))
 
-    def _source(self, step: TracedLine) -> str:
-        return "".join(self.outline.lines[step.line - 1 : step.line])[:_LONGEST_TEXT].expandtabs(4)
+    def _source(self, line: int) -> str:
+        return "".join(self.outline.lines[line - 1 : line])[:_LONGEST_TEXT].expandtabs(4)
 
     def _code(self, step: TracedLine) -> str:
-        """Return the line without its comment, and with half of its indentation."""
+        """Return the statement without its comments, and with half of its indentation."""
         if step.kind == "call":
             return "".join(step.did)
-        source = self._source(step)
-        source = next((comment.before for comment in comments_in(source)), source).rstrip()
-        return " " * min((len(source) - len(source.lstrip())) // 2, 12) + source.lstrip()
+        lines = [self._source(step.line)]
+        while self.starts.get(step.line + len(lines)) == step.line and len(lines) < 9:
+            lines.append(self._source(step.line + len(lines)))
+        codes = (next((comment.before for comment in comments_in(line)), line) for line in lines)
+        margin = " " * min((len(lines[0]) - len(lines[0].lstrip())) // 2, 12)
+        return (margin + " ".join(filter(None, map(str.strip, codes))))[:_LONGEST_TEXT]
 
     def for_a_page(self) -> list[list[Any]]:
         """Return each step as its line, its depth, its code, what it did, and the variables."""
@@ -180,8 +194,13 @@ class Telling:
         steps = self.steps
         under_way = {step.call: step.kind != "return" for step in steps}
         last_of = {step.call: step for step in steps}
+
+        def is_telling(step: TracedLine) -> bool:
+            """The top level matters only if the failure is there."""
+            return bool(self.outline.function_at(step.line)) or line == step.line
+
         for is_worth_it in (
-            lambda step: step.kind != "enter" or last_of[step.call] is step,
+            lambda step: is_telling(step) and (step.kind != "enter" or last_of[step.call] is step),
             lambda step: under_way[step.call] or self.outline.function_at(step.line) in own,
         ):
             steps = list(filter(is_worth_it, steps)) or steps
@@ -217,7 +236,7 @@ class Telling:
         rows, room = [], WIDTH - 2
         for step, code in zip(steps, codes):
             if after_gaps and id(step) in after_gaps:
-                held = self._before(step).values(re.findall(r"\w+", " ".join(codes)))
+                held = self._before(step).values(self._of_note(codes))
                 is_first = step is steps[0] and held
                 rows.append(_cut(f"   …  with {held}" if is_first else "   …", room))
             said = step.said(_LONGEST_TEXT if after_gaps is None else room - len(_BELOW))
@@ -227,6 +246,12 @@ class Telling:
             else:
                 rows += [_cut(row, room), *wrap(said, _BELOW, room)]
         return rows
+
+    def _of_note(self, codes: Sequence[str]) -> list[str]:
+        """Return the names in CODES, with those whose values change coming first."""
+        changing = {name for step in self.steps if step.kind != "call" for name in step.changed}
+        names = dict.fromkeys(re.findall(r"\w+", " ".join(codes)))
+        return sorted(names, key=lambda name: name not in changing)
 
     def _before(self, step: TracedLine) -> TracedLine:
         """Return the last step of the same call before STEP, or else what STEP leaves unchanged."""

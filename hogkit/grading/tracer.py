@@ -18,7 +18,7 @@ from hogkit.grading.harness import OURS, Harness, StopCase
 
 MOST_CALLS = 4  # Told of one line.
 MOST_ITEMS, MOST_VARIABLES, LONGEST = 10, 30, 60
-CO_OPTIMIZED, CO_VARARGS = 1, 4  # As in inspect, which is slow to import.
+CO_OPTIMIZED, CO_VARARGS, CO_GENERATOR = 1, 4, 32  # As in inspect, which is slow to import.
 _PARTS_OF_A_LINE = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
 _BRACKETS: dict[type, str] = {list: "[]", tuple: "()", set: "{}", dict: "{}"}
 
@@ -110,7 +110,10 @@ class Tracer:
         )
         call.held, call.line = self._held(frame), code.co_firstlineno
         if is_function:
-            self._record(call, "call", [self._call_text(frame, named=True)], [])
+            outer = [
+                name for name in call.held if name not in (*code.co_varnames, *code.co_cellvars)
+            ]
+            self._record(call, "call", [self._call_text(frame, named=True)], outer)
         call.line = 0
         self.stack.append(call)
         return self._follow
@@ -162,7 +165,8 @@ class Tracer:
             result = f"{'returns' if returns else 'yields'} {self.show(value)}"
             self._step(call, *(("return", result) if is_function else ("line", "")))
         self.stack.pop()
-        self.tell(f"calls {call.text}" if failed else f"{call.text} gives {self.show(value)}")
+        if not (returns and frame.f_code.co_flags & CO_GENERATOR):
+            self.tell(f"calls {call.text}" if failed else f"{call.text} gives {self.show(value)}")
 
     def _step(self, call: _Call, kind: str, outcome: str = "") -> None:
         """Record the line that CALL has just run."""

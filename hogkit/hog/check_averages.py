@@ -124,7 +124,8 @@ def _results(seen: Observation) -> list[Any]:
         )
     if "not_a_function" in seen.facts or not isinstance(means, list):
         what = "nothing" if means is None else "a result"
-        raise Failure(expected="a function", actual=repr(means)).because(
+        lines = [*_show_averaging(*seen.asked[1])[:2], "print(averaged)"]
+        raise Failure(lines=lines, expected="a function", actual=repr(means)).because(
             "returns-no-function",
             f"make_averaged returns {what}. It must return the new function itself, uncalled.",
         )

@@ -177,7 +177,8 @@ class _PlayedSet:
         return topic_of(wrong, self.mistakes, self.evidence)
 
     def failure(self, game: _PlayedGame, wrong: WrongTurn) -> Failure:
-        failure = explain_turn(wrong, self.mistakes, self.evidence).at(wrong.number)
+        failure = explain_turn(wrong, self.mistakes, self.evidence)
+        failure.at(wrong.number if wrong.step or wrong.topic is Topic.ASKING else 0)
         failure.case = words.setting(wrong.step, game.case[1])
         if game is not self.games[0] and failure.diagnosis == wrong.describe().diagnosis:
             self._blame_memory(failure, game)
@@ -188,7 +189,8 @@ class _PlayedSet:
             if review(self.exam.rules, case[1], seen).wrong_turns:
                 raise Failure
 
-        self.exam.blame_memory(failure, PLAYING, judge, game.case, game.case)
+        before = self.games[self.games.index(game) - 1]
+        self.exam.blame_memory(failure, PLAYING, judge, before.case, game.case)
 
 
 _SET_FOR = {

@@ -44,7 +44,11 @@ MISCOUNTS = [
         lambda case, seen: case[3] and seen.facts["fair"] and not seen.facts["calls"],
         direct=True,
     ),
-    Mistake("ignores-dice", "The die that was passed in is never rolled.", _calls(lambda _: 0)),
+    Mistake(
+        "ignores-dice",
+        "The die that was passed in is never rolled.",
+        lambda _, seen: not (seen.facts["calls"] or seen.facts["fair"]),
+    ),
     Mistake(
         "rolls-once",
         "The die is rolled only once, however many rolls are asked for.",

@@ -24,6 +24,8 @@ class PlayMistake(Mistake):
 
     topic: Topic = Topic.SCORES  # What it is really about, and so which check it costs.
     shows_as: tuple[Topic, ...] = _TOTALS  # What the referee takes it for, in one turn.
+    # FITS makes allowance for a second mistake. To be named, it must have the turn shown exactly.
+    exactly: Callable[[Step], bool] = lambda step: True
 
 
 def known_mistakes(steps: Sequence[Step], rules: Rules) -> list[PlayMistake]:
@@ -43,7 +45,8 @@ def topic_of(wrong: WrongTurn, mistakes: Sequence[PlayMistake], evidence: Eviden
 
 
 def explain_turn(wrong: WrongTurn, mistakes: Sequence[PlayMistake], evidence: Evidence) -> Failure:
-    return explain(wrong.describe(), wrong.step, _like(wrong, mistakes), evidence)
+    exact = (each for each in _like(wrong, mistakes) if wrong.step and each.exactly(wrong.step))
+    return explain(wrong.describe(), wrong.step, exact, evidence)
 
 
 @cache
@@ -231,22 +234,24 @@ Scoring = Callable[[Step, int, int], Position]
 """From a turn, the mover's score and the other's, to those two afterwards."""
 
 
-def _scores(model: Scoring) -> Callable[[Step], bool | None]:
-    """The order of the totals is left to the swap's mistakes."""
+def _in_scoring(
+    name: str, cause: str, model: Scoring, rule: str = "", always: bool = False
+) -> PlayMistake:
+    """Unless it is ALWAYS made, it may be in one player's branch alone."""
+
+    def exactly(step: Step) -> bool:
+        player = step.turn.player
+        totals = by_seat(player, *model(step, *by_seat(player, *step.before)))
+        return step.after in (totals, step.rules.settle(*totals))
 
     def fits(step: Step) -> bool | None:
         pair = model(step, *by_seat(step.turn.player, *step.before))
         if not step.after or not step.alternates:
             return None
-        agrees = step.after in (pair, pair[::-1])
-        return None if agrees and _has_the_points(step) else agrees
+        agrees = step.after in (pair, pair[::-1])  # The order is left to the swap's mistakes.
+        return None if (agrees or not always) and _has_the_points(step) else agrees
 
-    return fits
-
-
-def _sometimes(model: Scoring) -> Callable[[Step], bool | None]:
-    """For a mistake that may be in one player's branch alone."""
-    return lambda step: None if _has_the_points(step) else _scores(model)(step)
+    return PlayMistake(name, cause, fits, rule=rule, exactly=exactly)
 
 
 def _scored_under(rules: Rules, step: Step, score: int, other: int) -> Position:
@@ -254,37 +259,37 @@ def _scored_under(rules: Rules, step: Step, score: int, other: int) -> Position:
 
 
 def _in_points(rules: Rules) -> Iterator[PlayMistake]:
-    mistake = partial(PlayMistake, topic=Topic.SCORES)
-    yield mistake(
+    yield PlayMistake(
         "result-reversed",
         "The final scores are returned in the wrong order.",
         fits=_returns_backwards,
+        exactly=lambda step: not step.swaps,  # Or it may be that swap which is missing.
         rule=RETURNING,
     )
-    yield mistake(
+    yield _in_scoring(
         "points-not-added",
         "The turn's points have not been added by the time the next strategy is asked.",
-        fits=_sometimes(lambda _, score, other: (score, other)),
+        lambda _, score, other: (score, other),
     )
-    yield mistake(
+    yield _in_scoring(
         "wrong-player-scores",
         "The other player gets the points.",
-        fits=_sometimes(lambda s, score, other: (score, other + s.points(other))),
+        lambda s, score, other: (score, other + s.points(other)),
     )
-    yield mistake(
+    yield _in_scoring(
         "score-replaced",
         "The turn's points replace the player's score, and are not added to it.",
-        fits=_sometimes(lambda s, _, other: (s.points(other), other)),
+        lambda s, _, other: (s.points(other), other),
     )
-    yield mistake(
+    yield _in_scoring(
         "bacon-from-own-score",
         "Free Bacon is worked out from the mover's own score.",
-        fits=_sometimes(lambda s, score, other: (score + s.points(score), other)),
-        rule=rules.free_bacon.sentence,
+        lambda s, score, other: (score + s.points(score), other),
+        rules.free_bacon.sentence,
     )
-    for miss in rules.near_misses("bacon"):
-        fits = _scores(partial(_scored_under, miss.rules))
-        yield mistake(miss.diagnosis, miss.cause, fits=fits, rule=rules.free_bacon.sentence)
+    for name, cause, wrong in rules.near_misses("bacon"):
+        model = partial(_scored_under, wrong)
+        yield _in_scoring(name, cause, model, rules.free_bacon.sentence, always=True)
 
 
 # The dice
@@ -302,13 +307,17 @@ def _in_dice(rules: Rules) -> Iterator[PlayMistake]:
     for diagnosis, cause, _ in rules.near_misses("wild"):
         if diagnosis == "classic-rules":
             yield mistake(diagnosis, cause, fits=lambda s: _rolls_only(CLASSIC.sides(*s.before), s))
+    mistake = partial(PlayMistake, topic=Topic.ROLLING, shows_as=(Topic.ROLLING,))
+    yield mistake(
+        "stops-at-first-one",
+        "Rolling stops at the first 1, but the remaining dice must still be rolled.",
+        fits=lambda s: len(s.turn.rolls) == min(s.turn.choice, [*s.turn.outcomes, 1].index(1) + 1),
+    )
     yield mistake(
         "rolls-twice",
         "Twice as many dice are rolled as were chosen: each call of take_turn, or of the die, "
         "rolls afresh.",
         fits=lambda s: len(s.turn.rolls) in (s.turn.choice, 2 * s.turn.choice),
-        topic=Topic.ROLLING,
-        shows_as=(Topic.ROLLING,),
     )
 
 

@@ -234,8 +234,8 @@ def best_dice(harness: Harness, facts: Facts, outcomes: Any, scores: Any) -> Any
             return scores[num_rolls - 1]
         return quietly(harness.call_real, "roll_dice", num_rolls, dice)
 
-    def make_averaged(fn: Any, num_samples: Any = enough, **renamed: Any) -> Any:
-        samples = next(iter(renamed.values()), num_samples)
+    def make_averaged(fn: Any, *given: Any, **named: Any) -> Any:
+        samples = [*named.values(), *given, enough][0]
         few = enough if type(samples) is int and samples > 0 else samples
         averaged = quietly(harness.call_real, "make_averaged", fn, few)
         if not callable(averaged):

@@ -114,7 +114,8 @@ def needless_special_case(strategy: StudentStrategy) -> Iterator[Mistake]:
     def fits(position: Position, choice: Any) -> bool:
         calls = [(score, position[1]) for score in range(GOAL)]
         answers = strategy.ask(calls, strategy.key)
-        return answers == strategy.ask(calls, strategy.key) and len(set(map(repr, answers))) > 1
+        is_steady = answers == strategy.ask(calls, strategy.key)
+        return is_steady and answers.count(strategy.key.choice(position)) > GOAL / 2
 
     cause = "The choice changes with the mover's own score, which this rule never mentions."
     yield Mistake("needless-special-case", cause, fits, direct=True)
@@ -173,8 +174,11 @@ def in_whom_a_swap_helps(strategy: StudentStrategy) -> Iterator[Mistake]:
 
 def constants_as_numbers(strategy: StudentStrategy, key: AnswerKey) -> Mistake:
     def fits(position: Position, choice: Any) -> bool:
-        was = strategy.ask([position], strategy.key)
-        return was == [choice] and strategy.key.at([position]) != key.at([position])
+        usual = strategy.key
+        extremes = [replace(key, margin=margin) for margin in (1, GOAL) if key.margin != MARGIN]
+        is_fixed = all(strategy.ask([position], each) == [choice] for each in (usual, *extremes))
+        goes_by_margin = strategy.ask(_LAST_ROW, usual) == usual.at(_LAST_ROW)
+        return is_fixed and goes_by_margin and usual.choice(position) != key.choice(position)
 
     changed = " or ".join(name for name in USUAL if key.constants[name] != USUAL[name])
     cause = (

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from hogkit.grading.exam import Exam, Trial, add_context, is_number, mismatch
-from hogkit.grading.explain import Mistake
+from hogkit.grading.explain import Evidence, Mistake, explain
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
 from hogkit.pig import rules
@@ -207,19 +207,28 @@ HOLDING = [
 ]
 
 
-def _sweep_leads(exam: Exam, leads: Sequence[int]) -> None:
-    """Try positions in which holding would leave the player each of LEADS ahead."""
+def _with_leads(exam: Exam, leads: Sequence[int]) -> list[tuple[int, ...]]:
+    """Return positions in which holding would leave the player each of LEADS ahead."""
     mine = [(new, old, 50) for new in (5, 6, 9, 15, 26) for old in range(50)]
     mine += exam.draw(
         40, lambda rng: (rng.randint(5, 60), rng.randint(0, 99), rng.randint(100, 200))
     )
-    cases = [
-        ((new, old, new + old - lead, goal), lead < 1)
-        for new, old, goal in mine
-        for lead in leads
-        if 0 <= new + old - lead < goal
-    ]
-    exam.sweep([call for call, _ in cases], [rolls for _, rolls in cases], AHEAD, HOLDING)
+    calls = ((new, old, new + old - lead, goal) for new, old, goal in mine for lead in leads)
+    return [call for call in calls if 0 <= call[2] < call[3]]
+
+
+def _sweep_leads(exam: Exam, leads: Sequence[int]) -> None:
+    def describe(failure: Failure, call: Any, choice: Any) -> None:
+        # On a narrow range of leads, one mistake can look like another.
+        survey = _with_leads(exam, range(-30, 31))
+        [seen] = exam.observe("sweep", [("holdIfWinning", survey, {})])
+        if not (failure.diagnosis or failure.traceback or seen.trouble):
+            explain(failure, (call, choice), HOLDING, Evidence(zip(survey, seen.swept())))
+
+    calls = _with_leads(exam, leads)
+    exam.sweep(
+        calls, [new + old <= other for new, old, other, _ in calls], AHEAD, describe=describe
+    )
 
 
 def holds_when_ahead(exam: Exam) -> None:
@@ -229,14 +238,7 @@ def holds_when_ahead(exam: Exam) -> None:
 
 def rolls_when_level(exam: Exam) -> None:
     """Rolls when level."""
-    try:
-        _sweep_leads(exam, [0, 1])
-    except Failure as failure:
-        # On leads of 0 and 1 alone, a function that always holds looks like a slip over level.
-        [behind] = exam.observe("call", [("holdIfWinning", (5, 10, 30, 50))])
-        if failure.diagnosis == "level-holds" and behind.value is not True:
-            failure.because("", "")
-        raise
+    _sweep_leads(exam, [0, 1])
 
 
 def _scoring(model: Callable[[tuple[int, int]], int]) -> Callable[[Any, Observation], bool]:
@@ -261,12 +263,12 @@ SCORING = Trial(
         Mistake(
             "one-die-checked",
             "Only the first die is checked for a 1.",
-            _scoring(lambda roll: 0 if roll[0] == 1 else sum(roll)),
+            _scoring(lambda roll: 0 if roll[0] == 1 != roll[1] else sum(roll)),
         ),
         Mistake(
             "one-die-checked",
             "Only the second die is checked for a 1.",
-            _scoring(lambda roll: 0 if roll[1] == 1 else sum(roll)),
+            _scoring(lambda roll: 0 if roll[1] == 1 != roll[0] else sum(roll)),
         ),
     ],
 )

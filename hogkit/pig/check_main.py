@@ -10,6 +10,7 @@ from hogkit.grading.exam import Exam, add_context, is_number
 from hogkit.grading.outline import TOP_LEVEL
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
+from hogkit.grading.troubles import show_frames
 from hogkit.grading.wire import unpack
 from hogkit.pig.announcements import CONFIRMED, UNREAD
 from hogkit.pig.broken_play import play_is_wrong, verdict_if_play_worked
@@ -156,9 +157,11 @@ def _failure(exam: Exam, verdict: str, seen: Observation, runs: Runs) -> Failure
         return add_context(failure, seen, [], ANNOUNCING)
     words = " ".join(announced([seen])[0].split())[:200]
     names = typed_names(seen.facts["prompts"], " ".join(announced(runs)))
+    seats = [str(n) for n, name in enumerate(seen.facts["strategies"], 1) if name == "human"]
+    seat = f" The person is Player {seats[0]}." if len(seats) == 1 else ""
     failure = Failure(
         f"When {WHEN[ending_of(seen)]}, play returns {unpack(seen.facts['result'])!r} and main "
-        f"prints {repr(words) if words else 'nothing'}.{typed_note(names)}",
+        f"prints {repr(words) if words else 'nothing'}.{seat}{typed_note(names)}",
         rule=ANNOUNCING,
     ).because(verdict, CAUSES[verdict])
     if line := seen.facts.get("second_game"):
@@ -215,6 +218,7 @@ def runs_only_as_script(exam: Exam) -> None:
     if line := imported.facts.get("called_from") or next(iter(lines), 0):
         what = f"Importing pig.py starts a game, from line {line}."
         failure = Failure(what, lines=["import pig"], rule=GUARD, line=line)
+        failure.traceback = show_frames([(line, "<module>")], student.source)
         failure.seen = imported if "called_from" in imported.facts else None
         raise failure.because("no-main-guard", "That line runs whatever __name__ is.")
     if imported.facts.get("prompts"):

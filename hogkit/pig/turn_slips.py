@@ -81,16 +81,16 @@ WRONG_STEPS = [
         lambda roll: _at_cap(roll) and not _is_doubles(roll),
     ),
     *_slips(
-        "cap-ignored-on-doubles",
-        "Doubles force a roll even past the cap.",
-        GOES_ON,
-        lambda roll: _at_cap(roll) and _is_doubles(roll),
-    ),
-    *_slips(
         "doubles-not-counted",
         "Doubles don't count towards the cap, but every roll should.",
         GOES_ON,
         lambda roll: _at_cap(roll) and any(step in rules.DOUBLES for step in roll.script),
+    ),
+    *_slips(
+        "cap-ignored-on-doubles",
+        "Doubles force a roll even past the cap.",
+        GOES_ON,
+        lambda roll: _at_cap(roll) and _is_doubles(roll),
     ),
     *_slips(
         "ignores-hold",

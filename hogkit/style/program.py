@@ -35,7 +35,7 @@ class StudentProgram:
         self.lines, self.parts = self.outline.lines, self.outline.parts
         self.reach = self.outline.reach
         self.named = {part.name: part for part in self.parts if part.name}
-        self.numbers = dict(pair for part in self.parts for pair in _numbers_set_by(part))
+        self.numbers = self.outline.numbers
         self.comments = self._comments_by_part(text)
         self.written = self._written_problems()
         own = self._own_parts()
@@ -119,15 +119,6 @@ class StudentProgram:
         if isinstance(node, ast.Name):
             value = self.numbers.get(node.id)
         return value if isinstance(value, (int, float)) else None
-
-
-def _numbers_set_by(part: Part) -> Iterator[tuple[str, float]]:
-    """Yield each name that a top-level statement sets to a number, with that number."""
-    if isinstance(part.node, (ast.Assign, ast.AnnAssign)):
-        for name in part.stores:
-            value = value_of(part, name)
-            if isinstance(value, ast.Constant) and isinstance(value.value, (int, float)):
-                yield name.id, value.value
 
 
 def value_of(part: Part, name: ast.Name) -> ast.expr | None:

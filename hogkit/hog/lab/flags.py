@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     ).add_argument
     add("--odds", metavar="NAME", nargs="?", const=USUAL, help=f"an exact win rate ({USUAL})")
     add("--against", metavar="NAME", help=f"the opponent ({RIVAL})")
-    add("--coach", action="store_true", help="where a different choice would gain most, and why")
+    add("--coach", action="store_true", help="the three rules that would gain most, and why")
     add("--map", metavar="FILE.html", help="draw the strategy over all pairs of scores")
 
 

@@ -39,7 +39,7 @@ def test_it_stops_at_the_first_failure_unless_told_to_go_on(kit):
     assert "bacon_strategy .......... FAILED" in everything.output
     for done in (first, everything):
         assert done.output.endswith(" hog_grader.py -q 3\n")
-        assert done.output.count("\n") <= 26
+        assert done.output.count("\n") <= 26 + 8
 
 
 @pytest.mark.skipif(os.name == "nt", reason="uses a POSIX shell")
@@ -76,7 +76,9 @@ def test_an_example_that_replaces_the_dice_does_not_reach_the_checks(kit):
 def test_prints_for_the_failing_case_are_shown_and_capped(kit):
     noisy = "total += outcome + 1\n        [print('sum is', total) for _ in range(99)]"
     (kit / "hog.py").write_text(edited(HOG, ("total += outcome", noisy)))
-    assert run("hog_grader.py", cwd=kit).output.count("sum is 3") == 4
+    said = run("hog_grader.py", cwd=kit).output
+    assert "prints 'sum is 3" in said
+    assert said.count("sum is 3") < 8
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")

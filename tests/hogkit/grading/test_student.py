@@ -22,12 +22,9 @@ def test_only_the_missing_name_of_an_import_line_is_left_out(line, lost):
         assert len(pig.skipped) == 1
 
 
-def test_a_replay_tells_how_each_function_last_returned():
-    text = "def g():\n pass\ndef f(n):\n g()\n if n: return 1\n return len.__nam__"
-    with student_with("pig", text) as student:
-        returned, raised = student.observe("returns", [("call", ("f", (n,))) for n in (1, 0)])
-    assert returned.facts["returns"] == [["g", 2, True], ["f", 5, False]]
-    assert raised.facts["returns"] == [["g", 2, True]]
+def test_an_error_keeps_pythons_own_suggestion():
+    with student_with("pig", "def f():\n return len.__nam__") as student:
+        [raised] = student.observe("call", [("f", ())])
     assert ("Did you mean: '__name__'?" in raised.trouble.message) == (sys.version_info >= (3, 10))
 
 

@@ -434,7 +434,8 @@ def test_an_error_in_play_is_traced_to_the_problem_that_caused_it(sit, change, n
     player = sit(text).finish(1)
     assert "TypeError" in player.text
     assert f"-q {number}" in player.text
-    assert verdict("hog", text, number).failure.cause in player.text
+    name = verdict("hog", text, number).name
+    assert f"Start with {name}, at line {line_of(text, f'def {name}')} of hog.py" in player.text
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows can't say where a stopped process was")
@@ -489,8 +490,7 @@ def test_a_departure_is_told_at_its_turn_and_the_game_goes_on(sit, mistake):
         (("strategy1(score1, score0)", "strategy1(score0, score1)"), 4, 0),
         (("score0 == 2 * score1 or", "score0 >= 2 * score1 or score1 >= 2 * score0 or"), 4, 2),
         (("score0, score1 = score1, score0", "score0 = score1; score1 = score0"), 4, 0),
-        (("while score0 < goal and", "while score0 or"), 4, 1),
-        (("% 10) + 1", "% 10)"), 2, 0),
+        (("score0 < goal and score1", "score0 < goal or score1"), 4, 1),
         (("pig_out = True", "return 1"), 1, 10),
     ],
 )
@@ -500,6 +500,21 @@ def test_the_window_gives_the_graders_cause(sit, change, number, choice):
     assert player.match.notice.failure.cause == failure.cause != ""
     assert f"-q {number}" in player.text
     assert ("swap" in player.text.lower()) == ("swap" in failure.diagnosis)
+
+
+def test_the_window_names_a_mistake_in_free_bacon_where_the_turn_shows_it(sit):
+    text = edited(RIGHT, ("max(opponent_score //", "min(opponent_score //"))
+    assert sit(text).finish(0).match.notice.failure.cause == "The smaller digit is used."
+
+
+def test_the_window_gives_no_cause_that_belongs_to_another_call(sit):
+    """The grader's first failure is in Free Bacon, but this turn rolls dice."""
+    doubled = ("return roll_dice(num_rolls, dice)", "return roll_dice(num_rolls, dice) + 3")
+    text = edited(RIGHT, ("% 10) + 1", "% 10) + 0"), doubled)
+    assert verdict("hog", text, 2).failure.diagnosis == "bacon-without-one"
+    player = sit(text).finish(2)
+    assert "Start with take_turn" in player.text
+    assert player.match.notice.failure.cause == ""
 
 
 def test_the_window_follows_a_courses_rules(sit):

@@ -1,5 +1,6 @@
 """The checks under a course's own rules: right answers pass, and wrong ones are told why."""
 
+import re
 from functools import cache
 
 import pytest
@@ -44,7 +45,11 @@ def verdicts(names, text, numbers, official=False, points=None):
     options = Options(seed="secret", solution=Outline(solution(rules)) if official else None)
     with student_with("hog", text) as student:
         grading = Grading(assignment, student, options)
-        return {number: grading.verdict(assignment.find(str(number))) for number in numbers}
+        problems = [assignment.find(str(number)) for number in numbers]
+        found = {problem.number: grading.verdict(problem) for problem in problems}
+        for problem in problems:
+            grading.explain(problem)
+        return found
 
 
 def with_formula(names, slot, formula):
@@ -78,8 +83,39 @@ def test_each_near_miss_of_each_rule_is_caught_and_named(names, slot):
         if slip.diagnosis == "swap-at-least" and pick.recipe.name == "ratio":
             expected = ("always-swaps", f"{ALWAYS_SWAPS} Or else: {miss.cause}")
         assert result.status == "failed", slip
+        if result.failure.diagnosis == "or-without-comparison":  # That names the line as well.
+            assert slip.diagnosis == "wild-bare-or"
+            continue
         assert (result.failure.diagnosis, result.failure.cause) == expected[:2], told(result)
         assert slot != "swap" or result.points >= 1.5
+
+
+def test_a_test_that_is_true_the_wrong_way_round_is_not_said_to_miss_this_swap():
+    text = with_formula(SETS[1], "swap", "(score + other_score) % 19")
+    for check in verdicts(SETS[1], text, [4])[4].checks:
+        if check.failure and "test for a swap" in check.failure.cause:
+            is_due = "Swine Swap applies" in check.failure.what
+            assert check.failure.cause.endswith("one is due." if is_due else "says yes here.")
+    assert verdicts(SETS[1], text, [4])[4].failure.diagnosis == "wrong-swap-test"
+
+
+def test_no_next_turn_is_promised_once_the_game_is_over():
+    overwritten = ("return other_score, score", "return other_score, other_score")
+    checks = verdicts(SETS[1], edited(solution(rules_for(SETS[1])), overwritten), [4])[4].checks
+    for failure in filter(None, (check.failure for check in checks)):
+        goal = int(re.search(r"game to (\d+)", failure.case)[1])
+        words, *due = re.search(
+            r"(start|end) with Player 0 on (\d+) and Player 1 on (\d+);", failure.what
+        ).groups()
+        assert (words == "end") == (max(map(int, due)) >= goal)
+    assert "should end with" in checks[-1].failure.what
+
+
+def test_dice_that_are_never_wild_are_told_so_by_both_checks():
+    text = with_formula(SETS[2], "wild", "(score + opponent_score) % 10 >= 14")
+    first, second = verdicts(SETS[2], text, [3])[3].checks
+    assert first.failure.diagnosis == "wild-never"
+    assert "always returns the same dice, six_sided" in second.failure.cause
 
 
 def test_a_swap_that_is_tested_before_scoring_is_named():
@@ -135,7 +171,7 @@ def test_problem_9_is_rated_under_the_rules_and_worded_by_its_points():
     result = verdicts(SETS[0], text, [9], points={"final_strategy": 6})[9]
     assert result.measures == {"win_rate": pytest.approx(0.5625726253, abs=1e-9)}
     assert result.points == 2
-    assert "earns 2 points so far" in result.failure.what
+    assert "earns 2 points." in result.failure.what
     assert "0.55 earns 2, 0.65 earns 4, 0.7 earns 6" in result.failure.rule
 
 

@@ -9,13 +9,21 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hogkit.hog import games
-from hogkit.hog.replay import cues
 from hogkit.hog.rules import CLASSIC, HIGHEST_TOTAL, Rules
 from hogstaff.course.rules.compiler import compile_rule, picks
 
 compiled = cache(lambda slot, index: compile_rule(picks(slot)[index]))
 # Every rule with every number is in one of these.
 SETS = list(zip(cycle(range(len(picks("bacon")))), range(len(picks("wild"))), cycle(range(13))))
+
+
+def cues(game, rules):
+    """Return each turn's outcomes by the mover, their score and the opponent's."""
+    found, score, other = {}, 0, 0
+    for number, outcomes in enumerate(game):
+        found[number % 2, score, other] = list(outcomes)
+        other, score = rules.settle(score + rules.worth(outcomes, other), other)
+    return found
 
 
 def turns_of(game, rules, goal=100):

@@ -2,7 +2,7 @@
 
 import pytest
 from helpers import classic, edited, flat, redefined
-from verdicts import paste, told, verdict
+from verdicts import is_brief_and_traced, told, verdict
 
 from autograder import solution_for
 from hogkit.grading.assignment import load_assignment
@@ -43,7 +43,7 @@ WRONG = [
     (1, "placeholder-left", ("    total = 0\n", "    raise NotImplementedError\n    total = 0\n")),
     (1, "depends-on-earlier-calls", ("    total = 0\n", "    global total\n"), ("GOAL_SCORE = 100", "GOAL_SCORE, total = 100, 0")),
     (1, "", ("    return total", "    return min(total, 55)")),
-    (1, "", ("def roll_dice(num_rolls, dice=six_sided)", "def roll_dice(num_rolls, dice=four_sided)")),
+    (1, "changed-signature", ("def roll_dice(num_rolls, dice=six_sided)", "def roll_dice(num_rolls, dice=four_sided)")),
     (1, "changed-signature", ("def roll_dice(num_rolls, dice=six_sided)", "def roll_dice(num_rolls)")),
     (2, "ignores-dice", ("return roll_dice(num_rolls, dice)", "return roll_dice(num_rolls)")),
     (2, "digit-by-slash", ("// 10", "/ 10")),
@@ -73,7 +73,7 @@ WRONG = [
     (4, "plays-on-at-goal", (LOOP, "while score0 <= goal and score1 < goal:")),
     (4, "plays-on-at-goal", (LOOP, "while score0 < goal and score1 <= goal:")),
     (4, "plays-on", (LOOP, "while score0 < goal or score1 < goal:")),
-    (4, "plays-on", (LOOP, "while score0 or score1 < 100:")),
+    (4, "or-without-comparison", (LOOP, "while score0 or score1 < 100:")),
     (4, "plays-on", (LOOP, "while who == 1 or max(score0, score1) < goal:")),
     (4, "ends-early", (LOOP, "while score0 + score1 < goal:")),
     (4, "ends-early", (LOOP, "while max(score0, score1) < goal - 1:")),
@@ -135,7 +135,8 @@ WRONG = [
     (9, "wrong-type", ("return 10", "return 10.0")),
     (9, "returns-none", ("    return 6\n", "")),
     (1, "last-die-only", ("        total += outcome", "    total += outcome")),
-    (1, "always-pigs-out", ("if outcome == 1:", "if outcome or total == 1:")),
+    (1, "or-without-comparison", ("if outcome == 1:", "if outcome or total == 1:")),
+    (1, "always-pigs-out", ("if outcome == 1:", "if outcome:")),
     (1, "pig-out-scores-zero", ("pig_out = True", "return 0")),
     (1, "", ("pig_out = True", "break")),
     (3, "wild-bare-or", (WILD, "score or opponent_score % 7 == 0")),
@@ -168,7 +169,7 @@ def test_a_mistake_fails_and_is_named(case):
     result = verdict("hog", edited(HOG, *changes), number)
     assert result.status == "failed", told(result)
     assert result.failure.diagnosis == diagnosis, told(result)
-    assert len(told(result).split("\n")) <= 18
+    assert is_brief_and_traced(result), told(result)
 
 
 RIGHT = [
@@ -234,23 +235,19 @@ def test_a_missed_swap_is_told_turn_by_turn():
 @pytest.mark.parametrize(
     ("number", "change", "shown"),
     [
-        (1, ("total += outcome", "total = outcome"), "dice() -> 2 dice(): dice() -> 2 2"),
-        (3, (WILD, WILD + " and score"), "False"),
-        (4, (SWAP, "if score0 == 2 * score1:"), "play calls strategy0(3, 6) The replay stops"),
-        (4, ("select_dice(score0, score1)", "six_sided"), "a 6-sided die shows"),
-        (4, (TURN0, TURN0.replace(", dice", "")), "a 6-sided die shows"),
-        (1, ("def roll_dice(num_rolls, dice=six_sided)", "def roll_dice(num_rolls, dice=four_sided)"), "{1, 2, 3, 4}"),
-        (5, (MEAN, "return result // num_samples"), "1"),
-        (6, ("mean > best_mean", "int(mean) > best_mean"), "1.25 on average 1"),
-        (7, (">= BACON_MARGIN", ">= 8"), "5"),
+        (1, ("total += outcome", "total = outcome"), "26 return total → returns 2 Expected: 4"),
+        (3, (WILD, WILD + " and score"), "and score: → False 48 return six_sided → returns six_sided"),
+        (4, (SWAP, "if score0 == 2 * score1:"), "66 if score0 == 2 * score1: → False 68 who = other(who)"),
+        (4, (SWAP, "if score0 == 2 * score1:"), "→ calls strategy0(3, 6) Rule:"),
+        (4, (TURN0, TURN0.replace(", dice", "")), "take_turn(1, 0, six_sided) gives 3"),
+        (5, (MEAN, "return result // num_samples"), "return result // num_samples → returns 1"),
+        (6, ("mean > best_mean", "int(mean) > best_mean"), "prints '2 dice scores 1.5 on average' 105 if int(mean) > best_mean: → False"),
+        (7, (">= BACON_MARGIN", ">= 8"), "BASELINE_NUM_ROLLS = 5"),
+        (4, ("    who = 0\n", "    global who\n"), "raises NameError"),
     ],
 )  # fmt: skip
-def test_the_failing_case_can_be_pasted(number, change, shown, tmp_path):
-    text = edited(HOG, change)
-    output = paste("hog", text, verdict("hog", text, number).failure.lines, tmp_path)
-    assert "Error" not in output
-    assert " at 0x" not in output
-    assert shown in flat(output)
+def test_the_failing_case_is_shown_as_it_ran(number, change, shown):
+    assert shown in flat(told(verdict("hog", edited(HOG, change), number)))
 
 
 @pytest.mark.parametrize(

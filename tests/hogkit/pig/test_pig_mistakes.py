@@ -2,7 +2,7 @@
 
 import pytest
 from helpers import classic, edited, flat, redefined
-from verdicts import paste, told, verdict
+from verdicts import is_brief_and_traced, told, verdict
 
 PIG = classic("pig")
 DICE = "return (random.randint(1, 6), random.randint(1, 6))"
@@ -92,6 +92,8 @@ WRONG = [
     (6, "", (FINAL, "pass")),
     (6, "", (EACH_TURN, 'print("Turn", turns, (second, first)[turns % 2])')),
     (6, "", (EACH_TURN, "pass"), ("    " + FINAL, '        print("Turn", turns, (second, first)[turns % 2])\n    ' + FINAL)),
+    (6, "counts-from-zero", (EACH_TURN, "print(f'#{turns - 1} [{first}-{second}]')")),
+    (6, "counts-from-zero", (EACH_TURN, "pass"), ("    " + FINAL, '        print("Turn", turns - 1, "left", first, second)\n    ' + FINAL)),
     (7, "no-main-guard", (GUARD, "main()")),
     (7, "no-main-guard", (GUARD, "main()"), (GAME, GAME.replace("human", "alwaysHold"))),
     (7, "", (GUARD, "")),
@@ -127,7 +129,7 @@ def test_a_mistake_fails_and_is_named(case):
     result = verdict("pig", edited(PIG, *changes), number)
     assert result.status == "failed", told(result)
     assert result.failure.diagnosis == diagnosis, told(result)
-    assert len(told(result).split("\n")) <= 18
+    assert is_brief_and_traced(result), told(result)
 
 
 RIGHT = [
@@ -146,7 +148,7 @@ RIGHT = [
     (6, *((f'return "{who}"', f'return "{who}", first, second') for who in ("tie", "one", "two"))),
     (6, *((f'return "{who}"', "return first, second") for who in ("tie", "one", "two"))),
     (6, *((f'return "{who}"', f'return f"{who} at {{first}}-{{second}}"') for who in ("tie", "one", "two"))),
-    (6, (EACH_TURN, "print(f'#{turns - 1} [{first}-{second}]')")),
+    (6, (EACH_TURN, "print(f'#{turns} [{first}-{second}]')")),
     (6, (EACH_TURN, "print('Turn', turns)"), ('print("You rolled", roll)', "print(playerScore, opponentScore)")),
     (6, ("maxRollsPerTurn, strategy2)\n    print", "strategy=lambda *s: strategy2(*s), maxRollsPerTurn=maxRollsPerTurn)\n    print")),
     (7, (GAME, "result = play(int(input('Goal? ')), 50, 5, holdIfWinning, strategy2=human)")),
@@ -315,23 +317,51 @@ def test_a_main_that_prints_the_bare_result_does_not_announce_a_tie():
 @pytest.mark.parametrize(
     ("number", "change", "shown"),
     [
-        (5, (CHOICE, "if True:"), "[strategy(15, 0, 7, 500) returns False] [turn returns 15]"),
-        (6, ("second < goalScore", "second <= goalScore"), "The replay stops here."),
-        (6, ("if first == second:", "if False:"), "Final scores: 9 9 [play returns 'two']"),
-        (6, ("turns % 2 == 1", "(strategy2, strategy1)[turns % 2] == strategy1"), "[strategy1(6, 9, 0, 20)"),
-        (6, ("maxRollsPerTurn, strategy1)", "globalMaxTurns, strategy1)"), "[turn(0, 0, 20, 50, strategy1) is called]"),
-        (7, ('result == "one"', 'play(1, 1, 2, alwaysHold, alwaysHold) == "one"'), "[play(1, 1, 2, alwaysHold, alwaysHold) is called]"),
-        (7, ('if result == "tie":', "if False:"), "[play returns 'tie'] You win!"),
+        (5, (CHOICE, "if True:"), "strategy(15, 0, 7, 500) gives False; True 64 return total → returns 15"),
+        (6, ("second < goalScore", "second <= goalScore"), "→ calls turn(9, 20, 20, 7, strategy1) Rule:"),
+        (6, ("if first == second:", "if False:"), "prints 'Final scores: 9 9' 81 if False: → False"),
+        (6, ("turns % 2 == 1", "(strategy2, strategy1)[turns % 2] == strategy1"), "turn(20, 0, 20, 7, strategy1)"),
+        (6, ("maxRollsPerTurn, strategy1)", "globalMaxTurns, strategy1)"), "→ calls turn(0, 0, 20, 50, strategy1)"),
+        (7, ('result == "one"', 'play(1, 1, 2, alwaysHold, alwaysHold) == "one"'), "calls play(1, 1, 2, alwaysHold, alwaysHold)"),
+        (7, ('if result == "tie":', "if False:"), "result = 'tie' 91 if False: → False"),
     ],
 )  # fmt: skip
-def test_the_failing_case_can_be_pasted(number, change, shown, tmp_path):
-    text = edited(PIG, change)
-    assert shown in flat(paste("pig", text, verdict("pig", text, number).failure.lines, tmp_path))
+def test_the_failing_case_is_shown_as_it_ran(number, change, shown):
+    assert shown in flat(told(verdict("pig", edited(PIG, change), number)))
 
 
-def test_a_bug_that_needs_an_earlier_call_shows_when_pasted(tmp_path):
+def test_a_bug_that_needs_an_earlier_call_is_traced_after_that_call():
     text = edited(PIG, ("    total = 0\n", "    global total\n"), ("import random", "total = 0"))
     failure = verdict("pig", text, 5).failure
     assert failure.diagnosis == "depends-on-earlier-calls"
-    last = paste("pig", text, failure.lines, tmp_path).strip().split("\n")[-1]
-    assert last == f"[turn returns {failure.actual}]"
+    assert failure.ran[-1].endswith(f"returns {failure.actual}")
+
+
+@pytest.mark.parametrize(
+    ("change", "lines"),
+    [
+        (('print("You rolled", roll)', 'print("You rolled", rollDice())'), "on line 52 and again on line 54"),
+        (("roll = rollDice()", "roll = rollDice()[0], rollDice()[1]"), "more than once on line 52"),
+        (("total += points", "total += getScore(rollDice())"), "on line 52 and again on line 58"),
+        (("    rolls = 0\n", "    rolls, roll = 0, rollDice()\n"), "on line 50 and again on line 52"),
+    ],
+)  # fmt: skip
+def test_a_second_call_of_rolldice_is_named_and_costs_once(change, lines):
+    result = verdict("pig", edited(PIG, change), 5, stop_at_failure=False)
+    assert (result.points, result.failure.diagnosis) == (4.5, "rolls-twice")
+    assert lines in result.failure.cause
+    twice = verdict("pig", edited(PIG, change, (CHOICE, "if True:")), 5, stop_at_failure=False)
+    assert [check.number for check in twice.checks if check.failure] == ["5.1", "5.3"]
+
+
+@pytest.mark.parametrize(
+    ("dice", "said"),
+    [
+        ("random.randrange(1, 6), random.randrange(1, 6)", "`random.randrange(1, 6)`, on line 10, gives 1 to 5."),
+        ("random.randint(1, 6), random.randint(0, 6)", "`random.randint(0, 6)`, on line 10, gives 0 to 6."),
+        ("tuple(random.choices(range(6), k=2))", "`range(6)`, on line 10, gives 0 to 5."),
+        ("random.randrange(6) + 1, int(random.random() * 5) + 1", ""),
+    ],
+)  # fmt: skip
+def test_a_wrong_range_is_named_only_if_it_gives_the_faces_seen(dice, said):
+    assert verdict("pig", edited(PIG, (DICE, f"return {dice}")), 1).failure.cause == said

@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 from helpers import classic, edited, flat, redefined, solution
-from verdicts import paste, told, verdict
+from verdicts import told, verdict
 
 from hogkit.grading.run import grade
 from pig_grader import ASSIGNMENT
@@ -185,10 +185,26 @@ def test_a_cap_outside_its_range_gets_a_note():
     assert (result.status, "the cap is 2 to 10" in result.notes[0]) == ("passed", True)
 
 
-def test_the_lines_to_paste_find_the_scripts_variables(tmp_path):
+def test_the_trace_has_the_scripts_variables():
     slip = ("second += turn", "second = turn")
     text = program(PLAY + SAY, NAMES_IN_PLAY, slip, guard="a, b = 'Ann', 'Bo'\nmain()")
-    assert "Turn 2 Ann" in paste("pig", text, verdict("pig", text, 6).failure.lines, tmp_path)
+    assert "Turn 2 Ann" in str(verdict("pig", text, 6).failure.steps)
+
+
+def test_scores_in_globals_that_main_reads_get_a_note():
+    shared = ("    first = 0\n    second = 0\n", "    global first, second\n")
+    text = program(PLAY + SAY + "\nprint(first, second)", shared, top="first = second = 0")
+    result = verdict("pig", text, 6)
+    assert result.status == "passed"
+    assert result.notes[0].startswith("play leaves first, second changed")
+
+
+def test_a_goal_left_as_text_is_followed_back_to_its_line():
+    text = program("goal = input('Goal? ')\nw = play(goal, 50, 5, human, human)\n" + SAY)
+    failure, line = verdict("pig", text, 7).failure, text[: text.index("goal = in")].count("\n") + 1
+    assert failure.cause.startswith(f"The text comes from line {line}.")
+    assert f"{line} goal = input(" in flat(" ".join(failure.ran))
+    assert failure.ran[-1].endswith("raises TypeError")
 
 
 def test_optional_problems_left_unwritten_cost_nothing_elsewhere():
