@@ -63,9 +63,7 @@ def show_run(
     ]
     if run and (telling := Telling(run, outline)).steps:
         chief = {name, failure.function, *faulty}
-        failure.ran = (
-            telling.whole() if whole else telling.short(chief, failure.focus, failure.line)
-        )
+        failure.ran = telling.whole() if whole else telling.short(chief, failure)
         failure.steps = telling.for_a_page()
         if "prints " in " ".join(failure.ran) and failure.printed == excerpt(failure.seen.printed):
             failure.printed = ""  # The trace has the prints that matter.

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from hogkit.grading.lexing import comments_in
 from hogkit.grading.outline import Outline, bare_string, first_line, last_line
+from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
 from hogkit.terminal import WIDTH, count, wrap
 
@@ -189,9 +190,9 @@ class Telling:
         steps = self.steps[: MOST_STEPS if self.trace.cut_short else None]
         return [*self._opening(), *self._rows(steps, None), *self._closing()]
 
-    def short(self, own: Collection[str], focus: object = None, line: int = 0) -> list[str]:
-        """Return the few steps that say most: those of OWN functions, turn FOCUS, and LINE."""
-        steps = self.steps
+    def short(self, own: Collection[str], failure: Failure) -> list[str]:
+        """Return the few steps that say most: those of OWN functions, and FAILURE's turn and line."""
+        steps, focus, line, lead = self.steps, failure.focus, failure.line, failure.lead
         under_way = {step.call: step.kind != "return" for step in steps}
         last_of = {step.call: step for step in steps}
 
@@ -209,7 +210,7 @@ class Telling:
                 break
         places = range(len(steps))
         if start and len(steps) - start > MOST_SHOWN:
-            chosen = [*places[start : start + MOST_SHOWN - 1], places[-1]]
+            chosen = [*places[start : start + lead], *places[lead - MOST_SHOWN :]]
         else:
             named = [n for n in places if steps[n].line == line][-1:]
             first = [n for n in named if n < len(steps) - MOST_SHOWN]

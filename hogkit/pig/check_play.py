@@ -117,10 +117,18 @@ def _judge_alone(case: Case, seen: Observation) -> None:
     seen.result()
     movers = [unpack(turn["arguments"])[:2] for turn in seen.facts["turns"]]
     due = history(case, seen)[: len(case[1])]
-    if movers != [[*(scores[::-1] if n % 2 else scores)] for n, scores in enumerate(due)]:
+    right = [[*(scores[::-1] if n % 2 else scores)] for n, scores in enumerate(due)]
+    if movers != right:
+        wrong = next(
+            (n for n, pair in enumerate(zip(movers, right)) if pair[0] != pair[1]), len(right)
+        )
         what = "When both players have the same strategy, they no longer take turns."
-        raise Failure(what).because(
-            "tells-players-by-strategy", "Comparing strategies can't tell whose turn it is."
+        raise (
+            Failure(what)
+            .at(wrong, 3)
+            .because(
+                "tells-players-by-strategy", "Comparing strategies can't tell whose turn it is."
+            )
         )
 
 
@@ -167,7 +175,7 @@ def stops_at_the_limit(exam: Exam) -> None:
             rule=referee.LIMIT_RULE,
         )
         counts = ((c[0][1], len(s.facts.get("turns", ()))) for c, s in _survey(exam, cases))
-        raise explain(failure, (limit, made), _MISCOUNTS, Evidence(counts)).at(min(limit, made))
+        raise explain(failure, (limit, made), _MISCOUNTS, Evidence(counts)).at(min(limit, made), 4)
 
     games = [_game(5000, limit, (9, 6, 0, 7, 5)[:limit]) for limit in (2, 3, 1, 4, 5)]
     games += [_game(50, 60, [0] * 60)]

@@ -73,7 +73,7 @@ def judge_calls(case: Case, seen: Observation, survey: Callable[[], Games]) -> N
         expected=f"turn{tuple(call.due)}",
         actual=f"turn{tuple(call.given)}",
         rule=ALTERNATING,
-    ).at(call.number - 1)
+    ).at(call.number - 1, 3)
     games = survey()
     calls = Evidence(each for game in games for each in calls_of_turn(*game))
     if not explain(failure, call, _wrong_calls(call.player), calls).diagnosis:
@@ -159,7 +159,7 @@ def judge_ending(case: Case, seen: Observation, survey: Callable[[], Games]) -> 
     misled = mistakes_in_scores(
         lambda own: any((max(s) < case[0][0]) == last.went_on for s in own[len(turns) :][:1])
     )
-    raise explain(failure, seen, misled, Evidence(each for _, each in games)).at(len(turns))
+    raise explain(failure, seen, misled, Evidence(each for _, each in games)).at(len(turns), 4)
 
 
 def judge_finishing(seen: Observation) -> None:

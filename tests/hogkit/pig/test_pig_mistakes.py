@@ -320,7 +320,7 @@ def test_a_main_that_prints_the_bare_result_does_not_announce_a_tie():
         (5, (CHOICE, "if True:"), "strategy(15, 0, 7, 500) gives False; True 64 return total → returns 15"),
         (6, ("second < goalScore", "second <= goalScore"), "→ calls turn(9, 20, 20, 7, strategy1) Rule:"),
         (6, ("if first == second:", "if False:"), "prints 'Final scores: 9 9' 81 if False: → False"),
-        (6, ("turns % 2 == 1", "(strategy2, strategy1)[turns % 2] == strategy1"), "turn(20, 0, 20, 7, strategy1)"),
+        (6, ("turns % 2 == 1", "(strategy2, strategy1)[turns % 2] == strategy1"), "→ calls turn(9, 0, 20, 7, strategy1) Rule:"),
         (6, ("maxRollsPerTurn, strategy1)", "globalMaxTurns, strategy1)"), "→ calls turn(0, 0, 20, 50, strategy1)"),
         (7, ('result == "one"', 'play(1, 1, 2, alwaysHold, alwaysHold) == "one"'), "calls play(1, 1, 2, alwaysHold, alwaysHold)"),
         (7, ('if result == "tie":', "if False:"), "result = 'tie' 91 if False: → False"),
