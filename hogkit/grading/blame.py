@@ -63,7 +63,11 @@ def show_run(
     ]
     if run and (telling := Telling(run, outline)).steps:
         chief = {name, failure.function, *faulty}
-        failure.ran = telling.whole() if whole else telling.short(chief, failure)
+        failure.ran = (
+            telling.whole()
+            if whole
+            else telling.short(chief, failure.line, failure.focus, failure.lead)
+        )
         failure.steps = telling.for_a_page()
         if "prints " in " ".join(failure.ran) and failure.printed == excerpt(failure.seen.printed):
             failure.printed = ""  # The trace has the prints that matter.

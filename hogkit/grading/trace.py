@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 
 from hogkit.grading.lexing import comments_in
 from hogkit.grading.outline import Outline, bare_string, first_line, last_line
-from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
 from hogkit.terminal import WIDTH, count, wrap
 
@@ -190,9 +189,11 @@ class Telling:
         steps = self.steps[: MOST_STEPS if self.trace.cut_short else None]
         return [*self._opening(), *self._rows(steps, None), *self._closing()]
 
-    def short(self, own: Collection[str], failure: Failure) -> list[str]:
-        """Return the few steps that say most: those of OWN functions, and FAILURE's turn and line."""
-        steps, focus, line, lead = self.steps, failure.focus, failure.line, failure.lead
+    def short(
+        self, own: Collection[str], line: int, focus: object = None, lead: int = 0
+    ) -> list[str]:
+        """Return the few steps that say most: those of OWN functions, LINE and the turn FOCUS."""
+        steps = self.steps
         under_way = {step.call: step.kind != "return" for step in steps}
         last_of = {step.call: step for step in steps}
 
