@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from hogkit.grading import trace
 from hogkit.grading.assignment import Assignment, Problem
-from hogkit.grading.exam import excerpt
+from hogkit.grading.exam import excerpt, mismatch
 from hogkit.grading.outline import Outline, last_line
 from hogkit.grading.process import GraderFault
 from hogkit.grading.results import Failure, Place
@@ -44,6 +44,8 @@ def show_run(
     run = _trace(failure, outline, own, whole, clean)
     steps = run.steps if run else []
     ran = set(map(outline.function_at, run.lines if run else ()))
+    if failure.diagnosis == "prints-instead-of-returning" and not _ends_by_printing(steps):
+        failure.because("returns-none", mismatch(None, 0).cause)
     if failure.diagnosis in _ABOUT_NONE:
         _trace_none(failure, steps, own, outline)
     elif failure.diagnosis == "number-as-text":
@@ -56,17 +58,19 @@ def show_run(
     at_its_line = outline.function_at(failure.line) if failure.line else ""
     if known := failure.function or at_its_line * (at_its_line in own):
         names = [known]
+    elif failure.line and not at_its_line:
+        names = []  # The line is at the top level.
     else:
         names = [each for each in suspects if each in faulty] or [name, *suspects]
     failure.places = [
         Place(each, *outline.span(each)) for each in names[:MOST_PLACES] if each in outline.definers
     ]
     if run and (telling := Telling(run, outline)).steps:
-        chief = {name, failure.function, *faulty}
+        chief, prints = {name, failure.function, *faulty}, "print" in failure.rule + failure.cause
         failure.ran = (
             telling.whole()
             if whole
-            else telling.short(chief, failure.line, failure.focus, failure.lead)
+            else telling.short(chief, failure.line, failure.focus, failure.lead, prints)
         )
         failure.steps = telling.for_a_page()
         if "prints " in " ".join(failure.ran) and failure.printed == excerpt(failure.seen.printed):
@@ -113,6 +117,16 @@ def _early_return(steps: list[TracedLine], own: Sequence[str], outline: Outline)
     if len(last.keys() & own) > 1:
         return 0  # With a helper at work too, either one's return could be the one.
     return next((line for line in lines[-1:] if _leaves_a_loop(line, outline)), 0)
+
+
+def _ends_by_printing(steps: list[TracedLine]) -> bool:
+    """A number that is printed along the way may be the answer only by chance."""
+    for step in reversed(steps):
+        if any(did.startswith("prints ") for did in step.did):
+            return True
+        if step.changed or step.outcome in ("True", "False"):
+            break
+    return False
 
 
 def _trace_none(

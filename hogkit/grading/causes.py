@@ -146,9 +146,11 @@ def _unset(site: Site, name: str) -> Cause:
         hidden = f" Line {own[0]} makes it a variable, which hides the function: rename that."
         cause += hidden * is_called
     elif outer:
+        shares = "nonlocal" if any(n < inner.lineno for n, _ in lines) else "global"
         cause += (
             f" Line {own[0]} assigns to it, so {inner.name} has a {name} of its own, apart from "
-            f"the one on line {outer[0]}. Give it its first value inside {inner.name}."
+            f"the one on line {outer[0]}. To start afresh on each call, give it its first value "
+            f"inside {inner.name}. To share that one, begin {inner.name} with `{shares} {name}`."
         )
     return "unset-variable", cause
 

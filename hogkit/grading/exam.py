@@ -128,8 +128,8 @@ class Exam:
             ]
             failure.because(
                 "depends-on-earlier-calls",
-                "This call is right when it is the first one made, so something outside the "
-                "function, such as a global variable, carries over from earlier calls.",
+                "This call is right when it is the first one made, so something carries over from "
+                "earlier calls: a global variable, say, or a list that is made only once.",
             )
 
     def sweep(

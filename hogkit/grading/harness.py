@@ -76,16 +76,16 @@ class Harness:
     def pack(self, value: object) -> Any:
         return wire.pack(value, self.labels)
 
-    def label(self, value: object, name: str) -> None:
-        """Have VALUE reported as NAME."""
+    def label(self, value: Any, name: str) -> Any:
+        """Return VALUE, which is reported as NAME from now on."""
         self.labels.setdefault(id(value), name)
         self._labelled.append(value)  # Or its id could pass to another object.
+        return value
 
-    def named(self, function: Any, name: str, label: str = "") -> Any:
+    def named(self, function: Any, name: str) -> Any:
         """Have errors and traces call a FUNCTION of ours by NAME, the student's word for it."""
         function.__name__ = function.__qualname__ = name
         function.__code__ = function.__code__.replace(co_name=name, co_filename=OURS)
-        self.label(function, label or name)
         return function
 
     def begin_turn(self, turn: object, ends: bool = True) -> None:

@@ -64,7 +64,11 @@ def _in_conditions(part: Part) -> Iterator[tuple[str, str, ast.expr, str]]:
     for joined in part.all(ast.BoolOp):
         word, around = type(joined.op).__name__.lower(), part.parents[joined]
         tests = [side for side in joined.values if isinstance(side, ast.Compare)]
-        bare = [side for side in joined.values if isinstance(side, _VALUES)]
+        bare = [
+            side
+            for side in joined.values
+            if isinstance(side, _VALUES) and getattr(side, "value", True)
+        ]
         whole = around if isinstance(around, ast.Compare) else joined
         if bare and (tests or whole is around):
             sides = [

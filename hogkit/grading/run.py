@@ -235,8 +235,9 @@ class Grading:
                 twin.hung = {}
                 tried = self._attempt(problem, twin)
             passed = {attempt.check.number for attempt in tried if not attempt.check.failure}
-            if not passed >= already:
-                continue  # A wrong guess can pass one check by failing another.
+            # A wrong guess can pass one check by failing another, or as one that is excused.
+            if not passed >= already | {min(unexplained)}:
+                continue
             name = outline.function_at(mend.line)
             for failure in map(unexplained.pop, passed & unexplained.keys()):
                 # A check may pass over a slip that costs another, and that may be what it showed.
@@ -288,7 +289,7 @@ class Grading:
     ) -> ProblemResult:
         """Try again with our answers for BROKEN, of which PROBLEM is seen to use BLOCKERS."""
         assert self.options.solution
-        names = [p.name for p in broken]
+        names, used = [p.name for p in broken], [p.name for p in blockers]
         code = extract(self.options.solution, names, [p.name for p in self.assignment.problems])
         again = self._with_stand_ins(problem, attempts, code, names)
         # Only now, for a helper can look wrong when it is its caller that forgot something.
@@ -296,6 +297,7 @@ class Grading:
         if mended and _result_of(problem, again).status == FAILED:
             code = "\n".join([code, *mended.values()])
             again = self._with_stand_ins(problem, again, code, [*names, *mended])
+            used += sorted(mended.keys() & self.student.outline.reaches(problem.name))
         result = _result_of(problem, list(map(_beside_own, attempts, again)))
         if result.status != FAILED:
             result.blocked_by = [p.number for p in blockers]
@@ -304,8 +306,9 @@ class Grading:
             outcome = "did no better, so the mark and what is shown are from your file as it is"
         else:
             outcome = "still falls short. The mark and what is shown are from that run"
-        used = " and ".join(p.name for p in blockers)
-        result.notes.append(f"It was tried again with a correct {used}, and {outcome}.")
+        result.notes.append(
+            f"It was tried again with a correct {' and '.join(used)}, and {outcome}."
+        )
         return result
 
     def _with_stand_ins(

@@ -66,7 +66,8 @@ _CAUSES = [
         "unclosed-string",
         "",
         "string literal|unterminated",
-        "A string is opened here, or earlier, and never closed: look for a missing or curly quote.",
+        "A string is opened here, or earlier, and never closed: look for a missing or curly quote, "
+        "or an apostrophe between single quotes.",
     ),
     (
         "brackets",

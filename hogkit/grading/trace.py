@@ -48,6 +48,10 @@ class TracedLine(NamedTuple):
     def values(self, names: Iterable[str]) -> str:
         return ", ".join(f"{name} = {self.held[name]}" for name in names if name in self.held)
 
+    @property
+    def sets_a_flag(self) -> bool:
+        return any(self.held.get(name) in ("True", "False") for name in self.changed)
+
     def said(self, room: int = _LONGEST_TEXT) -> str:
         """Return what the line did. To fit the ROOM, its first calls are left out."""
         results = [*map(self.held.get, self.changed), self.outcome.removeprefix("returns ")]
@@ -155,7 +159,12 @@ class Telling:
     def __init__(self, trace: Trace, outline: Outline) -> None:
         self.trace, self.outline = trace, outline
         self.starts = _layout(outline)[0]
-        self.steps = [step for step in trace.steps if not self._is_routine(step)]
+        self.steps = [self._ended(step) for step in trace.steps if not self._is_routine(step)]
+
+    def _ended(self, step: TracedLine) -> TracedLine:
+        """A line must not seem to return None, where its function only runs out of lines."""
+        runs_out = step.outcome == "returns None" and "return" not in self._source(step.line)
+        return step._replace(outcome="the function ends, and gives None") if runs_out else step
 
     def _is_routine(self, step: TracedLine) -> bool:
         """Whether it is an assert that held, or a def or an import."""
@@ -190,33 +199,52 @@ class Telling:
         return [*self._opening(), *self._rows(steps, None), *self._closing()]
 
     def short(
-        self, own: Collection[str], line: int, focus: object = None, lead: int = 0
+        self,
+        own: Collection[str],
+        line: int,
+        focus: object = None,
+        lead: int = 0,
+        prints: bool = False,
     ) -> list[str]:
-        """Return the few steps that say most: those of OWN functions, LINE and the turn FOCUS."""
-        steps = self.steps
-        under_way = {step.call: step.kind != "return" for step in steps}
-        last_of = {step.call: step for step in steps}
+        """Return the few steps that say most: those of OWN functions, LINE and the turn FOCUS.
+
+        Of a long turn, LEAD are from its start. Prints are dropped first, unless PRINTS matter.
+        """
+        steps, last_of = self.steps, {step.call: step for step in self.steps}
 
         def is_telling(step: TracedLine) -> bool:
-            """The top level matters only if the failure is there."""
-            return bool(self.outline.function_at(step.line)) or line == step.line
+            is_placed = bool(self.outline.function_at(step.line)) or line == step.line
+            return is_placed and (step.kind != "enter" or last_of[step.call] is step)
 
-        for is_worth_it in (
-            lambda step: is_telling(step) and (step.kind != "enter" or last_of[step.call] is step),
-            lambda step: under_way[step.call] or self.outline.function_at(step.line) in own,
-        ):
+        def is_chief(step: TracedLine) -> bool:
+            end = last_of[step.call]
+            is_own = self.outline.function_at(step.line) in own and "lambda" not in end.outcome
+            return is_own or end.kind != "return" or not step.depth
+
+        def does_more(step: TracedLine) -> bool:
+            return (
+                prints or step.kind != "line" or not self._code(step).lstrip().startswith("print(")
+            )
+
+        for is_worth_it in (is_telling, does_more, is_chief):
             steps = list(filter(is_worth_it, steps)) or steps
             start = next((n for n, step in enumerate(steps) if step.turn == focus), 0)
             if len(steps) - start <= MOST_SHOWN:
                 break
-        places = range(len(steps))
-        if start and len(steps) - start > MOST_SHOWN:
-            chosen = [*places[start : start + lead], *places[lead - MOST_SHOWN :]]
-        else:
-            named = [n for n in places if steps[n].line == line][-1:]
-            first = [n for n in named if n < len(steps) - MOST_SHOWN]
-            first = first or [n for n in places[:1] if steps[n].kind == "call" and not start]
-            chosen = sorted({*first, *places[len(first) - MOST_SHOWN :]})
+        places, is_long = range(len(steps)), start and len(steps) - start > MOST_SHOWN
+        # In order of worth: the end, the line named, the start, flags that are set, and the rest.
+        named = [n for n in places if steps[n].line == line][-1:]
+        opening = (
+            places[start : start + lead]
+            if is_long
+            else places[: steps[0].kind == "call" and not start]
+        )
+        flags = [
+            n for n in places[start:] if is_long and lead < MOST_SHOWN - 1 and steps[n].sets_a_flag
+        ]
+        chosen = sorted(
+            [*dict.fromkeys([places[-1], *named, *opening, *flags[:2], *places[::-1]])][:MOST_SHOWN]
+        )
         gaps = {n for n in chosen if n - 1 not in chosen and (n or self.trace.left_out)}
         rows = self._rows([steps[n] for n in chosen], {id(steps[n]) for n in gaps})
         return [*rows, *self._closing()]
@@ -240,7 +268,7 @@ class Telling:
             if after_gaps and id(step) in after_gaps:
                 held = self._before(step).values(self._of_note(codes))
                 is_first = step is steps[0] and held
-                rows.append(_cut(f"   …  with {held}" if is_first else "   …", room))
+                rows += wrap(f"with {held}", "   …  ", room)[:2] if is_first else ["   …"]
             said = step.said(_LONGEST_TEXT if after_gaps is None else room - len(_BELOW))
             row = f"{step.line:>4}  {code}"
             if not said or len(beside := f"{row:{column + 6}}  → {said}") <= room:
@@ -257,7 +285,7 @@ class Telling:
 
     def _before(self, step: TracedLine) -> TracedLine:
         """Return the last step of the same call before STEP, or else what STEP leaves unchanged."""
-        steps = self.trace.steps
+        steps = self.steps
         earlier = steps[: next(n for n, each in enumerate(steps) if each is step)]
         unchanged = {name: shown for name, shown in step.held.items() if name not in step.changed}
         same = (each for each in reversed(earlier) if each.call == step.call)

@@ -109,7 +109,7 @@ class Tracer:
             frame, self._call_text(frame), self.followed, caller.depth + 1 if caller else 0
         )
         call.held, call.line = self._held(frame), code.co_firstlineno
-        if is_function:
+        if is_function and not code.co_flags & CO_GENERATOR:  # That is entered at each yield.
             outer = [
                 name for name in call.held if name not in (*code.co_varnames, *code.co_cellvars)
             ]
@@ -163,9 +163,10 @@ class Tracer:
                 call.calls.append("False")
             is_function = frame.f_code.co_flags & CO_OPTIMIZED
             result = f"{'returns' if returns else 'yields'} {self.show(value)}"
+            result = "the lambda " * (frame.f_code.co_name == "<lambda>") + result
             self._step(call, *(("return", result) if is_function else ("line", "")))
         self.stack.pop()
-        if not (returns and frame.f_code.co_flags & CO_GENERATOR):
+        if not frame.f_code.co_flags & CO_GENERATOR:
             self.tell(f"calls {call.text}" if failed else f"{call.text} gives {self.show(value)}")
 
     def _step(self, call: _Call, kind: str, outcome: str = "") -> None:

@@ -98,7 +98,7 @@ def explain(trouble: Trouble, student: LoadedFile) -> Failure:
 
 def _input_cause(trouble: Trouble) -> str:
     """The input() may be where it belongs, and the call that led to it not."""
-    script = 'move it under `if __name__ == "__main__":`'
+    script = 'keep it only under `if __name__ == "__main__":`'
     if len(trouble.frames) < 2:
         return f"Remove that call, or {script}."
     (line, caller), (_, called) = trouble.frames[:2]

@@ -123,11 +123,12 @@ def _results(seen: Observation) -> list[Any]:
             "wrong-arguments", "The new function must take *args, and pass them on: fn(*args)."
         )
     if "not_a_function" in seen.facts or not isinstance(means, list):
-        what = "nothing" if means is None else "a result"
+        cause = "make_averaged must return the new function itself, and not a result of calling it."
+        if means is None:
+            cause = "make_averaged itself returns nothing, but it must return the new function."
         lines = [*_show_averaging(*seen.asked[1])[:2], "print(averaged)"]
         raise Failure(lines=lines, expected="a function", actual=repr(means)).because(
-            "returns-no-function",
-            f"make_averaged returns {what}. It must return the new function itself, uncalled.",
+            "returns-no-function", cause
         )
     return means
 
@@ -282,7 +283,7 @@ CHOOSING = Trial(
         ),
         Mistake(
             "stops-at-nine",
-            "The result is the best of 1 to 9 dice. A range stops before its second number.",
+            "The result is the best of 1 to 9 dice: look at where the loop stops.",
             _returns(lambda means: means.index(max(means[:-1])) + 1),
         ),
     ],

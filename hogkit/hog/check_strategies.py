@@ -20,7 +20,9 @@ from hogkit.hog.strategy_mistakes import StudentStrategy
 BACON_RULE = "Roll 0 if Free Bacon gives at least BACON_MARGIN, and otherwise BASELINE_NUM_ROLLS."
 HELPFUL_RULE = "Roll 0 if after Free Bacon a swap would raise our score."
 HARMFUL_RULE = "Roll BASELINE_NUM_ROLLS if after Free Bacon a swap would lower our score."
-NO_SWAP_RULE = "When Free Bacon would cause no swap, choose as bacon_strategy does."
+NO_SWAP_RULE = (
+    "When Free Bacon would swap nothing, as at level scores, choose as bacon_strategy does."
+)
 CONSTANTS_RULE = "The strategy follows BACON_MARGIN and BASELINE_NUM_ROLLS when they change."
 
 

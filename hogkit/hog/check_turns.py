@@ -40,8 +40,8 @@ def _calls(model: Callable[[Sequence[int]], int]) -> Callable[[Case, Observation
 MISCOUNTS = [
     Mistake(
         "ignores-dice",
-        "The die that was passed in is never rolled: a fair die is rolled in its place.",
-        lambda case, seen: case[3] and seen.facts["fair"] and not seen.facts["calls"],
+        "A fair die is rolled, in place of the one that was passed in.",
+        lambda case, seen: case[3] and seen.facts["fair"] and seen.facts["calls"] < len(case[2]),
         direct=True,
     ),
     Mistake(

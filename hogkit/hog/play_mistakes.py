@@ -134,14 +134,12 @@ def _in_swaps(rules: Rules) -> Iterator[PlayMistake]:
     for miss in rules.near_misses("swap"):
         if all(miss.rules.swaps(total, 0) for total in range(3, GOAL)):
             # Either way one score stays at 0 for the whole game, so no game tells the two apart.
-            cause = f"{_ALWAYS_SWAPS} The test may be always true. Or else: {miss.cause}"
-            yield mistake(
-                "always-swaps", cause, fits=partial(_goes_on_with, lambda s: s.reached[::-1])
-            )
+            fits = partial(_goes_on_with, lambda s: s.reached[::-1])
+            yield mistake("always-swaps", _ALWAYS_SWAPS, fits=fits)
         for order in _ORDERS:
             swaps = partial(_swaps_under, miss.rules, order)
             yield mistake(miss.diagnosis, miss.cause, fits=_swaps_when(swaps))
-    yield mistake("missed-swap", "No swap is ever made.", fits=_swaps_when(lambda _: False))
+    yield mistake("missed-swap", "No swap ever takes effect.", fits=_swaps_when(lambda _: False))
     yield mistake(
         "no-last-swap",
         "The last turn's swap is left out, or is undone by another.",
@@ -154,8 +152,8 @@ def _in_swaps(rules: Rules) -> Iterator[PlayMistake]:
     )
     yield mistake(
         "swap-overwrites",
-        "In a swap, both players end up with the same score. After `a = b`, the old a is gone, "
-        "so `b = a` changes nothing: write `a, b = b, a`.",
+        "In a swap, both players end up with the same score, and the other score is lost. "
+        "`a, b = b, a` exchanges two values in one step.",
         fits=lambda s: s.after in [(n, n) for n in s.reached] if s.swaps else _is_unswapped(s),
     )
     for way in _EARLY_SWAPS:
@@ -170,19 +168,17 @@ def _vaguer_ones_in_swaps(rules: Rules) -> Iterator[PlayMistake]:
     mistake = partial(PlayMistake, topic=Topic.SWAP, rule=rules.swine_swap.sentence)
     yield mistake(
         "missed-swap",
-        "Some swaps are made, but not all. One is due whoever moved, and whoever has more.",
+        "Some swaps take effect, but not all. One is due whoever moved, and whoever has more.",
         fits=lambda s: s.after in (s.due, s.reached) if _has_the_points(s) else None,
     )
     # Scores that were only passed in the wrong order would not add up on the turn after.
-    for due, outcome in ((True, "says no here, where one is due"), (False, "says yes here")):
-        cause = f"The points are added rightly, but the test for a swap {outcome}."
-        yield mistake("wrong-swap-test", cause, fits=partial(_tests_wrongly, due))
+    yield mistake(
+        "wrong-swap-test",
+        "The points are added rightly, but here the two scores come out the wrong way round.",
+        fits=lambda s: _has_the_points(s) if s.after else None,
+    )
     # No cause is known, but only turns with a swap go wrong.
     yield mistake("", "", fits=lambda s: s.swaps or s.after == s.due if s.after else None)
-
-
-def _tests_wrongly(due: bool, step: Step) -> bool | None:
-    return _has_the_points(step) and (step.swaps == due or None) if step.after else None
 
 
 def _goes_on_with(model: Callable[[Step], Totals], step: Step) -> bool | None:

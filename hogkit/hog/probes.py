@@ -62,6 +62,8 @@ def prepare(harness: Harness) -> None:
         return _as_given(dice)
 
     dice = {name: harness.named(make_fair_dice(sides), name) for name, sides in FAIR_DICE.items()}
+    for name, die in dice.items():
+        harness.label(die, name)
     dice.update(make_fair_dice=make_fair_dice, make_test_dice=make_test_dice)
     ucb = {
         "main": lambda fn: fn,
@@ -102,7 +104,7 @@ def roll(harness: Harness, facts: Facts, name: str, args: Any, outcomes: Any, gi
         return random.randint(1, sides) if given else dice()
 
     load_dice(harness, fair_roll)
-    harness.named(dice, "dice", TEST_DIE)
+    harness.label(harness.named(dice, "dice"), TEST_DIE)
     return harness.call(name, *args, dice) if given else harness.call(name, *args)
 
 
@@ -214,7 +216,8 @@ def best_dice(harness: Harness, facts: Facts, outcomes: Any, scores: Any) -> Any
     """Call max_scoring_num_rolls. If there are SCORES, they stand in for roll_dice's results."""
     fair = harness.given["six_sided"]
     die = harness.names.get("six_sided", fair)
-    die = harness.named(make_test_dice(*outcomes), "dice", TEST_DIE) if outcomes else die
+    if outcomes:
+        die = harness.label(harness.named(make_test_dice(*outcomes), "dice"), TEST_DIE)
     facts.update(rolled=False, other_dice=False)
     # Any number of samples is allowed, so take just enough for the die to go round evenly.
     enough = 2 * max(1, len(outcomes))

@@ -167,7 +167,7 @@ def in_whom_a_swap_helps(strategy: StudentStrategy) -> Iterator[Mistake]:
     ]
     yield from _following(
         "takes-every-swap",
-        "Every swap is taken, without comparing the scores to see whom it helps.",
+        "Every swap is taken, whether it helps or harms.",
         *(replace(key, swaps=dict.fromkeys([*key.swaps, *too], HELPFUL)) for too in ([], level)),
     )
 

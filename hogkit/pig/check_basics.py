@@ -262,12 +262,12 @@ SCORING = Trial(
         ),
         Mistake(
             "one-die-checked",
-            "Only the first die is checked for a 1.",
+            "A 1 counts only on the first die.",
             _scoring(lambda roll: 0 if roll[0] == 1 != roll[1] else sum(roll)),
         ),
         Mistake(
             "one-die-checked",
-            "Only the second die is checked for a 1.",
+            "A 1 counts only on the second die.",
             _scoring(lambda roll: 0 if roll[1] == 1 != roll[0] else sum(roll)),
         ),
     ],

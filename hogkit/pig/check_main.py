@@ -145,8 +145,14 @@ def _check(exam: Exam, runs: Runs, needed: Runs, judge: Judge) -> None:
     if verdict == UNREAD:
         everything = runs if len(runs) == 3 else [*runs, *_observe(exam, "tie")]
         _refer(exam, "announces the result in a way that the grader can't read", everything)
+        exam.note(f"When {WHEN[ending_of(seen)]}, main prints {_words(seen)}.")
     elif verdict != CONFIRMED:
         raise _failure(exam, verdict, seen, runs)
+
+
+def _words(seen: Observation) -> str:
+    words = " ".join(announced([seen])[0].split())[:200]
+    return repr(words) if words else "nothing"
 
 
 def _failure(exam: Exam, verdict: str, seen: Observation, runs: Runs) -> Failure:
@@ -155,13 +161,12 @@ def _failure(exam: Exam, verdict: str, seen: Observation, runs: Runs) -> Failure
     if not verdict:
         failure = Failure("The game did not end, so there was no result.")
         return add_context(failure, seen, [], ANNOUNCING)
-    words = " ".join(announced([seen])[0].split())[:200]
     names = typed_names(seen.facts["prompts"], " ".join(announced(runs)))
     seats = [str(n) for n, name in enumerate(seen.facts["strategies"], 1) if name == "human"]
     seat = f" The person is Player {seats[0]}." if len(seats) == 1 else ""
     failure = Failure(
         f"When {WHEN[ending_of(seen)]}, play returns {unpack(seen.facts['result'])!r} and main "
-        f"prints {repr(words) if words else 'nothing'}.{seat}{typed_note(names)}",
+        f"prints {_words(seen)}.{seat}{typed_note(names)}",
         rule=ANNOUNCING,
     ).because(verdict, CAUSES[verdict])
     if line := seen.facts.get("second_game"):

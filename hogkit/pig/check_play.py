@@ -11,7 +11,7 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from hogkit.grading.exam import Exam, Trial
+from hogkit.grading.exam import Exam, Trial, add_context
 from hogkit.grading.explain import Evidence, Mistake, explain
 from hogkit.grading.outline import Outline, last_line
 from hogkit.grading.results import Failure
@@ -144,7 +144,9 @@ _MISCOUNTS = [
         "limit-too-high", "Every game that runs out of turns has one too many.", lambda n: n + 1
     ),
     _miscount(
-        "limit-too-high", "The limit is only checked after Player 2's turns.", lambda n: n + n % 2
+        "limit-too-high",
+        "When the turns run out with Player 1's, Player 2 still gets another.",
+        lambda n: n + n % 2,
     ),
     _miscount("ends-early", "Every game that runs out of turns has one too few.", lambda n: n - 1),
     _miscount(
@@ -207,6 +209,13 @@ def _judge_by_its_own_scores(
                 return judge(evidence, [own_history(seen) for _, seen in evidence])
             except Failure:
                 continue
+        for pair in evidence if own_histories(evidence) else ():
+            # Its game has left ours, so to quote our scores would be untrue.
+            try:
+                referee.judge_calls(*pair, lambda: evidence)
+            except Failure as astray:
+                astray.what = f"This can't be confirmed, since the game goes astray. {astray.what}"
+                raise add_context(astray, pair[1], [], rule) from None
         raise
 
 

@@ -124,9 +124,9 @@ def _plays_on(name: str, cause: str, players: Sequence[int], exactly: bool = Fal
 _EXACTLY = "A score of exactly the goal wins too."
 # Where one mistake would show wherever another does, the broader comes first.
 WRONG_ENDINGS = [
-    _plays_on("plays-on", "No game ends when just one player has reached the goal.", [1, 2]),
+    _plays_on("plays-on", "The game goes on when the first player reaches the goal.", [1, 2]),
     *(
-        _plays_on("plays-on", f"Player {n} reaching the goal never ends the game there.", [n])
+        _plays_on("plays-on", f"The game goes on whenever Player {n} is first to the goal.", [n])
         for n in (1, 2)
     ),
     Mistake(

@@ -60,7 +60,12 @@ def compare_results(exam: Exam, evidence: Games, histories: Histories, tie: bool
             failure = _clash([evidence[this], evidence[that]], [finals[this], finals[that]])
             alike = [other == meanings[this] for other in meanings]
             wanted = {outcomes[this], outcomes[that]}
-            if tie and not failure.diagnosis:
+            # If the tie has the docstring's own value, it may be the win that is wrong.
+            if (
+                tie
+                and not failure.diagnosis
+                and not re.search(r"(?i)^0$|tie|draw", str(values[this]))
+            ):
                 explain(
                     failure,
                     (True, True),
@@ -86,6 +91,8 @@ def _clash(games: Games, finals: list[Scores]) -> Failure:
     failure, values = Failure(" ".join(told)), [seen.value for _, seen in games]
     if None in values:
         failure.because("returns-none", "This way of ending reaches no return with a value.")
-    _, seen = games[values[1] is None]
-    failure.what += f" The lines are those of the {'second' if values[1] is None else 'first'}."
+    # Show the game whose result is None, or else is not the one that the docstring suggests.
+    shown = values[1] is None or values[0] == {1: 1, -1: 2, 0: 0}[_outcome(finals[0])]
+    _, seen = games[shown]
+    failure.what += f" The lines are those of the {('first', 'second')[shown]}."
     return add_context(failure, seen, [], RESULTS)

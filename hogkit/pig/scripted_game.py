@@ -48,7 +48,7 @@ class ScriptedGame:
                 raise StopCase
             return answer(self.script, self.record["rolled"])
 
-        return self.harness.named(strategy, name)
+        return self.harness.label(self.harness.named(strategy, name), name)
 
     def follow(
         self, scripts: Sequence[TurnScript], chooser: Callable[[Any], Any] = lambda given: given

@@ -123,9 +123,12 @@ class TurnReferee:
         return explain(failure, roll, WRONG_QUESTIONS, questions)
 
     def _wrong_points(self, turn: TurnRecord) -> Failure:
+        last = turn.rolls[-1]
         failure = mismatch(turn.seen.value, worth(turn.script), turn.seen.printed)
-        failure.what = f"{turn.rolls[-1]} That ends the turn."
-        failure.rule = ENDING_RULES[turn.rolls[-1].kind]
+        failure.what = (
+            f"{last} {'The strategy chose to hold.' if last.choice else 'That ends the turn.'}"
+        )
+        failure.rule = ENDING_RULES[last.kind]
         return (
             failure if failure.diagnosis else explain(failure, turn, WRONG_POINTS, self._like(turn))
         )

@@ -66,10 +66,10 @@ def test_each_level_of_a_recursion_has_its_own_values():
         ("x = max(n,\n  2,\n  3)\n return x", ["2 x = max(n, 2, 3) → x = 3", "5 return x → returns 3"]),
         ("x = [i for i in range(3)]\n return n", ["2 x = [i for i in range(3)] → x = [0, 1, 2]", "3 return n → returns 1"]),
         ("if n: n = 0\n return n", ["2 if n: n = 0 → n = 0", "3 return n → returns 0"]),
-        ("if not n:\n  return 1", ["1 f(n=1)", "2 if not n: → False; returns None"]),
+        ("if not n:\n  return 1", ["1 f(n=1)", "2 if not n: → False; the function ends, and gives None"]),
         ("try:\n  1 / 0\n except Exception:\n  return 5", ["5 return 5 → returns 5"]),
         ("return n.missing", ["2 return n.missing → raises AttributeError"]),
-        ("def g():\n  yield 4\n return sum(g())", ["3 | yield 4 → yields 4", "2 | g()", "4 return sum(g()) → returns 4"]),
+        ("def g():\n  yield 4\n return sum(g())", ["3 | yield 4 → yields 4", "4 return sum(g()) → returns 4"]),
     ],
 )  # fmt: skip
 def test_a_statement_is_one_step_and_says_only_what_happened(body, last):

@@ -65,10 +65,7 @@ def test_the_terms_solution_passes(names):
 
 
 # One score stays at 0 with this, as it does with a swap at double or more.
-ALWAYS_SWAPS = (
-    "The scores change places turn after turn, whether or not the rule says so. "
-    "The test may be always true."
-)
+ALWAYS_SWAPS = "The scores change places turn after turn, whether or not the rule says so."
 
 
 @pytest.mark.parametrize("slot", SLOTS)
@@ -81,7 +78,7 @@ def test_each_near_miss_of_each_rule_is_caught_and_named(names, slot):
         is_classic = miss.rules.special[slot].table == misses[0].rules.special[slot].table
         expected = misses[0] if is_classic else miss
         if slip.diagnosis == "swap-at-least" and pick.recipe.name == "ratio":
-            expected = ("always-swaps", f"{ALWAYS_SWAPS} Or else: {miss.cause}")
+            expected = ("always-swaps", ALWAYS_SWAPS)
         assert result.status == "failed", slip
         if result.failure.diagnosis == "or-without-comparison":  # That names the line as well.
             assert slip.diagnosis == "wild-bare-or"
@@ -92,11 +89,9 @@ def test_each_near_miss_of_each_rule_is_caught_and_named(names, slot):
 
 def test_a_test_that_is_true_the_wrong_way_round_is_not_said_to_miss_this_swap():
     text = with_formula(SETS[1], "swap", "(score + other_score) % 19")
-    for check in verdicts(SETS[1], text, [4])[4].checks:
-        if check.failure and "test for a swap" in check.failure.cause:
-            is_due = "Swine Swap applies" in check.failure.what
-            assert check.failure.cause.endswith("one is due." if is_due else "says yes here.")
-    assert verdicts(SETS[1], text, [4])[4].failure.diagnosis == "wrong-swap-test"
+    failure = verdicts(SETS[1], text, [4])[4].failure
+    assert "Swine Swap applies" not in failure.what
+    assert failure.cause.endswith("here the two scores come out the wrong way round.")
 
 
 def test_no_next_turn_is_promised_once_the_game_is_over():

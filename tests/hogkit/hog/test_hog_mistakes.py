@@ -32,6 +32,9 @@ WRONG = [
     (1, "one-roll-off", ("in range(num_rolls)", "in range(1, num_rolls)")),
     (1, "rolls-again", ("total += outcome", "total += dice()")),
     (1, "rolls-once", ("    total = 0\n", "    total, first = 0, dice()\n"), ("e = dice()", "e = first")),
+    (1, "ignores-dice", ("outcome = dice()", "outcome = six_sided() if i else dice()")),
+    (6, "endless-loop", ("for num_rolls in range(1, 11):", "num_rolls = 1\n    while num_rolls < 11:")),
+    (7, "never-takes-bacon", ("if " + MARGIN + ":\n        return 0\n    return", "return " + MARGIN + " and 0 or")),
     (1, "no-pig-out", ("pig_out = True", "pig_out == True")),
     (1, "pig-out-scores-zero", ("        return 1\n    return total", "        return 0\n    return total")),
     (1, "forgets-the-one", ("        if outcome == 1:\n            pig_out = True", "        pig_out = outcome == 1")),
@@ -413,9 +416,10 @@ def test_a_comparison_off_by_one_still_follows_the_constants(comparison, points)
     assert verdict("hog", text, 7, stop_at_failure=False, seed="secret").points == points
 
 
-def test_a_swap_at_more_than_double_is_among_the_causes_given():
+def test_a_swap_at_more_than_double_shows_its_test_and_gets_no_guess():
     result = verdict("hog", edited(HOG, (SWAP, SWAP.replace("==", ">="))), 4)
-    assert "swapped at more than double" in flat(told(result))
+    assert "score1 >= 2 * score0: → True" in flat(told(result))
+    assert result.failure.cause.endswith("whether or not the rule says so.")
 
 
 def test_a_mended_helper_forgives_no_second_bug():

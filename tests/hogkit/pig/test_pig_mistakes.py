@@ -365,3 +365,37 @@ def test_a_second_call_of_rolldice_is_named_and_costs_once(change, lines):
 )  # fmt: skip
 def test_a_wrong_range_is_named_only_if_it_gives_the_faces_seen(dice, said):
     assert verdict("pig", edited(PIG, (DICE, f"return {dice}")), 1).failure.cause == said
+
+
+def test_a_game_that_goes_astray_is_not_told_by_scores_that_it_never_had():
+    text = edited(PIG, ("if turns % 2 == 1:", "if turns > 0:"))
+    for check in verdict("pig", text, 6, stop_at_failure=False).checks[2:]:
+        assert check.failure.what.startswith(
+            "This can't be confirmed, since the game goes astray. Turn 2"
+        )
+
+
+def test_a_win_with_the_ties_value_is_the_game_that_is_traced():
+    results = [(f'return "{who}"', f"return {n}") for who, n in zip(WHO, (0, 0, 2))]
+    failure = verdict("pig", edited(PIG, *results), 6).failure
+    assert failure.cause == ""
+    assert "if first > second: → True" in flat(" ".join(failure.ran))
+
+
+def test_a_print_along_the_way_is_not_taken_for_the_answer():
+    changes = [
+        ('"You rolled", roll)', "getScore(roll))"),
+        ("                return total", "                break"),
+    ]
+    assert verdict("pig", edited(PIG, *changes), 5).failure.diagnosis == "returns-none"
+
+
+def test_a_flag_that_is_set_and_undone_is_not_cut_from_a_long_turn():
+    flags = "print(1)\n        print(2)\n        over = False\n        over = max(first, second) >= goalScore\n        over = turns >= globalMaxTurns"
+    changes = [
+        (LOOP, "not over"),
+        ("    turns = 0\n", "    turns = over = 0\n"),
+        ("    " + FINAL, f"        {flags}\n    {FINAL}"),
+    ]
+    shown = flat(told(verdict("pig", edited(PIG, *changes), 6)))
+    assert "→ over = True" in shown and "globalMaxTurns → over = False" in shown
