@@ -68,9 +68,7 @@ def show_run(
     if run and (telling := Telling(run, outline)).steps:
         chief, prints = {name, failure.function, *faulty}, "print" in failure.rule + failure.cause
         failure.ran = (
-            telling.whole()
-            if whole
-            else telling.short(chief, failure.line, failure.focus, failure.lead, prints)
+            telling.whole() if whole else telling.short(chief, failure.line, failure.focus, prints)
         )
         failure.steps = telling.for_a_page()
         if "prints " in " ".join(failure.ran) and failure.printed == excerpt(failure.seen.printed):

@@ -156,6 +156,17 @@ def _unset(site: Site, name: str) -> Cause:
 
 
 def _unknown(site: Site, name: str) -> Cause:
+    if site.scopes and name in site.part.globals:
+        above = [
+            n
+            for found, n in site.part.bindings()
+            if found == name and n.lineno < site.scopes[-1].lineno
+        ]
+        if above:
+            return (
+                "unknown-name",
+                f"`global` looks at the top level. For the {name} on line {above[0].lineno}, write `nonlocal`.",
+            )
     uses = [node for node in site.part.loads(name) if site.is_at(node)]
     if not uses:
         return None
@@ -183,9 +194,10 @@ def _where_defined(site: Site, name: str, user: ast.AST) -> str:
     for part in site.outline.definers.get(name, ()):
         if part.first > site.parts[0].last and not site.parts[0].is_definition:
             return f"It is defined on line {part.first}, which Python has not reached yet."
-    for part in [*site.parts[::-1], *site.outline.parts]:
+    # Many functions have variables of one name, so only a caller's, or the only one, is of note.
+    homes = [part for part in site.outline.parts if name in dict(part.bindings())]
+    for part in [*site.parts[::-1], *homes * (len(homes) == 1)]:
         for found, node in part.bindings() if name not in part.globals else ():
-            # Many functions have parameters of one name, so only a caller's is worth a word.
             if found != name or (isinstance(node, ast.arg) and part not in site.parts):
                 continue
             home = _function_around(part, node)

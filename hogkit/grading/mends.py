@@ -81,6 +81,11 @@ def _in_conditions(part: Part) -> Iterator[tuple[str, str, ast.expr, str]]:
                 "nothing: by itself it counts as true, unless it is 0 or empty. Write the "
                 "comparison out on each side."
             )
+            if whole is around:
+                cause = (
+                    f"`{ast.unparse(joined)[:60]}` is worked out first, and gives just one of its "
+                    "values, so only that one is compared. Write the comparison out for each."
+                )
             for operator in (ast.Or(), ast.And()):
                 yield (
                     "or-without-comparison",

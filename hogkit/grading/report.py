@@ -42,7 +42,8 @@ def show_places(failure: Failure) -> str:
     shown = list(map(show_place, failure.places))
     spans = " or ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
     inside = any(place.first <= failure.line <= place.last for place in failure.places[:1])
-    return f"line {failure.line}, in {spans}" if inside else spans
+    at_top_level = f"line {failure.line}" if failure.line and failure.ran else ""
+    return f"line {failure.line}, in {spans}" if inside else spans or at_top_level
 
 
 def show_place(place: Place) -> str:

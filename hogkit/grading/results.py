@@ -59,15 +59,14 @@ class Failure(Exception):
         # For tracing it, and never stored.
         self.seen: Any = None  # The Observation of the case that failed.
         self.focus: int | None = None  # The turn at which it went wrong, as its probe counts them.
-        self.lead = 0
         self.at_return = False  # The return that ended the call is the line at fault.
 
     def __str__(self) -> str:
         return self.what or f"Expected {self.expected}, got {self.actual}."
 
-    def at(self, turn: int, lead: int = 7) -> Failure:
-        """Have the trace end with TURN. If that is long, LEAD lines are shown from its start."""
-        self.focus, self.lead = turn, lead
+    def at(self, turn: int) -> Failure:
+        """Have the trace show TURN, and end there."""
+        self.focus = turn
         return self
 
     def because(self, diagnosis: str, cause: str) -> Failure:

@@ -111,10 +111,9 @@ def explain_syntax(source: Source, kind: str, message: str, number: int, column:
     may_be_newer = sys.version_info < (3, 12) and re.search(_NEWER_F_STRING, line[:500])
     if not may_be_newer and (found := _cause(source, number, message)):
         return failure.because(*found)
-    failure.what += (
-        " Look at the caret, and at the end of the line before. If the file runs on another "
-        f"machine, that one may have a newer Python: write the line as {_VERSION} needs it."
-    )
+    failure.what += f" Look at the caret{', and at the end of the line before' * (number > 1)}."
+    if may_be_newer or re.match(r"\s*(def \w+\[|match |type |except\*)", line):
+        failure.what += f" A newer Python may take that line, but write it as {_VERSION} needs it."
     failure.diagnosis = "syntax-error"  # But no cause, for we don't know it.
     return failure
 

@@ -6,7 +6,7 @@ import ast
 import json
 import re
 import sys
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from textwrap import dedent
 from typing import Any, NamedTuple
@@ -47,10 +47,6 @@ class TracedLine(NamedTuple):
 
     def values(self, names: Iterable[str]) -> str:
         return ", ".join(f"{name} = {self.held[name]}" for name in names if name in self.held)
-
-    @property
-    def sets_a_flag(self) -> bool:
-        return any(self.held.get(name) in ("True", "False") for name in self.changed)
 
     def said(self, room: int = _LONGEST_TEXT) -> str:
         """Return what the line did. To fit the ROOM, its first calls are left out."""
@@ -199,16 +195,11 @@ class Telling:
         return [*self._opening(), *self._rows(steps, None), *self._closing()]
 
     def short(
-        self,
-        own: Collection[str],
-        line: int,
-        focus: object = None,
-        lead: int = 0,
-        prints: bool = False,
+        self, own: Collection[str], line: int, focus: object = None, prints: bool = False
     ) -> list[str]:
         """Return the few steps that say most: those of OWN functions, LINE and the turn FOCUS.
 
-        Of a long turn, LEAD are from its start. Prints are dropped first, unless PRINTS matter.
+        Lines that only print are the first to go, unless the failure is about PRINTS.
         """
         steps, last_of = self.steps, {step.call: step for step in self.steps}
 
@@ -216,34 +207,23 @@ class Telling:
             is_placed = bool(self.outline.function_at(step.line)) or line == step.line
             return is_placed and (step.kind != "enter" or last_of[step.call] is step)
 
+        def does_more(step: TracedLine) -> bool:
+            return prints or step.kind != "line" or not re.match(r" *print\(", self._code(step))
+
         def is_chief(step: TracedLine) -> bool:
             end = last_of[step.call]
             is_own = self.outline.function_at(step.line) in own and "lambda" not in end.outcome
             return is_own or end.kind != "return" or not step.depth
-
-        def does_more(step: TracedLine) -> bool:
-            return (
-                prints or step.kind != "line" or not self._code(step).lstrip().startswith("print(")
-            )
 
         for is_worth_it in (is_telling, does_more, is_chief):
             steps = list(filter(is_worth_it, steps)) or steps
             start = next((n for n, step in enumerate(steps) if step.turn == focus), 0)
             if len(steps) - start <= MOST_SHOWN:
                 break
-        places, is_long = range(len(steps)), start and len(steps) - start > MOST_SHOWN
-        # In order of worth: the end, the line named, the start, flags that are set, and the rest.
-        named = [n for n in places if steps[n].line == line][-1:]
-        opening = (
-            places[start : start + lead]
-            if is_long
-            else places[: steps[0].kind == "call" and not start]
-        )
-        flags = [
-            n for n in places[start:] if is_long and lead < MOST_SHOWN - 1 and steps[n].sets_a_flag
-        ]
+        if not steps:
+            return []
         chosen = sorted(
-            [*dict.fromkeys([places[-1], *named, *opening, *flags[:2], *places[::-1]])][:MOST_SHOWN]
+            [*dict.fromkeys(_by_worth(steps, start, line, self._code(steps[-1])))][:MOST_SHOWN]
         )
         gaps = {n for n in chosen if n - 1 not in chosen and (n or self.trace.left_out)}
         rows = self._rows([steps[n] for n in chosen], {id(steps[n]) for n in gaps})
@@ -268,7 +248,10 @@ class Telling:
             if after_gaps and id(step) in after_gaps:
                 held = self._before(step).values(self._of_note(codes))
                 is_first = step is steps[0] and held
-                rows += wrap(f"with {held}", "   …  ", room)[:2] if is_first else ["   …"]
+                lines = wrap(f"with {held.replace(' = ', '≡≡≡')}", "   …  ", room)[
+                    :2
+                ]  # Keep pairs whole.
+                rows += [row.replace("≡≡≡", " = ") for row in lines] if is_first else ["   …"]
             said = step.said(_LONGEST_TEXT if after_gaps is None else room - len(_BELOW))
             row = f"{step.line:>4}  {code}"
             if not said or len(beside := f"{row:{column + 6}}  → {said}") <= room:
@@ -290,6 +273,31 @@ class Telling:
         unchanged = {name: shown for name, shown in step.held.items() if name not in step.changed}
         same = (each for each in reversed(earlier) if each.call == step.call)
         return next(same, step._replace(held={} if step.kind == "call" else unchanged))
+
+
+def _by_worth(steps: Sequence[TracedLine], start: int, line: int, last: str) -> Iterator[int]:
+    """Yield places in STEPS: the end, LINE, the turn that has its START there, then the latest.
+
+    With no turn, some of the steps that set the variables of the LAST line come before those.
+    """
+    places = range(len(steps))[::-1]
+    yield places[0]
+    yield from [n for n in places if steps[n].line == line][:1]
+    if start:
+        # The turn is over when its loop comes round again.
+        own = [n for n in places[::-1][start:] if steps[n].call == steps[start].call]
+        again = (n for before, n in zip(own, own[1:]) if steps[n].line < steps[before].line)
+        turn = range(start, next(again, places[0]) + 1)
+        changes = [(n, {*map(steps[n].held.get, steps[n].changed)}) for n in turn]
+        yield start
+        yield from (n for n, values in changes if values & {"True", "False"})
+        yield from (n for n, values in changes if values)
+        yield from reversed(turn)
+    else:
+        names = set(re.findall(r"\w+", last))
+        yield from places[-1:] if steps[0].kind == "call" else ()
+        yield from [n for n in places if names.intersection(steps[n].changed)][:3]
+    yield from places
 
 
 def _cut(row: str, room: int) -> str:

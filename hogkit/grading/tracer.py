@@ -93,6 +93,8 @@ class Tracer:
         if not (theirs or code.co_filename == OURS) or code.co_name in _PARTS_OF_A_LINE:
             return None
         is_function = bool(code.co_flags & CO_OPTIMIZED)
+        if not is_function and code.co_name != "<module>":
+            return None  # The body of a class.
         folded = is_function and any(a <= code.co_firstlineno <= b for a, b in self.plan["folded"])
         if not theirs or folded:
             if not (self.stack and self.stack[-1].number):

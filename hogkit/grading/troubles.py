@@ -190,8 +190,9 @@ def skip_notes(student: LoadedFile) -> list[str]:
         failure = explain(trouble, student)
         only = "; ".join(student.failed_imports.get(lines[0], ()))
         code = (only or student.source.line(lines[0]).strip())[:60]
+        why = f"{failure.what} {failure.cause or trouble.message}".strip()
         notes.append(
             f"Line {lines[0]} ({code}) runs as soon as the file is imported, and was left out so "
-            f"that the rest could be graded. {failure.what} {failure.cause}".strip()
+            f"that the rest could be graded. {why}"
         )
     return notes

@@ -16,7 +16,8 @@ import random
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stderr
-from types import ModuleType
+from opcode import opname
+from types import ModuleType, TracebackType
 from typing import Any
 
 from hogkit import ROOT
@@ -127,7 +128,7 @@ class Worker:
         while step is not None:
             code = step.tb_frame.f_code
             if code.co_filename == self.harness.filename:
-                frames.append((step.tb_lineno or code.co_firstlineno, code.co_name))
+                frames.append((_line_of(step), code.co_name))
             ours = ours and code is not Harness.invoke.__code__
             step = step.tb_next
         try:
@@ -150,6 +151,14 @@ class Worker:
             self.send(self.observed)
         finally:
             _leave(0)
+
+
+def _line_of(step: TracebackType) -> int:
+    code = step.tb_frame.f_code
+    # Python 3.11 can join a store to the next line's load, and then report the wrong line.
+    if sys.version_info[:2] == (3, 11) and opname[code.co_code[step.tb_lasti]] == "STORE_FAST":
+        return [*code.co_positions()][step.tb_lasti // 2 + 1][0] or step.tb_lineno
+    return step.tb_lineno or code.co_firstlineno
 
 
 def _suggestion(error: BaseException) -> str:

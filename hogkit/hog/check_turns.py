@@ -325,6 +325,7 @@ def uses_the_current_dice(exam: Exam) -> None:
                 exam.show_call("select_dice", case, {}),
                 rules.hog_wild.sentence,
             )
+            failure.lines[-1] += f" is hog.{names[case]}  # It should be True."
             [failure.seen] = exam.observe("call", [("select_dice", case)])
             raise failure
         exam.expect(seen, Other(f"the new {names[case]}"))

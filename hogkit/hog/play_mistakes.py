@@ -142,7 +142,7 @@ def _in_swaps(rules: Rules) -> Iterator[PlayMistake]:
     yield mistake("missed-swap", "No swap ever takes effect.", fits=_swaps_when(lambda _: False))
     yield mistake(
         "no-last-swap",
-        "The last turn's swap is left out, or is undone by another.",
+        "Swaps reach the next turn, but the last turn's is missing from the result.",
         fits=_swaps_when(lambda s: s.swaps and bool(s.following)),
     )
     yield mistake(
@@ -168,7 +168,7 @@ def _vaguer_ones_in_swaps(rules: Rules) -> Iterator[PlayMistake]:
     mistake = partial(PlayMistake, topic=Topic.SWAP, rule=rules.swine_swap.sentence)
     yield mistake(
         "missed-swap",
-        "Some swaps take effect, but not all. One is due whoever moved, and whoever has more.",
+        "Some swaps take effect, but this one doesn't.",
         fits=lambda s: s.after in (s.due, s.reached) if _has_the_points(s) else None,
     )
     # Scores that were only passed in the wrong order would not add up on the turn after.

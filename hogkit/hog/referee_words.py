@@ -71,7 +71,7 @@ def wrong_start(turn: Turn) -> Failure:
 
 def no_turn(result: Any) -> Failure:
     what = f"play returned {result!r} without asking either strategy."
-    return Failure(what, rule=TAKING_TURNS).because("ends-early", "No turn is ever taken.")
+    return Failure(what, rule=TAKING_TURNS).because("ends-early", "In this game, no turn is taken.")
 
 
 def asked_again(number: int, asked: Sequence[Turn]) -> Failure:

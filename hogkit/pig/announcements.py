@@ -161,6 +161,15 @@ def judge_wins(wins: Sequence[str], people: Sequence[int]) -> tuple[str, int]:
     return UNREAD if UNREAD in verdicts else CONFIRMED, 1
 
 
+def also_calls_a_tie(printed: Sequence[str]) -> int:
+    """Return the player whose win has the tie's own words too, or 0. The tie is PRINTED last."""
+    *wins, tie = (set(plain_clauses(text)) for text in printed)
+    for player, (own, other) in enumerate(zip(wins, wins[::-1]), 1):
+        if tie - other <= own and re.search(TIE_WORDS, " ".join(tie - other)) and own - tie:
+            return player
+    return 0
+
+
 def judge_tie(printed: str, wins: Sequence[str], people: Sequence[int]) -> str:
     """Return the verdict on what is PRINTED for a tie, given what is printed for the WINS."""
     winners = credited(printed, people) - {TIE}

@@ -108,7 +108,9 @@ def is_fair(exam: Exam) -> None:
             "The dice are rolled only once, or the seed is reset, or nothing random is used.",
         )
     if missing := set(rules.FACES) - (faces[0] & faces[1]):
-        failure.what = f"In {len(rolls)} rolls, a die never showed {max(missing)}."
+        die = "the first die" if missing - faces[0] else "the second die"
+        lacking = ", ".join(map(str, sorted(missing - faces[0] or missing)))
+        failure.what = f"In {len(rolls)} rolls, {die} never showed {lacking}."
         raise (
             _name_the_range(exam, failure.because("missing-face", ""), rolls)
             if missing <= {1, 6}

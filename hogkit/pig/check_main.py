@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Sequence
 from typing import Any
 
 from hogkit.grading import limits
 from hogkit.grading.exam import Exam, add_context, is_number
-from hogkit.grading.outline import TOP_LEVEL
+from hogkit.grading.outline import TOP_LEVEL, callee
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
 from hogkit.grading.troubles import show_frames
 from hogkit.grading.wire import unpack
-from hogkit.pig.announcements import CONFIRMED, UNREAD
+from hogkit.pig.announcements import CONFIRMED, UNREAD, also_calls_a_tie
 from hogkit.pig.broken_play import play_is_wrong, verdict_if_play_worked
 from hogkit.pig.claims import credited
 from hogkit.pig.games import STRATEGIES
@@ -108,12 +109,31 @@ def calls_play(exam: Exam) -> None:
     kinds = _kinds(arguments, strategies)
     if kinds != KINDS or not set(strategies) <= set(STRATEGIES):
         _try_its_own_game(exam, arguments, kinds, bool(seen.facts["prompts"]))
+    if line := _crossed_limits(exam):
+        exam.refer_to_staff({"The call of play": exam.student.source.line(line).strip()})
+        exam.note(
+            f"By their names, line {line} passes rolls before turns, so a TA will look at it."
+        )
     typed = {answer for _, answer in seen.facts["prompts"]}
     if is_number(cap := arguments[2]) and cap not in CAPS and str(cap) not in typed:
         exam.note(
             f"main passes {cap} as maxRollsPerTurn, but the cap is {CAPS[0]} to {CAPS[-1]}. "
             "Check the order of play's arguments."
         )
+
+
+def _crossed_limits(exam: Exam) -> int:
+    """Return the line of a call of play whose two limits seem crossed, by their names."""
+    for part in exam.student.outline.definers.get("main", [])[-1:]:
+        for call in part.all(ast.Call):
+            names = [getattr(arg, "id", getattr(arg, "attr", "")).lower() for arg in call.args[1:3]]
+            if (
+                callee(call) == "play"
+                and ["roll" in name for name in names] == [True, False]
+                and "turn" in names[1]
+            ):
+                return call.lineno
+    return 0
 
 
 def _try_its_own_game(exam: Exam, arguments: list[Any], kinds: list[str], asks: bool) -> None:
@@ -196,16 +216,18 @@ def announces_the_winner(exam: Exam) -> None:
     _check(exam, runs, runs, judge_wins)
     if exam.for_review or play_is_wrong(runs):
         return
+    [tie] = _observe(exam, "tie")
+    if ran_to_its_end(tie) and (player := also_calls_a_tie(announced([*runs, tie]))):
+        raise _failure(exam, "two-announcements", runs[player - 1], runs)
     if runs[0].facts.get("exits"):
         exam.allow("main ends with exit(). That passes, but a return would be better.")
     # A result may be in another form when the turns run out, which main must know as well.
     late = _observe(exam, "first at the limit", "second at the limit")
     if not play_is_wrong(late) and all(map(ran_to_its_end, late)):
         verdict, seen = judge_wins(exam, late)
-        if verdict not in (CONFIRMED, UNREAD):
-            others = [runs[seen is late[0]], *_observe(exam, "tie")]
-            if not play_is_wrong([seen, *others]):
-                raise _failure(exam, verdict, seen, late)
+        others = [seen, runs[seen is late[0]], tie]
+        if verdict not in (CONFIRMED, UNREAD) and not play_is_wrong(others):
+            raise _failure(exam, verdict, seen, late)
 
 
 def announces_a_tie(exam: Exam) -> None:
@@ -235,4 +257,7 @@ def runs_only_as_script(exam: Exam) -> None:
         return _refer(exam, "asks questions that the grader can't answer", [script])
     if script.trouble:
         raise _crash(script, GUARD)
-    raise add_context(Failure("Running pig.py as a script never calls main."), script, [], GUARD)
+    guards = [part.first for part in student.outline.parts if "__name__" in part.read]
+    failure = Failure("Running pig.py as a script never calls main.", line=max(guards, default=0))
+    failure.function = "__main__"  # So the body of main is not blamed.
+    raise add_context(failure, script, [], GUARD)

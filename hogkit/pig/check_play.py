@@ -125,7 +125,7 @@ def _judge_alone(case: Case, seen: Observation) -> None:
         what = "When both players have the same strategy, they no longer take turns."
         raise (
             Failure(what)
-            .at(wrong, 3)
+            .at(wrong)
             .because(
                 "tells-players-by-strategy", "Comparing strategies can't tell whose turn it is."
             )
@@ -177,7 +177,7 @@ def stops_at_the_limit(exam: Exam) -> None:
             rule=referee.LIMIT_RULE,
         )
         counts = ((c[0][1], len(s.facts.get("turns", ()))) for c, s in _survey(exam, cases))
-        raise explain(failure, (limit, made), _MISCOUNTS, Evidence(counts)).at(min(limit, made), 4)
+        raise explain(failure, (limit, made), _MISCOUNTS, Evidence(counts)).at(min(limit, made))
 
     games = [_game(5000, limit, (9, 6, 0, 7, 5)[:limit]) for limit in (2, 3, 1, 4, 5)]
     games += [_game(50, 60, [0] * 60)]

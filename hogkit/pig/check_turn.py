@@ -17,6 +17,7 @@ from hogkit.pig.turn_record import Case, TurnRecord
 from hogkit.pig.turn_referee import TurnReferee, judge_whom_it_asks, note_pauses
 
 ROOMY = (0, 7, 500, 10)  # turn's first four arguments, where neither goal nor cap matters.
+AS_ONE = "Here both calls of rollDice get the same dice, and count as one roll."
 
 
 def _every_kind(scores: Sequence[int], caps: Sequence[int]) -> list[Case]:
@@ -89,7 +90,11 @@ def _check(exam: Exam, turns: Callable[[Exam], list[Case]], rule: str) -> None:
     except Failure as failure:
         lines = _rolls_twice(exam)
         if lines and turns is not _plain_turns:
-            return _judge(exam, turns, rule, "turn_repeating")
+            try:
+                return _judge(exam, turns, rule, "turn_repeating")
+            except Failure as second:
+                second.what = f"{AS_ONE} {second.what}"
+                raise
         if lines:
             first, failure.line = lines
             where = f"on line {first} and again on line {failure.line}"

@@ -73,7 +73,7 @@ def judge_calls(case: Case, seen: Observation, survey: Callable[[], Games]) -> N
         expected=f"turn{tuple(call.due)}",
         actual=f"turn{tuple(call.given)}",
         rule=ALTERNATING,
-    ).at(call.number - 1, 3)
+    ).at(call.number - 1)
     games = survey()
     calls = Evidence(each for game in games for each in calls_of_turn(*game))
     if not explain(failure, call, _wrong_calls(call.player), calls).diagnosis:
@@ -151,7 +151,10 @@ def judge_ending(case: Case, seen: Observation, survey: Callable[[], Games]) -> 
     games, last = survey(), turns[-1]
     if last.error == STOPS:
         failure = Failure(f"{what} stopped.", rule=f"{GOAL_RULE} {LIMIT_RULE}")
-        failure.because("ends-early", "Neither the goal nor the turn limit has been reached.")
+        failure.because(
+            "ends-early",
+            "Nobody has the goal, and turn has been called fewer than globalMaxTurns times.",
+        )
     else:
         failure = Failure(f"{what} played on.", rule=GOAL_RULE)
         explain(failure, last, WRONG_ENDINGS, Evidence(t for game in games for t in _turns(*game)))
@@ -159,7 +162,7 @@ def judge_ending(case: Case, seen: Observation, survey: Callable[[], Games]) -> 
     misled = mistakes_in_scores(
         lambda own: any((max(s) < case[0][0]) == last.went_on for s in own[len(turns) :][:1])
     )
-    raise explain(failure, seen, misled, Evidence(each for _, each in games)).at(len(turns), 4)
+    raise explain(failure, seen, misled, Evidence(each for _, each in games)).at(len(turns))
 
 
 def judge_finishing(seen: Observation) -> None:

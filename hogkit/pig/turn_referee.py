@@ -102,7 +102,7 @@ class TurnReferee:
         for roll in (roll for roll in turn.rolls_on_track if roll.choice and roll.asks):
             if len(roll.asks) > 1:
                 failure = Failure(f"{roll} The strategy was asked twice.", rule=ASKING)
-                raise failure.at(len(roll.script), 1).because(
+                raise failure.at(len(roll.script)).because(
                     "asks-twice", "Each call asks again, so a person would have to answer twice."
                 )
             if roll.asks[0] != roll.scores_due:
@@ -111,14 +111,12 @@ class TurnReferee:
     def _wrong_step(self, roll: AfterRoll, seen: Observation) -> Failure:
         what, rule = _what_happened(roll, seen)
         never_asks = [NEVER_ASKS] if roll.choice else []
-        failure = Failure(what, rule=rule).at(len(roll.script), 1)
+        failure = Failure(what, rule=rule).at(len(roll.script))
         return explain(failure, roll, [*never_asks, *self._step_slips], self._rolls)
 
     def _wrong_scores(self, roll: AfterRoll) -> Failure:
         due, given = (f"strategy{tuple(scores)}" for scores in (roll.scores_due, roll.asks[0]))
-        failure = Failure(str(roll), expected=due, actual=given, rule=ASKING).at(
-            len(roll.script), 1
-        )
+        failure = Failure(str(roll), expected=due, actual=given, rule=ASKING).at(len(roll.script))
         questions = Evidence(each for each in self._rolls.steps if each.choice and each.asks)
         return explain(failure, roll, WRONG_QUESTIONS, questions)
 

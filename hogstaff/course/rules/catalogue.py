@@ -42,7 +42,7 @@ CLASSIC_CHOICE = {"bacon": "largest-digit 1", "wild": "sum-multiple 7", "swap": 
 _DIGITS = ["tens, ones = opponent_score // 10, opponent_score % 10"]
 _ONE_WAY = "The swap takes effect only one way round, but either score can be the larger."
 _ONE_DIVIDED = "% is worked out before + and -, so only one score is being divided."
-_ONES_OF_SUM = "The rule never applies. Note that the ones digit of a sum is never more than 9."
+_NEVER = "The rule never applies, whatever the scores are."
 
 CATALOGUE = [
     Recipe(
@@ -115,7 +115,7 @@ CATALOGUE = [
         slips=[
             Slip(
                 "bacon-zero-at-multiple",
-                "A multiple of {n} scores 0, but its remainder is 0, so it scores {n}.",
+                "At a multiple of {n}, yours scores 0. The remainder there is 0, so {n} is due.",
                 "-opponent_score % {n}",
             ),
             Slip(
@@ -234,7 +234,11 @@ CATALOGUE = [
                 "Only a total of exactly {n} counts, but larger ones should too.",
                 "score % 10 + opponent_score % 10 == {n}",
             ),
-            Slip("wild-never", _ONES_OF_SUM, "(score + opponent_score) % 10 >= {n}"),
+            Slip(
+                "wild-never",
+                f"{_NEVER} It always returns the same dice.",
+                "(score + opponent_score) % 10 >= {n}",
+            ),
         ],
     ),
     Recipe(
@@ -330,8 +334,7 @@ CATALOGUE = [
             # In a game this never swaps, as a play with no test for a swap doesn't.
             Slip(
                 "swap-without-brackets",
-                "A swap that is due is missed. If your test uses %, note that % is worked out "
-                "before +.",
+                "A swap that is due is missed.",
                 "score + other_score % {n} == 0",
             ),
             Slip(
@@ -349,7 +352,7 @@ CATALOGUE = [
         formula="score % 10 + other_score % 10 == {n}",
         reason="the ones digits of {a} and {b} do {not}add up to {n}",
         slips=[
-            Slip("swap-never", _ONES_OF_SUM, "(score + other_score) % 10 == {n}"),
+            Slip("swap-never", _NEVER, "(score + other_score) % 10 == {n}"),
             Slip(
                 "swap-ones-of-sum",
                 "The last digit of the scores' sum is tested, not the sum of their last digits.",

@@ -2,7 +2,7 @@
 
 import pytest
 from helpers import classic, edited, flat, redefined
-from verdicts import is_brief_and_traced, told, verdict
+from verdicts import is_brief_and_traced, student_with, told, verdict
 
 PIG = classic("pig")
 DICE = "return (random.randint(1, 6), random.randint(1, 6))"
@@ -109,6 +109,7 @@ WRONG = [
     (7, "tie-not-announced", ("Nobody wins.", "It is a tie! Player 2 wins!")),
     (7, "tie-not-announced", ("Nobody wins.", "It is a tie!\\nPlayer 0 wins!")),
     (7, "no-announcement", ("The computer wins.", "The computer wins. You win!")),
+    (7, "two-announcements", ('    if result == "tie":\n        print("Nobody wins.")\n    elif', "    if"), ('    else:\n        print("You win!")', '    if result == "two":\n        print("You win!")\n    else:\n        print("The players tied!")')),
     (7, "two-announcements", ("The computer wins.", "Player 1 wins!\\nIt is a tie!")),
     (7, "wrong-winner", ('result == "one"', 'result == "two"'), THANKS),
     (7, "wrong-winner", ("The computer wins.", "And the winner is...\\nPlayer 2"), ("You win!", "Winner: 1")),
@@ -319,7 +320,7 @@ def test_a_main_that_prints_the_bare_result_does_not_announce_a_tie():
     [
         (5, (CHOICE, "if True:"), "strategy(15, 0, 7, 500) gives False; True 64 return total → returns 15"),
         (6, ("second < goalScore", "second <= goalScore"), "→ calls turn(9, 20, 20, 7, strategy1) Rule:"),
-        (6, ("if first == second:", "if False:"), "prints 'Final scores: 9 9' 81 if False: → False"),
+        (6, ("if first == second:", "if False:"), "81 if False: → False 83 if first > second: → False"),
         (6, ("turns % 2 == 1", "(strategy2, strategy1)[turns % 2] == strategy1"), "→ calls turn(9, 0, 20, 7, strategy1) Rule:"),
         (6, ("maxRollsPerTurn, strategy1)", "globalMaxTurns, strategy1)"), "→ calls turn(0, 0, 20, 50, strategy1)"),
         (7, ('result == "one"', 'play(1, 1, 2, alwaysHold, alwaysHold) == "one"'), "calls play(1, 1, 2, alwaysHold, alwaysHold)"),
@@ -368,11 +369,16 @@ def test_a_wrong_range_is_named_only_if_it_gives_the_faces_seen(dice, said):
 
 
 def test_a_game_that_goes_astray_is_not_told_by_scores_that_it_never_had():
-    text = edited(PIG, ("if turns % 2 == 1:", "if turns > 0:"))
-    for check in verdict("pig", text, 6, stop_at_failure=False).checks[2:]:
-        assert check.failure.what.startswith(
-            "This can't be confirmed, since the game goes astray. Turn 2"
-        )
+    stuck = [("        turns += 1\n", ""), ("turns % 2 == 1", "turns == 0")]
+    checks = verdict("pig", edited(PIG, *stuck), 6, stop_at_failure=False).checks
+    assert all("the game goes astray. Turn 2 is" in check.failure.what for check in checks[2:])
+
+
+def test_limits_that_are_crossed_by_their_names_go_to_a_ta():
+    crossed = "turns, rolls = 10, 5; result = play(50, rolls, turns, holdIfWinning, human)"
+    assert verdict("pig", edited(PIG, (GAME, crossed)), 7).undecided == 1
+    right = crossed.replace("rolls, turns, h", "turns, rolls, h")
+    assert verdict("pig", edited(PIG, (GAME, right)), 7).points == 4
 
 
 def test_a_win_with_the_ties_value_is_the_game_that_is_traced():
@@ -399,3 +405,22 @@ def test_a_flag_that_is_set_and_undone_is_not_cut_from_a_long_turn():
     ]
     shown = flat(told(verdict("pig", edited(PIG, *changes), 6)))
     assert "→ over = True" in shown and "globalMaxTurns → over = False" in shown
+
+
+def test_an_error_is_placed_on_its_line_however_often_the_function_has_run():
+    checks = verdict("pig", edited(PIG, ("    rolls = 0\n", "\n")), 5, stop_at_failure=False).checks
+    with student_with("pig", "def f(n):\n if n: b = 0\n a = 1\n return b") as student:
+        *_, seen = student.observe("call", [("f", (n,)) for n in [1] * 50 + [0]])
+    assert ({check.failure.line for check in checks}, seen.trouble.line) == ({53}, 4)
+
+
+def test_a_misspelt_guard_is_not_blamed_on_main():
+    assert "Where: line 99" in flat(
+        told(verdict("pig", edited(PIG, ('"__main__"', '"_main_"')), 7))
+    )
+
+
+def test_a_total_that_went_wrong_at_an_earlier_roll_is_traced_there():
+    slip = ("total += points", "total = points if points == 15 else total + points")
+    shown = flat(told(verdict("pig", edited(PIG, slip), 5)))
+    assert "→ total = 15" in shown

@@ -149,7 +149,8 @@ def test_feedback_has_the_code_and_the_cause_as_text(graded):
     text = page(graded, "feedback/submission_2.html")
     points = float(rows(graded)[0]["correctness"]) + float(rows(graded)[0]["composition"])
     assert f"<b>{points:g} / 20</b>" in text and "Problem 1: <code>roll_dice" in text
-    assert "&lt;script&gt;alert(1)" in text and "&lt;b&gt;Cy" in text and "<script" not in text
+    assert "&lt;script&gt;alert(1)" in text and "&lt;b&gt;Cy" in text
+    assert text.count("<script") == 1 and "<script>// Lets a student step" in text
     assert "This is not a 0" in page(graded, "feedback/submission_4.html")
     assert 'class="line marked"' in page(graded, "feedback/submission_3.html")
 
