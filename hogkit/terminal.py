@@ -10,7 +10,7 @@ import textwrap
 
 WIDTH = 80
 _COLOURS = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
-_ASCII = str.maketrans({"–": "-", "×": "x", "→": ">", "…": "..."})
+_ASCII = str.maketrans({"–": "-", "×": "x", "→": "->", "…": "..."})
 
 
 def harmless(text: str) -> str:

@@ -26,7 +26,7 @@ def functions_of(problem: Problem, assignment: Assignment, outline: Outline) -> 
     """Return PROBLEM's function, then the helpers that it uses other than through another."""
     others = {*(p.name for p in assignment.problems), *assignment.project.given} - {problem.name}
     used = outline.reach([problem.name], avoiding=others)
-    helpers = (used & outline.functions.keys()) - {problem.name}
+    helpers = {part.name for part in outline.parts if part.is_definition} & used - {problem.name}
     return [problem.name, *sorted(helpers, key=outline.span)]
 
 
@@ -43,7 +43,10 @@ def show_run(
     name, *helpers = own
     run = _trace(failure, outline, own, whole, clean)
     steps = run.steps if run else []
-    ran = set(map(outline.function_at, run.lines if run else ()))
+    in_its_turn = [step.line for step in steps if step.turn == failure.focus]
+    ran = set(map(outline.function_at, in_its_turn or (run.lines if run else ())))
+    prints = "print" in failure.rule + failure.cause
+    sound = [*sound, *(each for each in helpers if not prints and _only_prints(each, outline))]
     if failure.diagnosis == "prints-instead-of-returning" and not _ends_by_printing(steps):
         failure.because("returns-none", mismatch(None, 0).cause)
     if failure.diagnosis in _ABOUT_NONE:
@@ -66,7 +69,7 @@ def show_run(
         Place(each, *outline.span(each)) for each in names[:MOST_PLACES] if each in outline.definers
     ]
     if run and (telling := Telling(run, outline)).steps:
-        chief, prints = {name, failure.function, *faulty}, "print" in failure.rule + failure.cause
+        chief = {name, failure.function, *faulty}
         failure.ran = (
             telling.whole() if whole else telling.short(chief, failure.line, failure.focus, prints)
         )
@@ -108,6 +111,12 @@ def _trace(
     return None
 
 
+def _only_prints(name: str, outline: Outline) -> bool:
+    part = outline.definers[name][-1]
+    does_more = any(map(part.all, (ast.Return, ast.Global, ast.Assign, ast.AugAssign)))
+    return not does_more and "print" in part.read and not part.uses & outline.definers.keys()
+
+
 def _early_return(steps: list[TracedLine], own: Sequence[str], outline: Outline) -> int:
     """Return the line at which one of OWN left a loop by returning, or 0."""
     last = {outline.function_at(step.line): step.line for step in steps}
@@ -136,17 +145,31 @@ def _trace_none(
     ended = {outline.function_at(step.line): step for step in steps if step.kind == "return"}
     for function, step in ended.items():
         if step.outcome == "returns None" and function in sources:
+            step = _first_to_drop_it(step, steps, outline)
             failure.function, statement = function, _return_at(step.line, outline)
             cause = (
                 f"The helper {function} ends without reaching a return that has a value, so its "
                 "caller gets None."
             ) * (function != name)
-            if statement and statement.value:
+            if step is not ended[function] and not statement:
+                failure.line = step.line
+                cause = f"After line {step.line}, that call ends without returning a value."
+            elif statement and statement.value:
                 failure.line = failure.line or step.line
                 cause = f"What {function} returns, on line {step.line}, is None."
             if cause and failure.diagnosis != "prints-instead-of-returning":
                 failure.cause = cause
             return
+
+
+def _first_to_drop_it(end: TracedLine, steps: list[TracedLine], outline: Outline) -> TracedLine:
+    """Follow the None that END returns back through the inner calls that only passed it on."""
+    for step in steps[: steps.index(end)][::-1]:
+        if not (_return_at(end.line, outline) and "".join(end.did).endswith(" gives None")):
+            break
+        if step.outcome == "returns None" and step.depth == end.depth + 1:
+            end = step
+    return end
 
 
 def _trace_text(failure: Failure, steps: list[TracedLine]) -> None:

@@ -165,7 +165,10 @@ def _unknown(site: Site, name: str) -> Cause:
         if above:
             return (
                 "unknown-name",
-                f"`global` looks at the top level. For the {name} on line {above[0].lineno}, write `nonlocal`.",
+                (
+                    f"`global {name}` looks at the top level. To reach the `{name}` of line "
+                    f"{above[0].lineno}, write `nonlocal` in place of `global`."
+                ),
             )
     uses = [node for node in site.part.loads(name) if site.is_at(node)]
     if not uses:

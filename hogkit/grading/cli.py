@@ -85,7 +85,7 @@ class Session:
 
     def _explain(self, result: ProblemResult, whole: bool) -> int:
         say()
-        report.say_failure(result, even_if_blocked=whole)
+        report.say_failure(result, to_paste=not self.chosen_path, even_if_blocked=whole)
         if result.status == FAILED and result.failure and result.failure.ran and not whole:
             say()
             say(f"See it all run: {self.command('-q', result.number, '--trace')}")

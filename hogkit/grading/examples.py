@@ -13,7 +13,7 @@ def run_examples(student: Student, problem: Problem) -> tuple[int, str]:
     """Return how many examples passed, and what was wrong with the first that didn't."""
     [seen] = student.observe("examples", [(problem.name,)], problem.limit)
     passed, facts = int(seen.facts.get("passed", 0)), seen.facts
-    source = _brief(facts.get("source", "It"))
+    source = _brief(str(facts.get("source", "It")).partition("  #")[0])
     if "unreadable" in facts:
         return passed, f"doctest can't read the examples: {facts['unreadable']}."
     if seen.trouble:

@@ -264,17 +264,28 @@ def _changed_constants(given: GivenCode) -> Iterator[Flaw]:
 
 def _changed_functions(given: GivenCode) -> Iterator[Flaw]:
     for name, ours in given.ours.functions.items():
-        mend = ast.unparse(ours)
         theirs = given.outline.functions.get(name)
         if name not in given.outline.definers and given.is_missed(name):
             text = f"The given function {name} is missing. Copy it back from the starter."
-            yield Flaw(name, "changed-given", text, 0, mend)
+            yield Flaw(name, "changed-given", text, 0, ast.unparse(ours))
         elif theirs and given.is_broken(name):
-            text = (
-                f"The given function {name}, on line {theirs.lineno}, has been changed. "
-                f"{_as_given(theirs, ours)} Copy it back from the starter."
-            )
-            yield Flaw(name, "changed-given", text, theirs.lineno, mend)
+            yield _changed(theirs, ours)
+
+
+def reworded(outline: Outline, assignment: Assignment) -> Iterator[Flaw]:
+    """Yield each given function that is written another way. Only a run shows if it matters."""
+    for name, ours in _ours(GIVEN_CODE.get(assignment.game, "")).functions.items():
+        theirs = outline.functions.get(name)
+        if theirs and ast.dump(theirs.body[-1]) != ast.dump(ours.body[-1]):
+            yield _changed(theirs, ours)
+
+
+def _changed(theirs: ast.FunctionDef, ours: ast.FunctionDef) -> Flaw:
+    text = (
+        f"The given function {ours.name}, on line {theirs.lineno}, has been changed. "
+        f"{_as_given(theirs, ours)} Copy it back from the starter."
+    )
+    return Flaw(ours.name, "changed-given", text, theirs.lineno, ast.unparse(ours))
 
 
 def _as_given(theirs: ast.FunctionDef, ours: ast.FunctionDef) -> str:

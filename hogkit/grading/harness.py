@@ -88,6 +88,11 @@ class Harness:
         function.__code__ = function.__code__.replace(co_name=name, co_filename=OURS)
         return function
 
+    def give_own_arguments(self) -> None:
+        """Have any tracer say that the next call's arguments are ours, and not the student's."""
+        if self.tracer:
+            self.tracer.gives_own_arguments = True
+
     def begin_turn(self, turn: object, ends: bool = True) -> None:
         """Tell any tracer that a turn starts. If the one before was its focus, that ENDS it."""
         if self.tracer:

@@ -150,8 +150,8 @@ def say_verdict(problem: ProblemResult, detail: str = "") -> None:
         say_lines(wrap(note, "  "))
 
 
-def say_failure(problem: ProblemResult, even_if_blocked: bool = False) -> None:
-    """Explain the first thing to fix in PROBLEM."""
+def say_failure(problem: ProblemResult, to_paste: bool, even_if_blocked: bool = False) -> None:
+    """Explain the first thing to fix in PROBLEM. A line TO_PASTE imports the usual file."""
     if problem.status == BLOCKED:
         say_lines(wrap(blocked_text(problem), "  "))
         if not even_if_blocked:
@@ -160,7 +160,7 @@ def say_failure(problem: ProblemResult, even_if_blocked: bool = False) -> None:
     if problem.status in (FAILED, BLOCKED):
         say(f"Check {check.number}: {check.label}", "bold")
     assert check.failure
-    say_lines(failure_lines(check.failure, "  "))
+    say_lines(failure_lines(check.failure, "  ", to_paste))
 
 
 def say_mark_sheet(result: Result, rules: object = None) -> None:
@@ -191,7 +191,7 @@ def say_mark_sheet(result: Result, rules: object = None) -> None:
         if problem.failure and problem.status != NOT_STARTED:
             say()
             say(f"Problem {problem.number}: {problem.name}", "bold")
-            say_failure(problem)
+            say_failure(problem, to_paste=result.filename == f"{result.game}.py")
     if result.style and style_lines(result.style):
         say()
         say(result.style.name, "bold")

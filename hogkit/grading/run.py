@@ -14,7 +14,7 @@ from typing import NamedTuple
 from hogkit.grading.assignment import Assignment, Problem
 from hogkit.grading.blame import UNTOLD, functions_of, show_run, stops_alike
 from hogkit.grading.exam import Exam
-from hogkit.grading.flaws import Flaw, flaws
+from hogkit.grading.flaws import Flaw, flaws, reworded
 from hogkit.grading.mends import mends
 from hogkit.grading.outline import Outline
 from hogkit.grading.passes import KnownPasses
@@ -230,7 +230,8 @@ class Grading:
             for each in self._failed[problem.number]
             if each.check.status == PASSED
         }
-        for mend in mends(outline, self.student.text, problem, own, self.flaws):
+        suspects = dict.fromkeys([*self.flaws, *reworded(outline, self.assignment)])
+        for mend in mends(outline, self.student.text, problem, own, [*suspects]):
             with self.student.with_stand_ins(stand_ins, mend.text) as twin:
                 twin.hung = {}
                 tried = self._attempt(problem, twin)

@@ -18,7 +18,8 @@ from hogkit.grading.harness import OURS, Harness, StopCase
 
 MOST_CALLS = 4  # Told of one line.
 MOST_ITEMS, MOST_VARIABLES, LONGEST = 10, 30, 60
-CO_OPTIMIZED, CO_VARARGS, CO_GENERATOR = 1, 4, 32  # As in inspect, which is slow to import.
+# As in inspect, which is slow to import.
+CO_OPTIMIZED, CO_VARARGS, CO_VARKEYWORDS, CO_GENERATOR = 1, 4, 8, 32
 _PARTS_OF_A_LINE = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
 _BRACKETS: dict[type, str] = {list: "[]", tuple: "()", set: "{}", dict: "{}"}
 
@@ -47,6 +48,7 @@ class Tracer:
         self.length = self.count = self.followed = 0  # Of lines, of steps and of calls.
         self.turn: object = 0
         self.ended = self.cut_short = False
+        self.gives_own_arguments = False  # To the next call that is followed.
         self._error: object = None
         self._screen = harness.output.text()
 
@@ -97,6 +99,7 @@ class Tracer:
             return None  # The body of a class.
         folded = is_function and any(a <= code.co_firstlineno <= b for a, b in self.plan["folded"])
         if not theirs or folded:
+            self.gives_own_arguments = False
             if not (self.stack and self.stack[-1].number):
                 return None
             frame.f_trace_lines = False
@@ -115,7 +118,9 @@ class Tracer:
             outer = [
                 name for name in call.held if name not in (*code.co_varnames, *code.co_cellvars)
             ]
-            self._record(call, "call", [self._call_text(frame, named=True)], outer)
+            remark = "the grader chose these arguments" * self.gives_own_arguments
+            self._record(call, "call", [self._call_text(frame, named=True)], outer, remark)
+            self.gives_own_arguments = False
         call.line = 0
         self.stack.append(call)
         return self._follow
@@ -209,9 +214,14 @@ class Tracer:
         # A stand-in's own parameters start with an underscore.
         names = tuple(name for name in names if name in held and name[0] != "_")
         values = [f"{name}=" * named + self.show(held[name]) for name in names]
+        after = code.co_argcount + code.co_kwonlyargcount
         if code.co_flags & CO_VARARGS:
-            rest = held.get(code.co_varnames[code.co_argcount + code.co_kwonlyargcount])
+            rest = held.get(code.co_varnames[after])
             values += map(self.show, rest[:MOST_ITEMS] if type(rest) is tuple else ())
+        if code.co_flags & CO_VARKEYWORDS:
+            more = held.get(code.co_varnames[after + bool(code.co_flags & CO_VARARGS)])
+            pairs = islice(more.items(), MOST_ITEMS) if type(more) is dict else ()
+            values += [f"{key}={self.show(value)}" for key, value in pairs]
         name = code.co_name.strip("<>")
         known = name in self.words or code.co_name in self.harness.labels.values()
         return f"{code.co_name[:LONGEST] if known else '<function>'}({', '.join(values)})"

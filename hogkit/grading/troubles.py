@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+from collections import Counter
 from typing import Any, Protocol
 
 from hogkit.grading import limits
@@ -27,6 +28,11 @@ class Trouble:
         self.type = str(data.get("type", ""))[:100]
         self.message = str(data.get("message", ""))[:300]
         self.frames = [(int(line), str(name)[:100]) for line, name in data.get("frames", ())]
+        if self.type == "RecursionError" and self.frames:
+            # The limit is met in any function that is called on the way, however innocent.
+            self.frames = self.frames[
+                : self.frames.index(Counter(self.frames).most_common(1)[0][0]) + 1
+            ]
         self.span = [int(line) for line in data.get("span", ())]
         self.limit = float(data.get("limit", 0))
         self.fatal = bool(data.get("fatal"))  # The worker is gone.
@@ -98,12 +104,12 @@ def explain(trouble: Trouble, student: LoadedFile) -> Failure:
 
 def _input_cause(trouble: Trouble) -> str:
     """The input() may be where it belongs, and the call that led to it not."""
-    script = 'keep it only under `if __name__ == "__main__":`'
+    script = 'keep such a call only under `if __name__ == "__main__":`'
     if len(trouble.frames) < 2:
         return f"Remove that call, or {script}."
     (line, caller), (_, called) = trouble.frames[:2]
     if caller == "<module>":
-        return f"The call of {called} on line {line} leads there: delete that call, or {script}."
+        return f"The call of {called} on line {line} leads there: {script}."
     return f"The call of {called} on line {line} leads there, but here {caller} must not ask."
 
 

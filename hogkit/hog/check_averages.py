@@ -217,10 +217,6 @@ def _choosing_cases(exam: Exam) -> list[Choosing]:
 
 def _applies(case: Choosing, seen: Observation) -> bool:
     """Whether the case says anything: stand-in scores don't, to code that rolls its own dice."""
-    if seen.trouble and seen.trouble.frames[1:]:
-        failure = seen.student.explain(seen.trouble)
-        failure.what += " To be quick, the grader has make_averaged take very few samples."
-        raise failure
     seen.result()
     if case[1] and seen.facts["rolled"] and not case[0] and seen.facts["other_dice"]:
         raise Failure("With no die given, a die other than six_sided was rolled.")

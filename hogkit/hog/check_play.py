@@ -171,7 +171,10 @@ class _PlayedSet:
         return [step for game in clear or played for step in game.review.steps]
 
     def first_about(self, topics: set[Topic]) -> tuple[_PlayedGame, WrongTurn] | None:
-        return next((pair for pair in self.wrong_turns if self.topic(pair[1]) in topics), None)
+        pairs = self.wrong_turns
+        if topics == {Topic.SWAP}:  # Where none is due, a wrong swap can't pass for a missed one.
+            pairs = sorted(pairs, key=lambda pair: bool(pair[1].step and pair[1].step.swaps))
+        return next((pair for pair in pairs if self.topic(pair[1]) in topics), None)
 
     def topic(self, wrong: WrongTurn) -> Topic:
         return topic_of(wrong, self.mistakes, self.evidence)

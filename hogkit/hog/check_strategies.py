@@ -55,6 +55,8 @@ def _show_sum(rules: Rules, key: AnswerKey, failure: Failure, score: int, other:
     if not way:
         enough = "at least" if points >= key.margin else "less than"
         steps.append(f"{points} is {enough} BACON_MARGIN, which is {key.margin}.")
+    if key.baseline != BASELINE:
+        steps.append(f"Here BASELINE_NUM_ROLLS is {key.baseline}.")
     failure.what = failure.what or " ".join(steps)
 
 

@@ -264,7 +264,7 @@ def _in_points(rules: Rules) -> Iterator[PlayMistake]:
     )
     yield _in_scoring(
         "points-not-added",
-        "The turn's points have not been added by the time the next strategy is asked.",
+        "The turn's points are not in the scores that the game goes on with.",
         lambda _, score, other: (score, other),
     )
     yield _in_scoring(

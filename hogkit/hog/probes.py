@@ -240,10 +240,15 @@ def best_dice(harness: Harness, facts: Facts, outcomes: Any, scores: Any) -> Any
     def make_averaged(fn: Any, *given: Any, **named: Any) -> Any:
         samples = [*named.values(), *given, enough][0]
         few = enough if type(samples) is int and samples > 0 else samples
+        harness.give_own_arguments()
         averaged = quietly(harness.call_real, "make_averaged", fn, few)
         if not callable(averaged):
             return averaged
-        return harness.named(lambda *a, **k: quietly(averaged, *a, **k), "<function>")
+        is_theirs = (
+            getattr(getattr(averaged, "__code__", None), "co_filename", "") == harness.filename
+        )
+        name = averaged.__name__ if is_theirs else "function"
+        return harness.named(lambda *a, **k: quietly(averaged, *a, **k), name)
 
     for name, stand_in in (("roll_dice", roll_dice), ("make_averaged", make_averaged)):
         if name in harness.names:

@@ -42,11 +42,11 @@ WHEN = {
     "second at the limit": "the turns run out with Player 2 ahead",
 }
 CAUSES = {
-    "no-announcement": "Even if play says who won, main must too.",
+    "no-announcement": "Nothing that main itself prints says who won.",
     "two-announcements": "More than one result is announced.",
     "wrong-winner": "That is not the result of the game.",
     "same-announcement": "The words are the same whichever player wins.",
-    "tie-not-announced": "A tie is not told apart from a win.",
+    "tie-not-announced": "Nothing that main prints says that it is a tie.",
 }
 KINDS = ["int", "int", "int", "function", "function"]  # Of play's arguments.
 MOST_PROMPTS_SHOWN = 12

@@ -199,6 +199,7 @@ class MainRun:
         if self.ending:
             players = [each if callable(each) else game.strategy("strategy") for each in given[3:5]]
             given = [*FIXED_SETTINGS, *players, *given[5:]]
+            self.harness.give_own_arguments()
         try:
             return self.harness.call_real("play", *given, **named)
         finally:

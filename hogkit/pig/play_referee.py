@@ -45,6 +45,11 @@ def _wrong_calls(player: int) -> Iterator[Mistake]:
         lambda call: call.given == others(call),
     )
     yield Mistake(
+        "same-player-again",
+        "The turn never passes to the other player.",
+        lambda c: c.given == [sum(c.due[:2]), 0, *c.due[2:4], SEATED_STRATEGIES[2 - player]],
+    )
+    yield Mistake(
         "wrong-strategy",
         "Every turn is given the same strategy.",
         lambda call: call.given[4:] == [SEATED_STRATEGIES[2 - player]],
@@ -124,7 +129,7 @@ def _plays_on(name: str, cause: str, players: Sequence[int], exactly: bool = Fal
 _EXACTLY = "A score of exactly the goal wins too."
 # Where one mistake would show wherever another does, the broader comes first.
 WRONG_ENDINGS = [
-    _plays_on("plays-on", "The game goes on when the first player reaches the goal.", [1, 2]),
+    _plays_on("plays-on", "Reaching the goal doesn't end the game there and then.", [1, 2]),
     *(
         _plays_on("plays-on", f"The game goes on whenever Player {n} is first to the goal.", [n])
         for n in (1, 2)

@@ -141,12 +141,15 @@ def _what_happened(roll: AfterRoll, seen: Observation) -> tuple[str, str]:
     """Return the wrong step in words, and the rule that it breaks."""
     cap = roll.arguments[3]
     did = "rolled again" if roll.went_on else f"returned {seen.value!r}"
+    more = f" With a cap of {cap}, there is one more roll to come." * (
+        roll.rolls_left == 1 and not roll.went_on
+    )
     if roll.choice and not roll.asks:
-        more = f" With a cap of {cap}, there is one more roll to come." * (roll.rolls_left == 1)
         what = f"The player has a choice, but yours {did} without asking the strategy."
         return f"{roll} {what}{more}", rules.PLAIN_RULE
     if roll.choice:
-        return f"{roll} The strategy chose to {roll.choice}; yours {did}.", ANSWERS
+        what = f"{roll} The strategy chose to {roll.choice}; yours {did}.{more}"
+        return what, rules.CAP_RULE if more else ANSWERS
     if not roll.went_on:
         return f"{roll} Another roll is due; yours {did}.", rules.DOUBLES_RULE
     if roll.dice in rules.BUSTS:

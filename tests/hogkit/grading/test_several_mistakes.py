@@ -145,7 +145,7 @@ PIG_SLIPS = {
         ("scores-reversed", "turn(second, first,", "turn(first, second,"),
         ("wrong-strategy", "maxRollsPerTurn, strategy2)\n    print", "maxRollsPerTurn, strategy1)\n    print"),
         ("score-replaced", "first += turn", "first = turn"),
-        ("wrong-player-scores", "second += turn", "first += turn"),
+        ("wrong-player-scores same-player-again", "second += turn", "first += turn"),
         ("turns-for-rolls", "goalScore, maxRollsPerTurn, strategy1)", "goalScore, globalMaxTurns, strategy1)"),
         ("counts-from-zero", '"Turn", turns,', '"Turn", turns - 1,'),
         ("returns-none", 'return "one"', 'print("one")'),

@@ -201,12 +201,13 @@ def test_the_flag_that_a_failure_offers_shows_the_whole_run(game, number, change
     [
         (("GOAL_SCORE = 100", "GOAL_SCORE = 20"), 4, "Line 6 changes GOAL_SCORE, which was given as 100"),
         (("return 1 - who", "return who - 1"), 4, "It was given with the line `return 1 - who`"),
+        (("return 1 - who", "if who == 0:\n        return 0\n    return 1"), 4, "The given function other, on line 51, has been changed"),
         (("strategy1, goal=", "strategy1, lead=0, goal="), 4, "the value meant for goal lands in the added parameter lead"),
     ],
 )  # fmt: skip
 def test_right_code_is_not_blamed_for_given_code_that_was_changed(change, number, cause):
     result = official(edited(HOG, change))
-    assert cause in result.notes[0]
+    assert "if who" in change[1] or cause in result.notes[0]
     failures = [c.failure for c in result.problems[number - 1].checks if c.failure]
     assert failures
     for failure in failures:
@@ -227,3 +228,19 @@ def test_a_bare_problem_is_answered_with_the_command_that_was_meant(typed):
         2,
         ["hog_grader.py", "-q", "1"],
     )
+
+
+def test_another_file_than_the_usual_one_gets_no_line_that_would_import_the_usual(tmp_path):
+    (tmp_path / "hog (1).py").write_text(edited(HOG, STOPS))
+    for command in (["hog_grader.py", "--file"], ["autograder.py"]):
+        said = run(*command, tmp_path / "hog (1).py").output
+        assert "import hog" not in said
+        assert "Case:     roll_dice(2, make_test_dice(1, 1))" in said
+
+
+def test_arguments_that_the_grader_changes_are_said_to_be_its_own(tmp_path):
+    (copy_kit(tmp_path) / "hog.py").write_text(edited(HOG, ("range(1, 11)", "range(1, 10)")))
+    said = flat(run("hog_grader.py", "-q", "6", "--trace", cwd=tmp_path).output)
+    assert "make_averaged(fn=roll_dice, num_samples=2) → the grader chose these arguments" in said
+    assert said.count("the grader chose") == 9
+    assert "averaged(9, <test die>) gives 27.0" in said

@@ -169,3 +169,27 @@ def test_our_play_stands_in_though_the_file_has_lost_goal_score():
     result = official(text)
     assert not result.faulty
     assert result.problems[7].points == 2
+
+
+def test_endless_recursion_is_placed_at_the_call_that_repeats():
+    text = edited(HOG, ("return bacon_strategy(score,", "return swap_strategy(score,"))
+    assert blamed(text, 8) == (["swap_strategy"], line_of(text, "return swap_strategy(score,"))
+
+
+def test_an_error_in_a_class_of_the_students_own_is_placed_there():
+    cup = "class Cup:\n    def shake(self, dice):\n        return dice(1)\ndef bacon("
+    text = edited(HOG, ("outcome = dice()", "outcome = Cup().shake(dice)"), ("def bacon(", cup))
+    assert [place.function for place in verdict("hog", text, 1).failure.places] == ["Cup"]
+
+
+def test_a_none_that_is_only_passed_on_is_placed_where_it_arose():
+    code = """
+    def roll_dice(num_rolls, dice=six_sided):
+        def loop(left, total):
+            if not left:
+                return total
+            loop(left - 1, total + dice())
+        return loop(num_rolls, 0)
+    """
+    text = redefined(HOG, code)
+    assert blamed(text, 1) == (["roll_dice"], line_of(text, "loop(left - 1"))

@@ -80,6 +80,7 @@ WRONG = [
     (6, "no-tie", ("if first == second:", "if False:")),
     (6, "scores-reversed", ("turn(second, first,", "turn(first, second,")),
     (6, "wrong-strategy", ("maxRollsPerTurn, strategy2)\n    print", "maxRollsPerTurn, strategy1)\n    print")),
+    (6, "same-player-again", ("if turns % 2 == 1:", "if turns > 0:")),
     (6, "tells-players-by-strategy", ("if turns % 2 == 1:", "if (strategy2, strategy1)[turns % 2] == strategy1:")),
     (6, "wrong-player-scores", ("second += turn", "first += turn")),
     (6, "no-tie", ("if first == second:", "if False:"), *((f'return "{who}"', f'return "{who}", first, second') for who in ("one", "two"))),
