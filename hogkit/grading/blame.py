@@ -17,7 +17,16 @@ from hogkit.grading.trace import Telling, Trace, TracedLine
 
 MOST_PLACES = 10
 # The worker is lost or sends nonsense, or a file won't load. The verdict stands all the same.
-UNTOLD = (GraderFault, Failure, ValueError, TypeError, LookupError, AttributeError, OverflowError)
+UNTOLD = (
+    GraderFault,
+    Failure,
+    ValueError,
+    TypeError,
+    LookupError,
+    AttributeError,
+    RuntimeError,
+    OverflowError,
+)
 _ABOUT_NONE = ("returns-none", "uses-none", "prints-instead-of-returning")
 _UNREPEATABLE = "Its lines can't be shown, since it went another way when it was run again."
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from hogkit.grading.assignment import Problem
 from hogkit.grading.flaws import Flaw
 from hogkit.grading.outline import Outline, Part, last_line
+from hogkit.grading.results import Failure, Place
 
 MOST_TRIED = 6
 _TEXT_METHODS = {"lower", "upper", "strip", "casefold"}
@@ -20,6 +21,11 @@ class Mend(NamedTuple):
     cause: str
     line: int
     text: str  # The whole file, mended.
+
+    def explains(self, failure: Failure, outline: Outline) -> None:
+        name = outline.function_at(self.line)
+        failure.because(self.diagnosis, self.cause).line = self.line
+        failure.places = [Place(name, *outline.span(name))] if name else []
 
 
 def mends(

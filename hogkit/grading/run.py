@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import builtins
-import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import filterfalse
 from typing import NamedTuple
 
@@ -37,15 +35,9 @@ from hogkit.grading.source import Source
 from hogkit.grading.standins import extract
 from hogkit.grading.student import Student
 from hogkit.grading.troubles import skip_notes
+from hogkit.grading.withholding import only_words_of, withhold
 
 MOST_NOTES = 3
-_QUOTED = re.compile(r"""(?s)(?<!\w)b?['"].*['"]""")
-_WORD = re.compile(r"[^\W\d]+")
-# All that the tracer says of its own accord.
-_TRACERS_WORDS = (
-    "gives calls prints returns yields raises input function true false none range in all set "
-    "a huge number test die the new lambda n e"
-)
 
 
 @dataclass(eq=False)
@@ -90,7 +82,10 @@ class Grading:
 
     @cached_property
     def flaws(self) -> list[Flaw]:
-        return flaws(self.student.outline, self.assignment, self.options.path)
+        try:
+            return flaws(self.student.outline, self.assignment, self.options.path)
+        except (RecursionError, MemoryError):
+            return []  # It is too deeply nested to read, which is no reason not to run it.
 
     def file_notes(self) -> list[str]:
         """Return what to say about the file as a whole, ahead of all else."""
@@ -157,11 +152,8 @@ class Grading:
         return [p for p in self._earlier(problem) if used & {p.name, *self._faulty_helpers(p)}]
 
     def may_be_retried(self, problem: Problem) -> bool:
-        earlier = (
-            self._used_by(problem)
-            if self.options.solution and problem.number in self._failed
-            else ()
-        )
+        is_open = self.options.solution and problem.number in self._failed
+        earlier = self._used_by(problem) if is_open else ()
         return any(self.unaided(p).status not in (PASSED, REVIEW) for p in earlier)
 
     def _is_broken(self, problem: Problem) -> bool:
@@ -202,19 +194,18 @@ class Grading:
     def _explain(
         self, problem: Problem, attempts: list[Attempt], student: Student, whole: bool = False
     ) -> None:
-        failures = {
-            each.check.number: each.check.failure for each in attempts if each.check.failure
-        }
+        failures = {check.number: check.failure for check, *_ in attempts if check.failure}
         if not failures:
             return
         outline, first = student.outline, next(iter(failures.values())).diagnosis
         own, sound = functions_of(problem, self.assignment, outline), self._sound_helpers(problem)
         faulty = () if student.stand_ins else self._faulty_helpers(problem)
-        clean = _only_words_of(student.source.text) if student.stand_ins else str
+        clean = only_words_of(student.source.text) if student.stand_ins else str
         for failure in failures.values():
             # A failure of another kind may be a second bug, outside the faulty helper.
             alike = failure.diagnosis == first
-            show_run(failure, outline, own, faulty if alike else (), sound, whole, clean)
+            with suppress(*UNTOLD):
+                show_run(failure, outline, own, faulty if alike else (), sound, whole, clean)
         with suppress(*UNTOLD):
             self._try_mends(problem, own, failures, student.stand_ins)
         for failure in failures.values():
@@ -224,28 +215,20 @@ class Grading:
         self, problem: Problem, own: list[str], failures: dict[str, Failure], stand_ins: str
     ) -> None:
         """Name the mend, if there is one, that is seen to put each of FAILURES right."""
-        outline, unexplained = self.student.outline, dict(failures)
-        already = {
-            each.check.number
-            for each in self._failed[problem.number]
-            if each.check.status == PASSED
-        }
-        suspects = dict.fromkeys([*self.flaws, *reworded(outline, self.assignment)])
-        for mend in mends(outline, self.student.text, problem, own, [*suspects]):
+        outline, left = self.student.outline, dict(failures)
+        already = _passed(self._failed[problem.number])
+        suspects = [*dict.fromkeys([*self.flaws, *reworded(outline, self.assignment)])]
+        for mend in mends(outline, self.student.text, problem, own, suspects):
             with self.student.with_stand_ins(stand_ins, mend.text) as twin:
                 twin.hung = {}
-                tried = self._attempt(problem, twin)
-            passed = {attempt.check.number for attempt in tried if not attempt.check.failure}
+                passed = _passed(self._attempt(problem, twin))
             # A wrong guess can pass one check by failing another, or as one that is excused.
-            if not passed >= already | {min(unexplained)}:
-                continue
-            name = outline.function_at(mend.line)
-            for failure in map(unexplained.pop, passed & unexplained.keys()):
-                # A check may pass over a slip that costs another, and that may be what it showed.
-                if not stops_alike(failure, twin):
-                    failure.because(mend.diagnosis, mend.cause).line = mend.line
-                    failure.places = [Place(name, *outline.span(name))] if name else []
-            if not unexplained:
+            if passed >= already | {min(left)}:
+                for failure in map(left.pop, passed & left.keys()):
+                    # A check can pass over another's slip, and that may be what it showed.
+                    if not stops_alike(failure, twin):
+                        mend.explains(failure, outline)
+            if not left:
                 return
 
     def _sound_helpers(self, problem: Problem) -> set[str]:
@@ -276,10 +259,10 @@ class Grading:
             name, required, len(problem.parameters)
         ):
             return None
-        [flaw] = [f for f in self.flaws if (f.name, f.diagnosis) == (name, "changed-signature")]
-        what = f"{name} can't be called as the starter's can."
-        failure = Failure(what, line=flaw.line, places=[Place(name, *outline.span(name))])
-        return failure.because(flaw.diagnosis, flaw.text)
+        said = [f.text for f in self.flaws if (f.name, f.diagnosis) == (name, "changed-signature")]
+        what, line = f"{name} can't be called as the starter's can.", outline.functions[name].lineno
+        failure = Failure(what, line=line, places=[Place(name, *outline.span(name))])
+        return failure.because("changed-signature", "".join(said))
 
     def _retry(
         self,
@@ -327,12 +310,16 @@ class Grading:
         ]
         firsts = [kept[attempt.check.number].check for attempt in fresh]
         for attempt, first in zip(fresh, firsts):
-            _withhold(attempt.check.failure, first.failure, self.student.source.text)
+            withhold(attempt.check.failure, first.failure, self.student.source.text)
             kept[first.number] = attempt
         self._explain(problem, fresh, twin)
         for first in firsts:
             first.failure = None  # So that it is never traced.
         return list(kept.values())
+
+
+def _passed(attempts: list[Attempt]) -> set[str]:
+    return {check.number for check, *_ in attempts if check.status == PASSED}
 
 
 def _result_of(problem: Problem, attempts: list[Attempt]) -> ProblemResult:
@@ -352,33 +339,6 @@ def _beside_own(own: Attempt, kept: Attempt) -> Attempt:
     notes += [f"Tried again: {note}" for note in kept.notes]
     retried = {f"{name}_retried": value for name, value in kept.measures.items()}
     return kept._replace(notes=notes, measures={**own.measures, **retried})
-
-
-def _withhold(failure: Failure | None, before: Failure | None, source: str) -> None:
-    """Drop the text that the student's code made beside our answers, for it could be a copy."""
-    if failure is None or before is None:
-        return
-    failure.printed = before.printed if _is_same_case(failure, before) else ""
-    known = set(_WORD.findall(f"{source} {before.what} {before.actual}".lower()))
-
-    def masked(quoted: re.Match[str]) -> str:
-        return quoted[0] if known.issuperset(_WORD.findall(quoted[0].lower())) else "'...'"
-
-    failure.what = _QUOTED.sub(masked, failure.what)
-    failure.actual = _QUOTED.sub(masked, failure.actual)
-    last = failure.traceback[-1:]
-    if last and last != before.traceback[-1:] and not last[0].startswith("line "):
-        failure.traceback[-1] = last[0].partition(":")[0]
-
-
-def _is_same_case(failure: Failure, before: Failure) -> bool:
-    return bool(failure.seen and before.seen and failure.seen.asked == before.seen.asked)
-
-
-def _only_words_of(source: str) -> Callable[[str], str]:
-    """Return what takes out of a trace any word that SOURCE lacks, for it could be from ours."""
-    known = set(_WORD.findall(f"{source} {_TRACERS_WORDS} {' '.join(vars(builtins))}".lower()))
-    return partial(_WORD.sub, lambda word: word[0] if word[0].lower() in known else "…")
 
 
 def fault(error: Exception) -> Failure:

@@ -165,7 +165,8 @@ def _check(exam: Exam, runs: Runs, needed: Runs, judge: Judge) -> None:
     if verdict == UNREAD:
         everything = runs if len(runs) == 3 else [*runs, *_observe(exam, "tie")]
         _refer(exam, "announces the result in a way that the grader can't read", everything)
-        exam.note(f"When {WHEN[ending_of(seen)]}, main prints {_words(seen)}.")
+        if not exam.student.stand_ins:  # Beside our answers, its words could be a copy of them.
+            exam.note(f"When {WHEN[ending_of(seen)]}, main prints {_words(seen)}.")
     elif verdict != CONFIRMED:
         raise _failure(exam, verdict, seen, runs)
 
