@@ -149,9 +149,12 @@ def _unset(site: Site, name: str) -> Cause:
         shares = "nonlocal" if any(n < inner.lineno for n, _ in lines) else "global"
         cause += (
             f" Line {own[0]} assigns to it, so {inner.name} has a {name} of its own, apart from "
-            f"the one on line {outer[0]}. To start afresh on each call, give it its first value "
-            f"inside {inner.name}. To share that one, begin {inner.name} with `{shares} {name}`."
+            f"the one on line {outer[0]}. To share that one, begin {inner.name} with "
+            f"`{shares} {name}`."
         )
+        others = (part for part in site.outline.parts if part is not site.part)
+        if not any(name in part.uses or name in part.globals for part in others):
+            cause += f" To start afresh on each call, give it its first value inside {inner.name}."
     return "unset-variable", cause
 
 

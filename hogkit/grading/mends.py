@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -14,6 +15,15 @@ from hogkit.grading.results import Failure, Place
 
 MOST_TRIED = 6
 _TEXT_METHODS = {"lower", "upper", "strip", "casefold"}
+# A statement that changes nothing, and the value that may be meant for the name in it.
+_UNKEPT = {
+    r"(?P<name>\w+) == (.*)": r"\2",
+    r"(?P<name>\w+) [-+] .*": r"\g<0>",
+    r"(?:int|float)\((?P<name>\w+)\)": r"\g<0>",
+    rf"(?P<name>\w+)\.(?:{'|'.join(sorted(_TEXT_METHODS))})\(\).*": r"\g<0>",
+}
+
+Slip = tuple[str, str, ast.expr, str]  # A diagnosis, its cause, where it is, and what may be meant.
 
 
 class Mend(NamedTuple):
@@ -43,7 +53,9 @@ def mends(
             adapted = text + _with_our_signature(outline, problem)
             yield Mend(flaw.diagnosis, flaw.text, flaw.line, adapted)
     parts = [part for part in outline.parts if part.name in own and part.is_definition]
-    slips = (slip for part in parts for slip in _in_conditions(part))
+    slips = (
+        slip for find in (_in_conditions, _uncalled, _unkept) for p in parts for slip in find(p)
+    )
     for diagnosis, cause, node, code in islice(slips, MOST_TRIED):
         cause = f"On line {node.lineno}, {cause}"
         yield Mend(diagnosis, cause, node.lineno, _rewritten(text, node, code))
@@ -65,16 +77,13 @@ def _rewritten(text: str, node: ast.expr, code: str) -> str:
     return b"\n".join(lines).decode()
 
 
-def _in_conditions(part: Part) -> Iterator[tuple[str, str, ast.expr, str]]:
-    """Yield each condition that may not mean what it says, with code for what may be meant."""
+def _in_conditions(part: Part) -> Iterator[Slip]:
+    """Yield each condition that may not mean what it says."""
     for joined in part.all(ast.BoolOp):
         word, around = type(joined.op).__name__.lower(), part.parents[joined]
         tests = [side for side in joined.values if isinstance(side, ast.Compare)]
-        bare = [
-            side
-            for side in joined.values
-            if isinstance(side, _VALUES) and getattr(side, "value", True)
-        ]
+        values = (side for side in joined.values if isinstance(side, _VALUES))
+        bare = next((ast.unparse(side) for side in values if getattr(side, "value", True)), "")
         whole = around if isinstance(around, ast.Compare) else joined
         if bare and (tests or whole is around):
             sides = [
@@ -82,30 +91,48 @@ def _in_conditions(part: Part) -> Iterator[tuple[str, str, ast.expr, str]]:
                 for side in joined.values
             ]
             cause = (
-                f"`{ast.unparse(bare[0])[:40]}` is a whole side of `{word}`, so it is compared "
-                "with "
-                "nothing: by itself it counts as true, unless it is 0 or empty. Write the "
-                "comparison out on each side."
+                f"`{ast.unparse(joined)[:60]}` is worked out first, and gives just one of its "
+                "values, so only that one is compared. Write the comparison out for each."
+                if whole is around
+                else f"`{bare[:40]}` is a whole side of `{word}`, so it is compared with nothing: "
+                "by itself it counts as true, unless it is 0 or empty. Write the comparison out "
+                "on each side."
             )
-            if whole is around:
-                cause = (
-                    f"`{ast.unparse(joined)[:60]}` is worked out first, and gives just one of its "
-                    "values, so only that one is compared. Write the comparison out for each."
-                )
+            # What is True or False already needs no comparison, so that is left as it is.
+            as_it_is = f"({ast.unparse(whole)}) if ({bare}).__class__ is True.__class__ else "
             for operator in (ast.Or(), ast.And()):
-                yield (
-                    "or-without-comparison",
-                    cause,
-                    whole,
-                    ast.unparse(ast.BoolOp(operator, sides)),
-                )
+                code = as_it_is + ast.unparse(ast.BoolOp(operator, sides))
+                yield "or-without-comparison", cause, whole, code
         elif word == "or" and len(tests) == 2 and _differs_from_either(*tests):
             cause = "one side of the `or` is always true: nothing equals two different values."
             yield "or-for-and", cause, joined, ast.unparse(ast.BoolOp(ast.And(), joined.values))
+
+
+def _uncalled(part: Part) -> Iterator[Slip]:
+    """Yield each method of text, and each inner function in a test, that has no brackets."""
     for method in (node for node in part.all(ast.Attribute) if node.attr in _TEXT_METHODS):
         if getattr(part.parents[method], "func", None) is not method:
             cause = f".{method.attr} is the method itself. To call it, write .{method.attr}()."
             yield "method-not-called", cause, method, f"{ast.unparse(method)}()"
+    for name in (inner.name for inner in part.all(ast.FunctionDef) if not inner.args.args):
+        for load in part.loads(name):
+            if isinstance(part.parents[load], (ast.If, ast.While, ast.UnaryOp, ast.BoolOp)):
+                cause = f"{name} is the function itself, which counts as true. Write {name}()."
+                yield "function-not-called", cause, load, f"{name}()"
+
+
+def _unkept(part: Part) -> Iterator[Slip]:
+    """Yield each statement that works out a variable's new value, and does nothing with it."""
+    for value in (line.value for line in part.all(ast.Expr)):
+        code = ast.unparse(value)
+        for pattern, meant in _UNKEPT.items():
+            if match := re.fullmatch(pattern, code):
+                name, new = match["name"], match.expand(meant)
+                cause = (
+                    f"`{code[:60]}` is worked out and then lost. To change {name}, assign to it, "
+                    f"with `{name} = ` and the new value."
+                )
+                yield "result-not-kept", cause, value, f"{name} := {new}"
 
 
 _VALUES = (ast.Name, ast.Subscript, ast.Constant, ast.BinOp)

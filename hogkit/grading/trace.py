@@ -248,10 +248,9 @@ class Telling:
             if after_gaps and id(step) in after_gaps:
                 held = self._before(step).values(self._of_note(codes))
                 is_first = step is steps[0] and held
-                lines = wrap(f"with {held.replace(' = ', '≡≡≡')}", "   …  ", room)[
-                    :2
-                ]  # Keep pairs whole.
-                rows += [row.replace("≡≡≡", " = ") for row in lines] if is_first else ["   …"]
+                whole_pairs = held.replace(" = ", "≡≡≡")
+                text = "\n".join(wrap(f"with {whole_pairs}", "   …  ", room)[:2]).rstrip(",")
+                rows += text.replace("≡≡≡", " = ").split("\n") if is_first else ["   …"]
             said = step.said(_LONGEST_TEXT if after_gaps is None else room - len(_BELOW))
             row = f"{step.line:>4}  {code}"
             if not said or len(beside := f"{row:{column + 6}}  → {said}") <= room:

@@ -11,7 +11,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from opcode import opname
-from types import BuiltinFunctionType, FrameType, FunctionType, ModuleType
+from types import BuiltinFunctionType, FrameType, FunctionType, GetSetDescriptorType, ModuleType
 from typing import Any
 
 from hogkit.grading.harness import OURS, Harness, StopCase
@@ -141,6 +141,8 @@ class Tracer:
         self.length += 1
         self.lines.add(line)
         if self.length > self.plan["most_lines"]:
+            if call.line:  # Before 3.10, a loop of one line is all one step.
+                self._step(call, "line")
             self.ended = self.cut_short = True
             raise StopCase
         statement = self.plan["starts"].get(line, line)
@@ -234,7 +236,8 @@ class Tracer:
         if id(value) in self.harness.labels:
             return self.harness.labels[id(value)]
         if kind is str:
-            return repr(value if len(value) <= LONGEST else value[:LONGEST] + "…")
+            is_short = len(value) <= 2 * LONGEST
+            return repr(value if is_short else f"{value[:LONGEST]}…{value[-LONGEST:]}")
         if kind in _BRACKETS and depth:
             items = [self.show(item, depth - 1) for item in islice(value, MOST_ITEMS)]
             if kind is dict:
@@ -248,4 +251,14 @@ class Tracer:
         if kind in (FunctionType, BuiltinFunctionType):
             # Any name that their file lacks is one of ours.
             return value.__name__[:LONGEST] if value.__name__ in self.words else "<function>"
-        return "<a huge number>" if kind is int else f"<{kind.__name__[:LONGEST]}>"
+        if kind is int:
+            return "<a huge number>"
+        return f"<{' '.join([kind.__name__[:LONGEST], *self._attributes(value, depth)])}>"
+
+    def _attributes(self, value: object, depth: int) -> Iterator[str]:
+        """Yield the first few that the file names, of an object that keeps them as usual."""
+        slot = vars(type(value)).get("__dict__") if type(type(value)) is type else None
+        held = slot.__get__(value) if depth > 1 and type(slot) is GetSetDescriptorType else {}
+        for name, each in islice(dict.items(held), MOST_CALLS):
+            if type(name) is str and name in self.words and not callable(each):
+                yield f"{name[:LONGEST]}={self.show(each, 0)}"

@@ -182,6 +182,7 @@ def _lost_name(failure: Failure, error: str, student: LoadedFile) -> Failure | N
             recognise(origin, f"{trouble.type}: {trouble.message}", site)
             reason = origin.cause or f"It raised {trouble.type or 'an error'}."
             should = "should" if unknown[1] in part.defines else "may"
+            failure.line = lines[0]
             return failure.because(
                 origin.diagnosis or "top-level-error",
                 f"That name {should} have come from line {lines[0]}, which failed. {reason}",

@@ -238,7 +238,8 @@ def _returns(model: Callable[[list[float]], float]) -> Callable[[Choosing, Obser
 
 IGNORES_DICE = Mistake(
     "ignores-dice",
-    "The die that was passed in is not passed on, so another is rolled in its place.",
+    "The die that was passed in is not passed on, so another is rolled in its place. Its means "
+    "are rough here, as the grader takes only a few samples.",
     lambda case, seen: seen.facts["other_dice"],
     direct=True,
 )

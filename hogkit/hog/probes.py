@@ -171,11 +171,12 @@ def play(harness: Harness, facts: Facts, game: Game, goal: int, given: bool) -> 
 
 
 def play_with_helper(
-    harness: Harness, facts: Facts, name: str, pairs: Any, game: Game, goal: int
+    harness: Harness, facts: Facts, name: str, code: str, game: Game, goal: int
 ) -> Any:
-    """Play GAME. If there is a NAME, that test of two scores is made true at PAIRS alone."""
+    """Play GAME. If there is a NAME, CODE defines that helper afresh."""
     if name:
-        harness.replace(name, lambda *args, **named: (*args, *named.values()) in pairs)
+        harness.replace(name, None)  # So that theirs is put back afterwards.
+        exec(code, harness.names)
     return play(harness, facts, game, goal, False)
 
 

@@ -22,6 +22,7 @@ TAKING_TURNS = (
 )
 ROLLING = "A turn rolls the number of dice that the strategy chose, once."
 ENDING = "The game ends as soon as either score is the goal or more."
+ADDING = "A turn's points are added to the mover's score, and both scores carry over."
 RETURNING = "play returns both final scores, Player 0's first."
 
 
@@ -131,8 +132,8 @@ def wrong_totals(step: Step) -> Failure:
         failure.rule = rules.swine_swap.sentence
     elif step.after in (None, step.due[::-1]):
         failure.rule = TAKING_TURNS if following else RETURNING
-    else:
-        failure.rule = PIG_OUT if step.turn.choice else rules.free_bacon.sentence
+    else:  # Either could be at fault.
+        failure.rule = f"{ADDING} {PIG_OUT if step.turn.choice else rules.free_bacon.sentence}"
     return failure
 
 

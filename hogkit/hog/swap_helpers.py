@@ -1,4 +1,4 @@
-"""A student's own test for a swap is part of play, though their strategies may use it too."""
+"""A student's own helper for swaps is part of play, though their strategies may use it too."""
 
 from __future__ import annotations
 
@@ -22,34 +22,38 @@ def faulty_in_play(student: Student, rules: Rules) -> dict[str, str]:
         meanings = _meanings(student, name, rules)
         if meanings and _plays_rightly(student, rules):
             break
-        for pairs in meanings:
-            if _plays_rightly(student, rules, name, pairs):
-                first, second = (each.rstrip("=") for each in outline.parameters(name))
-                both = f"({first}, {second})"
-                return {name: f"def {name}{both}:\n    return {both} in {pairs}"}
+        for code in meanings:
+            if _plays_rightly(student, rules, name, code):
+                return {name: code}
     return {}
 
 
-def _meanings(student: Student, name: str, rules: Rules) -> list[set[Position]]:
-    """Return where NAME may be meant to be true, the most like it first. It may test one way."""
+def _meanings(student: Student, name: str, rules: Rules) -> list[str]:
+    """Return code for each thing that NAME may be meant to do, the most like it first.
+
+    It may make the swap, or test for one, or test one way round.
+    """
     [seen] = student.observe("sweep", [(name, _SAMPLE, {})])
-    if seen.trouble or not set(seen.swept(type)) <= {bool, type(None)}:
+    first, second = (each.rstrip("=") for each in student.outline.parameters(name))
+    scores = f"({first}, {second})"
+    start = f"def {name}{scores}: return"
+    both, kinds = set(rules.swine_swap.pairs), set(seen.swept(type)) - {type(None)}
+    if seen.trouble or not (kinds == {tuple} or kinds <= {bool}):
         return []
+    if kinds == {tuple}:
+        return [f"{start} ({second}, {first}) if {scores} in {both} else {scores}"]
     answers = seen.swept(bool)
 
     def differences(pairs: set[Position]) -> int:
         return sum(map(ne, answers, map(pairs.__contains__, _SAMPLE)))
 
-    both = set(rules.swine_swap.pairs)
     one_way = [{(a, b) for a, b in both if a > b}, {(a, b) for a, b in both if a < b}]
-    return sorted([both, *one_way], key=differences)
+    return [f"{start} {scores} in {pairs}" for pairs in sorted([both, *one_way], key=differences)]
 
 
-def _plays_rightly(
-    student: Student, rules: Rules, name: str = "", pairs: set[Position] | None = None
-) -> bool:
-    """Whether play gets the games with swaps right, when any helper NAME is true at PAIRS."""
-    cases = [(name, pairs, game, GOAL) for game in games.swapping(rules)]
+def _plays_rightly(student: Student, rules: Rules, name: str = "", code: str = "") -> bool:
+    """Whether play gets the games with swaps right, with CODE in place of any helper NAME."""
+    cases = [(name, code, game, GOAL) for game in games.swapping(rules)]
     return not any(
         seen.trouble or seen.cut_short or review(rules, GOAL, seen).wrong_turns
         for seen in student.observe("play_with_helper", cases)

@@ -239,7 +239,7 @@ def holds_when_ahead(exam: Exam) -> None:
 
 
 def rolls_when_level(exam: Exam) -> None:
-    """Rolls when level."""
+    """Rolls when level, but holds when one ahead."""
     _sweep_leads(exam, [0, 1])
 
 

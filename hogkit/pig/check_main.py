@@ -65,7 +65,9 @@ def _observe(exam: Exam, *endings: str) -> list[Observation]:
 def _crash(seen: Observation, rule: str) -> Failure:
     assert seen.trouble
     failure = seen.student.explain(seen.trouble)
-    if seen.facts.get("prompts"):
+    if "arguments" in seen.facts:
+        failure.what += " In this game, the grader chose the dice and when to hold."
+    elif seen.facts.get("prompts") and not failure.cause:
         failure.what += " The grader tried many answers to its questions, and none got past this."
     return add_context(failure, seen, [], rule)
 

@@ -42,7 +42,7 @@ def _judge_each_turn(pieces: list[str], history: list[Scores]) -> None:
     ):
         what = f"The game has {len(turns)} turns, which yours numbers 0 to {len(turns) - 1}."
         raise (
-            Failure(what, printed=excerpt("\n".join(pieces[:3])))
+            Failure(what, printed=excerpt("".join(pieces[:3])))
             .at(0)
             .because("counts-from-zero", "The first turn is printed as 0, but it is turn 1.")
         )
@@ -50,7 +50,7 @@ def _judge_each_turn(pieces: list[str], history: list[Scores]) -> None:
     told_afterwards = all(n in numbers_in("\n".join(turn)) for n, turn in enumerate(turns))
     unused = numbers_in(pieces[0])
     for number, (before, during, after) in enumerate(turns, 1):
-        around = "\n".join([before, during, after])
+        around = "\n".join(filter(None, map(str.strip, [before, during, after])))
         if number not in numbers_in(around) and not told_afterwards:
             what = f"Nothing printed around turn {number} shows that number."
             raise Failure(what, printed=excerpt(around)).at(number)
@@ -79,7 +79,8 @@ def _counts_from_zero(pieces: list[str]) -> bool:
 
 def _judge_final_scores(printed: str, scores: Scores) -> None:
     if not set(scores) <= numbers_in(printed).keys():
-        raise Failure(f"The final scores are not printed at the end: {standing(scores)}.")
+        what = "What is printed after the last turn does not show both final scores"
+        raise Failure(f"{what}: {standing(scores)}.")
 
 
 def _judge_labels(seen: Observation, pieces: list[str], history: list[Scores]) -> None:

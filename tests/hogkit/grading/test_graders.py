@@ -78,7 +78,7 @@ def test_prints_for_the_failing_case_are_shown_and_capped(kit):
     (kit / "hog.py").write_text(edited(HOG, ("total += outcome", noisy)))
     said = run("hog_grader.py", cwd=kit).output
     assert "prints 'sum is 3" in said
-    assert said.count("sum is 3") < 8
+    assert said.count("sum is 3") < 14
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")

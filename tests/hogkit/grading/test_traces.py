@@ -115,6 +115,22 @@ def test_none_of_the_students_code_is_run_to_show_a_value():
     assert whole(code)[1] == "4 x = [C(), '\\x1b[2J'] → x = [<C>, '\\x1b[2J']"
 
 
+def test_an_objects_attributes_are_shown_but_no_property_is_run():
+    code = (
+        "class P:\n def __init__(self): self.score = 0\nclass Q:\n __dict__ = property(exit)\n"
+        "def f():\n p, q = P(), Q()\n p.score += 3\n return 1"
+    )
+    said = " ".join(whole(code))
+    assert "p.score += 3 → p = <P score=3>" in said
+    assert "q = <Q>" in said
+
+
+def test_a_long_line_that_is_printed_keeps_both_ends():
+    said = " ".join(whole("def f():\n print('start', 'x ' * 999, 62)\n return 1"))
+    assert "prints 'start x" in said
+    assert "x 62'" in said
+
+
 def test_a_case_that_rests_on_chance_is_traced_with_the_same_dice():
     rare = ("total += outcome", "total += outcome + (random.random() < 0.03)")
     failure = verdict("hog", "import random\n" + edited(HOG, rare), 1).failure

@@ -171,6 +171,11 @@ def test_our_play_stands_in_though_the_file_has_lost_goal_score():
     assert result.problems[7].points == 2
 
 
+def test_a_name_that_a_failed_import_lost_is_placed_at_that_import():
+    text = edited(HOG, ("from dice import", "from Dice import"))
+    assert blamed(text, 3) == ([], line_of(text, "from Dice"))
+
+
 def test_endless_recursion_is_placed_at_the_call_that_repeats():
     text = edited(HOG, ("return bacon_strategy(score,", "return swap_strategy(score,"))
     assert blamed(text, 8) == (["swap_strategy"], line_of(text, "return swap_strategy(score,"))

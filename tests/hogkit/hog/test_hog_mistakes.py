@@ -35,7 +35,8 @@ WRONG = [
     (1, "ignores-dice", ("outcome = dice()", "outcome = six_sided() if i else dice()")),
     (6, "endless-loop", ("for num_rolls in range(1, 11):", "num_rolls = 1\n    while num_rolls < 11:")),
     (7, "never-takes-bacon", ("if " + MARGIN + ":\n        return 0\n    return", "return " + MARGIN + " and 0 or")),
-    (1, "no-pig-out", ("pig_out = True", "pig_out == True")),
+    (1, "no-pig-out", ("pig_out = True", "pig_out = False")),
+    (1, "result-not-kept", ("pig_out = True", "pig_out == True")),
     (1, "pig-out-scores-zero", ("        return 1\n    return total", "        return 0\n    return total")),
     (1, "forgets-the-one", ("        if outcome == 1:\n            pig_out = True", "        pig_out = outcome == 1")),
     (1, "last-die-only", ("total += outcome", "total = outcome")),
@@ -138,6 +139,8 @@ WRONG = [
     (9, "wrong-type", ("return 10", "return 10.0")),
     (9, "returns-none", ("    return 6\n", "")),
     (1, "last-die-only", ("        total += outcome", "    total += outcome")),
+    (1, "result-not-kept", ("total += outcome", "total + outcome")),
+    (4, "function-not-called", (LOOP, "def over(): return max(score0, score1) >= goal\n    while not over:")),
     (1, "or-without-comparison", ("if outcome == 1:", "if outcome or total == 1:")),
     (1, "always-pigs-out", ("if outcome == 1:", "if outcome:")),
     (1, "pig-out-scores-zero", ("pig_out = True", "return 0")),
@@ -324,6 +327,18 @@ def test_a_flag_beside_or_is_not_blamed():
     assert (failure.diagnosis, failure.line) == ("plays-on", 0)
 
 
+def test_a_flag_beside_and_is_not_blamed_though_comparing_it_would_pass():
+    flag = "swaps = opponent_score == 2 * score\n    if swaps and after < opponent_score:"
+    text = edited(HOG, ("if opponent_score == 2 * after:", flag))
+    checks = verdict("hog", text, 8, stop_at_failure=False).checks
+    assert checks[0].failure.diagnosis != "or-without-comparison"
+
+
+def test_scores_that_are_lost_between_turns_get_the_rule_for_that():
+    failure = verdict("hog", edited(HOG, (LOOP, f"{LOOP}\n        score0 = 0")), 4).failure
+    assert "both scores carry over" in failure.rule
+
+
 @pytest.mark.parametrize("test", ["opponent_score // after == 2", "opponent_score // 2 == after"])
 def test_a_swap_tested_with_floor_division_still_follows_the_constants(test):
     text = edited(HOG, ("opponent_score == 2 * after", test))
@@ -399,6 +414,18 @@ EITHER_WAY = "double(score0, score1) or double(score1, score0)"
 def test_a_bug_in_a_shared_swap_test_costs_points_once_and_is_placed(text):
     assert points_lost(text) == {4: 1}
     assert [place.function for place in verdict("hog", text, 4).failure.places] == ["double"]
+
+
+@pytest.mark.parametrize("body", ["if a == 2 * b or b == 2 * a: return b, a", "return (b, a) if b == 2 * a else (a, b)"])  # fmt: skip
+def test_a_bug_in_a_shared_helper_that_makes_the_swap_costs_points_once(body):
+    text = edited(
+        HOG,
+        (SWAP, "if settle(score0, score1)[0] != score0:"),
+        ("opponent_score == 2 * after", "settle(after, opponent_score)[0] > after"),
+        ("after == 2 * opponent_score", "settle(after, opponent_score)[0] < after"),
+        ("def winner(", f"def settle(a, b):\n    {body}\ndef winner("),
+    )
+    assert points_lost(text).keys() == {4}
 
 
 def test_a_swap_test_that_play_uses_rightly_forgives_no_strategy():

@@ -34,6 +34,7 @@ WRONG = [
     (2, "", (', "Theirs:", opponentScore', "")),
     (2, "or-without-comparison", ('choice != "h"', 'not (choice == "h" or "H")')),
     (2, "or-for-and", ('choice != "h"', 'choice != "h" or choice != "H"')),
+    (5, "result-not-kept", ("total += points", "total == total + points")),
     (2, "method-not-called", ('choice != "h"', 'choice.lower != "h"')),
     (4, "or-without-comparison", ("if 1 in roll:", "if roll[0] or roll[1] == 1:")),
     (6, "or-without-comparison", ("first < goalScore and second < goalScore", "(first or second < goalScore)")),
@@ -321,15 +322,23 @@ def test_a_main_that_prints_the_bare_result_does_not_announce_a_tie():
     [
         (5, (CHOICE, "if True:"), "strategy(15, 0, 7, 500) gives False; True 64 return total → returns 15"),
         (6, ("second < goalScore", "second <= goalScore"), "→ calls turn(9, 20, 20, 7, strategy1) Rule:"),
-        (6, ("if first == second:", "if False:"), "81 if False: → False 83 if first > second: → False"),
+        (6, ("if first == second:", "if turns < 0:"), "81 if turns < 0: → False 83 if first > second: → False"),
         (6, ("turns % 2 == 1", "(strategy2, strategy1)[turns % 2] == strategy1"), "→ calls turn(9, 0, 20, 7, strategy1) Rule:"),
         (6, ("maxRollsPerTurn, strategy1)", "globalMaxTurns, strategy1)"), "→ calls turn(0, 0, 20, 50, strategy1)"),
         (7, ('result == "one"', 'play(1, 1, 2, alwaysHold, alwaysHold) == "one"'), "calls play(1, 1, 2, alwaysHold, alwaysHold)"),
-        (7, ('if result == "tie":', "if False:"), "result = 'tie' 91 if False: → False"),
+        (7, ('if result == "tie":', "if not result:"), "result = 'tie' 91 if not result: → False"),
     ],
 )  # fmt: skip
 def test_the_failing_case_is_shown_as_it_ran(number, change, shown):
     assert shown in flat(told(verdict("pig", edited(PIG, change), number)))
+
+
+@pytest.mark.parametrize("other", ["", "def board():\n    print(total)"])
+def test_a_global_that_another_function_reads_is_not_to_be_made_local(other):
+    text = edited(PIG, ("    total = 0\n", ""), ("import random", f"total = 0\n{other}"))
+    cause = verdict("pig", text, 5).failure.cause
+    assert "`global total`" in cause
+    assert ("start afresh" in cause) == (not other)
 
 
 def test_a_bug_that_needs_an_earlier_call_is_traced_after_that_call():
