@@ -7,6 +7,7 @@ import os
 import shutil
 import sys
 import textwrap
+from collections.abc import Iterable
 
 WIDTH = 80
 _COLOURS = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
@@ -67,6 +68,12 @@ def python_command() -> str:
     if os.name != "nt":
         return "python3"
     return "py" if shutil.which("py") else "python"  # The Microsoft Store's Python has no py.
+
+
+def listed(parts: Iterable[str], word: str = "and") -> str:
+    """Return "a, b and c"."""
+    *others, last = [*parts] or [""]
+    return f"{', '.join(others)} {word} {last}" if others else last
 
 
 def count(number: int, one: str, many: str = "") -> str:

@@ -10,7 +10,7 @@ import ast
 import builtins
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from itertools import takewhile
@@ -21,6 +21,7 @@ from hogkit.grading.assignment import Assignment, Problem
 from hogkit.grading.outline import PLACEHOLDER, Outline, Part, bare_string, last_line, names_in
 from hogkit.grading.results import Failure
 from hogkit.grading.source import read_source
+from hogkit.terminal import listed
 
 MOST_SIBLINGS = 20
 MOST_OF_A_KIND = 10
@@ -56,7 +57,7 @@ def flaws(outline: Outline, assignment: Assignment, path: str = "") -> list[Flaw
     unwritten = [p for p in assignment.problems if not _is_written(outline, p.name)]
     sibling, work = _work_beside(path, assignment, unwritten) if path and unwritten else ("", [])
     elsewhere = (
-        f"{sibling}, in the same folder, has code for {_listed(work)}. "
+        f"{sibling}, in the same folder, has code for {listed(work)}. "
         f"Only {name} is checked, so copy your work into it and save."
     )
     if not found and _is_untouched(outline, assignment, given.names):
@@ -67,10 +68,6 @@ def flaws(outline: Outline, assignment: Assignment, path: str = "") -> list[Flaw
         text = f"{name} has no answer for {work[0]}, but {elsewhere}"
         found.append(Flaw(work[0], "work-elsewhere", text))
     return found
-
-
-def _listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def _is_written(outline: Outline, name: str) -> bool:
@@ -139,7 +136,7 @@ def _defined_twice(outline: Outline) -> Iterator[Flaw]:
             times = "twice" if len(lines) == 2 else f"{len(lines)} times"
             empty = ", which has no answer in it" * outline.is_unstarted(name)
             text = (
-                f"{name} is defined {times}, on lines {_listed(lines[-MOST_OF_A_KIND:])}. Python "
+                f"{name} is defined {times}, on lines {listed(lines[-MOST_OF_A_KIND:])}. Python "
                 f"uses only the def on line {used.lineno}{empty}. Keep one def, with your code."
             )
             yield Flaw(name, "defined-twice", text, used.lineno)
@@ -349,7 +346,7 @@ class GivenCode:
         if len(theirs) < len(ours) and not args.vararg:
             lost = [old for old in ours if old not in theirs]
             is_plain = len(lost) == len(ours) - len(theirs) and not args.kwonlyargs
-            return f"they lack {_listed(lost)}" if is_plain else "it takes too few arguments"
+            return f"they lack {listed(lost)}" if is_plain else "it takes too few arguments"
         fits = self.outline.accepts(name, _layout(original)[0], len(ours))
         added = " or ".join([*theirs[len(ours) :], *(arg.arg for arg in args.kwonlyargs)][:5])
         if added and not (fits and self.is_from_scratch):

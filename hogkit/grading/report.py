@@ -20,7 +20,7 @@ from hogkit.grading.results import (
     StyleResult,
     rounded,
 )
-from hogkit.terminal import say, wrap
+from hogkit.terminal import listed, say, wrap
 
 RAN = "Your code ran like this:"
 PASTE = "To try this case, start Python in your project's folder and paste:"
@@ -39,8 +39,7 @@ def show_total(result: Result | ProblemResult) -> str:
 
 def show_places(failure: Failure) -> str:
     """Return where to look, as in "line 17, in roll_dice (lines 9 to 20)"."""
-    shown = list(map(show_place, failure.places))
-    spans = " or ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    spans = listed(map(show_place, failure.places), "or")
     inside = any(place.first <= failure.line <= place.last for place in failure.places[:1])
     at_top_level = f"line {failure.line}" if failure.line and failure.ran else ""
     return f"line {failure.line}, in {spans}" if inside else spans or at_top_level

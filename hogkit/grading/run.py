@@ -36,6 +36,7 @@ from hogkit.grading.standins import extract
 from hogkit.grading.student import Student
 from hogkit.grading.troubles import skip_notes
 from hogkit.grading.withholding import only_words_of, withhold
+from hogkit.terminal import listed
 
 MOST_NOTES = 3
 
@@ -290,9 +291,7 @@ class Grading:
             outcome = "did no better, so the mark and what is shown are from your file as it is"
         else:
             outcome = "still falls short. The mark and what is shown are from that run"
-        result.notes.append(
-            f"It was tried again with a correct {' and '.join(used)}, and {outcome}."
-        )
+        result.notes.append(f"It was tried again with a correct {listed(used)}, and {outcome}.")
         return result
 
     def _with_stand_ins(

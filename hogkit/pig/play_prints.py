@@ -41,11 +41,8 @@ def _judge_each_turn(pieces: list[str], history: list[Scores]) -> None:
         and _counts_from_zero(pieces)
     ):
         what = f"The game has {len(turns)} turns, which yours numbers 0 to {len(turns) - 1}."
-        raise (
-            Failure(what, printed=excerpt("".join(pieces[:3])))
-            .at(0)
-            .because("counts-from-zero", "The first turn is printed as 0, but it is turn 1.")
-        )
+        failure = Failure(what, printed=excerpt(pieces[0] + pieces[2])).at(0)
+        raise failure.because("counts-from-zero", "The first turn is printed as 0, but is turn 1.")
     # The turn that ends the game may go unnumbered, if each one before it is told afterwards.
     told_afterwards = all(n in numbers_in("\n".join(turn)) for n, turn in enumerate(turns))
     unused = numbers_in(pieces[0])

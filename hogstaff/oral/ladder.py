@@ -14,6 +14,7 @@ from itertools import chain, islice
 
 from hogkit.grading.results import Result
 from hogkit.grading.source import Source
+from hogkit.terminal import listed
 from hogstaff.course import Course
 from hogstaff.marking.official import Official
 from hogstaff.oral.ask.call import HIGHER_ORDER, higher_order, traces
@@ -24,7 +25,7 @@ from hogstaff.oral.ask.strategy import on_design, on_positions, on_strategy, str
 from hogstaff.oral.ask.variable import variables
 from hogstaff.oral.excerpt import lines_to_show
 from hogstaff.oral.program import HogFile
-from hogstaff.oral.question import OralQuestion, listed, plain, spanning
+from hogstaff.oral.question import OralQuestion, plain, spanning
 from hogstaff.oral.runner import PROBES, CodeRunner
 from hogstaff.oral.syllabus import STRATEGY
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from hogkit.terminal import harmless
@@ -34,11 +33,6 @@ def plain(text: str, most: int = 300) -> str:
 
 def code(text: object) -> str:
     return TICK + plain(str(text)) + TICK
-
-
-def listed(parts: Iterable[str]) -> str:
-    *others, last = parts
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def spanning(lines: range) -> str:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from hogkit.grading import report
+from hogkit.terminal import listed
 from hogstaff.course.rubric import bands
 from hogstaff.formats.downloads import key_for
 from hogstaff.formats.people import typed_key
@@ -17,7 +18,7 @@ from hogstaff.oral.ask.failure import failed
 from hogstaff.oral.ladder import OralPaper
 from hogstaff.oral.papers import Shared, paper_for, sitting
 from hogstaff.oral.program import LONGEST_LINE
-from hogstaff.oral.question import TICK, listed, spanning
+from hogstaff.oral.question import TICK, spanning
 from hogstaff.outputs import Outputs
 from hogstaff.pages import render
 from hogstaff.pool import progress_bar

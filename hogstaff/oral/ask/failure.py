@@ -9,14 +9,15 @@ from itertools import islice
 
 from hogkit.grading import report
 from hogkit.grading.results import BLOCKED, FAILED, NOT_STARTED, Failure, ProblemResult, Result
+from hogkit.terminal import listed
 from hogstaff.oral.program import HogFile, without_comment
-from hogstaff.oral.question import GRADER, RULES, OralQuestion, code, listed, plain
+from hogstaff.oral.question import GRADER, RULES, OralQuestion, code, plain
 from hogstaff.oral.runner import CodeRunner
 from hogstaff.oral.syllabus import STRATEGY
 
 _ORDER = (FAILED, NOT_STARTED, BLOCKED)
 _FAIR_DICE = re.compile(r"max_scoring_num_rolls\((\w+_sided)?\)")
-_RETRIED = re.compile(r"tried again with a correct (\w+(?: and \w+)*)")
+_RETRIED = re.compile(r"tried again with a correct (.*?), and ")
 _SPECIAL_RULE = re.compile("free bacon|hog wild|swap")
 _LONGEST = 600
 
@@ -63,7 +64,7 @@ class _Bug:
         self.topics.update(_SPECIAL_RULE.findall(self.failure.rule.lower()))
         notes = " ".join(problem.notes)
         retried = _RETRIED.search(notes)
-        self.replaced = retried[1].split(" and ") if retried else []  # By our answers.
+        self.replaced = re.split(", | and ", retried[1]) if retried else []  # By our answers.
         # If the retry did worse on any check, there is no telling which run this failure is from.
         self.is_from_retry = bool(retried) and "did no better" not in notes
 

@@ -8,9 +8,10 @@ from itertools import chain, dropwhile, islice, zip_longest
 
 from hogkit.grading.trace import MOST_SHOWN, Telling
 from hogkit.hog.rules import GOAL, Position, Rules, every_position
+from hogkit.terminal import listed
 from hogstaff.oral.calls import Call
 from hogstaff.oral.program import HogFile
-from hogstaff.oral.question import LISTEN, RAN, RULES, OralQuestion, code, listed
+from hogstaff.oral.question import LISTEN, RAN, RULES, OralQuestion, code
 from hogstaff.oral.runner import CallRun, CodeRunner, is_choice
 from hogstaff.oral.syllabus import STRATEGY
 

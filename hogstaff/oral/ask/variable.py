@@ -6,8 +6,9 @@ from collections.abc import Container, Iterable, Iterator
 from itertools import islice
 
 from hogkit.grading.outline import names_in
+from hogkit.terminal import listed
 from hogstaff.oral.ask.accounts import Moment, is_sayable, moments
-from hogstaff.oral.question import RAN, RULES, OralQuestion, code, listed
+from hogstaff.oral.question import RAN, RULES, OralQuestion, code
 from hogstaff.oral.runner import CallRun, CodeRunner
 from hogstaff.oral.syllabus import STRATEGY
 

@@ -203,7 +203,9 @@ def test_of_two_slips_in_one_function_a_key_names_only_that_of_its_case(official
     )
     _, made = graded_paper(official, source)
     [visit] = visits(made).values()
-    assert re.search("In a game to 100.*Swine Swap applies.*The last turn's swap", said(visit))
+    assert re.search(
+        "In a game to 100.*Swine Swap applies.*the last turn's is missing", said(visit)
+    )
     assert "The last turn's swap" not in " ".join(said(q) for q in everything(made) if q != visit)
 
 
