@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import builtins
 import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
@@ -10,7 +11,7 @@ from typing import NamedTuple
 
 from hogkit.grading.assignment import Problem
 from hogkit.grading.flaws import Flaw
-from hogkit.grading.outline import Outline, Part, last_line
+from hogkit.grading.outline import Outline, Part, callee, last_line
 from hogkit.grading.results import Failure, Place
 
 MOST_TRIED = 6
@@ -53,9 +54,8 @@ def mends(
             adapted = text + _with_our_signature(outline, problem)
             yield Mend(flaw.diagnosis, flaw.text, flaw.line, adapted)
     parts = [part for part in outline.parts if part.name in own and part.is_definition]
-    slips = (
-        slip for find in (_in_conditions, _uncalled, _unkept) for p in parts for slip in find(p)
-    )
+    finders = _in_conditions, _uncalled, _unkept, _called_early
+    slips = (slip for find in finders for part in parts for slip in find(part))
     for diagnosis, cause, node, code in islice(slips, MOST_TRIED):
         cause = f"On line {node.lineno}, {cause}"
         yield Mend(diagnosis, cause, node.lineno, _rewritten(text, node, code))
@@ -119,6 +119,19 @@ def _uncalled(part: Part) -> Iterator[Slip]:
             if isinstance(part.parents[load], (ast.If, ast.While, ast.UnaryOp, ast.BoolOp)):
                 cause = f"{name} is the function itself, which counts as true. Write {name}()."
                 yield "function-not-called", cause, load, f"{name}()"
+
+
+def _called_early(part: Part) -> Iterator[Slip]:
+    """Yield each call that is given the result of `f()`, and may need f."""
+    for call in (c for c in part.all(ast.Call) if callee(c) and callee(c) not in vars(builtins)):
+        given = [a.func if isinstance(a, ast.Call) and not a.args else a for a in call.args]
+        if early := [old for old, new in zip(call.args, given) if old is not new]:
+            cause = (
+                f"the brackets in `{ast.unparse(early[0])[:60]}` call the function at once, but "
+                f"{callee(call)} needs the function itself. Leave them off."
+            )
+            code = ast.unparse(ast.Call(call.func, given, call.keywords))
+            yield "called-too-early", cause, call, code
 
 
 def _unkept(part: Part) -> Iterator[Slip]:

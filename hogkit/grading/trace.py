@@ -215,8 +215,10 @@ class Telling:
             is_own = self.outline.function_at(step.line) in own and "lambda" not in end.outcome
             return is_own or end.kind != "return" or not step.depth
 
-        for is_worth_it in (is_telling, does_more, is_chief):
-            steps = list(filter(is_worth_it, steps)) or steps
+        # With only a few steps of its own, a function has left the work to a helper.
+        for is_worth_it, least in ((is_telling, 1), (does_more, 1), (is_chief, 4)):
+            kept = list(filter(is_worth_it, steps))
+            steps = kept if len(kept) >= least else steps
             start = next((n for n, step in enumerate(steps) if step.turn == focus), 0)
             if len(steps) - start <= MOST_SHOWN:
                 break

@@ -320,7 +320,7 @@ def uses_the_current_dice(exam: Exam) -> None:
         if not right and chosen.get(case, names[case]) != names[case]:
             failure = mismatch(chosen[case], names[case])
             explain(failure, (case, chosen[case]), ALWAYS_THE_SAME, Evidence(_every_choice(exam)))
-            failure.what = f"At scores of 4 to 19, {names[case]} is never chosen where it is due."
+            failure.what = f"It never gives {names[case]} when due, for scores between 4 and 19."
             failure.lines, failure.rule = (
                 exam.show_call("select_dice", case, {}),
                 rules.hog_wild.sentence,

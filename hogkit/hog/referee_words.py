@@ -122,6 +122,8 @@ def wrong_totals(step: Step) -> Failure:
     due = _next(step, "the next turn should start")
     if step.swaps:
         due = f"Swine Swap applies, as {rules.swine_swap.explain(*step.reached)}, so {due}"
+    elif step.after == step.due[::-1]:
+        due = f"No swap is due, so {due}"
     did = f"called {_call(following)}" if following else f"returned {step.result!r}"
     theirs = following.totals if following else step.result
     failure = Failure(

@@ -92,7 +92,7 @@ def in_the_margin(strategy: StudentStrategy) -> Iterator[Mistake]:
     )
     yield Mistake(
         "bacon-from-own-score",
-        "Free Bacon is worked out from the mover's own score.",
+        "Free Bacon comes from the mover's own score, as if the two scores had changed places.",
         lambda at, choice: None if at in key.swaps else choice == plain.choice(at[::-1]),
     )
     yield Mistake(

@@ -499,7 +499,7 @@ def test_the_window_gives_the_graders_cause(sit, change, number, choice):
     player, failure = sit(text).finish(choice), verdict("hog", text, number).failure
     assert player.match.notice.failure.cause == failure.cause != ""
     assert f"-q {number}" in player.text
-    assert ("swap" in player.text.lower()) == ("swap" in failure.diagnosis)
+    assert ("swine swap" in player.text.lower()) == ("swap" in failure.diagnosis)
 
 
 def test_the_window_names_a_mistake_in_free_bacon_where_the_turn_shows_it(sit):

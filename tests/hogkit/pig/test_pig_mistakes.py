@@ -341,6 +341,28 @@ def test_a_global_that_another_function_reads_is_not_to_be_made_local(other):
     assert ("start afresh" in cause) == (not other)
 
 
+def test_a_strategy_that_is_called_under_another_name_is_told_to_lose_its_brackets():
+    call = next(line for line in PIG.split("\n") if " = play(" in line)
+    mended = "    a, b = human, alwaysHold\n    result = play(50, 50, 5, a(), b())"
+    assert "the brackets in `a()`" in verdict("pig", edited(PIG, (call, mended)), 7).failure.cause
+
+
+def test_a_turn_that_leaves_its_work_to_a_helper_shows_that_helper():
+    code = """
+    def turn(playerScore, opponentScore, goalScore, maxRollsPerTurn, strategy):
+        return more(0, maxRollsPerTurn, lambda new: strategy(new, playerScore, opponentScore, goalScore))
+    def more(total, left, goes_on):
+        roll = rollDice()
+        if getScore(roll) == 0:
+            return 0
+        total += getScore(roll)
+        if left > 1 and (roll[0] == roll[1] or goes_on(total)):
+            more(total, left - 1, goes_on)
+        return total
+    """
+    assert "return total → returns 16" in flat(told(verdict("pig", redefined(PIG, code), 5)))
+
+
 def test_a_bug_that_needs_an_earlier_call_is_traced_after_that_call():
     text = edited(PIG, ("    total = 0\n", "    global total\n"), ("import random", "total = 0"))
     failure = verdict("pig", text, 5).failure

@@ -206,7 +206,9 @@ def test_of_two_slips_in_one_function_a_key_names_only_that_of_its_case(official
     assert re.search(
         "In a game to 100.*Swine Swap applies.*the last turn's is missing", said(visit)
     )
-    assert "The last turn's swap" not in " ".join(said(q) for q in everything(made) if q != visit)
+    assert "the last turn's is missing" not in " ".join(
+        said(q) for q in everything(made) if q != visit
+    )
 
 
 def test_no_partner_steps_through_the_bug_that_the_other_is_asked_about(official):
