@@ -77,7 +77,8 @@ def no_turn(result: Any) -> Failure:
 
 def asked_again(number: int, asked: Sequence[Turn]) -> Failure:
     what = f"Turn {number}: play called {_call(asked[0])}, and then {_call(asked[1])}."
-    failure = Failure(f"{what} Nothing was rolled or scored in between.", rule=TAKING_TURNS)
+    what += " No die was rolled in between, and it passed the same two scores."
+    failure = Failure(what, rule=TAKING_TURNS)
     if asked[0].choice or asked[0].player == asked[1].player:  # Or Free Bacon may have scored 0.
         failure.because("asks-twice", "Each call asks again: a person would have to answer twice.")
     return failure

@@ -2,11 +2,12 @@
 
 import pytest
 from helpers import classic, edited, flat, redefined
-from verdicts import is_brief_and_traced, told, verdict
+from verdicts import is_brief_and_traced, student_with, told, verdict
 
 from autograder import solution_for
 from hogkit.grading.assignment import load_assignment
 from hogkit.grading.run import Options, grade
+from hogkit.hog.check_play import review
 
 HOG = classic("hog")
 LOOP = "while score0 < goal and score1 < goal:"
@@ -332,6 +333,16 @@ def test_a_flag_beside_and_is_not_blamed_though_comparing_it_would_pass():
     text = edited(HOG, ("if opponent_score == 2 * after:", flag))
     checks = verdict("hog", text, 8, stop_at_failure=False).checks
     assert checks[0].failure.diagnosis != "or-without-comparison"
+
+
+def test_free_bacon_that_is_scored_and_then_lost_is_not_said_to_be_unscored():
+    text = edited(HOG, (LOOP, f"{LOOP}\n        score0 = 0"))
+    rules = load_assignment("hog").rules
+    with student_with("hog", text) as student:
+        student.load()
+        [seen] = student.observe("play", [([[]] * 9, 100, False)])
+    what = review(rules, 100, seen).wrong_turns[0].describe().what
+    assert what.endswith("No die was rolled in between, and it passed the same two scores.")
 
 
 def test_scores_that_are_lost_between_turns_get_the_rule_for_that():
