@@ -40,15 +40,16 @@ def read_flags(game: str, names: Names) -> None:
 
 
 def _what_was_meant(assignment: Assignment, words: list[str], names: Names) -> Iterator[str]:
-    grader = cli.Session(assignment).command
+    session = cli.Session(assignment)
+    grader, own = session.command, session.own_command
     if len(words) == 1 and (name := _nearest(assignment, words[0], names)):
-        yield f"To try {name} with typed input: {cli.Session(assignment).own_command('-i', name)}"
+        yield f"To try {name} with typed input: {own('-i', name)}"
         if problem := assignment.find(name):
             yield f"To check it: {grader('-q', problem.number)}"
     elif _grader_takes(assignment, words):
         yield f"That is for the grader: {grader(*words)}"
     else:
-        yield f"To see what it does take: {cli.Session(assignment).own_command('--help')}"
+        yield f"To see what it does take: {own('--help')}"
         yield f"To check your answers: {grader()}"
 
 

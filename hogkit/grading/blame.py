@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Sequence
 from hogkit.grading import trace
 from hogkit.grading.assignment import Assignment, Problem
 from hogkit.grading.exam import excerpt, mismatch
-from hogkit.grading.outline import Outline, last_line
+from hogkit.grading.outline import Outline, callee, last_line
 from hogkit.grading.process import GraderFault
 from hogkit.grading.results import Failure, Place
 from hogkit.grading.student import Observation, Student
@@ -209,10 +209,10 @@ def _used_for_results(helpers: Sequence[str], own: Sequence[str], outline: Outli
     """Leave out the helpers that are only called as statements, for what they print or change."""
     parts = [outline.definers[each][-1] for each in own if each in outline.definers]
     return set(helpers) & {
-        call.func.id
+        callee(call)
         for part in parts
         for call in part.all(ast.Call)
-        if isinstance(call.func, ast.Name) and not isinstance(part.parents[call], ast.Expr)
+        if not isinstance(part.parents[call], ast.Expr)
     }
 
 

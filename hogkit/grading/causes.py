@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Optional
 
-from hogkit.grading.outline import Outline, Part, callee, last_line, names_in
+from hogkit.grading.outline import Outline, Part, called_name, callee, last_line, names_in
 
 Cause = Optional[tuple[str, str]]  # A diagnosis, and its sentences.
 
@@ -283,7 +283,7 @@ def _uncalled(site: Site) -> Cause:
 def _none(site: Site) -> Cause:
     for part in site.parts:
         for call in part.all(ast.Call):
-            name = callee(call) or getattr(call.func, "attr", "")
+            name = called_name(call)
             if name in _GIVES_NONE and name not in site.outline.definers:
                 flow = site.outline.flow(part, call)
                 harmless = (ast.Expr, ast.Return, ast.Assign)

@@ -33,14 +33,12 @@ class Session:
 
     def command(self, *flags: object) -> str:
         """Return a command for this grader that works from the folder that the student is in."""
-        script = os.path.join(os.path.dirname(sys.argv[0]), f"{self.assignment.game}_grader.py")
         file = ["--file", self.chosen_path] if self.chosen_path else []
-        return " ".join([python_command(), *(_quoted(str(w)) for w in [script, *flags, *file])])
+        return _command(f"{self.assignment.game}_grader.py", *flags, *file)
 
     def own_command(self, *flags: str) -> str:
         """Return such a command for the student's own file, which is beside the grader."""
-        script = os.path.join(os.path.dirname(sys.argv[0]), self.assignment.filename)
-        return " ".join([python_command(), *map(_quoted, [script, *flags])])
+        return _command(self.assignment.filename, *flags)
 
     def say_next(self, *flags: object) -> None:
         say()
@@ -144,6 +142,11 @@ def _check_one(grading: Grading, problem: Problem) -> ProblemResult:
         result.notes.append("This problem is optional in your course, and is not marked.")
     report.say_verdict(result, detail)
     return result
+
+
+def _command(script: str, *words: object) -> str:
+    path = os.path.join(os.path.dirname(sys.argv[0]), script)
+    return " ".join([python_command(), *(_quoted(str(word)) for word in [path, *words])])
 
 
 def _quoted(word: str) -> str:

@@ -18,7 +18,15 @@ from typing import NamedTuple
 
 from hogkit.given import FREE_DEFAULTS, GIVEN_CODE
 from hogkit.grading.assignment import Assignment, Problem
-from hogkit.grading.outline import PLACEHOLDER, Outline, Part, bare_string, last_line, names_in
+from hogkit.grading.outline import (
+    PLACEHOLDER,
+    UNREADABLE,
+    Outline,
+    Part,
+    bare_string,
+    last_line,
+    names_in,
+)
 from hogkit.grading.results import Failure
 from hogkit.grading.source import read_source
 from hogkit.terminal import listed
@@ -31,7 +39,6 @@ Word = tuple[str, object]  # A kind and a value, such as ("number", 100).
 # No game ends level, and a player's number is 0 or 1.
 _SYNONYMS = {"GtE": "Gt", "BitXor": "Sub"}
 _CODE = r"(>>> )?return\b|(for|while|if|def) .*:|print\(|\w[\w, ]*[-+*]?=[^=]"
-_UNREADABLE = (SyntaxError, ValueError, MemoryError, RecursionError)
 
 _ours = cache(Outline)
 
@@ -42,6 +49,10 @@ class Flaw(NamedTuple):
     text: str  # One to three whole sentences, with line numbers and what to do.
     line: int = 0
     mend: str = ""  # For given code or a constant: source that, run after the file, puts it back.
+
+
+def given_outline(game: str) -> Outline:
+    return _ours(GIVEN_CODE.get(game, ""))
 
 
 def flaws(outline: Outline, assignment: Assignment, path: str = "") -> list[Flaw]:
@@ -119,7 +130,7 @@ def _has_code_for(problem: Problem, text: str) -> bool:
     """Only the def is parsed, since the rest of a draft may not compile."""
     for rest in f"\n{text}".split(f"\ndef {problem.name}(")[1:3]:
         body = re.split(r"\n[^\s#)]", rest, maxsplit=1)[0]
-        with suppress(*_UNREADABLE):
+        with suppress(*UNREADABLE):
             outline = Outline(f"def {problem.name}({body}")
             # Another game may have a function of the same name.
             is_alike = len(outline.parameters(problem.name)) == len(problem.parameters)
@@ -223,7 +234,7 @@ def _in_quotes(outline: Outline, part: Part) -> Iterator[Flaw]:
 def _is_code(line: str) -> bool:
     if re.match(_CODE, line[:200]):
         for ending in ("", "\n pass"):
-            with suppress(*_UNREADABLE):
+            with suppress(*UNREADABLE):
                 return bool(Outline(line.removeprefix(">>> ") + ending))
     return False
 
@@ -271,7 +282,7 @@ def _changed_functions(given: GivenCode) -> Iterator[Flaw]:
 
 def reworded(outline: Outline, assignment: Assignment) -> Iterator[Flaw]:
     """Yield each given function that is written another way. Only a run shows if it matters."""
-    for name, ours in _ours(GIVEN_CODE.get(assignment.game, "")).functions.items():
+    for name, ours in given_outline(assignment.game).functions.items():
         theirs = outline.functions.get(name)
         if theirs and ast.dump(theirs.body[-1]) != ast.dump(ours.body[-1]):
             yield _changed(theirs, ours)
@@ -301,7 +312,7 @@ class GivenCode:
 
     def __init__(self, outline: Outline, assignment: Assignment) -> None:
         self.outline = outline
-        self.ours = _ours(GIVEN_CODE.get(assignment.game, ""))
+        self.ours = given_outline(assignment.game)
         headings = _ours("".join(f"def {p.signature}: pass\n" for p in assignment.problems))
         self.signatures = {**headings.functions, **self.ours.functions}
         self.names = {*assignment.project.given, *self.signatures}

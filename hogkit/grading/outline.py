@@ -21,6 +21,7 @@ Node = TypeVar("Node", bound=ast.AST)
 PLACEHOLDER = "YOUR CODE HERE"
 TOP_LEVEL = ""  # As a name, the statements that are not a def or a class.
 MOST_PLACES = 200  # To which one value is followed.
+UNREADABLE = (SyntaxError, ValueError, MemoryError, RecursionError)  # What parsing may raise.
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
@@ -304,6 +305,12 @@ def names_in(node: ast.AST) -> set[str]:
 def callee(call: ast.Call) -> str:
     """Return the plain name that is called, or ""."""
     return getattr(call.func, "id", "")
+
+
+def called_name(node: ast.AST | None) -> str:
+    """Return "sleep" for both sleep(1) and time.sleep(1), and "" for what is not a call."""
+    function = getattr(node, "func", None)
+    return getattr(function, "id", "") or getattr(function, "attr", "")
 
 
 def bare_string(node: ast.AST) -> str | None:

@@ -6,7 +6,7 @@ import re
 import sys
 
 from hogkit.grading.lexing import bare_code
-from hogkit.grading.outline import Outline
+from hogkit.grading.outline import UNREADABLE, Outline
 from hogkit.grading.results import Failure
 from hogkit.grading.source import Source
 
@@ -142,7 +142,7 @@ def _first_error(text: str) -> float:
     """Return the line at which Python stops reading TEXT, or infinity if it reads it all."""
     try:
         Outline(text)
-    except (SyntaxError, ValueError, MemoryError, RecursionError) as error:
+    except UNREADABLE as error:
         return getattr(error, "lineno", 0) or 0
     return float("inf")
 

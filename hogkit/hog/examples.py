@@ -69,8 +69,7 @@ def choice(rules: Rules, key: AnswerKey, score: int, opponent: int) -> Example:
         scores = f"{score + points} to {opponent}"
         working = f"Free Bacon adds {points}: no swap at {scores}, and {points} is {margin}"
     function = "swap_strategy" if key.swaps else "bacon_strategy"
-    [dice] = key.at([(score, opponent)])
-    return Example(function, f"{score}, {opponent}", dice, working)
+    return Example(function, f"{score}, {opponent}", key.choice((score, opponent)), working)
 
 
 def _die(outcomes: Sequence[int]) -> str:

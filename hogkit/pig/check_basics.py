@@ -9,6 +9,7 @@ from typing import Any
 
 from hogkit.grading.exam import Exam, Trial, add_context, is_number, mismatch
 from hogkit.grading.explain import Evidence, Mistake, explain
+from hogkit.grading.outline import called_name
 from hogkit.grading.results import Failure
 from hogkit.grading.student import Observation
 from hogkit.pig import rules
@@ -47,9 +48,10 @@ def _name_the_range(exam: Exam, failure: Failure, rolls: Sequence[Any]) -> Failu
     """Name the call whose numbers are not 1 to 6, and are just those that one of the dice shows."""
     shown = [{roll[die] for roll in rolls} for die in (0, 1)]
     outline = exam.student.outline
-    parts = [part for part in outline.parts if part.name in outline.reach(["rollDice"])]
+    used = outline.reach(["rollDice"])
+    parts = [part for part in outline.parts if part.name in used]
     for call in (call for part in parts for call in part.all(ast.Call)):
-        name = getattr(call.func, "attr", getattr(call.func, "id", ""))
+        name = called_name(call)
         ends: list[Any] = [getattr(each, "value", None) for each in call.args]
         if (
             name in ("randint", "randrange", "range")
@@ -221,10 +223,12 @@ def _with_leads(exam: Exam, leads: Sequence[int]) -> list[tuple[int, ...]]:
 
 def _sweep_leads(exam: Exam, leads: Sequence[int]) -> None:
     def describe(failure: Failure, call: Any, choice: Any) -> None:
+        if failure.diagnosis or failure.traceback:
+            return
         # On a narrow range of leads, one mistake can look like another.
         survey = _with_leads(exam, range(-30, 31))
         [seen] = exam.observe("sweep", [("holdIfWinning", survey, {})])
-        if not (failure.diagnosis or failure.traceback or seen.trouble):
+        if not seen.trouble:
             explain(failure, (call, choice), HOLDING, Evidence(zip(survey, seen.swept())))
 
     calls = _with_leads(exam, leads)

@@ -165,8 +165,7 @@ def _judge_against_computer(cast: _Cast, typed: labels.Labels, is_told: bool) ->
     return verdict if is_settled else UNREAD, player
 
 
-def _judge_seating(exam: Exam, runs: Runs) -> tuple[str, Observation]:
-    cast = _cast(runs)
+def _judge_seating(exam: Exam, runs: Runs, cast: _Cast) -> tuple[str, Observation]:
     if cast.people != _people(runs[1]):  # Chance moved the players, so only numbers can be read.
         verdict, _ = _judge_as(cast._replace(people=[]), {})
         return verdict if verdict == CONFIRMED else UNREAD, runs[0]
@@ -182,8 +181,9 @@ def _judge_seating(exam: Exam, runs: Runs) -> tuple[str, Observation]:
 
 def judge_wins(exam: Exam, runs: Runs) -> tuple[str, Observation]:
     """A main that can put a named person in either seat must be right in both."""
-    verdict, seen = _judge_seating(exam, runs)
-    cast, is_forced = _cast(runs), len(seen.asked[1]) > 1
+    cast = _cast(runs)
+    verdict, seen = _judge_seating(exam, runs, cast)
+    is_forced = len(seen.asked[1]) > 1
     if verdict not in (CONFIRMED, UNREAD) or is_forced or not _named_person(runs[0], cast):
         return verdict, seen
     others = exam.observe("main_reseated", [run.asked[1] for run in runs[:2]])
@@ -191,7 +191,7 @@ def judge_wins(exam: Exam, runs: Runs) -> tuple[str, Observation]:
         return verdict, seen
     if not all(ran_to_its_end(other) and _people(other) != cast.people for other in others):
         return UNREAD, seen
-    reseated = _judge_seating(exam, others)
+    reseated = _judge_seating(exam, others, _cast(others))
     return (verdict, seen) if reseated[0] == CONFIRMED else reseated
 
 

@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Iterator
 
 from hogkit.grading.lexing import Comment
-from hogkit.grading.outline import Part, bare_string, names_in
+from hogkit.grading.outline import UNREADABLE, Part, bare_string, names_in
 from hogkit.grading.results import Finding
 from hogkit.style.program import StudentProgram
 from hogkit.style.starters import STUB_COMMENT, STUB_LINE
@@ -53,7 +53,7 @@ def as_code(text: str) -> ast.stmt | None:
         for source in (text, text.removeprefix("el") + "\n pass"):
             try:
                 statement = ast.parse(source).body[0]
-            except (SyntaxError, ValueError, MemoryError, RecursionError):
+            except UNREADABLE:
                 continue
             # "take_turn(0, 35) == 6" is an example, not a statement that did anything.
             is_remark = isinstance(statement, ast.Expr) and not isinstance(

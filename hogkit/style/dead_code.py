@@ -6,10 +6,10 @@ import ast
 import re
 from collections.abc import Iterator
 
-from hogkit.grading.outline import Part, bare_string, first_line, last_line
+from hogkit.grading.outline import Part, bare_string, called_name, first_line, last_line
 from hogkit.grading.results import Finding
 from hogkit.style.pauses import asks
-from hogkit.style.program import StudentProgram, blocks, called_name, pieces, shown, value_of
+from hogkit.style.program import StudentProgram, blocks, pieces, shown, value_of
 from hogkit.style.rubric import Stretch
 from hogkit.style.starters import CLASSIC_PLAY_VARIABLES, PIG, STUB_LINE
 

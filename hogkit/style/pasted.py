@@ -10,9 +10,9 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from hogkit.grading.outline import Part, bare_string, last_line
+from hogkit.grading.outline import Part, bare_string, called_name, last_line
 from hogkit.grading.results import Finding
-from hogkit.style.program import StudentProgram, blocks, called_name, pieces
+from hogkit.style.program import StudentProgram, blocks, pieces
 from hogkit.style.repeats import tokens
 from hogkit.style.rubric import Stretch
 

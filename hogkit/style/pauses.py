@@ -5,9 +5,9 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from hogkit.grading.outline import Part
+from hogkit.grading.outline import Part, called_name
 from hogkit.grading.results import Finding
-from hogkit.style.program import StudentProgram, called_name, wording
+from hogkit.style.program import StudentProgram, wording
 
 LONGEST_SLEEP = 3  # Seconds. Up to this, a sleep only paces the game.
 

@@ -6,12 +6,11 @@ import ast
 import re
 from collections.abc import Iterator
 
-from hogkit.grading.outline import Part, last_line, names_in
+from hogkit.grading.outline import Part, called_name, last_line, names_in
 from hogkit.grading.results import Finding
 from hogkit.style.program import (
     StudentProgram,
     blocks,
-    called_name,
     piece_names,
     pieces,
     wording,

@@ -11,7 +11,7 @@ from itertools import accumulate
 
 from hogkit.grading.assignment import Assignment
 from hogkit.grading.lexing import Comment, comments_in
-from hogkit.grading.outline import Outline, Part, children_of, names_in
+from hogkit.grading.outline import Outline, Part, called_name, children_of, names_in
 from hogkit.style.starters import STARTERS
 
 MOST_CODE = 10_000  # Nodes, in all that is judged. Our Hog has about 1,000.
@@ -164,12 +164,6 @@ def piece_names(node: ast.AST) -> set[str]:
 def is_script_guard(node: ast.stmt) -> bool:
     """Whether this is the `if __name__ == "__main__":` at the end of a script."""
     return isinstance(node, ast.If) and "__name__" in names_in(node.test)
-
-
-def called_name(node: ast.AST | None) -> str:
-    """Return "sleep" for both sleep(1) and time.sleep(1), and "" for what is not a call."""
-    function = getattr(node, "func", None)
-    return getattr(function, "id", "") or getattr(function, "attr", "")
 
 
 def wording(call: ast.Call) -> str:

@@ -6,9 +6,9 @@ import ast
 from collections import Counter
 from collections.abc import Collection, Iterator
 
-from hogkit.grading.outline import Part, bare_string
+from hogkit.grading.outline import Part, bare_string, called_name
 from hogkit.grading.results import Finding
-from hogkit.style.program import StudentProgram, called_name
+from hogkit.style.program import StudentProgram
 from hogkit.style.rubric import Stretch
 from hogkit.style.rule_copies import repeated_rules
 

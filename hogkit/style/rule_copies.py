@@ -11,9 +11,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from hogkit.grading.outline import Part
+from hogkit.grading.outline import Part, called_name
 from hogkit.grading.results import Finding
-from hogkit.style.program import StudentProgram, called_name, pieces
+from hogkit.style.program import StudentProgram, pieces
 
 # These tests are one line each, and a strategy may well look ahead with its own.
 FREE_HOG_WILD_TESTS = 2

@@ -8,8 +8,7 @@ from __future__ import annotations
 import ast
 import re
 
-from hogkit.given import GIVEN_CODE
-from hogkit.grading.outline import Outline
+from hogkit.grading.flaws import given_outline
 
 
 class Starter:
@@ -18,7 +17,7 @@ class Starter:
     def __init__(self, game: str, described: str = "") -> None:
         self.game = game
         self.described = described  # The problem whose docstring the student must write.
-        outline = Outline(GIVEN_CODE[game])
+        outline = given_outline(game)
         self.constants = outline.numbers
         # Each given function's parameters, as in a def.
         self.functions = {name: ast.unparse(node.args) for name, node in outline.functions.items()}

@@ -60,7 +60,6 @@ class CodeRunner:
         self.calls = self.syllabus.draw_calls(self.chance)
         self.asked: set[Call] = set()  # So that no question gives away another's answer.
         self._stops: Counter[str] = Counter()
-        self._plans: dict[frozenset[str], dict[str, Any]] = {}
         self.imports_once = False
         seconds, self._drew_at_import = self._imported()
         if seconds < 1 and self._import():  # The first one also paid for the standard library.
@@ -78,7 +77,9 @@ class CodeRunner:
         if not (self._can_run(call) and self._import(change)):
             return None
         follow = program.own_helpers(name) | {"always_roll"} if follow is None else follow
-        plan = self._plan(frozenset(program.functions.keys() - follow))
+        folded = program.functions.keys() - follow
+        plan = trace.plan(program.outline, folded, most_steps=3 * _MOST_LINES)  # All of them.
+        plan["most_lines"] = _MOST_LINES
         case = "evaluate", (call.expression, dict(call.constants), dict(call.faces)), plan
         limit = _SLOW if name in (STRATEGY, BEST_DICE) else _QUICK
         # Without a fresh import, a second run shows whether the first left anything behind.
@@ -98,12 +99,6 @@ class CodeRunner:
             return []
         case = STRATEGY, tuple(map(bytes, zip(*positions)))
         return [dice for seen in self._observe("choices", [case], _SLOW) for dice in seen.swept()]
-
-    def _plan(self, folded: frozenset[str]) -> dict[str, Any]:
-        if folded not in self._plans:
-            plan = trace.plan(self.program.outline, folded, most_steps=3 * _MOST_LINES)  # All.
-            self._plans[folded] = {**plan, "most_lines": _MOST_LINES}
-        return self._plans[folded]
 
     def _can_run(self, call: Call) -> bool:
         program = self.program

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from hogkit.grading.outline import Outline, Part, bare_string
+from hogkit.grading.outline import UNREADABLE, Outline, Part, bare_string
 from hogkit.style.program import is_script_guard
 from hogkit.style.repeats import tokens
 from hogstaff.course import Course
@@ -23,7 +23,6 @@ from hogstaff.course.markers import strip_solutions
 RUN = 10  # Nodes of the syntax tree: about a line and a half.
 MOST_TOKENS = 10_000  # Our Hog has about 500.
 
-_UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _NOT_WORK = (ast.arguments, ast.Assert, ast.Raise, ast.Pass, ast.Import, ast.ImportFrom)
 _FACTORS = np.random.default_rng(0).integers(2**62, size=RUN) | 1
 
@@ -94,10 +93,10 @@ def _parts(text: str) -> Iterator[tuple[Part, int]]:
     """Yield each part that Python can read, and what to add to the numbers of its lines."""
     try:
         yield from ((part, 0) for part in Outline(text).parts)
-    except _UNREADABLE:
+    except UNREADABLE:
         offset = 0
         for block in re.split(r"(?m)^(?=def |class )", text):
-            with suppress(*_UNREADABLE):  # One slip doesn't hide the other functions.
+            with suppress(*UNREADABLE):  # One slip doesn't hide the other functions.
                 yield from ((part, offset) for part in Outline(block).parts)
             offset += block.count("\n")
 
