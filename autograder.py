@@ -16,7 +16,7 @@ from hogkit.grading import locate, run
 from hogkit.grading.assignment import load_assignment
 from hogkit.grading.gradescope import no_score, to_gradescope, write_results
 from hogkit.grading.outline import Outline
-from hogkit.grading.report import say_mark_sheet
+from hogkit.grading.report import mark_sheet, say_lines
 from hogkit.grading.results import Failure, Result
 from hogkit.grading.source import read_source
 from hogkit.terminal import say
@@ -78,7 +78,7 @@ def main(argv: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         say("\nStopped.")
         return 130
-    say_mark_sheet(result, rules)
+    say_lines(mark_sheet(result, rules))
     return 0 if all(problem.points == problem.max_points for problem in result.problems) else 1
 
 

@@ -13,7 +13,7 @@ SETTINGS_PATH = os.path.join(os.path.dirname(__file__), "course.json")
 
 
 def read_settings() -> dict[str, Any]:
-    """Return this copy's rules, thresholds, points and python, as far as a course has set them."""
+    """Return this copy's rules, thresholds, points and so on, as far as a course has set them."""
     if not os.path.exists(SETTINGS_PATH):
         return {}
     with open(SETTINGS_PATH, encoding="utf-8") as file:

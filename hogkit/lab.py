@@ -57,7 +57,7 @@ class Strategies:
         self.kind = kind
         self.others = others  # The assignment's functions that only look like strategies.
         student.load()
-        report.say_notes(file_notes(student))
+        report.say_lines(report.note_lines(file_notes(student)))
 
     def insist_on(self, name: str, also: str = "") -> None:
         """Raise unless NAME is a strategy that has been started. ALSO is one more to choose."""

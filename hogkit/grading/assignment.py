@@ -20,6 +20,7 @@ CheckFunction = Callable[..., None]
 
 STYLE_PARTS = ("composition", "style")  # A course may call that part by either name.
 ORAL_PART = "oral"
+MANUAL = "manual"
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,6 +121,7 @@ class Assignment:
         settings = read_settings()
         rules = project.read_rules(settings) if project.read_rules else None
         self._follow(rules, settings.get("points", {}), settings.get("python", ""))
+        self.style_by_hand = settings.get("style") == MANUAL  # Then the grader proposes no mark.
 
     def _follow(self, rules: Any, points: Mapping[str, float], python: str) -> None:
         self.rules = rules  # None for a game whose rules are fixed.
@@ -129,10 +131,13 @@ class Assignment:
         self.style_points = chosen[0] if chosen else self.project.style_points
         self.oral_points = points.get(ORAL_PART, self.project.oral_points)
 
-    def for_course(self, rules: Any, points: Mapping[str, float], python: str = "") -> Assignment:
+    def for_course(
+        self, rules: Any, points: Mapping[str, float], python: str = "", style: str = ""
+    ) -> Assignment:
         """Return the same table under a course's own RULES, and POINTS by each part's name."""
         changed = copy.copy(self)
         changed._follow(rules if self.project.read_rules else None, points, python)
+        changed.style_by_hand = style == MANUAL
         return changed
 
     @property
@@ -156,6 +161,15 @@ class Assignment:
     def code_points(self) -> float:
         """The most that a file can earn."""
         return total(map(rounded, [self.points, self.style_points]))
+
+    @property
+    def proposes_style(self) -> bool:
+        return bool(self.style_points) and not self.style_by_hand
+
+    @property
+    def grader_points(self) -> float:
+        """The most that the grader can give."""
+        return self.code_points if self.proposes_style else rounded(self.points)
 
     @property
     def total(self) -> float:

@@ -61,7 +61,7 @@ class Session:
             load(student, self.assignment)
             options = Options(path=self.path)
             grading = Grading(self.assignment, student, options, stop_at_failure=True)
-            report.say_notes(grading.file_notes())
+            report.say_lines(report.note_lines(grading.file_notes()))
             failed = []
             for problem in problems:
                 result = _check_one(grading, problem)
@@ -83,7 +83,7 @@ class Session:
 
     def _explain(self, result: ProblemResult, whole: bool) -> int:
         say()
-        report.say_failure(result, to_paste=not self.chosen_path, even_if_blocked=whole)
+        report.say_lines(report.first_failure(result, not self.chosen_path, even_if_blocked=whole))
         if result.status == FAILED and result.failure and result.failure.ran and not whole:
             say()
             say(f"See it all run: {self.command('-q', result.number, '--trace')}")
@@ -102,7 +102,11 @@ class Session:
             load(student, self.assignment)
         style = review_style(self.assignment, student.source.text)
         marks = f"{report.show_points(style.points)} of {report.show_points(style.max_points)}"
-        say(f"{style.name}: {marks} points proposed. A TA has the last word.", "bold")
+        if self.assignment.style_by_hand:
+            say(f"{style.name} is marked by a person in your course. This is only advice.", "bold")
+            say(f"What the grader can see of the rubric would earn {marks} points.")
+        else:
+            say(f"{style.name}: {marks} points proposed. A TA has the last word.", "bold")
         report.say_lines(report.style_lines(style, MOST_FINDINGS))
         if style.points < style.max_points:
             self.say_next("--style")
@@ -166,6 +170,13 @@ def _parser(assignment: Assignment) -> argparse.ArgumentParser:
     add("--all", action="store_true", help="go on past failures")
     add("-u", "--unlock", action="store_true", help="predict a few results before you code")
     add("--style", action="store_true", help="review composition or style, by line")
+    add(
+        "--submit",
+        metavar="LINK",
+        nargs="?",
+        const="",
+        help="hand in to your course's site, if it has one; your link is needed only once",
+    )
     add("--file", metavar="PATH", help=f"check this file, not the {assignment.filename} here")
     assignment.project.add_lab_arguments(parser)
     return parser
@@ -196,6 +207,12 @@ def plan(assignment: Assignment, argv: list[str]) -> tuple[Session, Callable[[],
     session = Session(assignment, args.file)
     if others:
         parser.error(_what_was_meant(others, argv, Session(assignment)))
+    if args.submit is not None:
+        if {**vars(args), "submit": None, "file": None} != vars(parser.parse_args([])):
+            parser.error("--submit hands in the whole file, so it goes with no flag but --file.")
+        from hogkit.grading.submit import submit  # Only now: no other run uses the network.
+
+        return session, lambda: submit(session.path, assignment.game, args.submit, session.command)
     if args.trace and (args.unlock or args.style):
         parser.error("--trace shows a failing case, so it doesn't go with -u or --style.")
     if args.question is not None:

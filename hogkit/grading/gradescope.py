@@ -32,7 +32,7 @@ def to_gradescope(result: Result, seconds: float = 0, rules: object = None) -> d
     tests = [_test(problem, check) for problem in result.problems for check in problem.checks]
     if result.style:
         tests.append(_style_test(result.style))
-    summary = [line for note in result.notes for line in wrap(note, "Note: ")]
+    summary = report.note_lines(result.notes)
     if result.refusal:
         summary += report.failure_lines(result.refusal)
     elif result.undecided:

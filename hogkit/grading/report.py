@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Union
 
 from hogkit.course import reaches
 from hogkit.grading.results import (
@@ -21,6 +22,8 @@ from hogkit.grading.results import (
     rounded,
 )
 from hogkit.terminal import listed, say, wrap
+
+Line = Union[str, tuple[str, str]]  # Its text, with or without a colour.
 
 RAN = "Your code ran like this:"
 PASTE = "To try this case, start Python in your project's folder and paste:"
@@ -131,14 +134,13 @@ def rules_lines(rules: object) -> list[str]:
     return wrap(f"{rules}.", "Rules: ") if rules else []
 
 
-def say_lines(lines: Sequence[str]) -> None:
+def say_lines(lines: Iterable[Line]) -> None:
     for line in lines:
-        say(line)
+        say(*([line] if isinstance(line, str) else line))
 
 
-def say_notes(notes: Sequence[str]) -> None:
-    for note in notes:
-        say_lines(wrap(note, "Note: "))
+def note_lines(notes: Sequence[str]) -> list[str]:
+    return [line for note in notes for line in wrap(note, "Note: ")]
 
 
 def say_verdict(problem: ProblemResult, detail: str = "") -> None:
@@ -149,52 +151,54 @@ def say_verdict(problem: ProblemResult, detail: str = "") -> None:
         say_lines(wrap(note, "  "))
 
 
-def say_failure(problem: ProblemResult, to_paste: bool, even_if_blocked: bool = False) -> None:
+def first_failure(
+    problem: ProblemResult, to_paste: bool, even_if_blocked: bool = False
+) -> Iterator[Line]:
     """Explain the first thing to fix in PROBLEM. A line TO_PASTE imports the usual file."""
     if problem.status == BLOCKED:
-        say_lines(wrap(blocked_text(problem), "  "))
+        yield from wrap(blocked_text(problem), "  ")
         if not even_if_blocked:
             return
     check = next(check for check in problem.checks if check.failure)
     if problem.status in (FAILED, BLOCKED):
-        say(f"Check {check.number}: {check.label}", "bold")
+        yield f"Check {check.number}: {check.label}", "bold"
     assert check.failure
-    say_lines(failure_lines(check.failure, "  ", to_paste))
+    yield from failure_lines(check.failure, "  ", to_paste)
 
 
-def say_mark_sheet(result: Result, rules: object = None) -> None:
-    """Print every mark, then the reason for every point lost."""
-    say(f"{result.game.capitalize()} mark sheet for {result.filename}", "bold")
-    say_lines(rules_lines(rules))
-    say_notes(result.notes)
+def mark_sheet(result: Result, rules: object = None) -> Iterator[Line]:
+    """Yield every mark, then the reason for every point lost."""
+    yield f"{result.game.capitalize()} mark sheet for {result.filename}", "bold"
+    yield from [*rules_lines(rules), *note_lines(result.notes)]
     if result.refusal:
-        say_lines(["", *failure_lines(result.refusal)])
-    say()
+        yield from ["", *failure_lines(result.refusal)]
+    yield ""
     for problem in result.problems:
         row = _row(problem.number, problem.name, problem.points, problem.max_points)
-        say(f"{row}  {status_text(problem)}", _COLOURS.get(problem.status, ""))
+        yield f"{row}  {status_text(problem)}", _COLOURS.get(problem.status, "")
         if len({check.status for check in problem.checks}) > 1:
             for check in problem.checks:
                 earned = "?" if check.status == REVIEW else show_points(check.points)
-                say(f"      {check.number} {check.label}: {earned}/{show_points(check.max_points)}")
+                most = show_points(check.max_points)
+                yield f"      {check.number} {check.label}: {earned}/{most}"
         for note in problem.notes:
-            say_lines(wrap(note, "      "))
+            yield from wrap(note, "      ")
     if style := result.style:
         row = _row(style.number, style.name, style.points, style.max_points)
-        say(f"{row}  proposed: a TA can change it")
+        yield f"{row}  proposed: a TA can change it"
     waiting = show_points(result.undecided)
     unsure = f"  so far: a TA will decide {waiting} more" if result.undecided else ""
     unsure = "  incomplete: the grader went wrong" if result.faulty else unsure
-    say(_row("", "Total", result.points, result.max_points) + unsure, "bold")
+    yield _row("", "Total", result.points, result.max_points) + unsure, "bold"
     for problem in result.problems:
         if problem.failure and problem.status != NOT_STARTED:
-            say()
-            say(f"Problem {problem.number}: {problem.name}", "bold")
-            say_failure(problem, to_paste=result.filename == f"{result.game}.py")
+            yield ""
+            yield f"Problem {problem.number}: {problem.name}", "bold"
+            yield from first_failure(problem, to_paste=result.filename == f"{result.game}.py")
     if result.style and style_lines(result.style):
-        say()
-        say(result.style.name, "bold")
-        say_lines(style_lines(result.style))
+        yield ""
+        yield result.style.name, "bold"
+        yield from style_lines(result.style)
 
 
 def _row(number: int | str, name: str, points: float, most: float) -> str:

@@ -17,6 +17,7 @@ from hogkit.grading.mends import mends
 from hogkit.grading.outline import Outline
 from hogkit.grading.passes import KnownPasses
 from hogkit.grading.process import PLAIN_WORKER, GraderFault
+from hogkit.grading.report import show_points
 from hogkit.grading.results import (
     BLOCKED,
     FAILED,
@@ -362,7 +363,7 @@ def unrun(problem: Problem, status: str, failure: Failure | None) -> ProblemResu
 def refuse(assignment: Assignment, filename: str, why: Failure, status: str = FAILED) -> Result:
     """Return the result for a submission that could not be run at all."""
     problems = [unrun(problem, status, None) for problem in assignment.marked]
-    style = _no_style(assignment) if assignment.style_points else None
+    style = _no_style(assignment) if assignment.proposes_style else None
     return Result(assignment.game, filename, problems, style, refusal=why)
 
 
@@ -421,5 +422,10 @@ def grade(
         return refuse(assignment, filename, failure.with_traceback(None))
     except Exception as error:
         return refuse(assignment, filename, fault(error), FAULT)
-    style = review_style(assignment, source.text) if assignment.style_points else None
+    style = review_style(assignment, source.text) if assignment.proposes_style else None
+    if assignment.style_points and not style:
+        notes.append(
+            f"{assignment.style_name} is marked by a person, out of "
+            f"{show_points(assignment.style_points)}, so it is not in this score."
+        )
     return Result(assignment.game, filename, problems, style, notes)

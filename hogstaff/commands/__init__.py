@@ -29,6 +29,14 @@ def add_seed_argument(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_uncontained(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--uncontained",
+        action="store_true",
+        help="run submitted code even though this machine can't contain it (macOS, Windows)",
+    )
+
+
 def given_course(path: Path | None) -> Course:
     """Read the course file, if there is one, and warn of rules that are not a good set."""
     course = read_course(path)
@@ -45,7 +53,8 @@ def check_course(place: Path, earlier: bytes, given: Course | None) -> None:
     except (ValueError, LookupError, TypeError, AttributeError):
         return  # There was no earlier build, or none that can be read.
     is_usual = rules.is_classic and rules.thresholds == CLASSIC.thresholds
-    if not given and (not is_usual or any(map(settings.get, ("points", "python", "own_course")))):
+    is_usual &= not any(map(settings.get, ("points", "python", "style", "own_course")))
+    if not given and not is_usual:
         raise StaffError(
             f"{place} was built for a course{'' if rules.is_classic else f' with {rules}'}, and "
             "is left as it is. Give its --course FILE again, or another --out."

@@ -12,10 +12,16 @@ from hogkit.grading.assignment import load_assignment
 from hogkit.hog.rules import Rules
 from hogkit.terminal import count, say
 from hogstaff import StaffError, contest
-from hogstaff.commands import MOST_LISTED, add_course_argument, explain, given_course, say_list
+from hogstaff.commands import (
+    MOST_LISTED,
+    add_course_argument,
+    add_uncontained,
+    explain,
+    given_course,
+    say_list,
+)
 from hogstaff.commands.shared import (
     add_roster_argument,
-    add_uncontained,
     insist_on_own_folder,
     official_for,
     open_class,

@@ -12,8 +12,7 @@ from pathlib import Path
 from hogkit.grading.files import write_atomically
 from hogkit.terminal import say
 from hogstaff import StaffError, demo
-from hogstaff.commands import explain
-from hogstaff.commands.shared import add_uncontained
+from hogstaff.commands import add_uncontained, explain
 from hogstaff.course import Course
 from hogstaff.marking.official import Official
 from hogstaff.oral.sheets import INDEX

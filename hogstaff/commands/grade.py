@@ -12,13 +12,13 @@ from hogstaff import StaffError
 from hogstaff.commands import (
     add_course_argument,
     add_seed_argument,
+    add_uncontained,
     explain,
     given_course,
     say_list,
 )
 from hogstaff.commands.shared import (
     add_roster_argument,
-    add_uncontained,
     insist_on_own_folder,
     official_for,
     renew,

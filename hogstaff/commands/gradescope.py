@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     course = given_course(args.course)
-    points = course.assignment(args.game).code_points
+    assignment = course.assignment(args.game)
     insist_unpublished(args.out)
     earlier, settings = earlier_build(args.out)
     check_course(args.out, settings, course if args.course else None)
@@ -49,5 +49,9 @@ def run(args: argparse.Namespace) -> int:
     say(f"Wrote {args.out}, which holds the solutions and which only you can read.")
     kept = "is the same as before" if seed == earlier else "is new"
     say(f"Its secret seed {kept}. Build over this file again to keep it for regrades.")
+    points = assignment.grader_points
     say(f"Upload it under Configure Autograder, and set the autograder's points to {points:g}.")
+    if points != assignment.code_points:
+        part = f"{assignment.style_name}, out of {assignment.style_points:g}"
+        say(f"Turn on manual grading, and add a question for {part}.")
     return 0

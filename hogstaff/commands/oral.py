@@ -8,11 +8,10 @@ from pathlib import Path
 
 from hogkit.terminal import count, say
 from hogstaff import StaffError
-from hogstaff.commands import explain
+from hogstaff.commands import add_uncontained, explain
 from hogstaff.commands.shared import (
     add_directory,
     add_roster_argument,
-    add_uncontained,
     made,
     official_for,
     open_class,

@@ -8,8 +8,8 @@ import shlex
 from hogkit.grading.report import show_total
 from hogkit.terminal import say
 from hogstaff import StaffError
-from hogstaff.commands import add_course_argument, explain, given_course
-from hogstaff.commands.shared import add_directory, add_uncontained, official_for, open_class, renew
+from hogstaff.commands import add_course_argument, add_uncontained, explain, given_course
+from hogstaff.commands.shared import add_directory, official_for, open_class, renew
 from hogstaff.marking.queue import mark_files, take_mended
 from hogstaff.record import (
     GRADED,

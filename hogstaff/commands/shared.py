@@ -61,14 +61,6 @@ def add_scores_argument(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_uncontained(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--uncontained",
-        action="store_true",
-        help="run submitted code even though this machine can't contain it (macOS, Windows)",
-    )
-
-
 def insist_on_own_folder(out: Path, source: Path | None) -> None:
     if out.exists() and not out.is_dir():
         raise StaffError(f"{out} is a file. Give a folder after --out.")

@@ -86,6 +86,14 @@ class Course:
         "those in the grader's table",
         "\n  play: 5\n  oral: 0",
     )
+    style: str = _setting(
+        "",
+        values.style_marker,
+        "With `manual`, composition or style is left to a person: the grader gives it no mark, on "
+        "Gradescope or elsewhere, and each total waits for one. The handout still counts it.",
+        "`proposed`: the grader proposes a mark, which a TA can change",
+        "manual",
+    )
     python: str = _setting(
         "",
         values.python_version,
@@ -141,7 +149,7 @@ class Course:
             check_points(self.points, usual)
         except values.BadValue as bad:
             raise StaffError(f"In the course file, points {bad}") from None
-        return usual.for_course(self.rules, self.points, self.python)
+        return usual.for_course(self.rules, self.points, self.python, self.style)
 
     @property
     def typed(self) -> dict[str, str]:
@@ -196,9 +204,14 @@ class Course:
 
     def clock(self, moment: datetime) -> str:
         """Return what the course's calendar and clock showed at MOMENT."""
-        assert self.due
-        local = moment.astimezone(self.due.tzinfo)
+        local = self.local(moment)
         return f"{local:%A} {local.day} {local:%B %Y, %H:%M}"
+
+    def local(self, moment: datetime) -> datetime:
+        """Return MOMENT in the course's time zone or, if it has none, in this machine's."""
+        if self.due:
+            return moment.astimezone(self.due.tzinfo)
+        return moment.astimezone(ZoneInfo(self.timezone) if self.timezone else None)
 
     def days_late(self, handed_in: datetime, extension: Decimal = Decimal(0)) -> int:
         """Count as a student would: by the clock on the wall, which shows no seconds."""
@@ -240,7 +253,7 @@ class Course:
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Course:
-        known = {name: data[name] for name in SETTINGS}
+        known = {name: data[name] for name in SETTINGS if name in data}
         known["rules"] = compile_rules(data["rules"], tuple(data["thresholds"]))
         known["late_penalty"] = Decimal(data["late_penalty"])
         if data["due"]:

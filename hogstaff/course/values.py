@@ -10,7 +10,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
-from hogkit.grading.assignment import ORAL_PART, STYLE_PARTS, Assignment
+from hogkit.grading.assignment import MANUAL, ORAL_PART, STYLE_PARTS, Assignment
 
 OLDEST_PYTHON = 9  # The minor version.
 _NUMBER = r"[0-9]{1,6}(?:[.,][0-9]{1,6})?|\.[0-9]{1,6}"
@@ -93,6 +93,12 @@ def python_version(value: Any) -> str:
     if not found or int(found[2]) < OLDEST_PYTHON:
         raise BadValue(f"must be a version from 3.{OLDEST_PYTHON} on, such as 3.10.")
     return found[1]
+
+
+def style_marker(value: Any) -> str:
+    if text(value).lower() not in (MANUAL, "proposed"):
+        raise BadValue("must be manual or proposed. Its points go under `points`.")
+    return MANUAL if value.lower() == MANUAL else ""
 
 
 def moment(value: Any) -> datetime:

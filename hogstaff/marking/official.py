@@ -5,20 +5,24 @@ from __future__ import annotations
 import hashlib
 import secrets
 import sys
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from hogkit import ROOT
-from hogkit.grading import run
+from hogkit.grading import locate, run
 from hogkit.grading.assignment import Assignment, load_assignment
+from hogkit.grading.gradescope import no_score, to_gradescope
 from hogkit.grading.outline import Outline
 from hogkit.grading.process import GraderFault
-from hogkit.grading.results import FAULT, Result
+from hogkit.grading.results import FAULT, Failure, Result
 from hogkit.grading.source import Source
 from hogkit.grading.student import Student
 from hogstaff import StaffError
 from hogstaff.course import GAMES, Course
+from hogstaff.course.settings import CLASSIC_LINE
 from hogstaff.marking.sandbox import probe
 
 SOLUTIONS = [Path(ROOT, f"{game}.py") for game in GAMES]
@@ -85,6 +89,29 @@ class Official:
     def grade(self, game: str, filename: str, data: bytes) -> Result:
         assignment, options = self._prepare(game)
         return run.grade(assignment, filename, data, options)
+
+    def results(self, game: str, path: str) -> tuple[dict[str, Any], str]:
+        """Return Gradescope's results for the file, folder or zip at PATH, and any fault."""
+        assignment, started, theirs = self._prepare(game)[0], time.monotonic(), ""
+        try:
+            name, data = locate.find(path, game)
+        except Failure as failure:
+            result = run.refuse(assignment, assignment.filename, failure)
+        else:
+            result = self.grade(game, Path(name).name, data)
+            if not (result.faulty or result.refusal):
+                theirs = self.course.other_settings(Source(name, data).text, result)
+        if theirs == CLASSIC_LINE:  # Those answers are public, so it is no slip of the staff's.
+            result.notes.append("This file was written for the classic rules, not for yours.")
+        elif theirs:
+            why = (
+                f"Your file's docstrings show that it was written for `{theirs}`, but this "
+                f"autograder has {self.course.in_force(game)}. If it began as your course's own "
+                "starter, tell the staff. If not, start from that one."
+            )
+            return no_score(why), ""
+        results = to_gradescope(result, time.monotonic() - started, assignment.rules)
+        return results, fault_in(result) if result.faulty else ""
 
 
 def fault_in(result: Result) -> str:

@@ -128,6 +128,7 @@ def fingerprint(record: Record, assignment: Assignment) -> str:
     rules = assignment.rules and [assignment.rules.choice, assignment.rules.thresholds]
     points = [*(problem.points for problem in assignment.problems), assignment.style_points]
     facts = [*map(record.get, ("checks", "seed")), rules, [*map(float, points)], assignment.python]
+    facts += ["style by hand"] if assignment.style_by_hand else []
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
 
 

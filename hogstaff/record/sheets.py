@@ -45,7 +45,8 @@ def proposed_mark(person: Person) -> Decimal | None:
     result = person.pairs[0].outcome.result if person.pairs else None
     if result and result.style:
         return exact(result.style.points)
-    return Decimal(0) if result and result.refusal else None
+    is_zero = result and result.refusal and not person.pairs[0].marked.assignment.style_by_hand
+    return Decimal(0) if is_zero else None
 
 
 def named_sheets(record: Record) -> list[Input]:

@@ -51,6 +51,7 @@ def marked_solution(game: str, course: Course) -> str:
 def _settings(game: str, course: Course) -> dict[str, Any]:
     """Return what the students' grader needs to know of COURSE. Its rules are tables."""
     settings = {"format": SETTINGS_FORMAT, "points": dict(course.points), "python": course.python}
+    settings["style"] = course.style
     settings["own_course"] = course != Course()  # Its words are in the handout alone.
     if game == "hog":
         settings["thresholds"] = course.thresholds

@@ -102,8 +102,8 @@ def _earns(course: Course, game: str, mark: Callable[[str, str], Marked]) -> lis
         raise _unfit("the starter's file should earn 0", sheet)
     solved = strip_solutions(marked, keep={block.name for block in blocks(marked)})
     results, sheet = mark(assignment.filename, solved)
-    full = show_points(assignment.code_points)
-    if results["score"] != assignment.code_points:
+    full = show_points(assignment.grader_points)
+    if results["score"] != assignment.grader_points:
         raise _unfit(f"with the solution dropped in, it should earn {full}", sheet)
     rate = results["extra_data"].get("win_rate")
     if rate is not None and not math.isclose(rate, assignment.rules.ceiling, abs_tol=1e-8):

@@ -196,7 +196,7 @@ def _guide(marked: MarkedClass) -> str:
     lines.append("")
     for column in sheet_fields(marked.rubric).values():
         lines += wrap(column.guide, column.heading.ljust(22)) if column.guide else []
-    style = not_judged(marked.game) if marked.rubric.style_points else ""
+    style = not_judged(marked.game) if marked.assignment.proposes_style else ""
     for remark in filter(None, (style, marked.course.late_policy)):
         lines += ["", *wrap(remark)]
     return "\n".join(lines) + "\n"

@@ -146,7 +146,7 @@ class Overview:
             marked=len(marks),
             median=statistics.median(marks) if marks else 0,
             mean=statistics.fmean(marks) if marks else 0,
-            mark_bars=_mark_bars(marks, self.graded.assignment.code_points) if marks else [],
+            mark_bars=_mark_bars(marks, self.graded.assignment.grader_points) if marks else [],
             rate_bars=_rate_bars(rates) if rates else [],
             mistakes=_ranked(self.mistakes),
             findings=_ranked(self.findings),

@@ -5,20 +5,15 @@ from __future__ import annotations
 import json
 import signal
 import sys
-import time
 from pathlib import Path
 from typing import Any
 
 from hogkit import ROOT
-from hogkit.grading import locate, run
-from hogkit.grading.gradescope import no_score, to_gradescope, write_results
-from hogkit.grading.results import Failure, Result
-from hogkit.grading.source import Source
+from hogkit.grading.gradescope import no_score, write_results
 from hogkit.hog.rules import Rules
 from hogstaff import StaffError
 from hogstaff.course import Course
-from hogstaff.course.settings import CLASSIC_LINE
-from hogstaff.marking.official import SEED_FILE, Official, fault_in
+from hogstaff.marking.official import SEED_FILE, Official
 
 SETTINGS_FILE = "settings.json"
 SECONDS = 9 * 60  # Gradescope gives up at ten minutes, and then shows nothing of ours.
@@ -33,6 +28,7 @@ def settings_of(game: str, course: Course, uncontained: bool) -> str:
         "thresholds": course.thresholds,
         "points": dict(course.points),
         "python": course.python,
+        "style": course.style,
         "uncontained": uncontained,
     }
     return json.dumps({"format": 2, "game": game, **marking, "rules": course.rules.to_data()})
@@ -42,12 +38,12 @@ class Autograder:
     """The grading of one submission, in Gradescope's folders under ROOT."""
 
     def __init__(self, root: Path) -> None:
-        self.root, self.started = root, time.monotonic()
+        self.root = root
         settings = json.loads(Path(ROOT, SETTINGS_FILE).read_text(encoding="utf-8"))
         rules = Rules.from_data(settings["rules"])
-        self.course = Course(rules=rules, points=settings["points"], python=settings["python"])
+        marking = {name: settings[name] for name in ("points", "python", "style")}
+        self.course = Course(rules=rules, **marking)
         self.game, self.uncontained = settings["game"], settings["uncontained"]
-        self.assignment = self.course.assignment(self.game)
         self.protections: dict[str, bool] = {}
 
     def official(self, folder: Path, is_proof: bool = False) -> Official:
@@ -69,27 +65,10 @@ class Autograder:
 
     def mark(self, is_proof: bool) -> dict[str, Any]:
         official = self.official(self.root / "results", is_proof)
-        try:
-            name, data = locate.find(str(self.root / "submission"), self.game)
-        except Failure as failure:
-            return self._results(run.refuse(self.assignment, self.assignment.filename, failure))
-        result = official.grade(self.game, Path(name).name, data)
-        if result.faulty:
-            print(f"WARNING. The grader itself went wrong: {fault_in(result)}")
-        elif not result.refusal:
-            theirs = self.course.other_settings(Source(name, data).text, result)
-            if theirs == CLASSIC_LINE:  # Those answers are public, so it is no slip of the staff's.
-                result.notes.append("This file was written for the classic rules, not for yours.")
-            elif theirs:
-                return no_score(
-                    f"Your file's docstrings show that it was written for `{theirs}`, but this "
-                    f"autograder has {self.course.in_force(self.game)}. If it began as your "
-                    "course's own starter, tell the staff. If not, start from that one."
-                )
-        return self._results(result)
-
-    def _results(self, result: Result) -> dict[str, Any]:
-        return to_gradescope(result, time.monotonic() - self.started, self.assignment.rules)
+        results, fault = official.results(self.game, str(self.root / "submission"))
+        if fault:
+            print(f"WARNING. The grader itself went wrong: {fault}")
+        return results
 
 
 def main(root: str, purpose: str = "") -> None:

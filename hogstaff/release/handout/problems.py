@@ -27,7 +27,10 @@ def values(assignment: Assignment) -> dict[str, str]:
         "total": show_points(assignment.total),
         "oral_points": show_points(assignment.oral_points),
         "marks_summary": _summary(assignment),
-        "not_judged": escape(not_judged(assignment.game)),
+        "who_marks_style": "A teaching assistant (TA) gives this mark. The grader only advises."
+        if assignment.style_by_hand
+        else "The grader proposes a mark, with a line number for each finding, and a teaching "
+        f"assistant (TA) has the last word. {escape(not_judged(assignment.game))}",
         "marks_table": _marks_table(assignment),
         "rubric_table": table("rubric", ("What we look for", "Points"), rubric),
         "thresholds_table": _thresholds_table(assignment),
