@@ -18,6 +18,7 @@ COMMANDS = {
     "rules": "list Hog's special rules, or draw a fresh set",
     "starter": "write the students' starter and handout",
     "gradescope": "write an autograder to upload to Gradescope",
+    "serve": "run the course site: hand in, see results, and mark in a browser",
     "check": "mark one file officially, for a server of your own",
     "grade": "mark a whole class from its download",
     "regrade": "mark a mended file in place of the one handed in",

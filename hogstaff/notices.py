@@ -32,6 +32,15 @@ class Notice(NamedTuple):
     def is_doubt(self) -> bool:
         return self.kind in TO_FIX
 
+    @property
+    def is_routine(self) -> bool:
+        """Whether it only waits for a TA to get to it."""
+        return self.brief.endswith((" mark", " undecided")) and self.kind in (MISSING, UNSETTLED)
+
+    @property
+    def can_be_kept(self) -> bool:
+        return "--keep-overrides" in self.text
+
     def text_for(self, directory: Path) -> str:
         """Return the text, with commands that can be pasted."""
         return re.sub(r"(?<= )DIR(?= |$)", lambda _: shlex.quote(str(directory)), self.text)

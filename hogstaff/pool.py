@@ -68,6 +68,26 @@ def core_count() -> int:
     return cores
 
 
+class Workers:
+    """COUNT processes that run FUNCTION, which is pickled once for each. They start when needed.
+
+    Those that are POLITE give way to the process that started them.
+    """
+
+    def __init__(self, function: Callable[[Any], Any], count: int, polite: bool = False) -> None:
+        # A fresh interpreter holds nothing about the class but the item in hand.
+        spawn: Any = multiprocessing.get_context("spawn")
+        self._pool = pebble.ProcessPool(count, 0, _begin, [function, polite], spawn)
+
+    def start(self, item: object, seconds: float) -> Future[Any]:
+        """The future fails if ITEM takes over SECONDS by the clock, or its worker dies."""
+        return self._pool.schedule(_work, [item], timeout=seconds)
+
+    def close(self) -> None:
+        self._pool.stop()  # type: ignore[no-untyped-call]
+        self._pool.join()
+
+
 def map_on_all_cores(
     function: Callable[[Item], Answer],
     items: Iterable[Item],
@@ -85,39 +105,37 @@ def map_on_all_cores(
     if not total:
         return
     cores, waiting = min(core_count(), total), iter(items)
-    # A fresh interpreter holds nothing about the class but the item in hand.
-    spawn: Any = multiprocessing.get_context("spawn")
-    pool = pebble.ProcessPool(cores, initializer=_begin, initargs=[function], context=spawn)
+    pool = Workers(function, cores)
     busy: dict[Future[Answer], tuple[Item, bool]] = {}  # Each item, and whether it is a retry.
     try:
         with progress_bar(label, total) as advance:
             while True:
                 for item in islice(waiting, 2 * cores - len(busy)):
-                    busy[pool.schedule(_work, [item], timeout=seconds)] = item, False
+                    busy[pool.start(item, seconds)] = item, False
                 if not busy:
                     return
                 for future in wait(busy, return_when=FIRST_COMPLETED).done:
                     (item, is_retry), error = busy.pop(future), future.exception()
                     if isinstance(error, pebble.ProcessExpired) and not is_retry:
-                        busy[pool.schedule(_work, [item], timeout=seconds)] = item, True
+                        busy[pool.start(item, seconds)] = item, True
                         continue
                     is_lost = isinstance(error, (pebble.ProcessExpired, TimeoutError))
                     yield item, if_lost(item) if is_lost else future.result()
                     advance(1)
     finally:
-        pool.stop()  # type: ignore[no-untyped-call]
-        pool.join()
+        pool.close()
 
 
 _function: Callable[[Any], Any]  # In a worker, what it is there to run.
 
 
-def _begin(function: Callable[[Any], Any]) -> None:
+def _begin(function: Callable[[Any], Any], polite: bool) -> None:
     global _function
     _function = function
     gc.set_threshold(50_000)  # At the usual 700, collecting is a tenth of marking's time.
     if sys.platform != "win32":
         os.setpgid(0, 0)  # Ctrl-C and Ctrl-Z are for the parent.
+        os.nice(10 if polite else 0)
     threading.Thread(target=_die_with_parent, daemon=True).start()
 
 

@@ -77,11 +77,20 @@ class SiteLink:
                 "or your network may want you to sign in. Open your link in a browser to see."
             ) from None
 
+    def wait_for(self, receipt: int) -> dict[str, Any]:
+        """Return the result. It asks less often as time goes by, to spare a busy site."""
+        started = time.monotonic()
+        while not (answer := self.ask(f"hand-ins/{receipt}"))["lines"]:
+            if (waited := time.monotonic() - started) > _SECONDS_FOR_A_RESULT:
+                raise NoAnswer
+            time.sleep(min(0.3 + waited / 3, 5))
+        return answer
+
 
 def submit(path: str, game: str, link: str, command: Callable[..., str]) -> int:
     """Return 0 once there is a receipt, whatever the marks. COMMAND words one for this grader."""
     try:
-        site, receipt = _hand_in(_content(path), game, link, command("--submit", "LINK"))
+        site, receipt = _hand_in(path, game, link, command("--submit", "LINK"))
     except (Failure, NoAnswer) as error:
         say("NOT handed in: there is no receipt.", "red")
         say_lines(failure_lines(error) if isinstance(error, Failure) else wrap(str(error).strip()))
@@ -103,7 +112,8 @@ def _content(path: str) -> bytes:
     return data
 
 
-def _hand_in(data: bytes, game: str, link: str, again: str) -> tuple[SiteLink, dict[str, Any]]:
+def _hand_in(path: str, game: str, link: str, again: str) -> tuple[SiteLink, dict[str, Any]]:
+    data = _content(path)
     # Partners share the project's folder, but not a home folder.
     kept, known = Path(os.path.expanduser("~"), ".hogkit", f"{game}-link"), ""
     with suppress(OSError):
@@ -120,16 +130,13 @@ def _hand_in(data: bytes, game: str, link: str, again: str) -> tuple[SiteLink, d
     say_lines(welcome["lines"])
     if welcome["late"] and _typed("Hand it in late? [Y/n] ").lower().startswith("n"):
         raise NoAnswer("Nothing was sent, as you chose.")
-    return site, site.ask(game, data)
+    name = urllib.parse.quote(os.fsencode(os.path.basename(path)))
+    return site, site.ask(f"{game}?name={name}", data)
 
 
 def _show_result(site: SiteLink, number: int) -> None:
     say("Waiting for the result. Ctrl-C is safe from now on.", "dim")
-    started = time.monotonic()
-    while not (answer := site.ask(f"hand-ins/{number}"))["lines"]:
-        if (waited := time.monotonic() - started) > _SECONDS_FOR_A_RESULT:
-            raise NoAnswer
-        time.sleep(min(0.2 + waited / 5, 5))
+    answer = site.wait_for(number)
     say_lines(["", *answer["lines"]])
     if answer["offer"] and _typed(f"{answer['offer']} [y/N] ").lower().startswith("y"):
         try:

@@ -20,9 +20,9 @@ from hogkit.style import (
     repeats,
 )
 from hogkit.style.program import StudentProgram
-from hogkit.style.rubric import criteria, mark, not_judged
+from hogkit.style.rubric import can_waive, criteria, mark, not_judged, with_waivers
 
-__all__ = ["criteria", "not_judged", "review"]
+__all__ = ["can_waive", "criteria", "not_judged", "review", "with_waivers"]
 
 _ENOUGH = 100  # Findings from one check. More could not change the mark.
 _SHARED = (

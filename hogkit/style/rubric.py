@@ -9,9 +9,10 @@ from dataclasses import dataclass
 
 from hogkit.grading.assignment import Assignment
 from hogkit.grading.report import show_points
-from hogkit.grading.results import Finding, total
+from hogkit.grading.results import Finding, StyleResult, total
 
 QUARTER = 0.25
+_NOT_STARTED = "not-started"
 MOST_LISTED = 8  # For each rule. Every criterion is used up in fewer findings than this.
 
 
@@ -175,25 +176,45 @@ def mark(
     problems: Sequence[str],
     written: Collection[str],
 ) -> tuple[float, list[Finding]]:
-    """Return the points, and the findings in line order, each ending in what it cost.
-
-    The sums are done in the rubric's own quarters, so that every course ranks files alike.
-    """
-    rubric, scale = RUBRIC[assignment.game], _scale(assignment)
-    left = {criterion: criterion.points for criterion in rubric}
-    by_rule = {rule: criterion for criterion in rubric for rule in criterion.costs}
-    findings = []
-    for finding in _shortlist(_separate_slips(found)):
-        criterion = by_rule[finding.rule]
-        cost = min(criterion.costs[finding.rule], left[criterion])
-        left[criterion] -= cost
-        findings.append(_priced(finding, criterion.title, cost * scale))
-    earned = sum(left.values())
-    points = int(earned / QUARTER) * len(written) // len(problems) * QUARTER
+    """Return the points, and the findings in line order, each ending in what it cost."""
+    scale = _scale(assignment)
+    earned, findings = _charge(assignment, _shortlist(_separate_slips(found)))
+    points = _share(earned, len(written), len(problems))
     if len(written) < len(problems):
         unfinished = _unfinished(problems, written)
         findings.insert(0, _priced(unfinished, "Unfinished", (earned - points) * scale))
     return total([points * scale]), findings
+
+
+def can_waive(finding: Finding) -> bool:
+    return finding.rule != _NOT_STARTED
+
+
+def with_waivers(assignment: Assignment, style: StyleResult, waived: Collection[Finding]) -> float:
+    """Return the mark without the WAIVED findings. Others may then cost what they did not."""
+    kept = [one for one in style.findings if can_waive(one) and one not in waived]
+    # A stored result has how much was written only in the words of _unfinished.
+    said = " ".join(one.message for one in style.findings if not can_waive(one))
+    written, problems = map(int, re.findall(r"(\d+) of (\d+)", said)[0]) if said else (1, 1)
+    return total([_share(_charge(assignment, kept)[0], written, problems) * _scale(assignment)])
+
+
+def _charge(assignment: Assignment, found: Sequence[Finding]) -> tuple[float, list[Finding]]:
+    """The sums are done in the rubric's own quarters, so that every course ranks files alike."""
+    rubric, scale = RUBRIC[assignment.game], _scale(assignment)
+    left = {criterion: criterion.points for criterion in rubric}
+    by_rule = {rule: criterion for criterion in rubric for rule in criterion.costs}
+    findings = []
+    for finding in found:
+        criterion = by_rule[finding.rule]
+        cost = min(criterion.costs[finding.rule], left[criterion])
+        left[criterion] -= cost
+        findings.append(_priced(finding, criterion.title, cost * scale))
+    return sum(left.values()), findings
+
+
+def _share(earned: float, written: int, problems: int) -> float:
+    return int(earned / QUARTER) * written // problems * QUARTER
 
 
 def _separate_slips(found: Sequence[Finding]) -> list[Finding]:
@@ -223,13 +244,13 @@ def _shortlist(found: Sequence[Finding]) -> list[Finding]:
 
 def _unfinished(problems: Sequence[str], written: Collection[str]) -> Finding:
     if not written:
-        return Finding(0, "not-started", "No problem has code of yours to mark yet.")
+        return Finding(0, _NOT_STARTED, "No problem has code of yours to mark yet.")
     waiting = ", ".join(name for name in problems if name not in written)
     message = (
         f"The mark is scaled to the {len(written)} of {len(problems)} problems that have code to "
         f"mark, and rounded down. Still to write: {waiting}."
     )
-    return Finding(0, "not-started", message)
+    return Finding(0, _NOT_STARTED, message)
 
 
 def _priced(finding: Finding, title: str, cost: float) -> Finding:

@@ -7,17 +7,19 @@ import os
 import shlex
 import subprocess
 from collections.abc import Sequence
+from datetime import datetime, timezone
 from pathlib import Path
 
 from hogkit.grading.files import write_atomically
 from hogkit.terminal import say
-from hogstaff import StaffError, demo
+from hogstaff import StaffError, demo, site
 from hogstaff.commands import add_uncontained, explain
+from hogstaff.commands.serve import USUAL_PORT, set_up
 from hogstaff.course import Course
 from hogstaff.marking.official import Official
 from hogstaff.oral.sheets import INDEX
 from hogstaff.outputs import close_to_others
-from hogstaff.record import SCORES
+from hogstaff.record import ASSISTANT, INSTRUCTOR, SCORES, STUDENT, live_links, open_record, receive
 from hogstaff.reports import CLASS_PAGE, FINAL, TOTALS
 
 _COURSE, _DOWNLOAD, _ROSTER = "course.yaml", "submissions.zip", "roster.csv"
@@ -62,7 +64,27 @@ def run(args: argparse.Namespace) -> int:
     explain("One total is blank on purpose: that student handed in a PDF. Now open:")
     for name in (CLASS_PAGE, "similar.html", INDEX, TOTALS, FINAL):
         say(f"  {marks / name}")
+    _offer_site(folder, flags)
     return 0
+
+
+def _offer_site(folder: Path, flags: list[str]) -> None:
+    """Leave the same class three days before its deadline, as a site would have it."""
+    now, course, out = datetime.now(timezone.utc), folder / "site-course.yaml", folder / "site"
+    write_atomically(course, demo.site_course(now))
+    with open_record(out, create=True) as record:
+        marked = set_up(record, "hog", course, folder / _ROSTER, list(demo.TAS))
+        for time, name, text in demo.drafts(now):
+            receive(marked, marked.called(name)[0], text.encode(), text, time)
+        url = f"http://127.0.0.1:{USUAL_PORT}"
+        site.write_links(record, url)
+        some = {link.role: link for link in reversed(live_links(record))}
+    say()
+    explain("To try the course site, with this class three days before its deadline, run:")
+    say(f"  hogstaff {_quoted(['serve', 'hog', '--out', out, *flags])}", "cyan")
+    explain(f"Then open one of these, or any link in {out / site.LINKS}:")
+    for role in (INSTRUCTOR, ASSISTANT, STUDENT):
+        say(f"  {some[role].who.name:<12} {site.address_of(some[role], url)}")
 
 
 def _write_class(folder: Path) -> None:
@@ -94,7 +116,10 @@ def _mark(args: argparse.Namespace, folder: Path, marks: Path, flags: list[str])
 
 
 def _hogstaff(args: argparse.Namespace, arguments: Sequence[object]) -> int:
+    say(f"\n$ hogstaff {_quoted(arguments)}", "cyan")
+    return int(args.main(list(map(str, arguments))))
+
+
+def _quoted(arguments: Sequence[object]) -> str:
     words = list(map(str, arguments))
-    quoted = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
-    say(f"\n$ hogstaff {quoted}", "cyan")
-    return int(args.main(words))
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

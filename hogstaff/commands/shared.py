@@ -28,7 +28,7 @@ from hogstaff.record import (
     input_paths,
     open_record,
 )
-from hogstaff.reports import TO_CHECK, Reports, publish
+from hogstaff.reports import TO_CHECK, Reports, link_pages, publish
 
 _MOST_SAID = 20  # Under each heading.
 _IN_FILE = re.compile(r"\.(csv|tsv|xlsx)(,|$)")
@@ -141,6 +141,7 @@ def made(marked: MarkedClass, command: str) -> None:
     record = marked.record
     with record.transaction():
         record.set("made from", {**record.get("made from", {}), command: _facts(marked)})
+    link_pages(record)
 
 
 def _facts(marked: MarkedClass) -> str:

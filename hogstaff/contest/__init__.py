@@ -15,6 +15,7 @@ from hogstaff import pool
 from hogstaff.contest import entries as tabling
 from hogstaff.contest import names
 from hogstaff.contest.entries import FAULT, UNCHOSEN, StrategyFile, Tabled
+from hogstaff.contest.names import pseudonyms
 from hogstaff.contest.outputs import (
     MATCHES,
     NOTES,
@@ -37,7 +38,7 @@ from hogstaff.record import MarkedClass, Pair, Record
 __all__ = [
     "FAULT", "MATCHES", "NOTES", "PAGE", "PUBLIC", "STANDINGS", "UNCHOSEN",
     "Entrant", "Standing", "Tabled", "enter", "hold", "house_entries", "identical",
-    "private_folder",
+    "private_folder", "pseudonyms",
 ]
 # fmt: on
 
@@ -48,9 +49,7 @@ def enter(
     """Table each pair's strategy. CONTEST is the record that keeps the pseudonyms."""
     pairs = marked.pairs
     contest.set("secret", contest.get("secret") or secrets.token_hex(16))
-    shown = (
-        names.real_names(pairs) if real_names else names.pseudonyms(pairs, contest.get("secret"))
-    )
+    shown = names.real_names(pairs) if real_names else pseudonyms(pairs, contest.get("secret"))
     files = {pair.file.digest: pair.file.name for pair in pairs if not pair.reason}
     jobs = (
         StrategyFile(digest, name, marked.record.read(digest)) for digest, name in files.items()

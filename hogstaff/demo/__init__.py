@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import csv
 import functools
+import itertools
 import re
 import zipfile
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from datetime import datetime, timedelta
 from importlib import resources
 from pathlib import Path
 from random import Random
@@ -127,6 +129,35 @@ def write_roster(path: Path) -> None:
     pairs = ((name, n) for n, team in enumerate(CLASS, 1) for name in team.orals)
     rows = ((IDS[name], name, f"Pair {n}", _email(name)) for name, n in pairs)
     _write_csv(path, ("id", "name", "pair", "email"), rows)
+
+
+def site_course(now: datetime) -> str:
+    return re.sub("due: .*", f"due: {now + timedelta(days=3):%Y-%m-%d} 23:59", COURSE)
+
+
+# By team: each hand-in's age in hours, its mistakes, and the last problem that it answers.
+_DRAFTS = (
+    ((140, ("stops-early",), 2), (96, (), 5), (50, ("timid",), 9), (5, (), 9)),
+    tuple((hours, ("stops-early",), last) for hours, last in ((75, 1), (52, 3), (26, 4), (2, 6))),
+    ((100, (), 3), (30, ("ignores-goal",), 6), (7, ("ignores-goal", "timid"), 9)),
+    ((49, (), 4), (3, ("stops-early", "floor-division", "prints"), 9)),
+    ((120, (), 8), (72, (), 9)),
+    ((9, ("not-zero",), 5), (8, ("rounds", "not-zero"), 5), (6, ("rounds", "not-zero"), 7)),
+    ((28, (), 2), (4, (), 4), (1, ("syntax-error",), 5)),
+    (),
+    (),
+    ((54, (), 6), (20, ("prints", "timid"), 9)),
+)
+
+
+def drafts(now: datetime) -> list[tuple[datetime, str, str]]:
+    """Return when, by whom and what the class has handed in to its site so far, oldest first."""
+    found = []
+    for n, (team, theirs) in enumerate(zip(CLASS, _DRAFTS)):
+        for name, (hours, mistakes, last) in zip(itertools.cycle(team.orals), theirs):
+            time = now - timedelta(hours=hours, minutes=7 * n)
+            found.append((time, name, student_file(Random(n), mistakes, last)))
+    return sorted(found)
 
 
 def write_slots(path: Path) -> None:

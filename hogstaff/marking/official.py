@@ -33,6 +33,8 @@ _UNCONTAINED = (
     "code here all the same, add --uncontained."
 )
 
+Marked = tuple["Result | None", str]  # A result, or else the fault of ours that prevented one.
+
 
 @dataclass(frozen=True)
 class Official:
@@ -89,6 +91,14 @@ class Official:
     def grade(self, game: str, filename: str, data: bytes) -> Result:
         assignment, options = self._prepare(game)
         return run.grade(assignment, filename, data, options)
+
+    def try_to_grade(self, game: str, file: tuple[str, bytes]) -> Marked:
+        try:
+            result = self.grade(game, *file)
+        except Exception as error:
+            # A bug that one odd file sets off must not keep the rest of the class unmarked.
+            return None, f"{type(error).__name__}: {error}"
+        return (None, fault_in(result)) if result.faulty else (result, "")
 
     def results(self, game: str, path: str) -> tuple[dict[str, Any], str]:
         """Return Gradescope's results for the file, folder or zip at PATH, and any fault."""

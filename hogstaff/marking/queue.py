@@ -8,10 +8,10 @@ from pathlib import Path
 
 from hogkit.grading import locate
 from hogkit.grading.assignment import load_assignment
-from hogkit.grading.results import Failure, Result
+from hogkit.grading.results import Failure
 from hogstaff import StaffError, pool
 from hogstaff.formats.downloads import text_digest, text_of
-from hogstaff.marking.official import Official, checks_digest, fault_in, new_seed
+from hogstaff.marking.official import Marked, Official, checks_digest, new_seed
 from hogstaff.record import (
     File,
     MarkedClass,
@@ -26,7 +26,6 @@ from hogstaff.record import (
 SECONDS = 600
 
 Job = tuple[File, bytes]
-Marked = tuple["Result | None", str]  # A result, or else the fault of ours that prevented one.
 
 
 def tell_settings(record: Record, game: str, course: Path | None, seed: str | None) -> None:
@@ -75,12 +74,7 @@ def mark_files(marked: MarkedClass, grader: Official, files: Sequence[File]) -> 
 
 def _mark(grader: Official, game: str, job: Job) -> Marked:
     file, data = job
-    try:
-        result = grader.grade(game, file.name, data)
-    except Exception as error:
-        # A bug that one odd file sets off must not keep the rest of the class unmarked.
-        return None, f"{type(error).__name__}: {error}"
-    return (None, fault_in(result)) if result.faulty else (result, "")
+    return grader.try_to_grade(game, (file.name, data))
 
 
 def _lost(job: Job) -> Marked:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Future
 from dataclasses import asdict, replace
 from functools import partial
 from typing import NamedTuple
@@ -89,6 +90,31 @@ def set_papers(official: Official, pairs: Sequence[Pair], shared: Shared) -> Ite
         save_paper(pair.marked.record, pair.key, _made_from(pair), asdict(paper))
         if paper.note.startswith(_LOST):
             yield f"{pair.name}: {paper.note}"
+
+
+class PaperSetter:
+    """Sets one pair's questions at a time, in a worker that stays ready for the next."""
+
+    def __init__(self, official: Official) -> None:
+        self._workers = pool.Workers(partial(_set_paper, official), 1)
+        self._course, self._started = official.course, dict[str, Future[OralPaper]]()
+        self.close = self._workers.close
+
+    def start(self, pair: Pair) -> Future[OralPaper]:
+        """Nobody waits for the class to be compared, so no question is on a shared passage."""
+        order = _order(pair, ())
+        if order.seed not in self._started:
+            self._started[order.seed] = self._workers.start(order, SECONDS_FOR_A_PAIR)
+        return self._started[order.seed]
+
+    def finish(self, pair: Pair) -> OralPaper | None:
+        """Return the questions if they are ready. From then on they are PAIR's."""
+        if not (paper := paper_for(pair)) and (future := self.start(pair)).done():
+            order = _order(pair, ())
+            paper = _on_rules_alone(self._course, order) if future.exception() else future.result()
+            save_paper(pair.marked.record, pair.key, _made_from(pair), asdict(paper))
+            del self._started[order.seed]
+        return paper
 
 
 def _order(pair: Pair, passages: Sequence[Passage]) -> PaperOrder:

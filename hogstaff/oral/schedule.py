@@ -14,7 +14,7 @@ from hogstaff.formats.people import typed_key
 from hogstaff.formats.slots import Slot, read_slots, wall_clock
 from hogstaff.notices import some
 from hogstaff.outputs import digest
-from hogstaff.record import Booking, Input, MarkedClass, Marks, load_bookings, save_bookings
+from hogstaff.record import Booking, Input, MarkedClass, Marks, load_bookings, save_bookings, tas_of
 
 USUAL_LENGTH = timedelta(minutes=15)
 
@@ -35,6 +35,8 @@ class Plan:
         self.marked, self.before, self.warnings = marked, load_bookings(marked), list[str]()
         # A new sheet of slots says for itself who the TAs are.
         self.names: list[str] = names or ([] if slots else told.get("tas", []))
+        if not (self.names or slots or told.get("slots")):
+            self.names = tas_of(record)
         self._minutes = minutes or told.get("minutes")
         file = Input.at(record, slots) if slots else told.get("slots") and Input(*told["slots"])
         self._slots = file.renewed(record) if file and marked.assignment.oral_points else None

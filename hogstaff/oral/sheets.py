@@ -20,7 +20,7 @@ from hogstaff.oral.papers import Shared, paper_for, sitting
 from hogstaff.oral.program import LONGEST_LINE
 from hogstaff.oral.question import TICK, spanning
 from hogstaff.outputs import Outputs
-from hogstaff.pages import render
+from hogstaff.pages import render, with_links
 from hogstaff.pool import progress_bar
 from hogstaff.record import GRADED, Booking, MarkedClass, Pair
 from hogstaff.similar import SOLUTION
@@ -82,7 +82,9 @@ class SheetWriter:
         return sorted(booked, key=lambda pair: self.bookings[pair.key].slot.start)
 
     def _write_page(self, name: str, template: str, **values: object) -> None:
-        self.outputs.write(f"{FOLDER}/{name}", render(f"hogstaff.oral/{template}.html", **values))
+        name, page = f"{FOLDER}/{name}", render(f"hogstaff.oral/{template}.html", **values)
+        directory = self.outputs.directory
+        self.outputs.write(name, with_links(page, name, directory) if name == INDEX else page)
 
     def _write_for(self, ta: str, pairs: Sequence[Pair]) -> list[IndexLine]:
         files, booked = ta_files(ta), self._in_order_of_time(pairs)

@@ -4,9 +4,9 @@
 
 finds sheet.html in the package hogstaff.oral, or in its templates folder. Every value is escaped,
 and a name that the template uses but wasn't given is an error. A template starts with
-{% extends "base.html" %} and fills the blocks `title`, `body` and, for CSS of its own, `style`.
+{% extends "base.html" %} and fills the blocks `title`, `body` and any `style` or `script`.
 It can call listing(source, ...): see hogstaff.pages. pages/style.css has the shared classes.
-Pages run no scripts and fetch nothing, unless a template overrides the block `policy`.
+A page's policy allows those two blocks, and no other style or script, and it fetches nothing.
 """
 
 from __future__ import annotations
@@ -14,9 +14,11 @@ from __future__ import annotations
 import base64
 import functools
 import hashlib
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from importlib import resources
+from pathlib import Path
 
 import jinja2
 from markupsafe import Markup
@@ -24,7 +26,9 @@ from markupsafe import Markup
 from hogkit.terminal import harmless
 from hogstaff.highlight import highlight
 
-__all__ = ["listing", "render"]
+__all__ = ["STAFF_PAGES", "listing", "render", "with_links", "with_top"]
+
+STAFF_PAGES = {"class.html": "Class", "similar.html": "Similar", "oral/index.html": "Orals"}
 
 
 def render(template: str, /, **values: object) -> str:
@@ -57,15 +61,27 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals.update(listing=listing, digest_of=_digest_of)
+    environment.globals.update(listing=listing)
+    environment.filters.update(digest=_digest)
     return environment
 
 
-@functools.cache
-def _digest_of(script: str) -> Markup:
-    """Return what lets a page's policy run this one SCRIPT, once the page has included it."""
-    digest = hashlib.sha256(render(script).encode()).digest()
-    return Markup(f"'sha256-{base64.b64encode(digest).decode()}'")
+def _digest(text: str) -> Markup:
+    """Return what lets a page's policy allow a style or script of just this TEXT."""
+    return Markup(f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'")
+
+
+def with_top(page: str, top: str) -> str:
+    """Return PAGE with TOP, a header.top, before its main part and in place of any that it had."""
+    return re.sub(r"(?s)<body>\n.*?<main>", lambda _: f"<body>\n{top}<main>", page, count=1)
+
+
+def with_links(page: str, name: str, directory: Path) -> str:
+    """Return the staff's PAGE called NAME, with links to the others that DIRECTORY has."""
+    up = "../" * name.count("/")
+    there = [one for one in STAFF_PAGES if one == name or (directory / one).exists()]
+    links = [(up + one, STAFF_PAGES[one], one == name) for one in there]
+    return with_top(page, render("top.html", links=links) if links[1:] else "")
 
 
 MAX_LINES = 5000
@@ -80,7 +96,8 @@ def listing(
     """Return SOURCE (with LF line ends) as HTML, its lines numbered from 1.
 
     ONLY gives the numbers of the lines to show; a gap is drawn where others are left out.
-    NOTES marks lines, and puts any remarks under them. With ANCHOR "L", line 7 has the id "L7".
+    NOTES marks lines, and puts any remarks, as text or Markup, under them. With ANCHOR "L", line 7
+    has the id "L7".
     """
     lines = highlight(source.removesuffix("\n"))
     wanted = range(1, len(lines) + 1)
@@ -95,7 +112,9 @@ def listing(
         rows.append(
             f'<div class="{style}"{name}><i>{number}</i><code>{lines[number - 1]}</code></div>'
         )
-        rows += [f'<p class="remark">{escape(harmless(n))}</p>' for n in notes.get(number, ())]
+        for note in notes.get(number, ()):
+            remark = note if isinstance(note, Markup) else escape(harmless(note))
+            rows.append(f'<p class="remark">{remark}</p>')
     if len(numbers) > MAX_LINES:
         rows.append(f'<p class="remark">{len(numbers) - MAX_LINES:,} more lines are not shown.</p>')
     return Markup('<div class="listing">\n{}\n</div>').format(Markup("\n".join(rows)))

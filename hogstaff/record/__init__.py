@@ -17,12 +17,24 @@ from hogkit.grading.assignment import load_assignment
 from hogstaff import StaffError
 from hogstaff.course import Course
 from hogstaff.formats.downloads import Submission
+from hogstaff.record.annotations import ACCEPTED, RIGHT, WAIVED, WRONG, Annotations, usual_comments
 from hogstaff.record.changes import tell_changes
-from hogstaff.record.classes import MarkedClass, Pair, file_of
-from hogstaff.record.database import FILE, FOLDER, Record, no_class
-from hogstaff.record.decisions import Decision
-from hogstaff.record.handins import HandIn, add_handins
-from hogstaff.record.marks import Marks
+from hogstaff.record.classes import MarkedClass, Pair, Person
+from hogstaff.record.database import FILE, FOLDER, Record, no_class, now
+from hogstaff.record.decisions import COUNTS, Decision
+from hogstaff.record.handins import SITE, HandIn, add_handins
+from hogstaff.record.history import Delivery, extensions, file_of, shared_extension
+from hogstaff.record.links import (
+    ASSISTANT,
+    INSTRUCTOR,
+    STUDENT,
+    Link,
+    give_links,
+    live_links,
+    replace_link,
+    tas_of,
+)
+from hogstaff.record.marks import SHARED, Mark, Marks
 from hogstaff.record.migration import is_earlier_format, migrate
 from hogstaff.record.orals import (
     Booking,
@@ -32,9 +44,20 @@ from hogstaff.record.orals import (
     save_bookings,
     save_paper,
 )
+from hogstaff.record.partners import PartnerTrouble, accepted, answer, invitations, invite
 from hogstaff.record.people import match_people, tell_roster
+from hogstaff.record.receipts import part, prefer, program_text, receive
 from hogstaff.record.regrades import choose, mend, remove, take_back
-from hogstaff.record.results import FAULT, GRADED, OTHER_RULES, WAITING, File, Outcome, save_result
+from hogstaff.record.results import (
+    FAULT,
+    GRADED,
+    OTHER_RULES,
+    WAITING,
+    File,
+    Outcome,
+    save_result,
+    waiting_files,
+)
 from hogstaff.record.scoresheet import sync_sheets, take_in_sheets
 from hogstaff.record.settings import (
     Input,
@@ -51,13 +74,18 @@ from hogstaff.record.totals import Total, add_up
 
 # fmt: off
 __all__ = [
-    "FAULT", "FOLDER", "GRADED", "OTHER_RULES", "SCORES", "WAITING", "WORKBOOK",
-    "Booking", "Decision", "File", "HandIn", "Input", "MarkedClass", "Marks", "Outcome", "Pair",
-    "Record", "Total",
-    "add_up", "catch_up", "choose", "course_of", "file_of", "forget_papers", "has_record",
-    "input_paths", "load_bookings", "load_paper", "mend", "open_record", "remove", "save_bookings",
-    "save_paper", "save_result", "sheet_paths", "sync_sheets", "table_data", "take_back", "take_in",
-    "take_in_sheets", "tell_checks", "tell_course", "tell_roster", "tell_sheets", "unmarked_class",
+    "ACCEPTED", "ASSISTANT", "COUNTS", "FAULT", "FILE", "FOLDER", "GRADED", "INSTRUCTOR",
+    "OTHER_RULES", "RIGHT", "SCORES", "SHARED", "SITE", "STUDENT", "WAITING", "WAIVED", "WORKBOOK",
+    "WRONG",
+    "Annotations", "Booking", "Decision", "Delivery", "File", "HandIn", "Input", "Link", "Mark",
+    "MarkedClass", "Marks", "Outcome", "Pair", "PartnerTrouble", "Person", "Record", "Total",
+    "accepted", "add_up", "answer", "catch_up", "choose", "course_of", "file_of", "forget_papers",
+    "give_links", "has_record", "input_paths", "invitations", "invite", "live_links",
+    "load_bookings", "load_paper", "mend", "now", "open_record", "part", "prefer", "program_text",
+    "receive", "remove", "replace_link", "save_bookings", "save_paper", "save_result",
+    "shared_extension", "sheet_paths", "synced_class", "table_data", "table_of", "take_back",
+    "take_in", "take_in_sheets", "tas_of", "tell_checks", "tell_course", "tell_roster",
+    "tell_sheets", "unmarked_class", "usual_comments", "waiting_files",
 ]
 # fmt: on
 
@@ -92,8 +120,10 @@ def open_record(
                     new.save_as_new()
                     news = new.news
     with closing(Record(directory)) as record:
+        record.check()
         record.news += news
         if not read_only:
+            record.upgrade()
             record.close_to_others()
         yield record
 
@@ -107,6 +137,17 @@ def catch_up(record: Record, roster: Path | None = None) -> None:
             read_sheets(before)  # What is typed there already is for the pairs as they were.
             match_people(record)
             tell_changes(before, MarkedClass(record))
+
+
+def synced_class(record: Record, whole: bool = False) -> tuple[MarkedClass, bool]:
+    """Return the class once its sheets are read and renewed, and whether scores.csv was written.
+
+    If that is wanted WHOLE, it is made if need be, and gains any column that it lacks.
+    """
+    is_written = sync_sheets(marked := MarkedClass(record), whole)
+    if marked.kind == SITE and marked.extensions != extensions(record):  # Another file may count.
+        is_written |= sync_sheets(marked := MarkedClass(record), whole)
+    return marked, is_written
 
 
 def take_in(

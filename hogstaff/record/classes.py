@@ -14,11 +14,18 @@ from functools import cached_property
 from hogstaff import StaffError
 from hogstaff.course.rubric import Rubric, exact
 from hogstaff.course.settings import CLASSIC_LINE
-from hogstaff.formats.downloads import text_of
 from hogstaff.formats.people import Identity, Register, id_key, name_key, rotations
 from hogstaff.record.database import Record
-from hogstaff.record.decisions import MEND, REMOVE, Decision, load_decisions
-from hogstaff.record.handins import HandIn, current, from_json, latest, load_handins, people_in
+from hogstaff.record.decisions import COUNTS, MEND, PREFER, REMOVE, Decision, load_decisions
+from hogstaff.record.handins import SITE, HandIn, from_json, latest, load_handins, people_in
+from hogstaff.record.history import (
+    Delivery,
+    Outcomes,
+    counting,
+    extensions,
+    file_of,
+    shared_extension,
+)
 from hogstaff.record.results import (
     AMBIGUOUS,
     FAULT,
@@ -27,7 +34,6 @@ from hogstaff.record.results import (
     WAITING,
     File,
     Outcome,
-    outcome_of,
 )
 from hogstaff.record.settings import course_of, fingerprint, table_of
 
@@ -47,6 +53,7 @@ class Person:
     who: Identity
     roster_row: str
     sheet_row: str
+    team: int | None
     pairs: list[Pair] = field(default_factory=list)  # More than one is for staff to sort out.
 
 
@@ -75,8 +82,8 @@ class Pair:
     @property
     def first_key(self) -> str:
         """The key that it had before any new file came."""
-        handins = self.marked.handins
-        return next(one.key for one in self.history if latest(handins, one.number) is self.parts[0])
+        standing_for = self.marked.standing_for
+        return next(one.key for one in self.history if standing_for(one.number) is self.parts[0])
 
     @property
     def students(self) -> list[Identity]:
@@ -134,11 +141,9 @@ class Pair:
             outcome = Outcome(OTHER_RULES, (text,))
         return outcome.with_doubts(self.doubts)
 
-    @cached_property
+    @property
     def written_for(self) -> str:
-        """The line of another course's file that this one's docstrings show, if that matters."""
-        result = self.marked.outcome(self.file).result
-        return self.marked.course.other_settings(self.source, result) if result else ""
+        return self.marked.outcomes.written_for(self.file)
 
     @property
     def is_pasted(self) -> bool:
@@ -155,34 +160,39 @@ class Pair:
         return self.marked.outcome(file_of(self.counted))
 
 
-def file_of(handin: HandIn) -> File:
-    return File(handin.filename, handin.digest, handin.text_digest)
-
-
 class MarkedClass:
-    """What RECORD holds at this moment, with partners joined and staff's decisions in force."""
+    """What RECORD holds at this moment, with partners joined and staff's decisions in force.
 
-    def __init__(self, record: Record) -> None:
+    A site's class can be read for ONLY one person and their partners, but not for their totals.
+    """
+
+    def __init__(self, record: Record, only: int | None = None) -> None:
         self.record, self.course = record, course_of(record)
         self.assignment = self.course.applied_to(table_of(record))
         self.game, self.rubric = self.assignment.game, Rubric.of(self.assignment)
-        self.kind: str = record.get("kind")  # Of its download: see Submission.
+        self.kind: str = record.get("kind")  # Of its download: see Submission. Or SITE.
         self.pseudonyms: dict[str, str] = record.get("contest names", {})  # By first_key.
         self.fingerprint = fingerprint(record, self.assignment)
+        self.outcomes = Outcomes(record, self.course, self.fingerprint)
+        self.outcome, self.text = self.outcomes.of, self.outcomes.text
         with record.transaction("DEFERRED"), record.reading():
-            self.handins, decisions = load_handins(record), load_decisions(record)
-            query = "SELECT id, identity, roster_row, sheet_row FROM person WHERE in_class"
-            everyone = {n: Person(n, from_json(who), *rows) for n, who, *rows in record.sql(query)}
+            self.handins, decisions = load_handins(record, only), load_decisions(record)
+            everyone, authors = _load_people(record, only), people_in(record, "author", only)
             self.removals = [made for made in decisions if made.kind == REMOVE]
             gone = (made.person for made in self.removals if made.person)
             self.removed = [everyone.pop(number) for number in gone if number in everyone]
-            self.pairs = list(self._pairs(everyone, people_in(record, "author")))
+            self.extensions = extensions(record) if self.kind == SITE else {}
+            # For each hand-in on a site, all of its pair's, and the one of them that counts.
+            self._histories: dict[int, tuple[list[Delivery], Delivery]] = {}
+            if self.kind == SITE:
+                self._find_histories(authors, [made for made in decisions if made.kind == PREFER])
+            self.pairs = list(self._pairs(everyone, authors))
             self.notices = record.notices("rosters")
         self._by_part = {part.number: pair for pair in self.pairs for part in pair.parts}
         for number in sorted(self.handins):
             if pair := self.pair_with(number):
                 pair.history += (self.handins[number],)
-        self._put_in_force([made for made in decisions if made.kind != REMOVE])
+        self._put_in_force([made for made in decisions if made.kind in (MEND, COUNTS)])
         self._flag_repeats()
         for pair in self.pairs:
             for person in pair.people:
@@ -192,9 +202,45 @@ class MarkedClass:
         # Partners together, and last those who handed in nothing.
         self.people = [*dict.fromkeys(p for pair in self.pairs for p in pair.people), *self.absent]
 
+    def _find_histories(self, authors: dict[int, list[int]], choices: list[Decision]) -> None:
+        teams: dict[tuple[int, ...], list[HandIn]] = {}
+        for number, handin in sorted(self.handins.items()):
+            if not handin.is_removed:
+                teams.setdefault(tuple(authors[number]), []).append(handin)
+        for people, handins in teams.items():
+            extension = shared_extension(self.extensions, people)
+            history = [Delivery(handin, self.outcomes, extension) for handin in handins]
+            both = history, counting(history, choices)
+            self._histories.update((handin.number, both) for handin in handins)
+
+    def standing_for(self, handin: int | None) -> HandIn | None:
+        """Return the hand-in that counts in this one's place, which may be itself."""
+        if self.kind != SITE:
+            return latest(self.handins, handin)
+        return self._histories[handin][1].handin if handin in self._histories else None
+
+    def deliveries(self, pair: Pair) -> list[Delivery]:
+        """Return all that PAIR handed in on the site, oldest first."""
+        return self._histories[pair.counted.number][0] if self.kind == SITE else []
+
+    def with_partners(self, person: Person) -> list[Person]:
+        """Return those who work with PERSON, and PERSON, whether or not they have handed in."""
+        if person.pairs:
+            return person.pairs[0].people
+        return [one for one in self.absent if one is person or one.team == (person.team or 0)]
+
+    def sender_of(self, handin: HandIn) -> str:
+        people = (self.everyone.get(number) for number in handin.senders)
+        return " and ".join(person.who.label for person in people if person) or handin.name
+
+    @cached_property
+    def everyone(self) -> dict[int, Person]:
+        """By number, with those who have been removed."""
+        return {person.number: person for person in (*self.people, *self.removed)}
+
     def _pairs(self, everyone: dict[int, Person], authors: dict[int, list[int]]) -> Iterator[Pair]:
         """Put each hand-in with the one that has all of its authors, if just one has."""
-        handins = current(self.handins)
+        handins = [one for one in self.handins.values() if self.standing_for(one.number) is one]
         people = {one.number: [n for n in authors[one.number] if n in everyone] for one in handins}
         handins = [one for one in handins if people[one.number]]
         homes: dict[int, list[int]] = {}  # By person.
@@ -232,7 +278,7 @@ class MarkedClass:
     def _put_in_force(self, decisions: Sequence[Decision]) -> None:
         """A decision holds for the files that it was made for."""
         for made in decisions:
-            part = latest(self.handins, made.handin)
+            part = self.standing_for(made.handin)
             if not part or not (pair := self._by_part.get(part.number)):
                 continue
             pair.decisions += (made,)
@@ -270,7 +316,7 @@ class MarkedClass:
 
     def pair_with(self, handin: int | None) -> Pair | None:
         """Return the pair that handed this in, though they may have replaced it since."""
-        part = latest(self.handins, handin)
+        part = self.standing_for(handin)
         return self._by_part.get(part.number) if part else None
 
     @cached_property
@@ -304,17 +350,11 @@ class MarkedClass:
         shown = Counter(p.written_for for p in self.pairs if self.outcome(p.file).result)
         return next((one for one, files in shown.items() if 2 * files > sum(shown.values())), "")
 
-    def text(self, file: File) -> str:
-        """Return FILE with LF line ends, or nothing if it is no program."""
-        return text_of(file.name, self.record.read(file.digest))
-
-    def outcome(self, file: File) -> Outcome:
-        return outcome_of(self.record, file, self.fingerprint)
-
     @property
     def files(self) -> list[File]:
         """Every file that counts, or would after a choice or an undo."""
-        found = [file_of(part) for pair in self.pairs for part in pair.parts if not part.reason]
+        kept = (pair.history if self.kind == SITE else pair.parts for pair in self.pairs)
+        found = [file_of(part) for parts in kept for part in parts if not part.reason]
         return found + [d.file for pair in self.pairs for d in pair.decisions if d.kind == MEND]
 
     @property
@@ -327,7 +367,7 @@ class MarkedClass:
     @cached_property
     def lateness(self) -> str:
         """What the download tells of it: "times", "flag" or "nothing"."""
-        if any(pair.handed_in_at for pair in self.pairs):
+        if self.kind == SITE or any(pair.handed_in_at for pair in self.pairs):
             return "times"
         return "flag" if self.kind == "canvas" else "nothing"
 
@@ -347,7 +387,7 @@ class MarkedClass:
         if self.lateness == "nothing":
             return f"This download does not say when work was handed in. {by_hand}"
         if course.due is None:
-            return "The download has times, but the course file has no `due`, so nothing is late."
+            return "The work has times, but the course file has no `due`, so nothing is late."
         clocks = f" Blackboard's times are taken to be {course.timezone} time."
         return f"Work is late after {course.due_text}.{clocks if self.kind == 'blackboard' else ''}"
 
@@ -384,6 +424,14 @@ class MarkedClass:
             )
         numbers = {person.number for person in people}
         return found[0], [part for part in found[0].parts if numbers.intersection(part.senders)]
+
+
+def _load_people(record: Record, only: int | None) -> dict[int, Person]:
+    query = "SELECT id, identity, roster_row, sheet_row, team FROM person WHERE in_class"
+    if only is not None:
+        query += f" AND (id = {only:d} OR team = (SELECT team FROM person WHERE id = {only:d}))"
+    rows = record.sql(query + " ORDER BY id")
+    return {number: Person(number, from_json(who), *rest) for number, who, *rest in rows}
 
 
 def _choose(pair: Pair, part: HandIn) -> None:

@@ -10,7 +10,7 @@ import re
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -22,11 +22,12 @@ from hogstaff import StaffError
 from hogstaff.notices import Notice
 from hogstaff.outputs import Outputs, Written, close_to_others
 
-FORMAT = 3
+FORMAT = 4
 FOLDER = "record"  # Inside a marks folder. Only hogstaff writes in it.
 FILE = f"{FOLDER}/class.db"
 DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 _SCHEMA = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
+_FORMAT_3, _SINCE_3 = _SCHEMA.split("-- Format 4 adds what follows to format 3.")
 _WITH_MARKS = re.compile(r"(scores|grades|totals|upload|to-check|secret-seed)\b")
 _PATIENCE = 120  # Seconds, for another command's transaction.
 
@@ -55,25 +56,31 @@ def user() -> str:
 
 
 class Record:
-    """The record in DIRECTORY or, IN_MEMORY, an empty one for it that is not saved yet."""
+    """The record in DIRECTORY or, IN_MEMORY, an empty one for it that is not saved yet.
+
+    Threads may take turns with one, but never use it at once.
+    """
 
     def __init__(self, directory: Path, in_memory: bool = False) -> None:
         self.directory, self.path = directory, directory / FILE
         self.news: list[str] = []  # What has changed, or been noticed, for a command to tell.
         where = ":memory:" if in_memory else f"{self.path.absolute().as_uri()}?mode=rw"
         with self._errors():
-            self._db = sqlite3.connect(where, _PATIENCE, isolation_level=None, uri=True)
+            self._db = sqlite3.connect(
+                where, _PATIENCE, isolation_level=None, check_same_thread=False, uri=True
+            )
         if in_memory:
             self._db.executescript(_SCHEMA)
-        else:
-            self._check()
+        self.sql("PRAGMA synchronous = FULL")  # A receipt must outlast a power cut.
 
-    def _check(self) -> None:
+    def check(self) -> None:
+        """Raise StaffError unless this is a whole record that we can read."""
         [(version,)] = self.sql("PRAGMA user_version")
         if version > FORMAT:
             raise too_new(self.path)
         tables = {name for (name,) in self.sql("SELECT name FROM sqlite_master")}
-        is_whole = version == FORMAT and tables >= set(re.findall(r"CREATE TABLE (\w+)", _SCHEMA))
+        schema = {3: _FORMAT_3, FORMAT: _SCHEMA}.get(version)
+        is_whole = schema and tables >= set(re.findall(r"CREATE TABLE (\w+)", schema))
         if not is_whole or self.sql("PRAGMA integrity_check") != [("ok",)]:
             raise damaged(self.path)
         # SQLite can't tell if what is in a row has changed, but these carry their own checks.
@@ -87,11 +94,41 @@ class Record:
     def save_as_new(self) -> None:
         """Put a record that was made in memory into its folder, whole or not at all."""
         partial = self.path.with_name(f".{self.path.name}.part")
-        partial.unlink(missing_ok=True)
-        partial.touch(0o600)  # It holds the seed.
-        with self._errors(), closing(sqlite3.connect(partial)) as copy:
-            self._db.backup(copy)
+        self.copy_to(partial)
         os.replace(partial, self.path)
+
+    def copy_to(self, path: Path) -> None:
+        """Write the record as it is at one moment, whoever else is using it."""
+        path.unlink(missing_ok=True)
+        path.touch(0o600)  # It holds the seed.
+        with self._errors(), closing(sqlite3.connect(path)) as copy:
+            self._db.backup(copy)
+            copy.execute("PRAGMA journal_mode = DELETE")
+
+    def upgrade(self) -> None:
+        """Bring format 3 up to date, whole or not at all."""
+        if self.sql("PRAGMA user_version") == [(FORMAT,)]:
+            return
+        with self.transaction():
+            if self.sql("PRAGMA user_version") != [(FORMAT,)]:  # Another run may have been quicker.
+                for statement in re.sub("--.*", "", _SINCE_3).split(";"):
+                    self.sql(statement)
+
+    @contextmanager
+    def served(self) -> Iterator[None]:
+        """Inside the block nobody who reads waits for one who writes. It needs a local disk."""
+        self.sql("PRAGMA journal_mode = WAL")
+        try:
+            yield
+        finally:
+            with suppress(StaffError):  # A command has it open, and WAL suits that too.
+                self.sql("PRAGMA busy_timeout = 0")
+                self.sql("PRAGMA journal_mode = DELETE")
+
+    @property
+    def version(self) -> tuple[int, int]:
+        """What changes whenever anyone writes."""
+        return self.sql("PRAGMA data_version")[0][0], self._db.total_changes
 
     def close(self) -> None:
         self._db.close()

@@ -10,6 +10,7 @@ from hogstaff.record.database import Record, user
 from hogstaff.record.results import File
 
 MEND, COUNTS, REMOVE = "mend", "counts", "remove"
+PREFER = "prefer"  # Of a pair's hand-ins on the site. It is made for their last one's number.
 
 
 class Decision(NamedTuple):
@@ -44,8 +45,8 @@ def load_decisions(record: Record) -> list[Decision]:
     ]
 
 
-def decide(record: Record, made: Decision, undone: str = "") -> Decision:
-    who = "" if made.when else user()  # Earlier formats didn't say.
+def decide(record: Record, made: Decision, undone: str = "", by: str = "") -> Decision:
+    who = "" if made.when else by or user()  # Earlier formats didn't say.
     made = made._replace(when=made.when or _now())
     facts = (*made[:4], json.dumps(made.made_for), made.reason, *made.file)
     return made._replace(number=record.insert("decision", [(None, *facts, made.when, who, undone)]))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import operator
 import re
@@ -18,6 +19,7 @@ from hogstaff.outputs import digest
 from hogstaff.record.database import Record, now
 from hogstaff.record.settings import Input
 
+SITE = "site"  # The kind of a class whose work comes through our site, and not in a download.
 _PLAIN = ("folder", "file")
 _SAVED = [field.name for field in fields(Submission) if field.name != "place"]
 _MOST_WITH_ONE_ID = 20  # Past that it is a filler, such as 0, and the search would be quadratic.
@@ -43,10 +45,17 @@ def from_json(text: str) -> Identity:
     return Identity(id_, name, email, tuple(other_ids))
 
 
-def people_in(record: Record, table: str) -> dict[int, list[int]]:
-    """Return the senders, or the authors, of each hand-in."""
+def of_team(column: str, person: int | None) -> str:
+    """Return SQL for whether the hand-in in COLUMN is PERSON's work, or anyone's for None."""
+    theirs = f"SELECT handin FROM author WHERE person = {person or 0:d}"
+    return "1" if person is None else f"{column} IN ({theirs})"
+
+
+def people_in(record: Record, table: str, only: int | None = None) -> dict[int, list[int]]:
+    """Return the senders, or the authors, of each hand-in, or ONLY of one person's."""
     found: dict[int, list[int]] = {}
-    for handin, person in record.sql(f"SELECT * FROM {table} ORDER BY rowid"):
+    query = f"SELECT * FROM {table} WHERE {of_team('handin', only)} ORDER BY rowid"
+    for handin, person in record.sql(query):
         found.setdefault(handin, []).append(person)
     return found
 
@@ -56,21 +65,37 @@ def aliases(record: Record, origin: str) -> list[tuple[int, str]]:
     return record.sql("SELECT person, identity FROM alias WHERE origin = ? ORDER BY id", origin)
 
 
-def load_handins(record: Record) -> dict[int, HandIn]:
-    """Return every hand-in there has been, by number, in the order of the downloads' names."""
-    senders = people_in(record, "sender")
+def load_handins(record: Record, only: int | None = None) -> dict[int, HandIn]:
+    """Return every hand-in there has been, or ONLY one person's, by number, in order of name."""
+    senders = people_in(record, "sender", only)
     # A removal takes out the earlier versions of that entry too.
     removals = "SELECT handin FROM decision WHERE kind = 'remove' AND undone = ''"
     removed = dict(record.sql(f"SELECT entry, id FROM handin WHERE id IN ({removals}) ORDER BY id"))
-    found = []
-    for number, entry, _, replaced_by, *values in record.sql("SELECT * FROM handin"):
-        saved: dict[str, Any] = dict(zip(_SAVED, values))
-        saved["students"] = tuple(map(from_json, json.loads(saved["students"])))
-        saved["doubts"] = tuple(json.loads(saved["doubts"]))
-        saved.update(senders=tuple(senders[number]), is_removed=number <= removed.get(entry, 0))
-        found.append(HandIn(**saved, number=number, entry=entry, replaced_by=replaced_by))
+    found = [
+        _handin(row, tuple(senders[row[0]]), row[0] <= removed.get(row[1], 0))
+        for row in record.sql(f"SELECT * FROM handin WHERE {of_team('id', only)}")
+    ]
     found.sort(key=lambda one: (one.name.casefold(), one.key))
     return {one.number: one for one in found}
+
+
+@functools.lru_cache(2**15)  # The site reads them all for each of the staff's pages.
+def _handin(row: tuple[Any, ...], senders: tuple[int, ...], is_removed: bool) -> HandIn:
+    number, entry, _, replaced_by, *values = row
+    saved: dict[str, Any] = dict(zip(_SAVED, values))
+    saved["students"] = tuple(map(from_json, json.loads(saved["students"])))
+    saved["doubts"] = tuple(json.loads(saved["doubts"]))
+    saved.update(senders=senders, is_removed=is_removed)
+    return HandIn(**saved, number=number, entry=entry, replaced_by=replaced_by)
+
+
+def store_handin(record: Record, entry: str, one: Submission, senders: tuple[int, ...]) -> HandIn:
+    saved = {name: getattr(one, name) for name in _SAVED}
+    lists = {"students": list(map(to_json, one.students)), "doubts": one.doubts}
+    row = saved | {name: json.dumps(values) for name, values in lists.items()}
+    number = record.insert("handin", [(None, entry, now(), None, *row.values())])
+    record.insert("sender", ((number, person) for person in senders))
+    return HandIn(**saved, number=number, senders=senders)
 
 
 def latest(handins: dict[int, HandIn], number: int | None) -> HandIn | None:
@@ -171,12 +196,7 @@ class _Intake:
         self.in_source.update(senders)
         if is_foreign:
             one = self._adapted(one, senders)
-        saved = {name: getattr(one, name) for name in _SAVED}
-        lists = {"students": list(map(to_json, one.students)), "doubts": one.doubts}
-        row = saved | {name: json.dumps(values) for name, values in lists.items()}
-        number = self.record.insert("handin", [(None, entry, now(), None, *row.values())])
-        self.record.insert("sender", ((number, person) for person in senders))
-        new = HandIn(**saved, number=number, senders=senders)
+        new = store_handin(self.record, entry, one, senders)
         is_repeat = earlier and earlier.replaced_by and earlier.text_digest == one.text_digest
         if earlier and is_repeat and not self.restore:
             self._replace(new, latest(self.handins, earlier.number) or earlier)  # Nothing new.

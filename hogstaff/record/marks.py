@@ -29,6 +29,8 @@ FOR_ONE_FILE = (CORRECTNESS, STYLE, ADJUSTMENT, DAYS_LATE)  # A new file puts th
 # These concern the code, so a partner's counts for whoever has none of their own.
 SHARED = (CORRECTNESS, STYLE, DAYS_LATE, EXTENSION)
 
+_MARKS = "SELECT person, field, id, text, for_file, sheet, place, typed_at, typed_by FROM mark"
+
 CellKey = tuple[int, str]  # A person's number, and a field.
 
 
@@ -38,6 +40,13 @@ class Mark(NamedTuple):
     for_file: str | None
     sheet: str
     place: str
+    when: str
+    by: str
+
+    @property
+    def setter(self) -> str:
+        """Who set it. Of a sheet, all that is known is whose command read it."""
+        return f"{self.place} (read by {self.by})" if self.sheet else self.by
 
 
 class Edit(NamedTuple):
@@ -64,8 +73,7 @@ class Marks:
         self.marked, self.record = marked, marked.record
         self.fields = sheet_fields(marked.rubric)
         self.standing: dict[CellKey, list[Mark]] = {}
-        query = "SELECT person, field, id, text, for_file, sheet, place FROM mark WHERE stands"
-        for person, field, *mark in self.record.sql(query + " ORDER BY id"):
+        for person, field, *mark in self.record.sql(f"{_MARKS} WHERE stands ORDER BY id"):
             if field in self.fields:
                 self.standing.setdefault((person, field), []).append(Mark(*mark))
 
@@ -110,22 +118,38 @@ class Marks:
             self.record.insert("mark", [(None, *key, *typed)])
         return cleared
 
-    def keep_overrides(self) -> None:
+    def enter(self, person: Person, field: str, text: str, by: str) -> None:
+        """Replace all that stands, for someone on the site who has been shown all of it."""
+        key = person.number, field
+        self.record.sql("UPDATE mark SET stands = 0 WHERE person = ? AND field = ?", *key)
+        typed = (text, file_now(person), "", "the course site", now(), by, bool(text))
+        self.record.insert("mark", [(None, *key, *typed)])
+
+    def history(self, people: Sequence[Person]) -> list[tuple[Person, str, Mark]]:
+        """Return every value there has been for PEOPLE, with its field, the latest first."""
+        by_number = {person.number: person for person in people}
+        query = f"{_MARKS} WHERE person IN ({', '.join('?' * len(people))}) ORDER BY id DESC"
+        rows = self.record.sql(query, *by_number)
+        return [(by_number[n], name, Mark(*mark)) for n, name, *mark in rows if name in self.fields]
+
+    def keep_overrides(self, only: Sequence[Person] = (), by: str = "") -> None:
         """Record that each mark which was typed for an earlier file holds for the present one.
 
-        Any that was in question for its size alone holds too.
+        Any that was in question for its size alone holds too. It is for everyone, or ONLY some.
         """
-        files = {person.number: file_now(person) for person in self.marked.people}
+        files = {person.number: file_now(person) for person in only or self.marked.people}
         names, kept = {person.number: person.who for person in self.marked.people}, []
         for (person, field), marks in self.standing.items():
             for mark in marks if field in FOR_ONE_FILE + SHARED and person in files else ():
                 if mark.for_file != files[person]:
                     self.record.sql("UPDATE mark SET stands = 0 WHERE id = ?", mark.number)
-                    again = (mark.text, files[person], mark.sheet, mark.place, now(), user(), True)
-                    self.record.insert("mark", [(None, person, field, *again)])
+                    again = (mark.text, files[person], mark.sheet, mark.place, now(), by or user())
+                    self.record.insert("mark", [(None, person, field, *again, True)])
                     kept.append(f"the {self.fields[field].label} of {names[person]}, {mark.text}")
         self.record.news += [f"Kept for the present file: {some(kept)}."] if kept else []
-        self.record.set("kept up to", self.record.sql("SELECT max(id) FROM mark")[0][0])
+        last = self.record.sql("SELECT max(id) FROM mark")[0][0]
+        for name in [f"kept for {person.number}" for person in only] or ["kept up to"]:
+            self.record.set(name, last)
 
     def tas(self) -> dict[str, str]:
         """Return the TA of each pair, by key, that has one: the last that any of them was given."""

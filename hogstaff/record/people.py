@@ -10,7 +10,8 @@ from hogstaff.formats.people import Identity, Register, name_key
 from hogstaff.formats.roster import LARGEST_USUAL_GROUP, RosterRow, read_roster
 from hogstaff.notices import CONFLICT, REVIEW, Notice
 from hogstaff.record.database import Record
-from hogstaff.record.handins import HandIn, aliases, current, from_json, load_handins, to_json
+from hogstaff.record.handins import SITE, HandIn, aliases, current, from_json, load_handins, to_json
+from hogstaff.record.partners import settle_partners
 from hogstaff.record.rosters import ClassList, Group, Member, RosterReading, label_of
 from hogstaff.record.settings import Input, rosters_told
 
@@ -39,16 +40,21 @@ def match_people(record: Record) -> None:
         (read_roster(file.path(record), record.read(file.digest), kind), file.relative, is_edit)
         for file, is_edit in rosters_told(record)
     ]
-    teams = _team_entries(kept, [row for rows, *_ in rosters for row in rows], kind)
+    rows = [row for rows, *_ in rosters for row in rows]
+    teams = {} if kind == SITE else _team_entries(kept, rows, kind)
     as_teams = {one.number for entries in teams.values() for one in entries}
     named, own = dict(aliases(record, "download")), [h for h in kept if h.number not in as_teams]
-    senders = {person: from_json(named[person]) for one in own for person in one.senders}
+    # No download names those who hand in on a site: they are whom the rosters say.
+    senders = {n: from_json(named[n]) for one in own for n in one.senders if n in named}
     listed, known = ClassList(kind), dict[int, list[Identity]]()
     for person, identity in aliases(record, "download"):
         known.setdefault(person, []).append(from_json(identity))
     for rows, file, is_edit in rosters:
         listed.add(RosterReading(rows, senders, known, kind), file, is_edit)
     people = _store_people(record, listed, senders, named, kind)
+    if kind == SITE:
+        record.set_notices("rosters", listed.notices + settle_partners(record))
+        return
     placing = _Placing([one for one in current(handins) if one.number not in as_teams], people)
     for group in listed.groups:
         placing.place(group, [one for label in group.labels for one in teams.get(label, ())])
@@ -112,7 +118,7 @@ def _store_people(
         person = person or record.insert("person", [(None, to_json(who), None, 1, "", "")])
         taken.update([person, *earlier])
         for twin in set(earlier) - {person} - named.keys():
-            for table in ("mark", "sheet_cell", "decision", "alias"):
+            for table in ("mark", "sheet_cell", "decision", "alias", "link", "sender"):
                 move = f"UPDATE OR IGNORE {table} SET person = ? WHERE person = ?"
                 record.sql(move, person, twin)
         record.insert("alias", ((None, person, "roster", key) for key in sorted(keys)), "IGNORE")

@@ -8,6 +8,7 @@ from __future__ import annotations
 from hogstaff import StaffError
 from hogstaff.record.classes import MarkedClass, Pair
 from hogstaff.record.decisions import COUNTS, MEND, REMOVE, Decision, decide, undo
+from hogstaff.record.handins import SITE
 from hogstaff.record.people import match_people
 from hogstaff.record.results import File
 
@@ -21,6 +22,8 @@ def mend(marked: MarkedClass, student: str, file: File, reason: str) -> Decision
 def choose(marked: MarkedClass, student: str, reason: str) -> Decision:
     """Of partners' differing files, have STUDENT's count."""
     pair, own = marked.find(student)
+    if marked.kind == SITE:
+        raise StaffError(f"Choose among the hand-ins of {pair.name} on their page of the site.")
     if len(pair.parts) == 1:
         raise StaffError(f"{pair.name} handed in only once, so there is nothing to choose between.")
     if len(own) != 1 or own[0].reason:

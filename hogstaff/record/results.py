@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from hogkit.grading.results import REVIEW, Result, from_data, to_data
 from hogstaff.record.database import Record
+from hogstaff.record.handins import SITE
 
 # The states of a pair's work. Only the first three come with a result, and so with marks.
 GRADED = "graded"
@@ -63,6 +64,29 @@ def outcome_of(record: Record, file: File, fingerprint: str) -> Outcome:
     for data, fault in record.sql(query, file.digest, file.name, fingerprint):
         return Outcome(FAULT, (f"{fault.rstrip('.')}.", _AGAIN)) if fault else _outcome(data)
     return Outcome(WAITING, (_AGAIN,))
+
+
+def waiting_files(record: Record, fingerprint: str) -> list[tuple[File, int]]:
+    """Return each file that could count and has no result, with who sent it: the site's queue.
+
+    New files come first, in turn. Those that only need marking again follow, the latest first.
+    """
+    whole = "SELECT 1 FROM result r WHERE r.digest = h.digest AND r.filename = h.filename"
+    whole += " AND fault = ''"
+    rows = record.sql(
+        f"""SELECT filename, digest, text_digest, (SELECT person FROM sender WHERE handin = h.id)
+        FROM (
+            SELECT id, filename, digest, text_digest FROM handin
+            WHERE reason = '' AND (kind = ? OR replaced_by IS NULL)
+            UNION ALL SELECT handin, filename, digest, text_digest FROM decision
+            WHERE kind = 'mend' AND undone = ''
+        ) h
+        WHERE NOT EXISTS ({whole} AND fingerprint = ?) AND digest IN (SELECT digest FROM file)
+        ORDER BY EXISTS ({whole}), CASE WHEN EXISTS ({whole}) THEN -id ELSE id END""",
+        SITE,
+        fingerprint,
+    )
+    return [(File(*file), sender) for *file, sender in rows]
 
 
 @functools.lru_cache(2048)  # A command looks at the class several times.

@@ -1,5 +1,4 @@
--- The class record, format 3. Columns that hold lists or identities are JSON.
-PRAGMA user_version = 3;
+-- The class record, format 4. Columns that hold lists or identities are JSON.
 
 -- The game, its problems and points, the course, the seed, and each input's path and digest.
 CREATE TABLE setting (name TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -10,7 +9,7 @@ CREATE TABLE file (digest TEXT PRIMARY KEY, bytes BLOB NOT NULL);
 CREATE TABLE person (
     id INTEGER PRIMARY KEY,
     identity TEXT NOT NULL,  -- The best id, name and email that are known.
-    team INTEGER,  -- The same for partners, by the rosters.
+    team INTEGER,  -- The same for partners, by the rosters and by invitation.
     in_class INTEGER NOT NULL DEFAULT 1,  -- Not a group's name that a roster has since explained.
     roster_row TEXT NOT NULL DEFAULT '',
     sheet_row TEXT NOT NULL DEFAULT ''
@@ -30,7 +29,7 @@ CREATE TABLE handin (
     id INTEGER PRIMARY KEY,
     entry TEXT NOT NULL,  -- What its download calls it.
     received TEXT NOT NULL,
-    replaced_by INTEGER REFERENCES handin,
+    replaced_by INTEGER REFERENCES handin,  -- On a site, history.py works that out instead.
     -- The rest is a Submission, as in formats/downloads/bundles.py.
     key TEXT NOT NULL, name TEXT NOT NULL, kind TEXT NOT NULL, students TEXT NOT NULL,
     late INTEGER NOT NULL, handed_in TEXT NOT NULL, filename TEXT NOT NULL, reason TEXT NOT NULL,
@@ -61,14 +60,14 @@ CREATE TABLE result (
     PRIMARY KEY (digest, filename, fingerprint)
 );
 
--- What staff decided with `hogstaff regrade`.
+-- What staff decided with `hogstaff regrade`, and which hand-in a pair chose on the site.
 CREATE TABLE decision (
     id INTEGER PRIMARY KEY,
-    kind TEXT NOT NULL,  -- 'mend', 'counts' or 'remove'
+    kind TEXT NOT NULL,  -- 'mend', 'counts', 'remove' or 'prefer'
     handin INTEGER REFERENCES handin,
     person INTEGER REFERENCES person,
     key TEXT NOT NULL,
-    made_for TEXT NOT NULL,  -- The files that the pair had handed in then.
+    made_for TEXT NOT NULL,  -- The files that the pair had handed in then, or their last receipt.
     reason TEXT NOT NULL,
     filename TEXT NOT NULL, digest TEXT NOT NULL, text_digest TEXT NOT NULL,  -- A mended file.
     made_at TEXT NOT NULL,
@@ -121,3 +120,48 @@ CREATE TABLE booking (
 
 -- The files that we wrote, so that an edit to one is known, and kept.
 CREATE TABLE output (name TEXT, digest TEXT, made_from TEXT NOT NULL, PRIMARY KEY (name, digest));
+
+-- Format 4 adds what follows to format 3.
+
+-- Each person's way in to the site. A session holds the id, so it ends when its link does.
+CREATE TABLE link (
+    id TEXT PRIMARY KEY,
+    token TEXT NOT NULL UNIQUE,
+    role TEXT NOT NULL,  -- 'student', 'ta' or 'instructor'
+    person INTEGER REFERENCES person,  -- For a student.
+    name TEXT NOT NULL,  -- For staff.
+    made_at TEXT NOT NULL,
+    ended TEXT NOT NULL
+);
+
+CREATE TABLE invitation (
+    id INTEGER PRIMARY KEY,
+    sender INTEGER NOT NULL REFERENCES person,
+    person INTEGER NOT NULL REFERENCES person,
+    typed TEXT NOT NULL,  -- All that the sender is shown of whom they invited.
+    made_at TEXT NOT NULL,
+    state TEXT NOT NULL  -- 'open', 'accepted' or 'ended'
+);
+
+-- A comment on a line, or a ruling on a style finding or an undecided check, for one pair's file.
+CREATE TABLE annotation (
+    id INTEGER PRIMARY KEY,
+    handin INTEGER NOT NULL REFERENCES handin,
+    for_file TEXT NOT NULL,
+    subject TEXT NOT NULL,  -- The finding or the check. Empty for a comment.
+    line INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    made_by TEXT NOT NULL,
+    made_at TEXT NOT NULL,
+    withdrawn TEXT NOT NULL  -- When and by whom.
+);
+
+-- So that a student's page reads only what is theirs, and the queue reads no result.
+CREATE INDEX author_by_person ON author (person);
+CREATE INDEX author_by_handin ON author (handin);
+CREATE INDEX sender_by_handin ON sender (handin);
+CREATE INDEX person_by_team ON person (team);
+CREATE INDEX annotation_by_file ON annotation (for_file);
+CREATE INDEX whole_result ON result (digest, filename, fingerprint, fault);
+
+PRAGMA user_version = 4;

@@ -39,10 +39,7 @@ _HERE, _EXCHANGE, _NO_REPLACE = -100, 2, 1  # For renameat2.
 
 
 def sync_sheets(marked: MarkedClass, whole: bool = False) -> bool:
-    """Read every sheet, and write to scores.csv what it lacks. Return whether it was written.
-
-    If it is wanted WHOLE, it is made if need be, and gains any column that it lacks.
-    """
+    """Read every sheet, and write to scores.csv what it lacks. Return whether it was written."""
     record, path = marked.record, (marked.record.directory / SCORES).resolve()
     is_written = False
     with record.lock:

@@ -337,7 +337,8 @@ def _earlier_files(marked: MarkedClass) -> dict[int, str]:
     found |= {person.number: pair.counted.text_digest for pair in mended for person in pair.people}
     for one in marked.handins.values():
         pair = marked.pair_with(one.number)
-        if pair and one.replaced_by and one.text_digest != pair.file.text_digest:
+        is_replaced = one.replaced_by or marked.standing_for(one.number) is not one
+        if pair and is_replaced and one.text_digest != pair.file.text_digest:
             found.update({person.number: one.text_digest for person in pair.people})
     return found
 

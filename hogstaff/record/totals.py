@@ -58,6 +58,7 @@ class Total:
     """None is a mark that is not known yet. `notices` and `status` are for staff only."""
 
     who: Identity
+    person: int = 0  # Their number in the record.
     pair: Pair | None = None  # None for a student who is in several, or in none.
     before_regrade: Decimal | None = None  # For the correctness of the file that was handed in.
     from_grader: Decimal | None = None  # For correctness, without what is undecided.
@@ -206,7 +207,7 @@ class _Adder:
         self.marks, self.clock, self.about = marks, clock, about
         self.marked, self.rubric = marks.marked, marks.marked.rubric
         self.person, self.who = person, person.who
-        self.total = Total(self.who, note=marks.text(person.number, NOTE) or "")
+        self.total = Total(self.who, person.number, note=marks.text(person.number, NOTE) or "")
         own = about.get(person.number, [])
         self.total.under_another_name = any(not notice.is_doubt for notice in own)
         self.total.notices = [notice for notice in own if not notice.field]
@@ -358,7 +359,8 @@ class _Adder:
             self._say(UNSETTLED, whose, text, CORRECTNESS, f"{undecided} undecided")
         elif override is not None and not least - _HAIR <= override <= most + _HAIR:
             mark = self.typed[CORRECTNESS]
-            if mark.number > self.marked.record.get("kept up to", 0):
+            kept = ("kept up to", f"kept for {self.person.number}")
+            if mark.number > max(self.marked.record.get(name) or 0 for name in kept):
                 text = (
                     f"The correctness override of {mark.text} for {whose} replaces the whole mark, "
                     f"and settling what was undecided would give {limits}. {_KEEP}"

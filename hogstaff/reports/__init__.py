@@ -28,18 +28,31 @@ from hogstaff.record import (
     add_up,
     input_paths,
     sheet_paths,
-    sync_sheets,
+    synced_class,
 )
-from hogstaff.reports.feedback import FEEDBACK, feedback_page, page_facts, page_name
+from hogstaff.reports.feedback import (
+    FEEDBACK,
+    feedback_page,
+    marked_code,
+    page_facts,
+    page_name,
+    remarks,
+    verdicts,
+)
 from hogstaff.reports.final import FINAL, MAIL_MERGE, FeedbackZip, write_final
+from hogstaff.reports.final_page import MarkedWork
 from hogstaff.reports.overview import CLASS_PAGE, Overview
+from hogstaff.reports.progress import Progress
+from hogstaff.reports.summary import own_summary
 from hogstaff.reports.tables import GRADES, TOTALS, edits_to_grades, grades_csv, totals_csv
 from hogstaff.reports.upload import Upload, UploadOrder, upload_orders
 
 # fmt: off
 __all__ = [
     "CLASS_PAGE", "FEEDBACK", "FINAL", "GRADES", "GUIDE", "MAIL_MERGE", "TOTALS", "TO_CHECK",
-    "Reports", "UploadOrder", "page_name", "publish", "tell_outputs", "upload_orders",
+    "MarkedWork", "Overview", "Progress", "Reports", "UploadOrder",
+    "feedback_page", "link_pages", "marked_code", "own_summary", "page_name", "publish", "remarks",
+    "tell_outputs", "upload_orders", "verdicts",
 ]
 # fmt: on
 
@@ -65,8 +78,8 @@ def publish(record: Record, also: Collection[str] = ()) -> Reports:
     and for "grades" to be restored if it has been edited.
     """
     with record.outputs() as outputs:
-        marked = MarkedClass(record)
-        reports = Reports(marked, Overview(marked), sync_sheets(marked, whole="sheet" in also))
+        marked, wrote_sheet = synced_class(record, whole="sheet" in also)
+        reports = Reports(marked, Overview(marked), wrote_sheet)
         wanted = {*record.get("reports", []), *{"totals", "final"}.intersection(also)}
         record.set("reports", sorted(wanted))
         edits = _write_grades(reports, outputs, restore="grades" in also)
@@ -84,6 +97,15 @@ def publish(record: Record, also: Collection[str] = ()) -> Reports:
         if (record.directory / SCORES).exists():
             outputs.write(GUIDE, _guide(marked))
     return reports
+
+
+def link_pages(record: Record) -> None:
+    """Have each of the staff's pages link to the others, now that there may be one more."""
+    with record.outputs() as outputs:
+        for name in pages.STAFF_PAGES:
+            if (path := record.directory / name).exists() and not outputs.is_edited(name):
+                page = path.read_bytes().decode()
+                outputs.write(name, pages.with_links(page, name, record.directory))
 
 
 def tell_outputs(marked: MarkedClass, order: UploadOrder | None, out: Path | None) -> None:
@@ -134,7 +156,7 @@ def _write_grades(reports: Reports, outputs: Outputs, restore: bool) -> list[Not
             edits = list(edits_to_grades(path, marked))
     else:
         outputs.write(GRADES, content)
-    outputs.write(CLASS_PAGE, reports.overview.page())
+    outputs.write(CLASS_PAGE, pages.with_links(reports.overview.page(), CLASS_PAGE, path.parent))
     # Only after marking are there likely to be many that have changed.
     with pool.progress_bar("Writing pages", len(marked.pairs) if restore else 0) as advance:
         for pair in marked.pairs:

@@ -11,7 +11,7 @@ from hogkit.grading import report
 from hogkit.grading.results import BLOCKED, Result
 from hogkit.terminal import harmless, wrap
 from hogstaff.pages import render
-from hogstaff.record import MarkedClass, Pair
+from hogstaff.record import RIGHT, Annotations, MarkedClass, Pair
 from hogstaff.reports.feedback import marked_code, page_facts, remarks, verdicts
 from hogstaff.reports.summary import LATENESS, MarkSummary
 
@@ -31,7 +31,10 @@ class MarkedWork:
         self._title = f"{marked.game.capitalize()} final marks"
         self._result = pair.outcome.result if pair else None
         self._reason = pair.reason if pair else ""
-        self.facts = (pair and page_facts(pair), self._course.name, self._course.late_policy)
+        self._staff = Annotations(pair) if pair else None
+        self._said = list(_from_staff(self._staff)) if self._staff else []
+        course = self._course.name, self._course.late_policy
+        self.facts = (pair and page_facts(pair), *course, self._said)
 
     @cached_property
     def _source(self) -> str:
@@ -40,7 +43,7 @@ class MarkedWork:
     @cached_property
     def _html(self) -> dict[str, str]:
         found = verdicts(self._result, self._source) if self._result else ""
-        return {"verdicts": found, "code": marked_code(self._result, self._source)}
+        return {"verdicts": found, "code": marked_code(self._result, self._source, self._staff)}
 
     def page(self, summary: MarkSummary) -> str:
         return render(
@@ -49,6 +52,7 @@ class MarkedWork:
             course=self._course.name,
             summary=summary,
             remarks=self._remarks(summary),
+            said=self._said,
             **self._html,
         )
 
@@ -79,6 +83,9 @@ class MarkedWork:
         if summary.note:
             lines += ["", "A note from the course staff:"]
             lines += [line for part in summary.note.split("\n") for line in wrap(part, "  ")]
+        lines += ["", "From the course staff, on your code:"] if self._said else []
+        for line, text in self._said:
+            lines += wrap(text, f"  Line {line}: " if line else "  ")
         return [*lines, *(_findings(self._result) if self._result else ())]
 
     def _remarks(self, summary: MarkSummary) -> list[str]:
@@ -89,7 +96,7 @@ class MarkedWork:
         return list(filter(None, [about_total, self._reason, policy, entry]))
 
     def _remarked_code(self) -> Iterator[str]:
-        notes, before = remarks(self._result) if self._result else {}, ""
+        notes, before = remarks(self._result, self._staff), ""
         for number, line in enumerate(self._source.split("\n"), 1):
             # Nothing may stand after a backslash.
             for note in () if before.endswith("\\") else notes.get(number, ()):
@@ -97,6 +104,16 @@ class MarkedWork:
                 text = harmless(note).replace("\\", "/").replace('""', '" "').replace("''", "' '")
                 yield from _comments(wrap(text, f"FEEDBACK, line {number}: "))
             yield (before := line)
+
+
+def _from_staff(staff: Annotations) -> Iterator[tuple[int, str]]:
+    """Yield each comment and ruling, with its line if it has one."""
+    yield from ((one.line, f"{one.text} ({one.by})") for one in staff.comments)
+    yield from ((one.line, f"Waived: {one.message}") for one in staff.waived)
+    for subject, check in staff.checks.items():
+        if ruling := staff.ruling(subject):
+            verdict = "passes" if ruling == RIGHT else "fails"
+            yield 0, f"Check {check.number} ({check.label}) was left for a TA, and it {verdict}."
 
 
 def _comments(lines: list[str]) -> list[str]:

@@ -26,8 +26,6 @@ from hogstaff.record import GRADED, Decision, MarkedClass, Pair
 from hogstaff.reports.feedback import page_name
 
 CLASS_PAGE = "class.html"
-SHARES = ("full marks", "some marks", "no marks", "not started", "left for a TA")
-_SHOWN_AT_FIRST = 12  # Of the mistakes. The rest are one click away.
 _MOST_BARS = 21
 _RATE_PERCENTS = range(50, 71)
 
@@ -86,6 +84,8 @@ class Tally:
 class Overview:
     """Tallies of a class."""
 
+    SHARES = ("full marks", "some marks", "no marks", "not started", "left for a TA")
+
     def __init__(self, graded: MarkedClass) -> None:
         self.graded = graded
         self.lateness = graded.lateness_note
@@ -112,16 +112,16 @@ class Overview:
             self._add_result(result, line)
         self.lines.append(line)
         self.students += len(pair.students)
-        self.decided += [(line, _describe(pair, made)) for made in pair.decisions]
+        self.decided += [(line, self._describe(pair, made)) for made in pair.decisions]
 
     def _add_result(self, result: Result, line: Line) -> None:
         for problem in result.problems:
             self.shares[problem.number][_share(problem)] += 1
             self.totals[problem.number] += problem.points
-        for sighting in _mistakes_in(result):
-            _tally(self.mistakes, sighting, line)
+        for sighting in mistakes_in(result):
+            tally(self.mistakes, sighting, line)
         for sighting in _findings_in(result):
-            _tally(self.findings, sighting, line)
+            tally(self.findings, sighting, line)
         if checks := [check for check in result.checks if check.status == REVIEW]:
             self.referrals.append(Referral(line, result.correctness, checks))
 
@@ -133,8 +133,25 @@ class Overview:
     def late(self) -> list[Line]:
         return [line for line in self.lines if line.late]
 
+    @property
+    def marks(self) -> list[float]:
+        return [line.points for line in self.lines if line.points is not None]
+
+    def in_words(self, decision: Decision) -> str:
+        """Name whose file it is about, and not the key of that."""
+        if not (handin := self.graded.handins.get(decision.handin or 0)):
+            return str(decision)
+        return str(decision._replace(key=f"The file of {self.graded.sender_of(handin)}"))
+
+    def _describe(self, pair: Pair, decision: Decision) -> str:
+        before = pair.original if decision is pair.regrade else None
+        if before is None:
+            return self.in_words(decision)
+        was = report.show_points(before.result.points) if before.result else before.state
+        return f"{decision} (as handed in: {was})"
+
     def page(self) -> str:
-        marks = [line.points for line in self.lines if line.points is not None]
+        marks = self.marks
         rates = [line.win_rate for line in self.lines if line.win_rate is not None]
         return render(
             "hogstaff.reports/class.html",
@@ -142,30 +159,20 @@ class Overview:
             graded=self.graded,
             notices=in_order(self.graded.notices),
             game=self.graded.game,
-            shown=_SHOWN_AT_FIRST,
             marked=len(marks),
             median=statistics.median(marks) if marks else 0,
             mean=statistics.fmean(marks) if marks else 0,
             mark_bars=_mark_bars(marks, self.graded.assignment.grader_points) if marks else [],
             rate_bars=_rate_bars(rates) if rates else [],
-            mistakes=_ranked(self.mistakes),
-            findings=_ranked(self.findings),
-            shares=SHARES,
+            mistakes=ranked(self.mistakes),
+            findings=ranked(self.findings),
             points=report.show_points,
             count=count,
         )
 
 
-def _describe(pair: Pair, decision: Decision) -> str:
-    before = pair.original if decision is pair.regrade else None
-    if before is None:
-        return str(decision)
-    was = report.show_points(before.result.points) if before.result else before.state
-    return f"{decision} (as handed in: {was})"
-
-
 def _share(problem: ProblemResult) -> str:
-    full, some, none, not_started, undecided = SHARES
+    full, some, none, not_started, undecided = Overview.SHARES
     if problem.status == NOT_STARTED:
         return not_started
     if problem.undecided:
@@ -173,17 +180,17 @@ def _share(problem: ProblemResult) -> str:
     return full if problem.points == problem.max_points else some if problem.points else none
 
 
-def _tally(tallies: dict[str, Tally], sighting: Sighting, line: Line) -> None:
-    tally = tallies.setdefault(sighting.title, Tally(sighting.title))
-    tally.lost += sighting.lost
+def tally(tallies: dict[str, Tally], sighting: Sighting, line: Line) -> None:
+    found = tallies.get(sighting.title) or tallies.setdefault(sighting.title, Tally(sighting.title))
+    found.lost += sighting.lost
     if sighting.where:
-        tally.places[sighting.where] = None
-    if not tally.lines or tally.lines[-1] is not line:
-        tally.lines.append(line)
-        tally.explanations[sighting.explanation] += 1
+        found.places[sighting.where] = None
+    if not found.lines or found.lines[-1] is not line:
+        found.lines.append(line)
+        found.explanations[sighting.explanation] += 1
 
 
-def _ranked(tallies: dict[str, Tally]) -> list[Tally]:
+def ranked(tallies: dict[str, Tally]) -> list[Tally]:
     return sorted(tallies.values(), key=lambda one: (-one.lost, -len(one.lines), one.title))
 
 
@@ -205,7 +212,7 @@ def _rate_bars(rates: Sequence[float]) -> list[Bar]:
     return [below, *between, Bar(f"{last}+", f"{last}% or more", counts[last])]
 
 
-def _mistakes_in(result: Result) -> list[Sighting]:
+def mistakes_in(result: Result) -> list[Sighting]:
     """Return the first mistake of each problem, since one often fails several checks."""
     if refusal := result.refusal:
         title = _words(refusal.diagnosis) or "The file can't be run"

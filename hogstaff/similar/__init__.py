@@ -11,6 +11,7 @@ from hogstaff.formats.downloads import read_submissions, text_of
 from hogstaff.formats.sheets import csv_bytes
 from hogstaff.notices import some
 from hogstaff.outputs import MOST_NAMED
+from hogstaff.pages import with_links
 from hogstaff.record import Input, MarkedClass, file_of, has_record, open_record
 from hogstaff.similar.page import similar_page
 from hogstaff.similar.ranking import (
@@ -58,7 +59,7 @@ def compare(marked: MarkedClass, sources: Sequence[Path]) -> Similarity:
     rows = [(pair.a.key, pair.b.key, f"{pair.score:.3f}") for pair in found.ranking]
     with record.outputs() as outputs:
         outputs.write(TABLE, csv_bytes([("a", "b", "score"), *rows]))
-        outputs.write(PAGE, similar_page(*found))
+        outputs.write(PAGE, with_links(similar_page(*found), PAGE, record.directory))
     passages = comparison.notable().values() if earlier else []
     matched = {passage.other for each in passages for passage in each}
     record.set("earlier files", {work.key: work.text for work in earlier if work.key in matched})
@@ -70,9 +71,9 @@ def _works(marked: MarkedClass) -> Iterator[Work]:
     """Yield each pair's file, or each partner's while nobody has said which of them counts."""
     for pair in marked.pairs:
         if pair.reason:
-            yield from (
-                Work.of(p.key, p.name, marked.text(file_of(p)), pair.key) for p in pair.parts
-            )
+            for part in pair.parts:
+                text = marked.text(file_of(part))
+                yield Work.of(part.key, marked.sender_of(part), text, pair.key)
         else:
             yield Work.of(pair.key, pair.name, pair.source, pair.key)
 

@@ -21,12 +21,14 @@ LONGEST_LINE = 300
 
 def similar_page(comparison: Comparison, ranking: Sequence[Likeness], notes: Sequence[str]) -> str:
     top = [pair for pair in ranking[:MOST_PAIRS] if pair.score > 0]
+    names = Counter(work.name for work in {work for pair in top for work in (pair.a, pair.b)})
     return render(
         "hogstaff.similar/similar.html",
         pairs=[(pair, list(_side_by_side(comparison, pair))) for pair in top],
         count=len(comparison.submissions),
         usual=comparison.usual_score,
         notes=notes,
+        namesakes={name for name, uses in names.items() if uses > 1},
     )
 
 
@@ -42,15 +44,14 @@ def _side_by_side(comparison: Comparison, pair: Likeness) -> Iterator[tuple[Mark
             [(home, _)] = Counter(homes[run] for run in runs.tolist()).most_common(1)
             rows.append((weight, piece, theirs[home]))
     for _, left, right in sorted(rows, key=lambda row: -row[0])[:MOST_FUNCTIONS]:
-        yield _marked(comparison, pair.a, left, common), _marked(comparison, pair.b, right, common)
+        runs = np.intersect1d(np.intersect1d(left.runs, right.runs), common)
+        yield _marked(pair.a, left, runs), _marked(pair.b, right, runs)
 
 
-def _marked(comparison: Comparison, work: Work, piece: Piece, runs: NDArray[np.int64]) -> Markup:
+def _marked(work: Work, piece: Piece, runs: NDArray[np.int64]) -> Markup:
     """Return a function's def and its code, without the starter's docstring between them."""
     first, last = piece.span(0, len(piece.runs))
     shown = [piece.heading, *range(first, last + 1)][:MOST_LINES]
-    passages = comparison.passages(piece, runs, "")
-    marked = {line: () for found in passages for line in range(found.first, found.last + 1)}
     lines = work.text.split("\n")
     text = "\n".join(f"{line[:LONGEST_LINE]}…" if line[LONGEST_LINE:] else line for line in lines)
-    return listing(text, shown, marked)
+    return listing(text, shown, dict.fromkeys(piece.lines_within(runs), ()))

@@ -40,6 +40,11 @@ class Piece:
         lines = self.lines[first_run : last_run + RUN]
         return int(lines.min()), int(lines.max())
 
+    def lines_within(self, runs: NDArray[np.int64]) -> set[int]:
+        """Return the lines on which every token is in one of RUNS."""
+        is_covered = np.convolve(np.isin(self.runs, runs), np.ones(RUN)) > 0
+        return set(self.lines[is_covered].tolist()) - set(self.lines[~is_covered].tolist())
+
 
 class Splitter:
     """Cuts the files of one course into pieces, and leaves out what its starter gives."""

@@ -1,0 +1,178 @@
+"""The marking form. Each box comes back with what it showed, so nobody undoes a change unseen."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from hogkit.terminal import harmless, listed
+from hogstaff.formats.fields import (
+    ADJUSTMENT,
+    COMMENT,
+    CORRECTNESS,
+    DAYS_LATE,
+    EXTENSION,
+    NOTE,
+    ORAL,
+    STYLE,
+    TA,
+    NotAMark,
+)
+from hogstaff.formats.sheets import cell_text
+from hogstaff.outputs import digest
+from hogstaff.record import (
+    ACCEPTED,
+    RIGHT,
+    SHARED,
+    WAIVED,
+    WRONG,
+    Annotations,
+    MarkedClass,
+    Marks,
+    Person,
+)
+
+LONGEST = 2000
+_LABELS = {
+    ORAL: "Oral",
+    STYLE: "Style",
+    NOTE: "Note on the final page",
+    COMMENT: "Comment for staff only",
+    EXTENSION: "Extension, in days",
+    DAYS_LATE: "Days late",
+    CORRECTNESS: "Correctness override",
+    ADJUSTMENT: "Adjustment",
+    TA: "TA",
+}
+_FOR_ANY_TA = (ORAL, STYLE, NOTE, COMMENT)
+
+
+@dataclass
+class Box:
+    """One field for one or more people, or a ruling, which has CHOICES."""
+
+    field: str
+    label: str
+    text: str
+    standing: list[tuple[str, str, str]]  # Each value that stands, with who set it and when.
+    people: Sequence[Person] = ()
+    choices: tuple[str, ...] = ()
+    is_open: bool = True  # To whoever is asking.
+    typed: str | None = None  # What they changed it to.
+    trouble: str = ""
+
+    @property
+    def name(self) -> str:
+        return "-".join([self.field, *(str(person.number) for person in self.people)])
+
+    @property
+    def whose(self) -> str:
+        return listed(person.who.label for person in self.people)
+
+    @property
+    def seen(self) -> str:
+        """What the form sends back: a digest of what the box showed, and one of all that stood."""
+        stood = sorted({text for text, *_ in self.standing})
+        return f"{digest(_tidy(harmless(self.text)))} {digest(repr(stood))}"
+
+
+def _tidy(text: str) -> str:
+    return "\n".join(text.strip().splitlines())
+
+
+class MarkingForm:
+    """All that can be set for PEOPLE, who are partners, as it is in the record at this moment."""
+
+    def __init__(self, marked: MarkedClass, people: Sequence[Person], is_instructor: bool) -> None:
+        self.marks, self.people = Marks(marked), people
+        self.pair = people[0].pairs[0] if people[0].pairs else None
+        self.file = self.pair.file.text_digest if self.pair else ""
+        self.staff = Annotations(self.pair) if self.pair else None
+        boxes = [*self._mark_boxes(is_instructor), *self._ruling_boxes()]
+        self.boxes = {box.name: box for box in boxes}
+        self.troubles: list[str] = []
+
+    def of(self, field: str) -> list[Box]:
+        return [box for box in self.boxes.values() if box.field == field]
+
+    def _mark_boxes(self, is_instructor: bool) -> Iterator[Box]:
+        marks = self.marks
+        for field in filter(marks.fields.__contains__, _LABELS):
+            label = marks.marked.assignment.style_name if field == STYLE else _LABELS[field]
+            texts = {person: marks.text(person.number, field) for person in self.people}
+            is_shared = field in (*SHARED, TA) and len({*texts.values()} - {""}) < 2
+            for people in [self.people] if is_shared else [[person] for person in self.people]:
+                found = (mark for person in people for mark in marks.of(person.number, field))
+                standing = {mark.text: (mark.text, mark.setter, mark.when) for mark in found}
+                text = next(filter(None, map(texts.get, people)), "")
+                is_open = is_instructor or field in _FOR_ANY_TA
+                yield Box(field, label, text, [*standing.values()], people, is_open=is_open)
+
+    def _ruling_boxes(self) -> Iterator[Box]:
+        if not (staff := self.staff):
+            return
+        kinds = {subject: (f.message, ACCEPTED, WAIVED) for subject, f in staff.findings.items()}
+        kinds |= {subject: (check.label, RIGHT, WRONG) for subject, check in staff.checks.items()}
+        for subject, (label, *choices) in kinds.items():
+            one = staff.rulings.get(subject)
+            standing = [(one.text, one.by, one.when)] if one else []
+            yield Box(subject, label, staff.ruling(subject), standing, choices=tuple(choices))
+
+    def read(self, form: Mapping[str, str]) -> None:
+        """Note what FORM changes, and in `troubles` each reason not to save it."""
+        is_same_file = form.get("file") == self.file
+        if not is_same_file:
+            self.troubles.append("Another file counts now. Look at it, and then save again.")
+        for name in (key.removeprefix("seen-") for key in form if key.startswith("seen-")):
+            typed, seen, box = _tidy(form.get(name, "")), form[f"seen-{name}"], self.boxes.get(name)
+            if seen.startswith(digest(typed)) or (box and box.choices and not is_same_file):
+                continue
+            if not (box and box.is_open):
+                self.troubles.append(f"The box in which you put “{typed}” has changed, or gone.")
+            elif typed != box.text or box.standing[1:]:  # Or someone has set the very same.
+                box.typed, box.trouble = typed, self._trouble(box, typed, seen)
+                whose = f", for {box.whose}" if box.people else ""
+                self.troubles += [f"{box.label}{whose}: {box.trouble}"] if box.trouble else []
+
+    def _trouble(self, box: Box, typed: str, seen: str) -> str:
+        if box.choices and typed not in box.choices:
+            return f"Choose {listed(box.choices, 'or')}."
+        if len(typed) > LONGEST:
+            return f"That is over {LONGEST:,} characters."
+        try:
+            if typed and not box.choices and (read := self.marks.fields[box.field].read):
+                read(typed)
+        except NotAMark as error:
+            return f"“{typed[:40]}” {error}."
+        if seen != box.seen:
+            now = listed(f"{by} set “{text[:80]}”" for text, by, _ in box.standing)
+            now = now or "it was emptied"
+            return f"Since you opened this page, {now}. To replace that, save again."
+        return ""
+
+    def save(self, by: str) -> list[str]:
+        """Write each change, and the overrides that the rulings come to. Return what to tell."""
+        changed = [box for box in self.boxes.values() if box.typed is not None]
+        for box in changed:
+            if not box.choices:
+                self._enter(box, box.typed or "", by)
+            elif self.staff:
+                self.staff.add(box.field, 0, box.typed or "", by)
+        if not (self.pair and self.staff):
+            return []
+        before, news = self.staff.overrides(), []
+        for field, due in Annotations(self.pair).overrides().items():
+            for box in self.of(field) if due != before[field] else ():
+                stands = box.text if box.typed is None else box.typed
+                is_by_hand = stands not in ("", cell_text(before[field])) or box.standing[1:]
+                if not is_by_hand:
+                    self._enter(box, cell_text(due), by)
+                    news.append(f"{box.label} is now {cell_text(due) or 'as the grader gave it'}.")
+                elif stands != cell_text(due):
+                    ruled = "the grader's mark" if due is None else cell_text(due)
+                    news.append(f"{box.label} stays as it was typed, though this comes to {ruled}.")
+        return list(dict.fromkeys(news))
+
+    def _enter(self, box: Box, text: str, by: str) -> None:
+        for person in box.people:
+            self.marks.enter(person, box.field, text, by)

@@ -1,0 +1,161 @@
+"""What the site's requests share."""
+
+from __future__ import annotations
+
+import logging
+import secrets
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime, timezone
+from functools import cached_property
+from typing import NamedTuple
+
+from hogkit.terminal import harmless
+from hogstaff import StaffError
+from hogstaff.contest import pseudonyms
+from hogstaff.marking.official import Official
+from hogstaff.notices import Notice
+from hogstaff.record import SITE, MarkedClass, Record, Total, add_up, now
+from hogstaff.reports import Progress
+from hogstaff.site.errands import Errand
+from hogstaff.site.keeper import Keeper
+from hogstaff.site.marker import Marker
+
+log = logging.getLogger("hogstaff")
+_QUIET = 2  # Seconds without a hand-in, after which there is time to renew the views.
+
+
+class Snapshot:
+    """The whole class at one moment."""
+
+    def __init__(self, record: Record) -> None:
+        self.marked = MarkedClass(record)
+        totals, self.notices = add_up(self.marked)
+        self._totals = {total.person: total for total in totals}
+
+    def total(self, number: int) -> Total:
+        """Whoever handed in nothing has no total of their own until a mark is typed."""
+        if number not in self._totals:
+            doubts = [one for one in self._unplaced if number in one.people]
+            return Total(self.marked.everyone[number].who, number, notices=doubts)
+        return self._totals[number]
+
+    @cached_property
+    def _unplaced(self) -> list[Notice]:
+        return [one for one in self.notices if set(one.people) - self._totals.keys()]
+
+
+class Leader(NamedTuple):
+    rank: int
+    name: str
+    rate: float
+    people: set[int]
+
+
+class CourseSite:
+    def __init__(self, record: Record, official: Official, url: str) -> None:
+        self.directory, self.url, self.uncontained = record.directory, url, bool(official.warning)
+        marked = MarkedClass(record, only=0)
+        self.game, self.takes_work = marked.game, marked.kind == SITE
+        record.set("site secret", record.get("site secret") or secrets.token_hex(32))
+        self.secret: str = record.get("site secret")
+        self.marker = Marker(Record(self.directory), official, self.game)
+        self.keeper = Keeper(Record(self.directory), url)
+        self.errand: Errand | None = None
+        self.news: deque[tuple[str, str]] = deque(maxlen=10)  # For the instructor, with when.
+        self.handed_in_at = 0.0
+        self._record, self._lock = Record(self.directory), threading.RLock()
+        self._snapshot: tuple[object, Snapshot] | None = None
+        self._leaders: list[Leader] = []
+        self._leaders_last_until = 0.0
+        self._is_closing = threading.Event()
+        self._threads = [
+            threading.Thread(target=self._repeat, args=work, daemon=True)
+            for work in ((self.marker.step, self.marker.wake), (self._keep, threading.Event()))
+        ]
+
+    def start(self) -> None:
+        """Read the class once, so that no page has to, and then start the work behind them."""
+        with self.snapshot() as whole:
+            Progress(whole.marked, datetime.now(timezone.utc))
+        self.leaders()
+        for thread in self._threads:
+            thread.start()
+
+    def close(self) -> None:
+        self._is_closing.set()
+        self.marker.wake.set()
+        for thread in filter(threading.Thread.is_alive, self._threads):
+            thread.join()
+        self.marker.close()
+        with self._telling():
+            self.keeper.renew()
+        for record in (self._record, self.marker.record, self.keeper.record):
+            record.close()
+
+    def _repeat(self, step: Callable[[], None], wake: threading.Event) -> None:
+        while not self._is_closing.is_set():
+            wake.clear()
+            with self._telling():
+                step()
+            wake.wait(0.5)
+
+    def _keep(self) -> None:
+        self.keeper.step(is_quiet=time.monotonic() - self.handed_in_at > _QUIET)
+        while self.keeper.record.news:
+            self._tell(self.keeper.record.news.pop(0))
+
+    @contextmanager
+    def _telling(self) -> Iterator[None]:
+        """A full disk, or a slip in the course file, must not end the work behind the pages."""
+        try:
+            yield
+        except (StaffError, OSError) as error:
+            self._tell(str(error))
+        except Exception as error:
+            self._tell(f"The site itself went wrong: {type(error).__name__}: {error}", error)
+
+    def _tell(self, text: str, error: Exception | None = None) -> None:
+        if text not in (said for _, said in self.news):
+            self.news.appendleft((now(), text))
+            log.warning(harmless(text), exc_info=error)
+
+    def follow_inputs(self) -> None:
+        """Have a page show a sheet that has only just been saved."""
+        with self._telling():
+            self.keeper.follow_inputs(seconds=0.3)
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Snapshot]:
+        """Yield the class as it is now, to one request at a time, which may write to it."""
+        with self._lock:
+            if not self._snapshot or self._snapshot[0] != self._record.version:
+                self._snapshot = None
+                self._snapshot = self._record.version, Snapshot(self._record)
+                self._record.news.clear()  # The keeper tells those.
+            yield self._snapshot[1]
+
+    def leaders(self) -> list[Leader]:
+        """Return the leaderboard. In a large class it may be seconds old, to spare the server."""
+        if (started := time.monotonic()) > self._leaders_last_until:
+            self._leaders_last_until = started + 10  # Others make do meanwhile.
+            with self.snapshot() as whole:
+                self._leaders = _ranked(whole.marked, self.secret)
+            self._leaders_last_until = started + 20 * (time.monotonic() - started)
+        return self._leaders
+
+
+def _ranked(marked: MarkedClass, secret: str) -> list[Leader]:
+    rates = []
+    for pair, name in zip(marked.pairs, pseudonyms(marked.pairs, secret)):
+        if (result := pair.outcome.result) and "win_rate" in result.measures:
+            rates.append((round(result.measures["win_rate"], 12), name, pair))
+    rates.sort(key=lambda row: (-row[0], row[1]))  # The order of a tie must tell nothing.
+    ranks: dict[float, int] = {}
+    return [
+        Leader(ranks.setdefault(rate, n), name, rate, {one.number for one in pair.people})
+        for n, (rate, name, pair) in enumerate(rates, 1)
+    ]
