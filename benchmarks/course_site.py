@@ -21,6 +21,7 @@ import urllib.parse
 import urllib.request
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
@@ -88,16 +89,17 @@ class Browser:
         return time.monotonic() - started
 
     def save_a_mark(self, mark: int) -> float:
-        """It changes the record, so the next page can't use what the last one read."""
         self.seconds("staff/pairs/9")
         form = dict(re.findall(r'name="(csrf_token|file|seen-oral-9)" value="(.*?)"', self.page))
         return self.seconds("staff/pairs/9", {**form, "oral-9": str(mark % 20)})
 
 
-def staff_pages(browser: Browser, rounds: int) -> dict[str, list[float]]:
+def staff_pages(browser: Browser, marks: Path, rounds: int) -> dict[str, list[float]]:
     found: dict[str, list[float]] = {}
     for n, path in enumerate(PAGES * rounds):
         found.setdefault("saving a mark", []).append(browser.save_a_mark(n))
+        with closing(record.Record(marks)) as stored:
+            stored.set("benchmark", n)  # So that the page can't use what the last one read.
         found.setdefault(path, []).append(browser.seconds(path))
     return found
 
@@ -149,7 +151,9 @@ def measure(folder: Path, pid: int, size: int) -> dict[str, bool]:
     print(f"{'seconds':40}count   median    worst")
     idle = [hand_in(link, next(texts), 1)[1] for link in links[-20:]]
     say("a result, when idle", idle)
-    slowest = max(say(path, each) for path, each in staff_pages(browser, 3).items())
+    slowest = max(
+        say(path, each) for path, each in staff_pages(browser, folder / "marks", 3).items()
+    )
     busy = rush(links[:size], texts, browser)
     worst = {what: say(f"in the rush: {what}", seconds) for what, seconds in busy.items()}
     prompt = sum(seconds < 1 for seconds in busy["receipt"]) / size

@@ -36,6 +36,8 @@ def install() -> None:
 
 
 def main() -> int:
+    # The tests start thousands of Pythons, and each would compile the kit again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     install()
     passed = [
         run("ruff", "check", "."),

@@ -78,12 +78,12 @@ class SiteLink:
             ) from None
 
     def wait_for(self, receipt: int) -> dict[str, Any]:
-        """Return the result. It asks less often as time goes by, to spare a busy site."""
+        """Return the result. A busy site says to ask less often."""
         started = time.monotonic()
         while not (answer := self.ask(f"hand-ins/{receipt}"))["lines"]:
             if (waited := time.monotonic() - started) > _SECONDS_FOR_A_RESULT:
                 raise NoAnswer
-            time.sleep(min(0.3 + waited / 3, 5))
+            time.sleep(min(max(answer["wait"], waited / 5), 10))
         return answer
 
 

@@ -175,7 +175,7 @@ def _say_summary(marked: MarkedClass, links: Path) -> None:
         explain("This class came from a download, so the site is for marking: it takes no work.")
     elif not marked.course.due:
         explain("The course file has no `due`, so no hand-in is late.", colour="yellow")
-    if waiting := {file for file, _ in waiting_files(record, marked.fingerprint)}:
+    if waiting := {one.file for one in waiting_files(record, marked.fingerprint)}:
         explain(f"To be marked while it runs: {count(len(waiting), 'file')}.")
     if unknown := sum(not person.who.email for person in marked.people):
         explain(f"No email is known for {unknown}. Give --roster a list with an email column.")

@@ -7,6 +7,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 _LOST_LETTERS = re.compile("[?\ufffd]")
 
@@ -47,6 +48,7 @@ def agree(one: str, other: str) -> bool:
     return bool(_LOST_LETTERS.search(one + other)) and name_key(plain) == name_key(other_plain)
 
 
+@lru_cache(2**14)
 def id_key(text: str) -> str:
     """Return an id without what a spreadsheet adds or drops: 0012345, 12345.0 and 12,345."""
     if re.fullmatch(r"[0-9]+([.,]00?)?|[0-9]{1,3}([ ,.][0-9]{3})+", text):

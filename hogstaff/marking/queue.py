@@ -24,6 +24,7 @@ from hogstaff.record import (
 
 # By the clock, for one file. Its code is stopped long before; this is for our own analysis of it.
 SECONDS = 600
+LOST: Marked = None, f"Grading it took over {SECONDS // 60} minutes, or was killed."
 
 Job = tuple[File, bytes]
 
@@ -66,7 +67,7 @@ def mark_files(marked: MarkedClass, grader: Official, files: Sequence[File]) -> 
     kept = [file for file in dict.fromkeys(files) if record.has(file.digest)]
     jobs = ((file, record.read(file.digest)) for file in kept)
     work = partial(_mark, grader, marked.game)
-    answers = pool.map_on_all_cores(work, jobs, "Grading", len(kept), _lost, SECONDS)
+    answers = pool.map_on_all_cores(work, jobs, "Grading", len(kept), lambda _: LOST, SECONDS)
     # Only this process saves, so a worker that is being killed can never record a false failure.
     for (file, _), answer in answers:
         save_result(record, file, marked.fingerprint, *answer)
@@ -75,7 +76,3 @@ def mark_files(marked: MarkedClass, grader: Official, files: Sequence[File]) -> 
 def _mark(grader: Official, game: str, job: Job) -> Marked:
     file, data = job
     return grader.try_to_grade(game, (file.name, data))
-
-
-def _lost(job: Job) -> Marked:
-    return None, f"Grading it took over {SECONDS // 60} minutes, or was killed twice."

@@ -55,6 +55,8 @@ from hogstaff.record.results import (
     WAITING,
     File,
     Outcome,
+    Waiting,
+    last_handin,
     save_result,
     waiting_files,
 )
@@ -79,8 +81,9 @@ __all__ = [
     "WRONG",
     "Annotations", "Booking", "Decision", "Delivery", "File", "HandIn", "Input", "Link", "Mark",
     "MarkedClass", "Marks", "Outcome", "Pair", "PartnerTrouble", "Person", "Record", "Total",
+    "Waiting",
     "accepted", "add_up", "answer", "catch_up", "choose", "course_of", "file_of", "forget_papers",
-    "give_links", "has_record", "input_paths", "invitations", "invite", "live_links",
+    "give_links", "has_record", "input_paths", "invitations", "invite", "last_handin", "live_links",
     "load_bookings", "load_paper", "mend", "now", "open_record", "part", "prefer", "program_text",
     "receive", "remove", "replace_link", "save_bookings", "save_paper", "save_result",
     "shared_extension", "sheet_paths", "synced_class", "table_data", "table_of", "take_back",
@@ -139,15 +142,15 @@ def catch_up(record: Record, roster: Path | None = None) -> None:
             tell_changes(before, MarkedClass(record))
 
 
-def synced_class(record: Record, whole: bool = False) -> tuple[MarkedClass, bool]:
-    """Return the class once its sheets are read and renewed, and whether scores.csv was written.
+def synced_class(record: Record, whole: bool = False) -> tuple[MarkedClass, bytes]:
+    """Return the class once its sheets are read and renewed, and any new scores.csv.
 
     If that is wanted WHOLE, it is made if need be, and gains any column that it lacks.
     """
-    is_written = sync_sheets(marked := MarkedClass(record), whole)
+    written = sync_sheets(marked := MarkedClass(record), whole)
     if marked.kind == SITE and marked.extensions != extensions(record):  # Another file may count.
-        is_written |= sync_sheets(marked := MarkedClass(record), whole)
-    return marked, is_written
+        written = sync_sheets(marked := MarkedClass(record), whole) or written
+    return marked, written
 
 
 def take_in(

@@ -66,30 +66,41 @@ def outcome_of(record: Record, file: File, fingerprint: str) -> Outcome:
     return Outcome(WAITING, (_AGAIN,))
 
 
-def waiting_files(record: Record, fingerprint: str) -> list[tuple[File, int]]:
-    """Return each file that could count and has no result, with who sent it: the site's queue.
+class Waiting(NamedTuple):
+    file: File
+    sender: int
+    is_new: bool  # Or it has a result already, by other checks or settings.
 
-    New files come first, in turn. Those that only need marking again follow, the latest first.
+
+def waiting_files(record: Record, fingerprint: str, after: int = 0) -> list[Waiting]:
+    """Return each file that could count and has no result, oldest first: the site's queue.
+
+    With AFTER, only the hand-ins since that one are looked at.
     """
-    whole = "SELECT 1 FROM result r WHERE r.digest = h.digest AND r.filename = h.filename"
-    whole += " AND fault = ''"
+    whole = "SELECT 1 FROM result WHERE digest = h.digest AND filename = h.filename AND fault = ''"
     rows = record.sql(
-        f"""SELECT filename, digest, text_digest, (SELECT person FROM sender WHERE handin = h.id)
+        f"""SELECT filename, digest, text_digest,
+            (SELECT person FROM sender WHERE handin = h.id), NOT EXISTS ({whole})
         FROM (
             SELECT id, filename, digest, text_digest FROM handin
-            WHERE reason = '' AND (kind = ? OR replaced_by IS NULL)
+            WHERE id > ? AND reason = '' AND (kind = ? OR replaced_by IS NULL)
             UNION ALL SELECT handin, filename, digest, text_digest FROM decision
             WHERE kind = 'mend' AND undone = ''
         ) h
         WHERE NOT EXISTS ({whole} AND fingerprint = ?) AND digest IN (SELECT digest FROM file)
-        ORDER BY EXISTS ({whole}), CASE WHEN EXISTS ({whole}) THEN -id ELSE id END""",
+        ORDER BY id""",
+        after,
         SITE,
         fingerprint,
     )
-    return [(File(*file), sender) for *file, sender in rows]
+    return [Waiting(File(*file), sender, is_new) for *file, sender, is_new in rows]
 
 
-@functools.lru_cache(2048)  # A command looks at the class several times.
+def last_handin(record: Record) -> int:
+    return int(record.sql("SELECT max(id) FROM handin")[0][0] or 0)
+
+
+@functools.lru_cache(1536)  # A command looks at the class several times.
 def _outcome(data: bytes) -> Outcome:
     result: Result = from_data(json.loads(zlib.decompress(data)))
     if result.refusal:

@@ -38,10 +38,10 @@ _SLOWEST_SAVE = 60  # Seconds, between a program's opening a file and its writin
 _HERE, _EXCHANGE, _NO_REPLACE = -100, 2, 1  # For renameat2.
 
 
-def sync_sheets(marked: MarkedClass, whole: bool = False) -> bool:
-    """Read every sheet, and write to scores.csv what it lacks. Return whether it was written."""
+def sync_sheets(marked: MarkedClass, whole: bool = False) -> bytes:
+    """Read every sheet, and write to scores.csv what it lacks. Return that, if it was written."""
     record, path = marked.record, (marked.record.directory / SCORES).resolve()
-    is_written = False
+    written = b""
     with record.lock:
         for _ in range(_TRIES):
             reading = take_in_sheets(marked)
@@ -53,7 +53,8 @@ def sync_sheets(marked: MarkedClass, whole: bool = False) -> bool:
                 content = _renewed(marked, reading, whole)
                 if content is None:
                     break
-                is_written |= _swap_in(path, reading.data if reading else None, content)
+                if _swap_in(path, reading.data if reading else None, content):
+                    written = content
             except (StaffError, PermissionError) as error:
                 trouble = in_use(path) if isinstance(error, PermissionError) else error
                 if whole:
@@ -62,7 +63,7 @@ def sync_sheets(marked: MarkedClass, whole: bool = False) -> bool:
                 break
         else:
             take_in_sheets(marked)
-    return is_written
+    return written
 
 
 def take_in_sheets(marked: MarkedClass) -> SheetReading | None:

@@ -64,7 +64,7 @@ GUIDE = "scores-guide.txt"
 class Reports:
     marked: MarkedClass
     overview: Overview
-    wrote_sheet: bool
+    wrote_sheet: bytes  # What scores.csv was given, if anything.
     totals: list[Total] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     uploads: list[Upload] = field(default_factory=list)

@@ -7,6 +7,7 @@ state.py     what requests share, with the threads in marker.py and keeper.py
 
 from __future__ import annotations
 
+import gc
 import logging
 import re
 import socket
@@ -68,5 +69,7 @@ def serve(site: CourseSite, listener: socket.socket, when_ready: Callable[[], No
     )
     with closing(site):
         site.start()
+        gc.freeze()  # Or each collection would go through every result that has been read.
+        gc.set_threshold(50_000)
         when_ready()
         server.run()

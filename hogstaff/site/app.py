@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import re
+import time
 from urllib.parse import urlsplit
 
 import flask
@@ -110,7 +111,8 @@ def _admit() -> None:
     # The instructor's export may have a whole term's marks.
     request.max_content_length = (20 if now.role == INSTRUCTOR else 1) * MAX_BYTES + 20_000
     if now.role in STAFF:
-        site.follow_inputs()
+        site.busy_at = time.monotonic()
+        site.keeper.wait_for_inputs()
 
 
 def _first(found: list[Link]) -> Link | None:

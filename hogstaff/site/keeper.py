@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from hogstaff import StaffError
 from hogstaff.formats.sheets import csv_bytes
 from hogstaff.record import (
+    SCORES,
     Link,
     Record,
     catch_up,
@@ -21,6 +23,7 @@ from hogstaff.record import (
 from hogstaff.reports import Reports, publish
 
 LINKS = "links.csv"
+_MOMENT = 0.4  # Seconds.
 _REST = 5  # Times as long as renewing the views took, before that is done again.
 
 
@@ -41,51 +44,69 @@ def write_links(record: Record, url: str) -> None:
 class Keeper:
     def __init__(self, record: Record, url: str) -> None:
         self.record, self._url, self._lock = record, url, threading.RLock()
-        self._paths: list[Path] = []
-        self._read: object = None  # The inputs' times when they were last read.
+        self.wake = threading.Event()
+        self.also = {"sheet"}  # What the next renewal is to make as well.
+        self._sheet, self._paths = record.directory / SCORES, list[Path]()
+        self._read: dict[Path, object] = {}  # A sign of each input, from when it was last read.
         self._shown = 0  # The record's version when the views were last renewed.
         self._rested_at = 0.0
-        self.also = {"sheet"}  # What the next renewal is to make as well.
 
-    def _times(self) -> object:
-        found = []
+    def _signs(self) -> dict[Path, object]:
+        """We write scores.csv too, and only its content tells who did last."""
+        found: dict[Path, object] = {}
         for path in self._paths:
             with suppress(OSError):
-                found.append((path, path.stat().st_mtime_ns, path.stat().st_size))
+                found[path] = path.read_bytes() if path == self._sheet else path.stat().st_mtime_ns
         return found
 
-    def _list_inputs(self) -> None:
-        self._paths = [*input_paths(self.record), *sheet_paths(self.record).values()]
+    def wait_for_inputs(self) -> None:
+        """Give a file that has only just been saved a moment to be read."""
+        until = time.monotonic() + _MOMENT
+        while self._signs() != self._read and time.monotonic() < until:
+            self.wake.set()
+            time.sleep(0.02)
 
-    def follow_inputs(self, seconds: float = -1) -> None:
-        """Take in any edit to the course file, a roster or a sheet, if free within SECONDS."""
-        if self._times() == self._read or not self._lock.acquire(timeout=seconds):
-            return
-        try:
-            if (times := self._times()) != self._read:
-                self._read, self._shown = times, 0  # A file with a slip is read once, not for ever.
-                catch_up(self.record)
-                synced_class(self.record)
-        finally:
-            self._lock.release()
+    @contextmanager
+    def _reading(self) -> Iterator[dict[Path, object]]:
+        with self._lock, self.record.lock:
+            sheets = sheet_paths(self.record).values()
+            self._paths = [*input_paths(self.record), *sheets, self._sheet]
+            signs = self._signs()
+            try:
+                yield signs
+            finally:  # A file with a slip in it is read once, and not for ever.
+                self._read = signs
 
     def step(self, is_quiet: bool) -> None:
-        self.follow_inputs()
+        """Follow an edit at once: it may be to the deadline. The views can wait for a lull."""
+        if self._signs() != self._read:
+            with self._reading() as signs:
+                self._shown = 0
+                self._catch_up()
+                if written := synced_class(self.record)[1]:
+                    signs[self._sheet] = written
         with self._lock:
             is_stale = self.also or self.record.version[0] != self._shown
             if is_stale and is_quiet and time.monotonic() > self._rested_at:
                 self.renew()
 
-    def renew(self, also: Collection[str] = ()) -> Reports:
-        with self._lock, self.record.lock:
-            started, version = time.monotonic(), self.record.version[0]
-            also, self.also = {*also, *self.also}, set()
-            self._rested_at = started + 10  # If this fails.
-            self._list_inputs()
+    def _catch_up(self) -> None:
+        """A slip in the course file or a roster leaves it as it was, and stops nothing else."""
+        try:
             catch_up(self.record)
+        except StaffError as error:
+            self.record.news.append(f"The last edit to this is not in force: {error}")
+
+    def renew(self, also: Collection[str] = ()) -> Reports:
+        with self._reading() as signs:
+            started, version = time.monotonic(), self.record.version[0]
+            self._rested_at = started + 10  # If this fails.
+            self._catch_up()
             write_links(self.record, self._url)
-            reports = publish(self.record, also)
-            self._list_inputs()
+            reports = publish(self.record, also := {*also, *self.also})
+            self.also -= also
+            if reports.wrote_sheet:
+                signs[self._sheet] = reports.wrote_sheet
             self._shown = version
             self._rested_at = time.monotonic() + _REST * (time.monotonic() - started)
             return reports

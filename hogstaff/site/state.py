@@ -25,7 +25,7 @@ from hogstaff.site.keeper import Keeper
 from hogstaff.site.marker import Marker
 
 log = logging.getLogger("hogstaff")
-_QUIET = 2  # Seconds without a hand-in, after which there is time to renew the views.
+_QUIET = 1  # Seconds after which there is time to renew the views.
 
 
 class Snapshot:
@@ -33,19 +33,22 @@ class Snapshot:
 
     def __init__(self, record: Record) -> None:
         self.marked = MarkedClass(record)
-        totals, self.notices = add_up(self.marked)
-        self._totals = {total.person: total for total in totals}
-
-    def total(self, number: int) -> Total:
-        """Whoever handed in nothing has no total of their own until a mark is typed."""
-        if number not in self._totals:
-            doubts = [one for one in self._unplaced if number in one.people]
-            return Total(self.marked.everyone[number].who, number, notices=doubts)
-        return self._totals[number]
 
     @cached_property
-    def _unplaced(self) -> list[Notice]:
-        return [one for one in self.notices if set(one.people) - self._totals.keys()]
+    def _added_up(self) -> tuple[dict[int, Total], list[Notice]]:
+        totals, notices = add_up(self.marked)
+        found = {one.number: Total(one.who, one.number) for one in self.marked.people}
+        for notice in notices:  # Whoever handed in nothing has no total until a mark is typed.
+            for number in found.keys() & notice.people:
+                found[number].notices.append(notice)
+        return found | {total.person: total for total in totals}, notices
+
+    def total(self, number: int) -> Total:
+        return self._added_up[0][number]
+
+    @property
+    def notices(self) -> list[Notice]:
+        return self._added_up[1]
 
 
 class Leader(NamedTuple):
@@ -66,7 +69,7 @@ class CourseSite:
         self.keeper = Keeper(Record(self.directory), url)
         self.errand: Errand | None = None
         self.news: deque[tuple[str, str]] = deque(maxlen=10)  # For the instructor, with when.
-        self.handed_in_at = 0.0
+        self.busy_at = 0.0  # When a file last came, or staff last asked for a page.
         self._record, self._lock = Record(self.directory), threading.RLock()
         self._snapshot: tuple[object, Snapshot] | None = None
         self._leaders: list[Leader] = []
@@ -74,7 +77,7 @@ class CourseSite:
         self._is_closing = threading.Event()
         self._threads = [
             threading.Thread(target=self._repeat, args=work, daemon=True)
-            for work in ((self.marker.step, self.marker.wake), (self._keep, threading.Event()))
+            for work in ((self.marker.step, self.marker.wake), (self._keep, self.keeper.wake))
         ]
 
     def start(self) -> None:
@@ -104,7 +107,8 @@ class CourseSite:
             wake.wait(0.5)
 
     def _keep(self) -> None:
-        self.keeper.step(is_quiet=time.monotonic() - self.handed_in_at > _QUIET)
+        is_quiet = time.monotonic() - self.busy_at > _QUIET and self.marker.has_room
+        self.keeper.step(is_quiet)
         while self.keeper.record.news:
             self._tell(self.keeper.record.news.pop(0))
 
@@ -122,11 +126,6 @@ class CourseSite:
         if text not in (said for _, said in self.news):
             self.news.appendleft((now(), text))
             log.warning(harmless(text), exc_info=error)
-
-    def follow_inputs(self) -> None:
-        """Have a page show a sheet that has only just been saved."""
-        with self._telling():
-            self.keeper.follow_inputs(seconds=0.3)
 
     @contextmanager
     def snapshot(self) -> Iterator[Snapshot]:

@@ -90,7 +90,7 @@ def _take(name: str, data: bytes) -> int:
         refuse(422, str(error))
     spend(HAND_INS, "hand-ins")
     number = receive(work.marked, work.person, data, text, arrived)
-    now.site.handed_in_at = time.monotonic()
+    now.site.busy_at = time.monotonic()
     now.site.marker.wake.set()
     return number
 
@@ -259,7 +259,7 @@ def submit(game: str) -> dict[str, Any]:
 def result(number: int) -> dict[str, Any]:
     work, one = _delivery(number)
     if not (one.result or one.flaw or one.state == FAULT):
-        return {"lines": []}
+        return {"lines": [], "wait": visit().site.marker.pause}
     rules = work.marked.assignment.rules
     lines = list(report.mark_sheet(one.result, rules) if one.result else wrap(work.no_result(one)))
     colour = "green" if one is work.counted else "red"

@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from hogkit.grading import locate
@@ -97,18 +98,22 @@ class Submission:
 
     def time(self, timezone: str) -> datetime | None:
         """Return when it was handed in, if the download and the course's TIMEZONE tell that."""
-        if not (match := _TIME.fullmatch(self.handed_in)):
-            return None
-        day, time, offset = match.groups("Z")
-        try:
-            text = f"{day} {time}{offset.replace('UTC', 'Z')}"
-            moment = datetime.strptime(text, "%Y-%m-%d %H:%M:%S%z")
-        except ValueError:
-            return None
-        if self.kind != "blackboard":
+        moment = _moment(self.handed_in)
+        if not moment or self.kind != "blackboard":
             return moment
         # Blackboard writes what the institution's clocks said, and not where they are.
         return moment.replace(tzinfo=ZoneInfo(timezone)) if timezone else None
+
+
+@lru_cache(2**15)  # The site asks for every hand-in's, for each of the staff's pages.
+def _moment(text: str) -> datetime | None:
+    if not (match := _TIME.fullmatch(text)):
+        return None
+    day, time, offset = match.groups("Z")
+    try:
+        return datetime.strptime(f"{day} {time}{offset.replace('UTC', 'Z')}", "%Y-%m-%d %H:%M:%S%z")
+    except ValueError:
+        return None
 
 
 def with_other_ids(student: Identity, kind: str) -> Identity:
