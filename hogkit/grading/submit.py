@@ -32,7 +32,7 @@ _SECONDS_FOR_A_REPLY = 60
 _SECONDS_FOR_A_RESULT = 300
 
 
-class NoAnswer(Exception):
+class SiteTrouble(Exception):
     """The site refused, or could not be reached. Its text says which, and what to do."""
 
 
@@ -42,11 +42,11 @@ class SiteLink:
     def __init__(self, text: str, advice: str) -> None:
         self._advice = advice
         if not (found := _LINK.search(urllib.parse.unquote(text))):
-            raise NoAnswer(f"That is not a personal link, which has /in/ in it. {advice}")
+            raise SiteTrouble(f"That is not a personal link, which has /in/ in it. {advice}")
         self.link, self.address, self._token = found[0], found[1], found[2]
         is_local = any(re.match(rf"\w+://\[?{name}\]?[:/]", self.link) for name in LOOPBACK)
         if not (is_local or self.address.startswith("https:")):
-            raise NoAnswer(f"Others could read a link that doesn't start with https. {advice}")
+            raise SiteTrouble(f"Others could read a link that doesn't start with https. {advice}")
         self._opener = urllib.request.build_opener(
             urllib.request.ProxyHandler({} if is_local else None)
         )
@@ -63,16 +63,18 @@ class SiteLink:
             with reply:
                 answer: dict[str, Any] = json.load(reply)
             if "error" in answer:
-                raise NoAnswer(f"{answer['error']} {self._advice if reply.status == 401 else ''}")
+                raise SiteTrouble(
+                    f"{answer['error']} {self._advice if reply.status == 401 else ''}"
+                )
             return {**answer, "lines": list(answer["lines"])}
         except (OSError, HTTPException) as error:
             reason = getattr(error, "reason", error)
-            advice = "Check your connection, and try again."
+            advice = "Check your connection, and try again: sending it twice does no harm."
             if isinstance(reason, ssl.SSLCertVerificationError):
                 advice = "Python doesn't trust its certificate, so open your link in a browser."
-            raise NoAnswer(f"{self.address} could not be reached: {reason}. {advice}") from None
+            raise SiteTrouble(f"{self.address} could not be reached: {reason}. {advice}") from None
         except (ValueError, LookupError, TypeError):
-            raise NoAnswer(
+            raise SiteTrouble(
                 f"What answered at {self.address} was not the course's site. The site may be down, "
                 "or your network may want you to sign in. Open your link in a browser to see."
             ) from None
@@ -82,7 +84,7 @@ class SiteLink:
         started = time.monotonic()
         while not (answer := self.ask(f"hand-ins/{receipt}"))["lines"]:
             if (waited := time.monotonic() - started) > _SECONDS_FOR_A_RESULT:
-                raise NoAnswer
+                raise SiteTrouble
             time.sleep(min(max(answer["wait"], waited / 5), 10))
         return answer
 
@@ -91,14 +93,17 @@ def submit(path: str, game: str, link: str, command: Callable[..., str]) -> int:
     """Return 0 once there is a receipt, whatever the marks. COMMAND words one for this grader."""
     try:
         site, receipt = _hand_in(path, game, link, command("--submit", "LINK"))
-    except (Failure, NoAnswer) as error:
+    except (Failure, SiteTrouble) as error:
         say("NOT handed in: there is no receipt.", "red")
         say_lines(failure_lines(error) if isinstance(error, Failure) else wrap(str(error).strip()))
         return 1
+    except KeyboardInterrupt:
+        say("\nStopped before there was a receipt, so take it as NOT handed in.", "red")
+        return 130
     say_lines(receipt["lines"])
     try:
         _show_result(site, receipt["number"])
-    except (NoAnswer, KeyboardInterrupt):
+    except (SiteTrouble, KeyboardInterrupt):
         say(f"\nYour file is safely handed in. Its result will be at {site.address}")
     return 0
 
@@ -129,7 +134,7 @@ def _hand_in(path: str, game: str, link: str, again: str) -> tuple[SiteLink, dic
             say(f"Your link could not be kept, so you will be asked again: {error}")
     say_lines(welcome["lines"])
     if welcome["late"] and _typed("Hand it in late? [Y/n] ").lower().startswith("n"):
-        raise NoAnswer("Nothing was sent, as you chose.")
+        raise SiteTrouble("Nothing was sent, as you chose.")
     name = urllib.parse.quote(os.fsencode(os.path.basename(path)))
     return site, site.ask(f"{game}?name={name}", data)
 
@@ -141,7 +146,7 @@ def _show_result(site: SiteLink, number: int) -> None:
     if answer["offer"] and _typed(f"{answer['offer']} [y/N] ").lower().startswith("y"):
         try:
             say_lines(site.ask(f"hand-ins/{number}/count", b"")["lines"])
-        except NoAnswer as error:
+        except SiteTrouble as error:
             say_lines(wrap(f"That choice was NOT confirmed. {error}"))
 
 

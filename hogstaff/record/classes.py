@@ -216,7 +216,7 @@ class MarkedClass:
     def standing_for(self, handin: int | None) -> HandIn | None:
         """Return the hand-in that counts in this one's place, which may be itself."""
         if self.kind != SITE:
-            return latest(self.handins, handin)
+            return latest(self.handins, handin) if handin in self.handins else None
         return self._histories[handin][1].handin if handin in self._histories else None
 
     def deliveries(self, pair: Pair) -> list[Delivery]:
@@ -227,7 +227,9 @@ class MarkedClass:
         """Return those who work with PERSON, and PERSON, whether or not they have handed in."""
         if person.pairs:
             return person.pairs[0].people
-        return [one for one in self.absent if one is person or one.team == (person.team or 0)]
+        if self.kind != SITE or not person.team:  # Elsewhere a team may yet prove to be a lab.
+            return [person]
+        return [one for one in self.absent if one.team == person.team]
 
     def sender_of(self, handin: HandIn) -> str:
         people = (self.everyone.get(number) for number in handin.senders)
@@ -330,7 +332,7 @@ class MarkedClass:
                 senders.setdefault(one.text_digest, set()).update(everyone & {*one.senders})
             # Once people have joined or left, an earlier file is no longer all of theirs.
             whole = set().union(*senders.values()) & {person.number for person in pair.people}
-            own = [digest for digest, people in senders.items() if people == whole]
+            own = [one for one, people in senders.items() if people == whole or self.kind == SITE]
             mended = (made.file.text_digest for made in pair.decisions)
             for digest in {*own, *mended, pair.counted.text_digest}:
                 found.setdefault(digest, []).append(pair)

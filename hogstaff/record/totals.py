@@ -27,6 +27,7 @@ from hogstaff.formats.people import Identity, could_be, is_test_student
 from hogstaff.formats.sheets import cell_text
 from hogstaff.notices import BAD_MARK, CONFLICT, MISSING, REVIEW, UNMATCHED, UNSETTLED, Notice, some
 from hogstaff.record.classes import PASTED, MarkedClass, Pair, Person
+from hogstaff.record.handins import SITE
 from hogstaff.record.lateness import Clock, Lateness, UnknownLateness
 from hogstaff.record.marks import FOR_ONE_FILE, SHARED, Mark, Marks
 from hogstaff.record.results import GRADED, NEEDS_REVIEW
@@ -160,7 +161,7 @@ def _left_behind(marks: Marks) -> Iterator[Notice]:
         for mark in found if name in SHARED and number in people else ():
             person, pairs = people[number], owners.get(mark.for_file or "")
             sent = any(number in part.senders for pair in person.pairs for part in pair.parts)
-            if mark.for_file is None and person.pairs and not sent:
+            if mark.for_file is None and person.pairs and not (sent or marks.marked.kind == SITE):
                 pairs = []  # They had no work, and have been put with someone else's.
             if not mark.text or pairs is None or {*pairs} & {*person.pairs}:
                 continue

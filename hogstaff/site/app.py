@@ -139,6 +139,7 @@ def _explain(error: Exception) -> ResponseReturnValue:
     elif isinstance(error, (StaffError, OSError)):
         log.error("%s failed: %s", request.endpoint, error)
         status, text = 503, "The site can't save anything just now. Try again, and tell the staff."
+        text = str(error) if "visit" in flask.g and visit().role in STAFF else text
     else:
         log.error("%s failed", request.endpoint, exc_info=error)
         status, text = 500, "The site itself went wrong. Try again, and tell the staff."
@@ -158,8 +159,6 @@ def _protect(response: flask.Response) -> flask.Response:
     policy = own[1] if own else "default-src 'none'"
     policy += "; form-action 'self'; frame-ancestors 'none'; base-uri 'none'"
     response.headers.update({**_HEADERS, "Content-Security-Policy": policy})
-    if flask.current_app.config["SESSION_COOKIE_SECURE"]:
-        response.headers["Strict-Transport-Security"] = "max-age=15552000"
     return response
 
 

@@ -48,7 +48,7 @@ _FOR_ANY_TA = (ORAL, STYLE, NOTE, COMMENT)
 
 
 @dataclass
-class Box:
+class FormBox:
     """One field for one or more people, or a ruling, which has CHOICES."""
 
     field: str
@@ -92,10 +92,10 @@ class MarkingForm:
         self.boxes = {box.name: box for box in boxes}
         self.troubles: list[str] = []
 
-    def of(self, field: str) -> list[Box]:
+    def of(self, field: str) -> list[FormBox]:
         return [box for box in self.boxes.values() if box.field == field]
 
-    def _mark_boxes(self, is_instructor: bool) -> Iterator[Box]:
+    def _mark_boxes(self, is_instructor: bool) -> Iterator[FormBox]:
         marks = self.marks
         for field in filter(marks.fields.__contains__, _LABELS):
             label = marks.marked.assignment.style_name if field == STYLE else _LABELS[field]
@@ -106,9 +106,9 @@ class MarkingForm:
                 standing = {mark.text: (mark.text, mark.setter, mark.when) for mark in found}
                 text = next(filter(None, map(texts.get, people)), "")
                 is_open = is_instructor or field in _FOR_ANY_TA
-                yield Box(field, label, text, [*standing.values()], people, is_open=is_open)
+                yield FormBox(field, label, text, [*standing.values()], people, is_open=is_open)
 
-    def _ruling_boxes(self) -> Iterator[Box]:
+    def _ruling_boxes(self) -> Iterator[FormBox]:
         if not (staff := self.staff):
             return
         kinds = {subject: (f.message, ACCEPTED, WAIVED) for subject, f in staff.findings.items()}
@@ -116,7 +116,7 @@ class MarkingForm:
         for subject, (label, *choices) in kinds.items():
             one = staff.rulings.get(subject)
             standing = [(one.text, one.by, one.when)] if one else []
-            yield Box(subject, label, staff.ruling(subject), standing, choices=tuple(choices))
+            yield FormBox(subject, label, staff.ruling(subject), standing, choices=tuple(choices))
 
     def read(self, form: Mapping[str, str]) -> None:
         """Note what FORM changes, and in `troubles` each reason not to save it."""
@@ -134,7 +134,7 @@ class MarkingForm:
                 whose = f", for {box.whose}" if box.people else ""
                 self.troubles += [f"{box.label}{whose}: {box.trouble}"] if box.trouble else []
 
-    def _trouble(self, box: Box, typed: str, seen: str) -> str:
+    def _trouble(self, box: FormBox, typed: str, seen: str) -> str:
         if box.choices and typed not in box.choices:
             return f"Choose {listed(box.choices, 'or')}."
         if len(typed) > LONGEST:
@@ -173,6 +173,6 @@ class MarkingForm:
                     news.append(f"{box.label} stays as it was typed, though this comes to {ruled}.")
         return list(dict.fromkeys(news))
 
-    def _enter(self, box: Box, text: str, by: str) -> None:
+    def _enter(self, box: FormBox, text: str, by: str) -> None:
         for person in box.people:
             self.marks.enter(person, box.field, text, by)

@@ -37,7 +37,7 @@ from hogstaff.site.boxes import LONGEST, MarkingForm
 from hogstaff.site.state import Snapshot
 from hogstaff.site.students import final_page
 from hogstaff.site.web import STAFF, allow, back_to, page, refuse, visit
-from hogstaff.site.wording import Work
+from hogstaff.site.wording import PairWork
 
 _SECONDS_FOR_QUESTIONS = 4
 
@@ -141,7 +141,7 @@ def _page(whole: Snapshot, form: MarkingForm) -> str:
         form=form,
         pair=pair,
         result=result,
-        work=Work(marked, form.people[0]),
+        work=PairWork(marked, form.people[0]),
         totals=[(total, own_summary(total, marked)) for total in totals],
         doubts=list({doubt[:3]: doubt for total in totals for doubt in total.doubts}.values()),
         lines=_listing(form, source),

@@ -32,9 +32,10 @@ from hogstaff.record import (
 )
 from hogstaff.reports import MarkedWork, marked_code, own_summary, verdicts
 from hogstaff.site.web import STAFF, allow, back_to, framed, page, refuse, spend, visit
-from hogstaff.site.wording import Work
+from hogstaff.site.wording import PairWork
 
 HAND_INS = "12/minute; 300/day"
+UPLOADS = "30/minute"  # With those that are refused.
 INVITATIONS = "30/day"
 
 pages = flask.Blueprint("students", __name__)
@@ -45,36 +46,36 @@ def _now() -> datetime:
     return datetime.now(timezone.utc)
 
 
-def _own_work(afresh: bool = False) -> Work:
+def _own_work(afresh: bool = False) -> PairWork:
     now = visit()
     if not now.site.takes_work:
         refuse(403, "This site takes no hand-ins. Hand in where your handout says.")
     marked = MarkedClass(now.record, now.person) if afresh else now.own
-    return Work(marked, marked.everyone[now.person])
+    return PairWork(marked, marked.everyone[now.person])
 
 
-def _is_closed(work: Work) -> bool:
+def _is_closed(work: PairWork) -> bool:
     """Whether marks have been released, and no extension of theirs is still running."""
     is_extended = work.extension and work.marked.course.due and not work.days_late(_now())
     return bool(visit().released and not is_extended)
 
 
-def _open_work() -> Work:
+def _open_work() -> PairWork:
     if _is_closed(work := _own_work()):
         refuse(403, "Marks have been released, so nothing can be handed in or chosen now.")
     return work
 
 
-def _delivery(number: int) -> tuple[Work, Delivery]:
+def _delivery(number: int) -> tuple[PairWork, Delivery]:
     """Staff may see anyone's. To a student, another's is the same as none at all."""
     now = visit()
     if now.role == STUDENT:
-        work: Work | None = _own_work()
+        work: PairWork | None = _own_work()
     else:
         with now.site.snapshot() as whole:
             pair = whole.marked.pair_with(number) if now.site.takes_work else None
         marked = pair and MarkedClass(now.record, pair.people[0].number)
-        work = Work(marked, marked.people[0]) if marked else None
+        work = PairWork(marked, marked.people[0]) if marked else None
     if not (work and (one := work.find(number))):
         refuse(404, "You have no hand-in with that number.")
     return work, one
@@ -83,7 +84,7 @@ def _delivery(number: int) -> tuple[Work, Delivery]:
 def _take(name: str, data: bytes) -> int:
     """Return the receipt's number, once the file is on the disk."""
     now, arrived, work = visit(), _now(), _open_work()
-    spend(HAND_INS, "hand-ins", is_trial=True)
+    spend(UPLOADS, "uploads")
     try:
         text = program_text(now.site.game, name, data)
     except StaffError as error:
@@ -112,7 +113,7 @@ def home() -> ResponseReturnValue:
     now = visit()
     if not now.site.takes_work:
         with now.site.snapshot() as whole:
-            work = Work(whole.marked, whole.marked.everyone[now.person])
+            work = PairWork(whole.marked, whole.marked.everyone[now.person])
             return page("home", work=work, oral=_oral(work))
     work = _own_work()
     return page(
@@ -126,7 +127,7 @@ def home() -> ResponseReturnValue:
     )
 
 
-def _oral(work: Work) -> str:
+def _oral(work: PairWork) -> str:
     booking = work.pair and load_bookings(work.marked).get(work.pair.key)
     return f"{booking.slot}, with {booking.slot.ta}" if booking else ""
 
@@ -172,7 +173,7 @@ def choose(number: int) -> ResponseReturnValue:
     return back_to("marking.pair", news, number=_delivery(number)[0].person.number)
 
 
-def _can_pair(work: Work) -> bool:
+def _can_pair(work: PairWork) -> bool:
     """After the deadline, it would be a way in to someone else's finished work."""
     return not (work.people[1:] or visit().released or work.days_late(_now()))
 

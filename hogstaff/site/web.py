@@ -76,12 +76,12 @@ def refuse(status: int, text: str) -> NoReturn:
     flask.abort(status, text)
 
 
-def spend(limit: str, what: str, is_trial: bool = False) -> None:
+def spend(limit: str, what: str) -> None:
     """Count this request against the visitor's LIMIT on WHAT, or refuse it."""
     limiter, link = flask.current_app.extensions["limiter"], visit().link
     assert link
     for each in limits.parse_many(limit):
-        if not (limiter.test if is_trial else limiter.hit)(each, link.id, what):
+        if not limiter.hit(each, link.id, what):
             seconds = limiter.get_window_stats(each, link.id, what).reset_time - time.time()
             wait = count(max(1, math.ceil(seconds / 60)), "minute")
             refuse(

@@ -10,7 +10,7 @@ from hogkit.terminal import count
 from hogstaff.record import FAULT, Delivery, MarkedClass, Person, shared_extension
 
 
-class Work:
+class PairWork:
     """All that PERSON and their partners have handed in on the site."""
 
     def __init__(self, marked: MarkedClass, person: Person) -> None:
@@ -77,8 +77,10 @@ class Work:
 
     def is_better(self, one: Delivery) -> bool:
         """Whether ONE would earn more than that which counts."""
-        worth, kept = self.worth(one), self.worth(self.counted) if self.counted else None
-        return worth is not None and kept is not None and worth > kept
+        worth, kept = self.worth(one), self.counted
+        if worth is None or not (kept and kept.result):
+            return False
+        return worth > (self.worth(kept) or 0) + Decimal(str(kept.result.undecided))
 
     def standing(self, one: Delivery) -> str:
         """Say whether ONE counts and, if it doesn't, why not and which does."""

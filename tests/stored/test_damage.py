@@ -37,7 +37,7 @@ def change(path, statement):
             "is damaged",
         ),
         (lambda path: change(path, "UPDATE person SET identity = '{'"), "is damaged"),
-        (lambda path: change(path, "PRAGMA user_version = 4"), "later hogstaff"),
+        (lambda path: change(path, "PRAGMA user_version = 5"), "later hogstaff"),
     ],
 )
 def test_every_command_refuses_it_and_writes_nothing(tmp_path, spoil, message):

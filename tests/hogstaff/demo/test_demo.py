@@ -1,13 +1,18 @@
 """`hogstaff demo`: a fictional class, from the download to feedback that is ready to return."""
 
 import re
+import shlex
 import zipfile
+from pathlib import Path
 
 import pytest
+from bs4 import BeautifulSoup
 from helpers import HOST_FLAGS, ROOT, flat, rows_of, run
+from served_class import Served, eventually
 
 from hogstaff.cli import main
 from hogstaff.demo import CLASS, COLUMN, IDS
+from hogstaff.pages import STAFF_PAGES
 
 # The problem that each of the planted mistakes should cost points on.
 COSTS = {
@@ -72,6 +77,20 @@ def test_the_class_goes_through_every_command(tmp_path):
     assert len(sheets) == len(CLASS)
     assert all(any(all(name in sheet for name in team.orals) for sheet in sheets) for team in CLASS)
     assert not any("could not follow" in sheet for sheet in sheets)
+
+    staff_pages = {(marks / name).resolve() for name in STAFF_PAGES}
+    for path in staff_pages:
+        page = BeautifulSoup(path.read_text("utf-8"), "html.parser")
+        assert {(path.parent / a["href"]).resolve() for a in page.select(".top a")} == staff_pages
+        assert not re.search(r"[a-z]_10\d\d", page.main.text)  # As in placeholdercy_1003.
+
+    offer = next(line for line in done.stdout.split("\n") if "hogstaff serve" in line)
+    served = Served(folder)
+    served.out = Path(shlex.split(offer)[4])
+    with served.running():
+        tess = served.visitor("tess")
+        eventually(lambda: "Waiting to be marked" not in tess.get("/staff/").text and tess.wait(23))
+        assert "2pairs may be stuck" in tess.get("/staff/").text
 
 
 @pytest.mark.parametrize("out", ["", "scores.csv"])

@@ -167,7 +167,7 @@ def test_the_class_page_counts_a_mistake_once_for_each_submission(graded):
     mistakes = text.split("Commonest mistakes")[1].split("<h2")[0]
     counted = re.findall(r'(?s)<td class="num"><b>(\d+)</b>.*?>in ([^<]+)<', mistakes)
     assert counted == [("1", "the whole file"), ("4", "final_strategy"), ("3", "roll_dice")]
-    assert "<b>5 of 7</b>" in text and "0 to under 1: 1 submission" in text
+    assert "<b>5 of 7</b>" in text and '"0 to under 1: 1"' in text
     assert "<b>Cy" not in text
     assert all((graded / "out" / link).exists() for link in re.findall(r'href="([^#"]+)"', text))
 

@@ -2,9 +2,11 @@
 
 import ast
 import random
+import re
 import shutil
 
 import pytest
+from bs4 import BeautifulSoup
 from helpers import HOST_FLAGS, classic, edited, rows_of, run
 from style_samples import sample, solution, starter, typed_into
 
@@ -12,6 +14,7 @@ from hogstaff.cli import main
 from hogstaff.course import Course
 from hogstaff.course.rules import compile_rules
 from hogstaff.similar import shared_passages
+from hogstaff.similar.page import similar_page
 from hogstaff.similar.ranking import Comparison, Work
 
 LOOPS, TERSE, MESSY = (
@@ -149,7 +152,8 @@ def test_the_command_ranks_copies_first_and_changes_nothing_else(marks):
     page = (marks / "similar.html").read_text(encoding="utf-8")
     assert "line marked" in page and "&lt;script&gt;" in page and "<script" not in page
     assert "could be read: none." in done.stdout
-    assert all(path.read_bytes() == content for path, content in before.items())
+    changed = [path.name for path, content in before.items() if path.read_bytes() != content]
+    assert changed == ["class.html"]  # Which now links to it.
 
 
 def test_an_edited_table_is_kept(marks):
@@ -193,3 +197,15 @@ def test_partners_who_both_submit_are_not_compared(tmp_path, ending):
     assert main(["similar", str(marks)]) == 0
     assert {"ada", "bo"} not in ranked(marks)
     assert all("cy" in pair for pair in ranked(marks)[: 1 + bool(ending)])
+
+
+def test_only_a_line_that_is_wholly_shared_is_shaded():
+    own = "        # My own words.\n        print('rolled', outcome)\n"
+    lines = ("        total += outcome\n", "    return total\n")
+    plain = classic("hog")
+    other = edited(plain, (lines[0], own + lines[0]), (lines[1], "    return abs(total) * 1\n"))
+    comparison = Comparison([Work("a", "A", plain), Work("b", "B", other)], Course(), "hog")
+    page = BeautifulSoup(similar_page(comparison, comparison.ranking(1), []), "html.parser")
+    shaded = [line.code.text.strip() for line in page.select(".line.marked")]
+    assert shaded.count("total = 0") == 2
+    assert not [line for line in shaded if re.search(r"^$|My own|rolled|abs\(", line)]
