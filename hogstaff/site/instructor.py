@@ -19,6 +19,7 @@ from hogstaff.record import (
     FOLDER,
     INSTRUCTOR,
     SCORES,
+    Person,
     live_links,
     now,
     part,
@@ -43,9 +44,14 @@ def course() -> ResponseReturnValue:
         marked, kinds = whole.marked, dict[str, list[Notice]]()
         for notice in in_order(whole.notices):
             kinds.setdefault(notice.kind, []).append(notice)
-        done = sum(whole.total(person.number).points is not None for person in marked.people)
+        done, whose = 0, dict[object, list[Person]]()
+        for person in marked.people:
+            total = whole.total(person.number)
+            done += total.points is not None
+            for place in {notice[:3] for notice in total.notices}:
+                whose.setdefault(place, []).append(person)
         orders = upload_orders(marked.record)
-        return page("course", marked=marked, kinds=kinds, done=done, orders=orders)
+        return page("course", marked=marked, kinds=kinds, whose=whose, done=done, orders=orders)
 
 
 @pages.post("/release")

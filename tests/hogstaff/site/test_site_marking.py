@@ -194,7 +194,7 @@ def test_the_upload_and_the_backup_have_what_the_site_has(site, tmp_path):
     export = f'Student,ID,Section,Pig (7)\nPoints Possible,,,80\n"Example, Jun",{jun},A,\n'
     boss.upload(export, "export.csv", "/course/export", column="Pig (7)")
     assert "1 mark put in" in boss.errand()
-    assert f",{float(total(site, 'jun')) * 2:g}\r\n" in boss.get("/course/download/upload").html
+    assert f",{float(total(site, 'jun')) * 2:g}\n" in boss.get("/course/download/upload").html
     zipfile.ZipFile(io.BytesIO(boss.get("/course/download/backup").data)).extractall(tmp_path)
     run("-m", "hogstaff", "gradebook", tmp_path)
     marks = [[row["total"] for row in rows_of(top / "totals.csv")] for top in (tmp_path, site.out)]
