@@ -37,10 +37,12 @@ class PairWork:
         own = course.clock(course.due + timedelta(days=float(self.extension)))
         return f"With your extension, it is due {own}, in place of {course.due_text}."
 
-    def cost(self, days: int) -> str:
+    def price(self, days: int) -> str:
         cost = self.marked.late_cost(days)
-        price = f"costs {_points(cost)}" if cost else "is recorded, but costs no points"
-        return f"{count(days, 'day')} late, which {price}"
+        return f"{show_points(float(cost))} point{'' if cost == 1 else 's'}"
+
+    def cost(self, days: int) -> str:
+        return f"{count(days, 'day')} late, which costs {self.price(days)}"
 
     def warning(self, now: datetime) -> str:
         """Return what to know before handing in, if it would be late."""
@@ -120,7 +122,3 @@ class PairWork:
                 "again. Your receipt's time stands, so there is no need to hand in again."
             )
         return "It is being marked. However long that takes, your receipt's time stands."
-
-
-def _points(points: Decimal) -> str:
-    return f"{show_points(float(points))} point{'' if points == 1 else 's'}"

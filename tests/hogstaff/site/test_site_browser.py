@@ -118,6 +118,8 @@ def test_from_a_link_to_the_final_page(tmp_path, size):
         assert "Ada Example and Bo Example" in boss.follow("Go on")
         for name in ("Class", "Orals", "Course"):
             boss.follow(name)
+        boss.follow("Replace someone's link")
+        boss.follow("Course")
         boss.press("Release the marks")
         bo.follow("Your work")
         final = bo.follow("See your final marks")
