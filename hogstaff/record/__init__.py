@@ -17,13 +17,14 @@ from hogkit.grading.assignment import load_assignment
 from hogstaff import StaffError
 from hogstaff.course import Course
 from hogstaff.formats.downloads import Submission
+from hogstaff.formats.fields import EXTENSION
 from hogstaff.record.annotations import ACCEPTED, RIGHT, WAIVED, WRONG, Annotations, usual_comments
 from hogstaff.record.changes import tell_changes
 from hogstaff.record.classes import MarkedClass, Pair, Person
 from hogstaff.record.database import FILE, FOLDER, Record, no_class, now
 from hogstaff.record.decisions import COUNTS, Decision
 from hogstaff.record.handins import SITE, HandIn, add_handins
-from hogstaff.record.history import Delivery, extensions, file_of, shared_extension
+from hogstaff.record.history import Delivery, file_of, typed_days
 from hogstaff.record.links import (
     ASSISTANT,
     INSTRUCTOR,
@@ -86,9 +87,9 @@ __all__ = [
     "give_links", "has_record", "input_paths", "invitations", "invite", "last_handin", "live_links",
     "load_bookings", "load_paper", "mend", "now", "open_record", "part", "prefer", "program_text",
     "receive", "remove", "replace_link", "save_bookings", "save_paper", "save_result",
-    "shared_extension", "sheet_paths", "synced_class", "table_data", "table_of", "take_back",
-    "take_in", "take_in_sheets", "tas_of", "tell_checks", "tell_course", "tell_roster",
-    "tell_sheets", "unmarked_class", "usual_comments", "waiting_files",
+    "sheet_paths", "synced_class", "table_data", "table_of", "take_back", "take_in",
+    "take_in_sheets", "tas_of", "tell_checks", "tell_course", "tell_roster", "tell_sheets",
+    "typed_days", "unmarked_class", "usual_comments", "waiting_files",
 ]
 # fmt: on
 
@@ -148,7 +149,8 @@ def synced_class(record: Record, whole: bool = False) -> tuple[MarkedClass, byte
     If that is wanted WHOLE, it is made if need be, and gains any column that it lacks.
     """
     written = sync_sheets(marked := MarkedClass(record), whole)
-    if marked.kind == SITE and marked.extensions != extensions(record):  # Another file may count.
+    if marked.kind == SITE and marked.extensions != typed_days(record, EXTENSION):
+        # Another file may count now.
         written = sync_sheets(marked := MarkedClass(record), whole) or written
     return marked, written
 

@@ -1,6 +1,6 @@
 """Comments on a pair's lines, and rulings on their style findings and undecided checks.
 
-A ruling counts only by way of the override that it comes to, so totals know nothing of them.
+Each is for one file, and counts whenever that file does. A typed override comes before a ruling.
 """
 
 from __future__ import annotations
@@ -12,7 +12,6 @@ from typing import NamedTuple
 from hogkit.grading.results import REVIEW, CheckResult, Finding, total
 from hogkit.style import can_waive, with_waivers
 from hogstaff.course.rubric import exact
-from hogstaff.formats.fields import CORRECTNESS, STYLE
 from hogstaff.record.classes import Pair
 from hogstaff.record.database import Record, now
 
@@ -65,19 +64,20 @@ class Annotations:
     def waived(self) -> list[Finding]:
         return [one for subject, one in self.findings.items() if self.ruling(subject) == WAIVED]
 
-    def overrides(self) -> dict[str, Decimal | None]:
-        """Return what the rulings come to, by field. None leaves the grader's mark as it is."""
-        found: dict[str, Decimal | None] = dict.fromkeys((STYLE, CORRECTNESS))
-        if not (result := self.result):
-            return found
-        if result.style and self.waived:
-            assignment = self.pair.marked.assignment
-            found[STYLE] = exact(with_waivers(assignment, result.style, self.waived))
-        if self.checks and all(map(self.ruling, self.checks)):
-            won = [check for name, check in self.checks.items() if self.ruling(name) == RIGHT]
-            points = (check.max_points if check in won else check.points for check in result.checks)
-            found[CORRECTNESS] = exact(total(points))
-        return found
+    @property
+    def style(self) -> Decimal | None:
+        """The proposed mark without the findings that are waived, if any is."""
+        if not (self.rulings and self.result and self.result.style and self.waived):
+            return None
+        return exact(with_waivers(self.pair.marked.assignment, self.result.style, self.waived))
+
+    @property
+    def correctness(self) -> Decimal | None:
+        """The whole mark, once each undecided check is settled."""
+        if not (self.result and self.checks and all(map(self.ruling, self.checks))):
+            return None
+        won = [check for subject, check in self.checks.items() if self.ruling(subject) == RIGHT]
+        return exact(total(c.max_points if c in won else c.points for c in self.result.checks))
 
     def add(self, subject: str, line: int, text: str, by: str) -> None:
         """Add a comment or, with a SUBJECT, a ruling in place of the last."""

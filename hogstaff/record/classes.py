@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from decimal import Decimal
@@ -14,18 +14,12 @@ from functools import cached_property
 from hogstaff import StaffError
 from hogstaff.course.rubric import Rubric, exact
 from hogstaff.course.settings import CLASSIC_LINE
+from hogstaff.formats.fields import EXTENSION
 from hogstaff.formats.people import Identity, Register, id_key, name_key, rotations
 from hogstaff.record.database import Record
 from hogstaff.record.decisions import COUNTS, MEND, PREFER, REMOVE, Decision, load_decisions
 from hogstaff.record.handins import SITE, HandIn, from_json, latest, load_handins, people_in
-from hogstaff.record.history import (
-    Delivery,
-    Outcomes,
-    counting,
-    extensions,
-    file_of,
-    shared_extension,
-)
+from hogstaff.record.history import Delivery, History, Outcomes, file_of, typed_days
 from hogstaff.record.results import (
     AMBIGUOUS,
     FAULT,
@@ -41,6 +35,10 @@ PASTED = "It was written for the classic rules, so it may have been copied."
 _WHOSE = (
     "Put {0} in a roster's `submission` column, beside its students. Or take it out with: "
     "hogstaff regrade DIR {0} --remove"
+)
+_TWO_EXTENSIONS = (
+    "The partners' extensions differ, and which hand-in counts depends on that. Make them agree, "
+    "or choose one on the site."
 )
 _MOST_NAMED = 5
 
@@ -181,11 +179,10 @@ class MarkedClass:
             self.removals = [made for made in decisions if made.kind == REMOVE]
             gone = (made.person for made in self.removals if made.person)
             self.removed = [everyone.pop(number) for number in gone if number in everyone]
-            self.extensions = extensions(record) if self.kind == SITE else {}
-            # For each hand-in on a site, all of its pair's, and the one of them that counts.
-            self._histories: dict[int, tuple[list[Delivery], Delivery]] = {}
+            self.extensions = typed_days(record, EXTENSION) if self.kind == SITE else {}
+            self._histories: dict[int, History] = {}  # By each hand-in on a site.
             if self.kind == SITE:
-                self._find_histories(authors, [made for made in decisions if made.kind == PREFER])
+                self._find_histories(authors, decisions)
             self.pairs = list(self._pairs(everyone, authors))
             self.notices = record.notices("rosters")
         self._by_part = {part.number: pair for pair in self.pairs for part in pair.parts}
@@ -202,26 +199,38 @@ class MarkedClass:
         # Partners together, and last those who handed in nothing.
         self.people = [*dict.fromkeys(p for pair in self.pairs for p in pair.people), *self.absent]
 
-    def _find_histories(self, authors: dict[int, list[int]], choices: list[Decision]) -> None:
+    def _find_histories(self, authors: dict[int, list[int]], decisions: list[Decision]) -> None:
+        choices = [made for made in decisions if made.kind == PREFER]
+        mended = {made.handin for made in decisions if made.kind == MEND}
         teams: dict[tuple[int, ...], list[HandIn]] = {}
         for number, handin in sorted(self.handins.items()):
             if not handin.is_removed:
                 teams.setdefault(tuple(authors[number]), []).append(handin)
         for people, handins in teams.items():
-            extension = shared_extension(self.extensions, people)
-            history = [Delivery(handin, self.outcomes, extension) for handin in handins]
-            both = history, counting(history, choices)
-            self._histories.update((handin.number, both) for handin in handins)
+            days = self.extensions_of(people)
+            found = [Delivery(one, self.outcomes, days[0], one.number in mended) for one in handins]
+            history = History.of(found, days[-1], choices)
+            self._histories.update((handin.number, history) for handin in handins)
+
+    def extensions_of(self, partners: Iterable[int]) -> list[Decimal]:
+        """Return each that these have, the shortest first. As in a total, one's own comes first."""
+        typed = {
+            number: self.extensions[number] for number in partners if number in self.extensions
+        }
+        own = {days for n, days in typed.items() if all(n != one.number for one in self.removed)}
+        return sorted(own or {*typed.values()} or {Decimal(0)})
 
     def standing_for(self, handin: int | None) -> HandIn | None:
         """Return the hand-in that counts in this one's place, which may be itself."""
-        if self.kind != SITE:
-            return latest(self.handins, handin) if handin in self.handins else None
-        return self._histories[handin][1].handin if handin in self._histories else None
+        if handin in self._histories:
+            return self._histories[handin].counted.handin
+        return (
+            latest(self.handins, handin) if self.kind != SITE and handin in self.handins else None
+        )
 
     def deliveries(self, pair: Pair) -> list[Delivery]:
         """Return all that PAIR handed in on the site, oldest first."""
-        return self._histories[pair.counted.number][0] if self.kind == SITE else []
+        return self._histories[pair.counted.number].deliveries if self.kind == SITE else []
 
     def with_partners(self, person: Person) -> list[Person]:
         """Return those who work with PERSON, and PERSON, whether or not they have handed in."""
@@ -259,6 +268,8 @@ class MarkedClass:
         for home, own_parts in parts.items():
             pair = self._joined([everyone[n] for n in people[home]], own_parts)
             pair.removed = tuple(one for one in self.removed if one.number in authors[home])
+            if home in self._histories and self._histories[home].is_in_doubt:
+                _hold(pair, _TWO_EXTENSIONS)
             yield pair
 
     def _joined(self, people: list[Person], parts: list[HandIn]) -> Pair:

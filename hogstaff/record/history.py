@@ -5,17 +5,19 @@ So an extension, a new due time or a result that has just come puts the right on
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Decimal
 from functools import cached_property
+from typing import NamedTuple
 
 from hogkit.grading.results import NOT_STARTED, Result
 from hogstaff.course import Course
 from hogstaff.course.settings import CLASSIC_LINE
 from hogstaff.formats.downloads import text_of
-from hogstaff.formats.fields import EXTENSION, NotAMark, read_days
+from hogstaff.formats.fields import NotAMark, read_days
 from hogstaff.record.database import Record
 from hogstaff.record.decisions import Decision
 from hogstaff.record.handins import HandIn
@@ -60,6 +62,7 @@ class Delivery:
     handin: HandIn
     outcomes: Outcomes
     extension: Decimal
+    is_mended: bool  # By a regrade.
 
     @property
     def file(self) -> File:
@@ -90,7 +93,7 @@ class Delivery:
 
     @property
     def flaw(self) -> str:
-        """Why it is unusable, if it is. One that has no result yet is not."""
+        """What makes it unusable as it came. With no result yet, nothing does."""
         if self.handin.reason:
             return "it holds no file to mark"
         if not (result := self.result):
@@ -100,27 +103,39 @@ class Delivery:
         return "it has no answer to any problem" if self.is_blank else ""
 
     @property
+    def is_usable(self) -> bool:
+        return self.is_mended or not self.flaw
+
+    @property
     def is_blank(self) -> bool:
         result = self.result
         return bool(result and all(problem.status == NOT_STARTED for problem in result.problems))
 
 
-def extensions(record: Record) -> dict[int, Decimal]:
-    """Return the days that are typed for each person: the fewest, while values conflict."""
+class History(NamedTuple):
+    """All that one pair has handed in, oldest first."""
+
+    deliveries: list[Delivery]
+    counted: Delivery
+    is_in_doubt: bool  # By the longer of the partners' extensions, another would count.
+
+    @classmethod
+    def of(cls, found: list[Delivery], longest: Decimal, choices: Sequence[Decision]) -> History:
+        counted = counting(found, choices)
+        if longest == counted.extension:
+            return cls(found, counted, False)
+        other = counting([replace(one, extension=longest) for one in found], choices)
+        return cls(found, counted, other.handin is not counted.handin)
+
+
+def typed_days(record: Record, field: str, for_file: str = "") -> dict[int, Decimal]:
+    """Return each person's FIELD, for any file or only FOR_FILE: the fewest, if values conflict."""
     found: dict[int, Decimal] = {}
-    query = "SELECT person, text FROM mark WHERE stands AND field = ? AND text != ''"
-    for person, text in record.sql(query, EXTENSION):
-        try:
-            days = read_days(text)
-        except NotAMark:  # That holds their total up.
-            continue
-        found[person] = min(days, found.get(person, days))
+    query = "SELECT person, text FROM mark WHERE stands AND field = ? AND ? IN ('', for_file)"
+    for person, text in record.sql(query, field, for_file):
+        with suppress(NotAMark):  # That holds their total up.
+            found[person] = min(days := read_days(text), found.get(person, days))
     return found
-
-
-def shared_extension(typed: dict[int, Decimal], people: Iterable[int]) -> Decimal:
-    """Return the days by which work is on time for all of PEOPLE."""
-    return min((typed[person] for person in people if person in typed), default=Decimal(0))
 
 
 def counting(history: Sequence[Delivery], choices: Sequence[Decision]) -> Delivery:
@@ -133,8 +148,8 @@ def counting(history: Sequence[Delivery], choices: Sequence[Decision]) -> Delive
         if chosen := by_number.get(choice.handin or 0):
             since = [one for one in history if one.handin.number > int(choice.made_for[0])]
             as_prompt = [one for one in since if one.days_late <= chosen.days_late]
-            return next((one for one in reversed(as_prompt) if not one.flaw), chosen)
-    if not history[-1].days_late and not history[-1].flaw:  # As nearly always.
+            return next((one for one in reversed(as_prompt) if one.is_usable), chosen)
+    if not history[-1].days_late and history[-1].is_usable:  # As nearly always.
         return history[-1]
     ranked = sorted(history, key=lambda one: (one.days_late, -one.handin.number))
-    return next((one for one in ranked if not one.flaw), ranked[0])
+    return next((one for one in ranked if one.is_usable), ranked[0])

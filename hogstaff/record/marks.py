@@ -30,6 +30,7 @@ FOR_ONE_FILE = (CORRECTNESS, STYLE, ADJUSTMENT, DAYS_LATE)  # A new file puts th
 SHARED = (CORRECTNESS, STYLE, DAYS_LATE, EXTENSION)
 
 _MARKS = "SELECT person, field, id, text, for_file, sheet, place, typed_at, typed_by FROM mark"
+_EMPTIED = "WHERE text = '' AND sheet = ''"
 
 CellKey = tuple[int, str]  # A person's number, and a field.
 
@@ -106,6 +107,11 @@ class Marks:
             if edit.text:
                 stands = True
                 added.add(key)
+                if edit.was and field.read and not standing:  # The site may have emptied it since.
+                    last = "SELECT max(id) FROM mark WHERE person = ? AND field = ?"
+                    self.record.sql(
+                        f"UPDATE mark SET stands = 1 {_EMPTIED} AND id = ({last})", *key
+                    )
             else:  # Emptying a cell conflicts only with a change to what was in it.
                 is_contested = bool(seen & replaced or (standing and not seen))
                 stands = is_contested and bool(field.read)

@@ -13,7 +13,7 @@ from hogstaff.record.handins import from_json
 
 _REMOVED = "SELECT person FROM decision WHERE kind = 'remove' AND undone = '' AND person NOTNULL"
 IN_CLASS = f"SELECT id FROM person WHERE in_class AND id NOT IN ({_REMOVED})"
-_TEAM, _BOTH = "coalesce(team, id)", "WHERE id IN (?, ?)"
+_BOTH = "WHERE id IN (?, ?)"
 _END = "UPDATE invitation SET state = 'ended' WHERE state = 'open' AND"
 
 
@@ -32,20 +32,23 @@ class Invitation(NamedTuple):
 def settle_partners(record: Record) -> list[Notice]:
     """After the rosters have made their teams, part labs, and join those who chose each other."""
     notices = list(_part_labs(record))
-    chosen = record.sql("SELECT sender, person FROM invitation WHERE state = 'accepted'")
-    for sender, person in chosen:
-        if _is_alone(record, sender) and _is_alone(record, person):
-            _join(record, sender, person)
-        elif len(record.sql(f"SELECT DISTINCT {_TEAM} FROM person {_BOTH}", sender, person)) > 1:
-            names = " and ".join(_name(record, one) for one in (sender, person))
-            text = f"{names} chose each other on the site, but one now has another partner."
-            notices.append(Notice(REVIEW, "partners", text))
+    chosen = record.sql("SELECT id, sender, person FROM invitation WHERE state = 'accepted'")
+    for number, *both in chosen:
+        if all(_is_alone(record, one) for one in both):
+            _join(record, *both)
+            continue
+        # The roster has the last word, and this must not come back when that changes again.
+        record.sql("UPDATE invitation SET state = 'ended' WHERE id = ?", number)
+        if record.sql(f"SELECT DISTINCT coalesce(team, id) FROM person {_BOTH}", *both)[1:]:
+            names = " and ".join(_name(record, one) for one in both)
+            record.news.append(f"{names} had chosen each other, but one now has another partner.")
     write_authors(record)
     return notices
 
 
 def _part_labs(record: Record) -> Iterator[Notice]:
-    large = "SELECT team, count(*), min(roster_row) FROM person WHERE team GROUP BY team"
+    large = "SELECT team, count(*), min(roster_row) FROM person"
+    large += f" WHERE team AND id NOT IN ({_REMOVED}) GROUP BY team"
     for team, size, where in record.sql(f"{large} HAVING count(*) > ?", LARGEST_USUAL_GROUP):
         record.sql("UPDATE person SET team = NULL WHERE team = ?", team)
         text = f"This group has {size} students, so it is taken for a lab: each works alone."

@@ -8,13 +8,13 @@ from hogkit.grading import locate
 from hogkit.grading.results import Failure
 from hogkit.grading.source import Source
 from hogstaff import StaffError
-from hogstaff.formats.downloads import Submission, key_for, text_digest
-from hogstaff.formats.people import words
+from hogstaff.formats.downloads import Submission, text_digest
 from hogstaff.record.classes import MarkedClass, Pair, Person
 from hogstaff.record.decisions import PREFER, Decision, decide
 from hogstaff.record.handins import SITE, store_handin
 from hogstaff.record.partners import accepted, write_authors
 from hogstaff.record.people import match_people
+from hogstaff.record.results import last_handin
 
 
 def program_text(game: str, name: str, data: bytes) -> str:
@@ -32,8 +32,8 @@ def program_text(game: str, name: str, data: bytes) -> str:
 def receive(marked: MarkedClass, person: Person, data: bytes, text: str, time: datetime) -> int:
     """Store PERSON's file, which reads as TEXT, and return its receipt's number once it is safe."""
     record, label = marked.record, person.who.label
-    key = key_for("-".join([*words(label), str(person.number)]))
     with record.transaction():
+        key = f"receipt-{last_handin(record) + 1}"  # So a sheet's row shows which it was typed for.
         one = Submission(
             key,
             label,

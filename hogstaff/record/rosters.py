@@ -18,6 +18,7 @@ from hogstaff.formats.people import (
 )
 from hogstaff.formats.roster import LARGEST_USUAL_GROUP, RosterRow
 from hogstaff.notices import CONFLICT, REVIEW, UNMATCHED, Notice, some
+from hogstaff.record.handins import SITE
 
 _IN_STEPS = "To swap two ids or names, go through a spare one, with a run after each change."
 
@@ -250,7 +251,10 @@ class ClassList:
         for new, match in zip(members, matches):
             position = match.found
             if is_again and len(match.suspects) == 1 and match.suspects[0] not in found:
-                position = match.suspects[0]  # The same name, with a slip in its id put right.
+                # The same name, with a slip in its id put right. On a site its email differs too,
+                # and a namesake would be sent someone else's link.
+                is_another = self.kind == SITE and new.identity.ids
+                position = None if is_another else match.suspects[0]
             elif len(match.suspects) > 1:
                 position = _most_like(new.identity, {n: earlier[n] for n in match.suspects})
                 if position is None and not (match.stranger or new.sender):

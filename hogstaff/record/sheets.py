@@ -22,6 +22,7 @@ from hogstaff.formats.scores import ScoreTable, read_score_tables
 from hogstaff.formats.sheets import Row, cell_text, heading_key, read_bytes
 from hogstaff.notices import BAD_MARK, CONFLICT, NO_WORK, REVIEW, UNMATCHED, Notice, some
 from hogstaff.outputs import same_file
+from hogstaff.record.annotations import Annotations
 from hogstaff.record.classes import MarkedClass, Person
 from hogstaff.record.database import Record, user
 from hogstaff.record.handins import aliases, from_json
@@ -38,13 +39,15 @@ class SheetCell(NamedTuple):
     text: str
     place: str
     ta: str
+    submission: str
 
 
 def proposed_mark(person: Person) -> Decimal | None:
-    """Return the composition or style mark that the grader proposes, if it got that far."""
+    """Return the style mark that the grader proposes, if it got that far, after any waivers."""
     result = person.pairs[0].outcome.result if person.pairs else None
     if result and result.style:
-        return exact(result.style.points)
+        waived = Annotations(person.pairs[0]).style
+        return exact(result.style.points) if waived is None else waived
     is_zero = result and result.refusal and not person.pairs[0].marked.assignment.style_by_hand
     return Decimal(0) if is_zero else None
 
@@ -253,7 +256,8 @@ class SheetReading:
         if self.name not in (SCORES, WORKBOOK):
             texts.pop(TA, None)  # A TA's own copy may be from before a pair was moved.
         for name, text in texts.items():
-            key, cell = (person.number, name), SheetCell(text, where, sheet.cell(row, TA))
+            key = person.number, name
+            cell = SheetCell(text, where, sheet.cell(row, TA), sheet.cell(row, "submission"))
             other = self.cells.setdefault(key, cell)
             if not other.text:
                 self.cells[key] = cell if text else other
@@ -286,10 +290,11 @@ class SheetReading:
         marked, before = self.marks.marked, held(self.marks.record, self.name, self.edition)
         people = {person.number: person for person in self.people}
         earlier = _earlier_files(marked) if is_new else {}
-        for (number_, name), (text, place, ta) in self.cells.items():
+        for (number_, name), (text, place, ta, key) in self.cells.items():
             value, was = self.marks.fields[name].value, before.get((number_, name), "")
             if value(text) != value(was):
                 file = earlier.get(number_, file_now(people[number_]))
+                file = _shown_in_row(people[number_], key) or file
                 by = f"{user()}, in the row of the TA {ta}" if ta else ""
                 yield Edit(number_, name, was, text, file, self.name, place, by)
 
@@ -319,6 +324,15 @@ class SheetReading:
                 "to drop one, give them a row again, with that cell empty."
             )
             self._note(REVIEW, str(self.path), text)
+
+
+def _shown_in_row(person: Person, key: str) -> str:
+    """On a site, another hand-in may have come to count while a TA had the sheet open."""
+    for pair in person.pairs:
+        for one in pair.marked.deliveries(pair):
+            if one.handin.key == key and key != pair.key:
+                return one.handin.text_digest
+    return ""
 
 
 def _is_ours(person: Person, heading: str, cell: str) -> bool:

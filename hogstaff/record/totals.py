@@ -26,6 +26,7 @@ from hogstaff.formats.fields import (
 from hogstaff.formats.people import Identity, could_be, is_test_student
 from hogstaff.formats.sheets import cell_text
 from hogstaff.notices import BAD_MARK, CONFLICT, MISSING, REVIEW, UNMATCHED, UNSETTLED, Notice, some
+from hogstaff.record.annotations import Annotations
 from hogstaff.record.classes import PASTED, MarkedClass, Pair, Person
 from hogstaff.record.handins import SITE
 from hogstaff.record.lateness import Clock, Lateness, UnknownLateness
@@ -64,7 +65,7 @@ class Total:
     before_regrade: Decimal | None = None  # For the correctness of the file that was handed in.
     from_grader: Decimal | None = None  # For correctness, without what is undecided.
     undecided: Decimal = Decimal(0)
-    proposed: Decimal | None = None  # For style.
+    proposed: Decimal | None = None  # For style, after any waivers.
     typed: dict[str, Decimal] = field(default_factory=dict)  # By field.
     correctness: Decimal | None = None
     style: Decimal | None = None
@@ -194,6 +195,11 @@ def _place(person: Person) -> str:
     return f"submission {keys}" if keys else person.sheet_row or person.roster_row
 
 
+def _settled(pair: Pair) -> Decimal | None:
+    result = pair.outcome.result
+    return Annotations(pair).correctness if result and result.undecided else None
+
+
 def _whose(pair: Pair) -> str:
     """As the place of a notice, so that one text can stand for many pairs."""
     return " and ".join(map(str, pair.students))
@@ -292,7 +298,9 @@ class _Adder:
         result = pair.outcome.result
         # What would count without it. If that is the same, nothing turns on it.
         plain = {STYLE: proposed_mark(self.person), ADJUSTMENT: Decimal(0)}
-        plain[CORRECTNESS] = exact(result.correctness) if result and not result.undecided else None
+        plain[CORRECTNESS] = (
+            exact(result.correctness) if result and not result.undecided else _settled(pair)
+        )
         # A mended file keeps the first one's time, and an adjustment is often its price.
         is_for_one = name in ((CORRECTNESS, STYLE) if pair.regrade else FOR_ONE_FILE)
         is_free = name == DAYS_LATE and not self.marked.course.late_penalty
@@ -320,6 +328,8 @@ class _Adder:
 
     def _add_correctness(self, pair: Pair) -> None:
         total, outcome, original = self.total, pair.outcome, pair.original
+        if not self._has_doubt(CORRECTNESS) and (ruled := _settled(pair)) is not None:
+            total.typed.setdefault(CORRECTNESS, ruled)
         override, whose = total.typed.get(CORRECTNESS), _whose(pair)
         is_open = override is None and not self._has_doubt(CORRECTNESS)
         if original and original.result:

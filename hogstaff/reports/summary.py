@@ -10,7 +10,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from hogkit.grading.report import show_points
-from hogstaff.course.rubric import Rubric
+from hogstaff.course.rubric import Rubric, exact
 from hogstaff.formats.fields import ADJUSTMENT, CORRECTNESS, DAYS_LATE, EXTENSION, ORAL, STYLE
 from hogstaff.record import MarkedClass, Pair, Total
 
@@ -77,7 +77,10 @@ def _steps(total: Total, marked: MarkedClass) -> Iterator[tuple[list[str], Summa
     correctness = _out_of(total.correctness, rubric.correctness_points)
     yield [CORRECTNESS], SummaryLine("Correctness", correctness, _about_correctness(total, rubric))
     if rubric.style_points:
-        why = _changed(total.proposed, "proposed") if STYLE in total.typed else ""
+        result = total.pair and total.pair.outcome.result
+        graders = exact(result.style.points) if result and result.style else total.proposed
+        is_changed = STYLE in total.typed or graders != total.proposed
+        why = _changed(graders, "proposed") if is_changed else ""
         style = _out_of(total.style, rubric.style_points)
         yield [STYLE], SummaryLine(rubric.style_name.capitalize(), style, why)
     if total.late:

@@ -87,6 +87,7 @@ class MarkingForm:
         self.marks, self.people = Marks(marked), people
         self.pair = people[0].pairs[0] if people[0].pairs else None
         self.file = self.pair.file.text_digest if self.pair else ""
+        self._removed = self.pair.removed if self.pair else ()
         self.staff = Annotations(self.pair) if self.pair else None
         boxes = [*self._mark_boxes(is_instructor), *self._ruling_boxes()]
         self.boxes = {box.name: box for box in boxes}
@@ -99,9 +100,11 @@ class MarkingForm:
         marks = self.marks
         for field in filter(marks.fields.__contains__, _LABELS):
             label = marks.marked.assignment.style_name if field == STYLE else _LABELS[field]
-            texts = {person: marks.text(person.number, field) for person in self.people}
+            # What a partner had before they were removed counts for those who have none.
+            left = [one for one in self._removed if field in SHARED and marks.of(one.number, field)]
+            texts = {person: marks.text(person.number, field) for person in (*self.people, *left)}
             is_shared = field in (*SHARED, TA) and len({*texts.values()} - {""}) < 2
-            for people in [self.people] if is_shared else [[person] for person in self.people]:
+            for people in [[*texts]] if is_shared else [[person] for person in texts]:
                 found = (mark for person in people for mark in marks.of(person.number, field))
                 standing = {mark.text: (mark.text, mark.setter, mark.when) for mark in found}
                 text = next(filter(None, map(texts.get, people)), "")
@@ -151,28 +154,25 @@ class MarkingForm:
         return ""
 
     def save(self, by: str) -> list[str]:
-        """Write each change, and the overrides that the rulings come to. Return what to tell."""
+        """Write each change, and return what any ruling among them has come to."""
         changed = [box for box in self.boxes.values() if box.typed is not None]
         for box in changed:
-            if not box.choices:
-                self._enter(box, box.typed or "", by)
-            elif self.staff:
+            for person in box.people:
+                text = "" if person in self._removed else box.typed or ""
+                self.marks.enter(person, box.field, text, by)
+            if box.choices and self.staff:
                 self.staff.add(box.field, 0, box.typed or "", by)
         if not (self.pair and self.staff):
             return []
-        before, news = self.staff.overrides(), []
-        for field, due in Annotations(self.pair).overrides().items():
-            for box in self.of(field) if due != before[field] else ():
-                stands = box.text if box.typed is None else box.typed
-                is_by_hand = stands not in ("", cell_text(before[field])) or box.standing[1:]
-                if not is_by_hand:
-                    self._enter(box, cell_text(due), by)
-                    news.append(f"{box.label} is now {cell_text(due) or 'as the grader gave it'}.")
-                elif stands != cell_text(due):
-                    ruled = "the grader's mark" if due is None else cell_text(due)
-                    news.append(f"{box.label} stays as it was typed, though this comes to {ruled}.")
-        return list(dict.fromkeys(news))
-
-    def _enter(self, box: FormBox, text: str, by: str) -> None:
-        for person in box.people:
-            self.marks.enter(person, box.field, text, by)
+        before, after, news = self.staff, Annotations(self.pair), []
+        for field, name, was, now in (
+            (STYLE, self.pair.marked.assignment.style_name, before.style, after.style),
+            (CORRECTNESS, "Correctness", before.correctness, after.correctness),
+        ):
+            if now is not None and now != was:
+                is_typed = any(
+                    box.text if box.typed is None else box.typed for box in self.of(field)
+                )
+                how = "stays as it was typed, and would otherwise be" if is_typed else "is now"
+                news.append(f"{name} {how} {cell_text(now)}.")
+        return news

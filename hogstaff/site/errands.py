@@ -35,5 +35,6 @@ class Errand:
 
     @property
     def was_refused(self) -> bool:
-        """Status 1 means only that something is listed to fix."""
-        return self._process.returncode not in (None, 0, 1)
+        """Status 1 means only that something is listed to fix, unless it is Python's own."""
+        has_crashed = "Traceback (most recent call last):\n" in self.said
+        return has_crashed or self._process.returncode not in (None, 0, 1)

@@ -20,6 +20,7 @@ from hogstaff.record import (
     INSTRUCTOR,
     SCORES,
     Person,
+    accepted,
     live_links,
     now,
     part,
@@ -89,6 +90,8 @@ def new_link() -> ResponseReturnValue:
 @allow(INSTRUCTOR)
 def part_pair(number: int) -> ResponseReturnValue:
     with visit().site.snapshot() as whole:
+        if not accepted(whole.marked.record, number):
+            refuse(409, "They did not choose each other here, so part them in the roster.")
         part(whole.marked, person_in(whole, number))
     news = "They are parted. Each keeps the files that they handed in themselves."
     return back_to("marking.pair", news, number=number)
@@ -170,6 +173,8 @@ def regrade(number: int) -> ResponseReturnValue:
         return _run("Undoing a regrade", "regrade", [*flags, "--undo"], back, keys[0])
     if form.get("counts") in keys:
         return _run("Choosing a file", "regrade", [*flags, "--counts"], back, form["counts"])
+    if form.get("seen") != str(person.pairs[0].counted.number):
+        refuse(409, "Another hand-in counts now, so nothing was changed. Look at their page again.")
     return _run("Regrading", "regrade", flags, back, keys[0], _uploaded(f"{site.game}.py"))
 
 

@@ -19,6 +19,8 @@ from hogstaff.record import (
     input_paths,
     sheet_paths,
     synced_class,
+    table_of,
+    tell_course,
 )
 from hogstaff.reports import Reports, publish
 
@@ -46,7 +48,8 @@ class Keeper:
         self.record, self._url, self._lock = record, url, threading.RLock()
         self.wake = threading.Event()
         self.also = {"sheet"}  # What the next renewal is to make as well.
-        self._sheet, self._paths = record.directory / SCORES, list[Path]()
+        self._sheet = record.directory / SCORES
+        self._paths = [*input_paths(record), self._sheet]
         self._read: dict[Path, object] = {}  # A sign of each input, from when it was last read.
         self._shown = 0  # The record's version when the views were last renewed.
         self._rested_at = 0.0
@@ -93,6 +96,8 @@ class Keeper:
     def _catch_up(self) -> None:
         """A slip in the course file or a roster leaves it as it was, and stops nothing else."""
         try:
+            with self.record.transaction():  # By itself, so that a roster can't hold it up.
+                tell_course(self.record, None, table_of(self.record))
             catch_up(self.record)
         except StaffError as error:
             self.record.news.append(f"The last edit to this is not in force: {error}")

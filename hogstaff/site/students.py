@@ -174,8 +174,9 @@ def choose(number: int) -> ResponseReturnValue:
 
 
 def _can_pair(work: PairWork) -> bool:
-    """After the deadline, it would be a way in to someone else's finished work."""
-    return not (work.people[1:] or visit().released or work.days_late(_now()))
+    """After the deadline, it would be a way in to another's finished work, or their extension."""
+    course = work.marked.course
+    return not (work.people[1:] or visit().released or (course.due and course.days_late(_now())))
 
 
 def _about_partners(act: Callable[[], None], news: str) -> ResponseReturnValue:

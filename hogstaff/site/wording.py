@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from datetime import datetime, timedelta
 from decimal import Decimal
 
 from hogkit.grading.report import show_points, show_total
 from hogkit.terminal import count
-from hogstaff.record import FAULT, Delivery, MarkedClass, Person, shared_extension
+from hogstaff.formats.fields import DAYS_LATE
+from hogstaff.record import FAULT, Delivery, MarkedClass, Person, typed_days
 
 
 class PairWork:
@@ -19,7 +21,7 @@ class PairWork:
         self.history = marked.deliveries(pair) if pair else []
         self.counted = self.find(pair.counted.number) if pair else None
         everyone = [*self.people, *(pair.removed if pair else ())]
-        self.extension = shared_extension(marked.extensions, (one.number for one in everyone))
+        self.extension, *self._longer = marked.extensions_of(one.number for one in everyone)
 
     def find(self, number: int) -> Delivery | None:
         return next((one for one in self.history if one.handin.number == number), None)
@@ -31,11 +33,25 @@ class PairWork:
     @property
     def deadline(self) -> str:
         course = self.marked.course
+        if self._longer:
+            return (
+                f"Due {course.due_text}. Your extension and your partner's differ, so this page "
+                "goes by the shorter. The course staff will settle what counts."
+            )
         if not (course.due and self.extension):
             usual = course.due_text or course.deadline
             return usual and f"Due {usual}."
         own = course.clock(course.due + timedelta(days=float(self.extension)))
         return f"With your extension, it is due {own}, in place of {course.due_text}."
+
+    def days_charged(self, one: Delivery) -> int:
+        """Staff may have typed the days for the file that counts, in place of the clock's."""
+        if self.pair and one is self.counted:
+            typed = typed_days(self.marked.record, DAYS_LATE, self.pair.file.text_digest)
+            for person in (self.person, *self.people):
+                if person.number in typed:
+                    return max(0, math.ceil(typed[person.number] - self.extension))
+        return one.days_late
 
     def price(self, days: int) -> str:
         cost = self.marked.late_cost(days)
@@ -49,7 +65,7 @@ class PairWork:
         if not (days := self.days_late(now)):
             return ""
         text = f"A hand-in now is {self.cost(days)}."
-        if (kept := self.counted) and kept.days_late < days and not kept.flaw:
+        if (kept := self.counted) and kept.days_late < days and kept.is_usable:
             text += f" Receipt {kept.handin.number} will still count, unless you choose otherwise."
         return text
 
@@ -60,21 +76,22 @@ class PairWork:
         time = f"{course.clock(one.time)}:{one.time:%S} {course.local(one.time):%Z}"
         text = f"{one.file.name} from {sender} was stored on {time}."
         if course.due:
-            text += f" That is {self.cost(one.days_late) if one.days_late else 'on time'}."
+            days = self.days_charged(one)
+            text += f" That counts as {self.cost(days) if days else 'on time'}."
         return f"{text} Its SHA-256 starts {one.file.digest[:12]}."
 
     def worth(self, one: Delivery) -> Decimal | None:
         """Return the grader's mark less what lateness costs, for comparing hand-ins."""
         if not one.result:
             return None
-        points = Decimal(str(one.result.points)) - self.marked.late_cost(one.days_late)
+        points = Decimal(str(one.result.points)) - self.marked.late_cost(self.days_charged(one))
         return max(points, Decimal(0))
 
     def mark(self, one: Delivery) -> str:
         if not one.result:
             return "no mark yet"
         worth, text = self.worth(one), show_total(one.result)
-        has_cost = one.days_late and self.marked.course.late_penalty
+        has_cost = self.days_charged(one) and self.marked.course.late_penalty
         return f"{text}, or {show_points(float(worth or 0))} after lateness" if has_cost else text
 
     def is_better(self, one: Delivery) -> bool:

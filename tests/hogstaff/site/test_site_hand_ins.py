@@ -45,7 +45,7 @@ def test_submit_asks_for_the_link_once_and_gives_the_official_result(site):
     assert first.returncode == 0, first.output
     said = flat(first.stdout)
     assert said.index("Handing in as Ada Example, with Bo") < said.index("Handed in. Receipt")
-    assert said.index("That is on time") < said.index("Rolling stops at the first 1")
+    assert said.index("That counts as on time") < said.index("Rolling stops at the first 1")
     second = site.submit(HOG)
     assert second.returncode == 0 and "Paste" not in second.stdout
     official = run("autograder.py", site.folder / "hog.py").stdout
@@ -177,6 +177,7 @@ def test_an_extension_holds_whichever_partner_hands_in_and_however_often(overdue
 
 
 def test_nobody_joins_a_pair_after_the_deadline(overdue):
+    overdue.visitor("instructor").mark(overdue.person("fay"), extension="9")
     assert overdue.visitor("fay").post("/invitations", partner="eli").status == 403
 
 
@@ -187,13 +188,15 @@ HISTORY = st.lists(st.tuples(st.integers(0, 1), st.booleans()), min_size=1, max_
 @given(HISTORY, st.data())
 def test_what_counts_is_never_displaced_by_a_later_day_or_an_unusable_file(steps, data):
     history, choices, days, before = [], [], 0, None
-    for number, (wait, is_flawed) in enumerate(steps, 1):
+    for number, (wait, usable) in enumerate(steps, 1):
         days += wait
-        new = SimpleNamespace(handin=SimpleNamespace(number=number), days_late=days, flaw=is_flawed)
+        new = SimpleNamespace(
+            handin=SimpleNamespace(number=number), days_late=days, is_usable=usable
+        )
         history.append(new)
         now = counting(history, choices)
-        if before and not before.flaw:
-            assert now is (before if new.flaw or new.days_late > before.days_late else new)
+        if before and before.is_usable:
+            assert now is (new if usable and days <= before.days_late else before)
         before = now
         if data.draw(st.booleans()):
             before = data.draw(st.sampled_from(history))

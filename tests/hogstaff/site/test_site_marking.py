@@ -152,13 +152,24 @@ def test_sheets_and_the_site_keep_in_step_and_a_clash_waits_for_a_person(site):
     assert re.search("“3”: Tess Tutor.*“4”: .*scores.csv", tess.get(f"/staff/pairs/{ivo}").text)
     tess.mark(ivo, style="4")
     assert total(site, "ivo") == "38"
+    opened.write_bytes(sheet.scores.read_bytes())
+    tess.mark(ivo, style="")
+    assert total(site, "ivo", "style_override") == ""
+    sheet.type_in(ids, opened, style_override="5")
+    opened.replace(sheet.scores)
+    assert total(site, "ivo") == ""  # Emptying it was a change too.
 
 
 def test_the_instructor_regrades_and_settles_what_that_leaves_in_doubt(site):
     boss, hal = site.visitor("instructor"), person(site, "hal")
     boss.mark(hal, style="1")
-    assert boss.upload("%PDF", "pig.py", f"/course/pairs/{hal}/regrade", reason="x").status == 422
-    boss.upload(PIG, "pig.py", f"/course/pairs/{hal}/regrade", reason="--cut short")
+    path, seen = (
+        f"/course/pairs/{hal}/regrade",
+        boss.get(f"/staff/pairs/{hal}").fields(".after")["seen"],
+    )
+    assert boss.upload("%PDF", "pig.py", path, reason="x", seen=seen).status == 422
+    assert boss.upload(PIG, "pig.py", path, reason="x", seen="another hand-in").status == 409
+    boss.upload(PIG, "pig.py", path, reason="--cut short", seen=seen)
     assert "was 0 of 40" in boss.errand() and total(site, "hal") == ""
     link = boss.get("/course/").soup.find("a", string="Hal Example")["href"]
     assert "typed before their present file" in boss.get(link).text
