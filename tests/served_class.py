@@ -80,7 +80,7 @@ class Reply(NamedTuple):
         return {
             tag["name"]: tag.get("value", tag.text)
             for tag in self.soup.select(f"{form} :is(input, textarea)[name]:not([disabled])")
-            if tag.get("type") != "radio" or tag.has_attr("checked")
+            if tag.get("type") not in ("radio", "checkbox") or tag.has_attr("checked")
         }
 
 

@@ -133,7 +133,7 @@ def _hand_in(path: str, game: str, link: str, again: str) -> tuple[SiteLink, dic
         except OSError as error:
             say(f"Your link could not be kept, so you will be asked again: {error}")
     say_lines(welcome["lines"])
-    if welcome["late"] and _typed("Hand it in late? [Y/n] ").lower().startswith("n"):
+    if welcome["warns"] and _typed("Hand it in all the same? [Y/n] ").lower().startswith("n"):
         raise SiteTrouble("Nothing was sent, as you chose.")
     name = urllib.parse.quote(os.fsencode(os.path.basename(path)))
     return site, site.ask(f"{game}?name={name}", data)

@@ -12,16 +12,18 @@ from hogstaff.commands import add_uncontained, explain
 from hogstaff.commands.shared import (
     add_directory,
     add_roster_argument,
+    add_tas_argument,
     made,
     official_for,
     open_class,
     renew,
     say_notices,
+    tas_given,
 )
 from hogstaff.formats.slots import wall_clock
 from hogstaff.notices import some
 from hogstaff.oral import papers, sheets
-from hogstaff.oral.schedule import Plan, by_ta, ta_names
+from hogstaff.oral.schedule import Plan, by_ta
 from hogstaff.record import (
     SCORES,
     WAITING,
@@ -45,14 +47,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_directory(parser)
     add = parser.add_argument
-    add(
-        "--tas",
-        metavar="NAME",
-        nargs="+",
-        action="extend",
-        default=[],
-        help="who shares the pairs that have no TA yet, with spaces or commas between "
-        "(default: as before, or those in --slots)",
+    add_tas_argument(
+        parser,
+        "who shares the pairs that have no TA yet, with spaces or commas between "
+        "(default: as before, or those in --slots, or the site's)",
     )
     add(
         "--slots",
@@ -106,8 +104,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _plan(args: argparse.Namespace, marked: MarkedClass) -> Plan:
-    names = ta_names(",".join(args.tas).split(","))
-    return Plan(marked, names, args.slots, args.minutes, args.rebook)
+    return Plan(marked, tas_given(args.tas), args.slots, args.minutes, args.rebook)
 
 
 def _ready_class(marked: MarkedClass) -> MarkedClass:

@@ -22,9 +22,11 @@ from hogstaff.commands import (
 )
 from hogstaff.commands.shared import (
     add_roster_argument,
+    add_tas_argument,
     insist_on_own_folder,
     official_for,
     say_notices,
+    tas_given,
     tell_news,
     working_in,
 )
@@ -61,14 +63,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("game", choices=GAMES)
     add("--out", metavar="DIR", type=Path, required=True, help="a new folder, or one from `grade`")
-    add(
-        "--tas",
-        metavar="NAME",
-        nargs="+",
-        action="extend",
-        default=[],
-        help="the TAs, who each get a link; one who is left out of a later list loses theirs",
-    )
+    add_tas_argument(parser, "who each get a link; one who is left out of a later list loses it")
     add("--port", metavar="N", type=int, help=f"where to listen (default: {USUAL_PORT})")
     add("--url", metavar="URL", help="the https address at which students reach it")
     add_roster_argument(parser)
@@ -161,7 +156,7 @@ def set_up(
             record.news.clear()  # It would only say that everyone is.
         marked = MarkedClass(record)
         known = tas_of(record) or Marks(marked).tas().values()
-        give_links(record, ta_names(",".join(tas).split(",")) or ta_names(known))
+        give_links(record, tas_given(tas) or ta_names(known))
     return marked
 
 

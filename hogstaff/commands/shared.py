@@ -18,6 +18,7 @@ from hogstaff.course import Course
 from hogstaff.marking.official import Official, checks_digest
 from hogstaff.marking.queue import mark_files
 from hogstaff.notices import TO_FIX, Notice, in_order, some
+from hogstaff.oral.schedule import ta_names
 from hogstaff.outputs import digest
 from hogstaff.record import (
     FOLDER,
@@ -47,6 +48,14 @@ def add_roster_argument(parser: argparse.ArgumentParser) -> None:
         type=Path,
         help="a class list, with names, emails or partners; it adds to what the folder knows",
     )
+
+
+def add_tas_argument(parser: argparse.ArgumentParser, about: str) -> None:
+    parser.add_argument("--tas", metavar="NAME", nargs="+", action="extend", default=[], help=about)
+
+
+def tas_given(words: Sequence[str]) -> list[str]:
+    return ta_names(",".join(words).split(","))
 
 
 def add_scores_argument(parser: argparse.ArgumentParser) -> None:

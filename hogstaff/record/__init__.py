@@ -18,7 +18,15 @@ from hogstaff import StaffError
 from hogstaff.course import Course
 from hogstaff.formats.downloads import Submission
 from hogstaff.formats.fields import EXTENSION
-from hogstaff.record.annotations import ACCEPTED, RIGHT, WAIVED, WRONG, Annotations, usual_comments
+from hogstaff.record.annotations import (
+    ACCEPTED,
+    RIGHT,
+    WAIVED,
+    WRONG,
+    Annotation,
+    Annotations,
+    usual_comments,
+)
 from hogstaff.record.changes import tell_changes
 from hogstaff.record.classes import MarkedClass, Pair, Person
 from hogstaff.record.database import FILE, FOLDER, Record, no_class, now
@@ -80,9 +88,9 @@ __all__ = [
     "ACCEPTED", "ASSISTANT", "COUNTS", "FAULT", "FILE", "FOLDER", "GRADED", "INSTRUCTOR",
     "OTHER_RULES", "RIGHT", "SCORES", "SHARED", "SITE", "STUDENT", "WAITING", "WAIVED", "WORKBOOK",
     "WRONG",
-    "Annotations", "Booking", "Decision", "Delivery", "File", "HandIn", "Input", "Link", "Mark",
-    "MarkedClass", "Marks", "Outcome", "Pair", "PartnerTrouble", "Person", "Record", "Total",
-    "Waiting",
+    "Annotation", "Annotations", "Booking", "Decision", "Delivery", "File", "HandIn", "Input",
+    "Link", "Mark", "MarkedClass", "Marks", "Outcome", "Pair", "PartnerTrouble", "Person", "Record",
+    "Total", "Waiting",
     "accepted", "add_up", "answer", "catch_up", "choose", "course_of", "file_of", "forget_papers",
     "give_links", "has_record", "input_paths", "invitations", "invite", "last_handin", "live_links",
     "load_bookings", "load_paper", "mend", "now", "open_record", "part", "prefer", "program_text",

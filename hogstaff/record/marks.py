@@ -124,12 +124,17 @@ class Marks:
             self.record.insert("mark", [(None, *key, *typed)])
         return cleared
 
-    def enter(self, person: Person, field: str, text: str, by: str) -> None:
-        """Replace all that stands, for someone on the site who has been shown all of it."""
+    def enter(self, person: Person, field: str, text: str, by: str, is_sure: bool = False) -> None:
+        """Replace all that stands, for someone on the site who has been shown all of it.
+
+        If they are SURE, it is not put in question for its size.
+        """
         key = person.number, field
         self.record.sql("UPDATE mark SET stands = 0 WHERE person = ? AND field = ?", *key)
         typed = (text, file_now(person), "", "the course site", now(), by, bool(text))
-        self.record.insert("mark", [(None, *key, *typed)])
+        number = self.record.insert("mark", [(None, *key, *typed)])
+        if is_sure:
+            self.record.set("kept marks", [*self.record.get("kept marks", []), number])
 
     def history(self, people: Sequence[Person]) -> list[tuple[Person, str, Mark]]:
         """Return every value there has been for PEOPLE, with its field, the latest first."""
@@ -138,24 +143,22 @@ class Marks:
         rows = self.record.sql(query, *by_number)
         return [(by_number[n], name, Mark(*mark)) for n, name, *mark in rows if name in self.fields]
 
-    def keep_overrides(self, only: Sequence[Person] = (), by: str = "") -> None:
+    def keep_overrides(self) -> None:
         """Record that each mark which was typed for an earlier file holds for the present one.
 
-        Any that was in question for its size alone holds too. It is for everyone, or ONLY some.
+        Any that was in question for its size alone holds too.
         """
-        files = {person.number: file_now(person) for person in only or self.marked.people}
+        files = {person.number: file_now(person) for person in self.marked.people}
         names, kept = {person.number: person.who for person in self.marked.people}, []
         for (person, field), marks in self.standing.items():
             for mark in marks if field in FOR_ONE_FILE + SHARED and person in files else ():
                 if mark.for_file != files[person]:
                     self.record.sql("UPDATE mark SET stands = 0 WHERE id = ?", mark.number)
-                    again = (mark.text, files[person], mark.sheet, mark.place, now(), by or user())
-                    self.record.insert("mark", [(None, person, field, *again, True)])
+                    again = (mark.text, files[person], mark.sheet, mark.place, now(), user(), True)
+                    self.record.insert("mark", [(None, person, field, *again)])
                     kept.append(f"the {self.fields[field].label} of {names[person]}, {mark.text}")
         self.record.news += [f"Kept for the present file: {some(kept)}."] if kept else []
-        last = self.record.sql("SELECT max(id) FROM mark")[0][0]
-        for name in [f"kept for {person.number}" for person in only] or ["kept up to"]:
-            self.record.set(name, last)
+        self.record.set("kept up to", self.record.sql("SELECT max(id) FROM mark")[0][0])
 
     def tas(self) -> dict[str, str]:
         """Return the TA of each pair, by key, that has one: the last that any of them was given."""

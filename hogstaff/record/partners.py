@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hogstaff.formats.people import Identity, id_key
 from hogstaff.formats.roster import LARGEST_USUAL_GROUP
-from hogstaff.notices import REVIEW, Notice
+from hogstaff.notices import CONFLICT, REVIEW, Notice
 from hogstaff.record.database import Record, now
 from hogstaff.record.handins import from_json
 
@@ -31,7 +31,7 @@ class Invitation(NamedTuple):
 
 def settle_partners(record: Record) -> list[Notice]:
     """After the rosters have made their teams, part labs, and join those who chose each other."""
-    notices = list(_part_labs(record))
+    notices = [*_part_labs(record), *_ids_in_common(record)]
     chosen = record.sql("SELECT id, sender, person FROM invitation WHERE state = 'accepted'")
     for number, *both in chosen:
         if all(_is_alone(record, one) for one in both):
@@ -53,6 +53,22 @@ def _part_labs(record: Record) -> Iterator[Notice]:
         record.sql("UPDATE person SET team = NULL WHERE team = ?", team)
         text = f"This group has {size} students, so it is taken for a lab: each works alone."
         yield Notice(REVIEW, where, text)
+
+
+def _ids_in_common(record: Record) -> Iterator[Notice]:
+    """They may be one student, with work under one name and a 0 under the other."""
+    holders: dict[str, dict[int, Identity]] = {}
+    for number, who in _students(record):
+        holders.setdefault(id_key(who.shown_id), {})[number] = who
+    for people in (found for id_, found in holders.items() if id_ and len(found) > 1):
+        names = " and ".join(map(str, people.values()))
+        advice = "Correct it or, if they are one student, remove the one who has no work."
+        yield Notice(CONFLICT, "the roster", f"{names} have one id. {advice}", tuple(people))
+
+
+def _students(record: Record) -> list[tuple[int, Identity]]:
+    rows = record.sql(f"SELECT id, identity FROM person WHERE id IN ({IN_CLASS})")
+    return [(number, from_json(identity)) for number, identity in rows]
 
 
 def write_authors(record: Record, first: int = 0) -> None:
@@ -95,8 +111,7 @@ def invitations(record: Record, person: int) -> list[Invitation]:
 def invite(record: Record, sender: int, typed: str) -> None:
     """Invite the student whose email or id was TYPED, in place of any other."""
     with record.transaction():
-        people = record.sql(f"SELECT id, identity FROM person WHERE id IN ({IN_CLASS})")
-        found = [n for n, who in people if typed and _is_called(from_json(who), typed)]
+        found = [number for number, who in _students(record) if typed and _is_called(who, typed)]
         if not _is_alone(record, sender):
             raise PartnerTrouble("You have a partner already. Ask the course staff to change that.")
         if len(found) != 1 or found == [sender] or not _is_alone(record, found[0]):

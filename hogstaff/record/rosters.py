@@ -245,7 +245,8 @@ class ClassList:
         earlier = list(self.members)
         by_sender = {member.sender: member for member in earlier if member.sender}
         known = {new: by_sender[new.sender] for new in members if new.sender in by_sender}
-        register = Register(self.kind, (member.identity for member in earlier))
+        # On a site no download has their ids, so an id with part of a name has to be enough.
+        register = Register(self.kind, (one.identity for one in earlier), self.kind == SITE)
         matches = register.find_all([new.identity for new in members])
         taken, found = set(known.values()), {match.found for match in matches}
         for new, match in zip(members, matches):

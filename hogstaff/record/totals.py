@@ -166,6 +166,8 @@ def _left_behind(marks: Marks) -> Iterator[Notice]:
                 pairs = []  # They had no work, and have been put with someone else's.
             if not mark.text or pairs is None or {*pairs} & {*person.pairs}:
                 continue
+            # Of pairs who have the very same file, it was typed for one that still has a value.
+            pairs = [p for p in pairs if any(marks.of(n.number, name) for n in p.people)] or pairs
             left = [p for pair in pairs for p in pair.people if marks.text(p.number, name) == ""]
             text = (
                 f"The {marks.fields[name].label} of {mark.text} was typed when {person.who} had "
@@ -370,8 +372,8 @@ class _Adder:
             self._say(UNSETTLED, whose, text, CORRECTNESS, f"{undecided} undecided")
         elif override is not None and not least - _HAIR <= override <= most + _HAIR:
             mark = self.typed[CORRECTNESS]
-            kept = ("kept up to", f"kept for {self.person.number}")
-            if mark.number > max(self.marked.record.get(name) or 0 for name in kept):
+            get = self.marked.record.get
+            if mark.number > get("kept up to", 0) and mark.number not in get("kept marks", ()):
                 text = (
                     f"The correctness override of {mark.text} for {whose} replaces the whole mark, "
                     f"and settling what was undecided would give {limits}. {_KEEP}"

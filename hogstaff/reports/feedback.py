@@ -2,12 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Iterable
+
 from markupsafe import Markup
 
 from hogkit.grading import report
-from hogkit.grading.results import FAILED, PASSED, CheckResult, Failure, ProblemResult, Result
+from hogkit.grading.results import (
+    FAILED,
+    PASSED,
+    CheckResult,
+    Failure,
+    Finding,
+    ProblemResult,
+    Result,
+)
 from hogstaff.pages import listing, render
-from hogstaff.record import OTHER_RULES, Annotations, Pair
+from hogstaff.record import OTHER_RULES, Annotation, Pair
 
 FEEDBACK = "feedback"
 
@@ -57,9 +67,9 @@ def verdicts(result: Result, source: str) -> Markup:
     return Markup(html)
 
 
-def marked_code(result: Result | None, source: str, staff: Annotations | None = None) -> Markup:
+def marked_code(result: Result | None, source: str) -> Markup:
     """Return the file with each remark under its line, or nothing if there is no file."""
-    return listing(source, notes=remarks(result, staff), anchor="L") if source else Markup()
+    return listing(source, notes=remarks(result), anchor="L") if source else Markup()
 
 
 def _failed_checks(problem: ProblemResult) -> list[tuple[CheckResult, Failure | None]]:
@@ -73,17 +83,18 @@ def _failed_checks(problem: ProblemResult) -> list[tuple[CheckResult, Failure | 
     return found
 
 
-def remarks(result: Result | None, staff: Annotations | None = None) -> dict[int, list[str]]:
-    """Return what to say under each line of the code, with what any STAFF have said."""
+def remarks(
+    result: Result | None, waived: Collection[Finding] = (), comments: Iterable[Annotation] = ()
+) -> dict[int, list[str]]:
+    """Return what to say under each line of the code."""
     found = [(result.refusal.line, str(result.refusal))] if result and result.refusal else []
     for problem in result.problems if result else ():
         if problem.status == FAILED:
             failures = (check.failure for check in problem.checks if check.failure)
             found += [(_line(f), f"Problem {problem.number}: {f.cause or f}") for f in failures]
     if result and (style := result.style):
-        waived = staff.waived if staff else []
         found += [(f.line, f"{style.name}: {f.message}") for f in style.findings if f not in waived]
-    found += [(one.line, f"{one.by}: {one.text}") for one in staff.comments] if staff else []
+    found += [(one.line, f"{one.by}: {one.text}") for one in comments]
     by_line: dict[int, list[str]] = {}
     for line, remark in dict.fromkeys(found):
         by_line.setdefault(line, []).append(remark)

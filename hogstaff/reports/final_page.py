@@ -10,9 +10,9 @@ from functools import cached_property
 from hogkit.grading import report
 from hogkit.grading.results import BLOCKED, Result
 from hogkit.terminal import harmless, wrap
-from hogstaff.pages import render
+from hogstaff.pages import listing, render
 from hogstaff.record import RIGHT, Annotations, MarkedClass, Pair
-from hogstaff.reports.feedback import marked_code, page_facts, remarks, verdicts
+from hogstaff.reports.feedback import page_facts, remarks, verdicts
 from hogstaff.reports.summary import LATENESS, MarkSummary
 
 _SHARED = (
@@ -41,9 +41,15 @@ class MarkedWork:
         return self.pair.source if self.pair else ""
 
     @cached_property
+    def _notes(self) -> dict[int, list[str]]:
+        staff = self._staff
+        return remarks(self._result, staff.waived, staff.comments) if staff else {}
+
+    @cached_property
     def _html(self) -> dict[str, str]:
         found = verdicts(self._result, self._source) if self._result else ""
-        return {"verdicts": found, "code": marked_code(self._result, self._source, self._staff)}
+        code = listing(self._source, notes=self._notes, anchor="L") if self._source else ""
+        return {"verdicts": found, "code": code}
 
     def page(self, summary: MarkSummary) -> str:
         return render(
@@ -96,7 +102,7 @@ class MarkedWork:
         return list(filter(None, [about_total, self._reason, policy, entry]))
 
     def _remarked_code(self) -> Iterator[str]:
-        notes, before = remarks(self._result, self._staff), ""
+        notes, before = self._notes, ""
         for number, line in enumerate(self._source.split("\n"), 1):
             # Nothing may stand after a backslash.
             for note in () if before.endswith("\\") else notes.get(number, ()):
@@ -109,7 +115,8 @@ class MarkedWork:
 def _from_staff(staff: Annotations) -> Iterator[tuple[int, str]]:
     """Yield each comment and ruling, with its line if it has one."""
     yield from ((one.line, f"{one.text} ({one.by})") for one in staff.comments)
-    yield from ((one.line, f"Waived: {one.message}") for one in staff.waived)
+    for one in staff.waived:
+        yield one.line, "Waived: " + re.sub(r" \([^()]*\)$", "", one.message)  # Without its price.
     for subject, check in staff.checks.items():
         if ruling := staff.ruling(subject):
             verdict = "passes" if ruling == RIGHT else "fails"

@@ -59,6 +59,7 @@ class FormBox:
     choices: tuple[str, ...] = ()
     is_open: bool = True  # To whoever is asking.
     typed: str | None = None  # What they changed it to.
+    is_kept: bool = False  # They say that it holds, though it was in question.
     trouble: str = ""
 
     @property
@@ -128,12 +129,16 @@ class MarkingForm:
             self.troubles.append("Another file counts now. Look at it, and then save again.")
         for name in (key.removeprefix("seen-") for key in form if key.startswith("seen-")):
             typed, seen, box = _tidy(form.get(name, "")), form[f"seen-{name}"], self.boxes.get(name)
-            if seen.startswith(digest(typed)) or (box and box.choices and not is_same_file):
+            is_kept = f"keep-{name}" in form
+            if (seen.startswith(digest(typed)) and not is_kept) or (
+                box and box.choices and not is_same_file
+            ):
                 continue
             if not (box and box.is_open):
                 self.troubles.append(f"The box in which you put “{typed}” has changed, or gone.")
-            elif typed != box.text or box.standing[1:]:  # Or someone has set the very same.
-                box.typed, box.trouble = typed, self._trouble(box, typed, seen)
+            elif is_kept or typed != box.text or box.standing[1:]:  # Or another has set the same.
+                box.typed, box.is_kept = typed, is_kept
+                box.trouble = self._trouble(box, typed, seen)
                 whose = f", for {box.whose}" if box.people else ""
                 self.troubles += [f"{box.label}{whose}: {box.trouble}"] if box.trouble else []
 
@@ -159,7 +164,7 @@ class MarkingForm:
         for box in changed:
             for person in box.people:
                 text = "" if person in self._removed else box.typed or ""
-                self.marks.enter(person, box.field, text, by)
+                self.marks.enter(person, box.field, text, by, box.is_kept)
             if box.choices and self.staff:
                 self.staff.add(box.field, 0, box.typed or "", by)
         if not (self.pair and self.staff):

@@ -33,6 +33,7 @@ from hogstaff.site.keeper import LINKS, address_of, write_links
 from hogstaff.site.marking import person_in
 from hogstaff.site.web import allow, back_to, page, refuse, visit
 
+_UPLOADS = f"{FOLDER}/uploads"
 _SECONDS_FOR_AN_ERRAND = 5  # After that, its page keeps itself up to date.
 
 pages = flask.Blueprint("instructor", __name__, url_prefix="/course")
@@ -137,7 +138,7 @@ def _uploaded(name: str) -> str:
             program_text(here.site.game, (file.filename or "")[:100], data)
         except StaffError as error:
             refuse(422, str(error))
-    path = here.site.directory / FOLDER / "uploads" / digest(data) / name
+    path = here.site.directory / _UPLOADS / digest(data) / name
     write_atomically(path, data, private=True)
     return str(path)
 
@@ -161,11 +162,14 @@ def regrade(number: int) -> ResponseReturnValue:
     form, site = request.form, visit().site
     with site.snapshot() as whole:
         person = person_in(whole, number)
+        names = filter(None, (*person.who.ids, person.who.email, person.who.name))
+        student = next((name for name in names if whole.marked.called(name) == [person]), "")
     keys = [one.key for pair in person.pairs for one in pair.parts]
     flags = [f"--reason={form.get('reason', '')}"]
     back = flask.url_for("marking.pair", number=number)
     if "remove" in form:
-        student = person.who.shown_id or person.who.name
+        if not student:
+            refuse(409, "Nothing tells them from another student. Correct the roster first.")
         return _run("Removing", "regrade", [*flags, "--remove"], flask.url_for(".course"), student)
     if not keys:
         refuse(409, "They handed in nothing, so there is nothing to regrade.")
@@ -205,7 +209,8 @@ def backup() -> ResponseReturnValue:
         visit().record.copy_to(copy := Path(folder, "class.db"))
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             archive.write(copy, FILE)
-            if (sheet := site.directory / SCORES).exists():
-                archive.write(sheet, SCORES)
+            for pattern in (SCORES, f"{_UPLOADS}/*/export.*"):
+                for path in site.directory.glob(pattern):
+                    archive.write(path, path.relative_to(site.directory))
     packed.seek(0)
     return flask.send_file(packed, "application/zip", True, f"{site.game}-backup-{now()[:10]}.zip")

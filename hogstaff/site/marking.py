@@ -163,7 +163,7 @@ def _page(whole: Snapshot, form: MarkingForm) -> str:
 def _listing(form: MarkingForm, source: str) -> Markup:
     if not (form.staff and source):
         return Markup()
-    notes = remarks(form.staff.result)
+    notes = remarks(form.staff.result, form.staff.waived)
     for one in form.staff.comments:
         html = render("hogstaff.site/comment.html", comment=one)
         notes.setdefault(one.line, []).append(Markup(html))
@@ -182,8 +182,6 @@ def save(number: int) -> ResponseReturnValue:
             if not form.troubles:
                 news = form.save(now.name)
                 _save_comments(form, line, comment)
-                if "keep" in sent and now.role == INSTRUCTOR:
-                    Marks(whole.marked).keep_overrides(form.people, now.name)
         if form.troubles:
             return _page(whole, form), 409
         said = " ".join(

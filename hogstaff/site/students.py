@@ -241,7 +241,7 @@ def welcome(game: str) -> dict[str, Any]:
     partners = listed(one.who.label for one in work.people if one is not work.person)
     lines = wrap(f"Handing in as {visit().name}{partners and f', with {partners}'}.")
     warning = wrap(text) if (text := work.warning(_now())) else []
-    return {"lines": [*lines, *((line, "yellow") for line in warning)], "late": bool(warning)}
+    return {"lines": [*lines, *((line, "yellow") for line in warning)], "warns": bool(warning)}
 
 
 @api.post("/<any(hog, pig):game>")

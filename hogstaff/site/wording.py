@@ -61,13 +61,16 @@ class PairWork:
         return f"{count(days, 'day')} late, which costs {self.price(days)}"
 
     def warning(self, now: datetime) -> str:
-        """Return what to know before handing in, if it would be late."""
-        if not (days := self.days_late(now)):
-            return ""
-        text = f"A hand-in now is {self.cost(days)}."
-        if (kept := self.counted) and kept.days_late < days and kept.is_usable:
+        """Return what to know before handing in, if it would be late or end a regrade."""
+        days, kept = self.days_late(now), self.counted
+        text = f"The deadline has passed: a hand-in now is {self.cost(days)}." if days else ""
+        stays = kept and kept.days_late < days and kept.is_usable
+        if self.pair and self.pair.regrade:
+            fate = "will still count" if stays else "stops counting if you hand in another"
+            text += f" Your regraded file {fate}."
+        elif kept and stays:
             text += f" Receipt {kept.handin.number} will still count, unless you choose otherwise."
-        return text
+        return text.strip()
 
     def receipt(self, one: Delivery) -> str:
         course, sender = self.marked.course, self.marked.sender_of(one.handin)
@@ -105,7 +108,12 @@ class PairWork:
         """Say whether ONE counts and, if it doesn't, why not and which does."""
         assert self.counted and self.pair
         if self.pair.regrade:
-            return "The course staff have regraded your work with a mended file, and that counts."
+            result, number = self.pair.outcome.result, self.counted.handin.number
+            return (
+                f"{'' if one is self.counted else 'This hand-in does NOT count. '}The course staff "
+                f"regraded receipt {number} with a mended file, and that counts"
+                + (f": the grader gives it {show_total(result)}." if result else ".")
+            )
         if one is self.counted:
             text = "This is the hand-in that counts."
             if not (one.result or one.flaw) and self.history[1:]:

@@ -90,7 +90,7 @@ def test_the_class_goes_through_every_command(tmp_path):
     with served.running():
         tess = served.visitor("tess")
         eventually(lambda: "Waiting to be marked" not in tess.get("/staff/").text and tess.wait(23))
-        assert "2pairs may be stuck" in tess.get("/staff/").text
+        assert "2 pairsmay be stuck" in tess.get("/staff/").text
 
 
 @pytest.mark.parametrize("out", ["", "scores.csv"])

@@ -12,6 +12,7 @@ SPARE = edited(PIG, ("def main():", 'def spare():\n    """Doc."""\n\n\ndef main(
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     teams = ("Ada", "Bo Cy", "Dee Eli", "Fay", "Gus", "Hal", "Ivo", "Jun Kai Lee", "Max")
+    teams += ("Nia", "Oli", "Pia Quin")
     served = Served(tmp_path_factory.mktemp("changes"), "pig", due(hours=60), teams)
     with served.running():
         yield served
@@ -27,7 +28,9 @@ def test_a_late_file_does_not_displace_one_that_staff_have_mended(site):
     site.backdate("ada", NO_COLON, ago(days=3))
     (mended := site.folder / "mended.py").write_text(PIG)
     site.hogstaff("regrade", "ada", mended, "--reason", "a colon", *HOST_FLAGS)
-    site.visitor("ada").hand_in(PIG, "pig.py")
+    ada = site.visitor("ada")
+    assert "regraded file will still count" in ada.get("/work").text
+    assert "does NOT count" in ada.get(f"/hand-ins/{ada.hand_in(PIG, 'pig.py')}").text
     assert site.totals()["ada"] == "40"
 
 
@@ -87,6 +90,27 @@ def test_a_namesake_in_the_roster_gets_neither_the_link_nor_the_work(site):
     site.visitor("ivo").hand_in(PIG, "pig.py")
     edit_roster(site, "ivo,Ivo Example,ivo@", "ivo2,Ivo Example,ivo2@")
     assert site.links["ivo2"] != site.links["ivo"] and site.visitor("ivo2").counting() is None
+
+
+def test_an_id_stays_one_student_or_else_holds_both_totals(site):
+    link = site.links["nia"]
+    for name in ("nia", "oli"):
+        site.backdate(name, PIG, ago(days=3))
+    edit_roster(site, "Nia Example,nia@", "Nia Married,married@")
+    assert (site.links["nia"], site.totals()["nia"]) == (link, "40")
+    edit_roster(site, "Oli Example,oli@", "Quite Another,another@")
+    assert site.totals()["oli"] == "" and "have one id" in site.totals("status")["oli"]
+    boss = site.visitor("instructor")
+    boss.post(f"/course/pairs/{site.person('another@example.edu')}/regrade", remove="1")
+    assert "Quite Another (oli) is removed" in boss.errand() and site.totals()["oli"] == "40"
+
+
+def test_parting_a_pair_holds_nobody_who_only_has_the_same_file(site):
+    for name in ("pia", "nia"):
+        site.backdate(name, PIG, ago(days=3))
+    site.visitor("instructor").mark(site.person("pia"), extension="1")
+    edit_roster(site, "quin@example.edu,12", "quin@example.edu,13")
+    assert [site.totals()[name] for name in ("nia", "pia", "quin")] == ["40", "40", ""]
 
 
 def test_a_trio_with_one_replaced_is_no_lab(site):

@@ -134,6 +134,11 @@ def test_a_ta_settles_an_undecided_check_on_its_evidence(site):
     assert total(site, "eli", "correctness") == "34"
     tess.mark(eli, **dict.fromkeys(checks, "wrong"))
     assert total(site, "eli", "correctness") == total(site, "eli", "grader_correctness") != "34"
+    boss = site.visitor("instructor")
+    tick = boss.mark(eli, correctness="2").soup.select_one("[type=checkbox][name^=keep]")["name"]
+    assert total(site, "eli") == ""  # It may have been meant as the undecided points alone.
+    boss.mark(eli, **{tick: "on"})
+    assert total(site, "eli", "correctness") == "2"
 
 
 def test_sheets_and_the_site_keep_in_step_and_a_clash_waits_for_a_person(site):
@@ -173,9 +178,10 @@ def test_the_instructor_regrades_and_settles_what_that_leaves_in_doubt(site):
     assert "was 0 of 40" in boss.errand() and total(site, "hal") == ""
     link = boss.get("/course/").soup.find("a", string="Hal Example")["href"]
     assert "typed before their present file" in boss.get(link).text
-    site.visitor("tess").mark(hal, keep="1")
+    tick = boss.get(link).soup.select_one("[type=checkbox][name^=keep]")["name"]
+    boss.mark(hal)
     assert total(site, "hal") == ""
-    boss.mark(hal, keep="1")
+    site.visitor("tess").mark(hal, **{tick: "on"})
     assert total(site, "hal") == "35"
     boss.mark(person(site, "kai"), correctness="0")
     assert total(site, "kai") == "0"
