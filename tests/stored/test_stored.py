@@ -11,6 +11,7 @@ from gradebook_class import Course
 from helpers import HOST_FLAGS, ROOT, rows_of, run
 
 from hogstaff import course as course_file
+from hogstaff.record import live_links
 
 FIRST = ["37", "36", "34", "29", "", "40"]  # One student handed in a PDF.
 LATER = [
@@ -125,6 +126,17 @@ def test_format_3_remembers_its_sheets_its_export_and_who_was_removed(tmp_path):
     course.gradebook()
     assert rows_of(course.out / "upload.csv")[9]["Hog (9001)"] == "39"
     assert course.hogstaff("regrade", "Una Withdrawn", "--undo") == 0
+
+
+def test_format_4_keeps_its_links_partners_choices_rulings_and_comments(tmp_path):
+    course = unpacked(tmp_path, 4)
+    assert course.hogstaff("feedback") == course.gradebook() == 0
+    totals = {"ada": "39", "bo": "40", "cy": "38.5", "dee": "38.5", "eli": "39.75", "fay": "36"}
+    assert course.totals() == totals
+    assert "Tess Tutor: A clear header" in course.page("final/bo-example-bo.html")
+    with course.marked() as marked:
+        [link] = live_links(marked.record, token="555f3cd9b9c3fa51b828d0042894b5817f431d5a")
+        assert link.who.name == "Dee Example" and marked.record.get("released")
 
 
 @pytest.mark.parametrize("own_thresholds", [False, True])
