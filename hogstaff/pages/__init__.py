@@ -19,6 +19,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from importlib import resources
 from pathlib import Path
+from posixpath import dirname, relpath
 
 import jinja2
 from markupsafe import Markup
@@ -78,9 +79,8 @@ def with_top(page: str, top: str) -> str:
 
 def with_links(page: str, name: str, directory: Path) -> str:
     """Return the staff's PAGE called NAME, with links to the others that DIRECTORY has."""
-    up = "../" * name.count("/")
     there = [one for one in STAFF_PAGES if one == name or (directory / one).exists()]
-    links = [(up + one, STAFF_PAGES[one], one == name) for one in there]
+    links = [(relpath(one, dirname(name) or "."), STAFF_PAGES[one], one == name) for one in there]
     return with_top(page, render("top.html", links=links) if links[1:] else "")
 
 

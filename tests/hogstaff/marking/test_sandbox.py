@@ -76,6 +76,14 @@ def test_the_standard_library_threads_and_scratch_files_still_work(official):
 
 
 @linux
+def test_a_python_in_a_closed_home_folder_can_still_import(official, tmp_path, monkeypatch):
+    (tmp_path / "home").mkdir(0o700)
+    (tmp_path / "home" / "python").symlink_to(sys.base_prefix)
+    monkeypatch.setenv("PYTHONHOME", str(tmp_path / "home" / "python"))
+    assert attempt(official, "", "import fractions, xml.dom") == ""
+
+
+@linux
 def test_the_probe_finds_the_doors_open_when_they_are(tmp_path):
     found = probe.probe(PLAIN_WORKER, tmp_path, [])
     assert not any(

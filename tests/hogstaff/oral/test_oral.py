@@ -30,7 +30,7 @@ def test_pairs_are_shared_evenly_and_each_ta_gets_one_file(course):
         heads = re.findall(r"<article>\s*<table[^>]*>\s*<thead>(.*?)</thead>", page)
         assert [text_of(head)[:15] for head in heads] == [f"Ann {n} and Ben {n}" for n in (1, 4, 7)]
     links = re.findall(r'href="([^"]*)"', written["index.html"])
-    assert set(links) == {*written, "../scores.csv", "../class.html"} - {"index.html"}
+    assert set(links) == {*written, "../scores.csv", "../class.html"}
     assert [row["oral"] for row in rows_of(course.scores)] == [""] * 14
 
 
