@@ -164,6 +164,7 @@ def measure(folder: Path, pid: int, size: int) -> dict[str, bool]:
         "all results within 3 minutes of the first hand-in": worst["end"] < 180,
         "four endless loops delay others by under 30 s": delayed < 30,
         "staff pages under 1 s": slowest < 1,
+        "a marking page under 1 s while it sets its questions": first_view < 1,
         "staff pages under 1 s in the rush too": worst["staff page"] < 1,
         f"memory under 1 GB ({max(peaks):.0f} MB)": max(peaks) < 1000,
     }

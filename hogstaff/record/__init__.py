@@ -30,7 +30,7 @@ from hogstaff.record.annotations import (
 from hogstaff.record.changes import tell_changes
 from hogstaff.record.classes import MarkedClass, Pair, Person
 from hogstaff.record.database import FILE, FOLDER, Record, no_class, now
-from hogstaff.record.decisions import COUNTS, Decision
+from hogstaff.record.decisions import Decision
 from hogstaff.record.handins import SITE, HandIn, add_handins
 from hogstaff.record.history import Delivery, file_of, typed_days
 from hogstaff.record.links import (
@@ -43,7 +43,7 @@ from hogstaff.record.links import (
     replace_link,
     tas_of,
 )
-from hogstaff.record.marks import SHARED, Mark, Marks
+from hogstaff.record.marks import SHARED, Marks
 from hogstaff.record.migration import is_earlier_format, migrate
 from hogstaff.record.orals import (
     Booking,
@@ -85,11 +85,10 @@ from hogstaff.record.totals import Total, add_up
 
 # fmt: off
 __all__ = [
-    "ACCEPTED", "ASSISTANT", "COUNTS", "FAULT", "FILE", "FOLDER", "GRADED", "INSTRUCTOR",
-    "OTHER_RULES", "RIGHT", "SCORES", "SHARED", "SITE", "STUDENT", "WAITING", "WAIVED", "WORKBOOK",
-    "WRONG",
+    "ACCEPTED", "ASSISTANT", "FAULT", "FILE", "FOLDER", "GRADED", "INSTRUCTOR", "OTHER_RULES",
+    "RIGHT", "SCORES", "SHARED", "SITE", "STUDENT", "WAITING", "WAIVED", "WORKBOOK", "WRONG",
     "Annotation", "Annotations", "Booking", "Decision", "Delivery", "File", "HandIn", "Input",
-    "Link", "Mark", "MarkedClass", "Marks", "Outcome", "Pair", "PartnerTrouble", "Person", "Record",
+    "Link", "MarkedClass", "Marks", "Outcome", "Pair", "PartnerTrouble", "Person", "Record",
     "Total", "Waiting",
     "accepted", "add_up", "answer", "catch_up", "choose", "course_of", "file_of", "forget_papers",
     "give_links", "has_record", "input_paths", "invitations", "invite", "last_handin", "live_links",

@@ -214,9 +214,7 @@ class MarkedClass:
 
     def extensions_of(self, partners: Iterable[int]) -> list[Decimal]:
         """Return each that these have, the shortest first. As in a total, one's own comes first."""
-        typed = {
-            number: self.extensions[number] for number in partners if number in self.extensions
-        }
+        typed = {n: self.extensions[n] for n in partners if n in self.extensions}
         own = {days for n, days in typed.items() if all(n != one.number for one in self.removed)}
         return sorted(own or {*typed.values()} or {Decimal(0)})
 
@@ -224,9 +222,8 @@ class MarkedClass:
         """Return the hand-in that counts in this one's place, which may be itself."""
         if handin in self._histories:
             return self._histories[handin].counted.handin
-        return (
-            latest(self.handins, handin) if self.kind != SITE and handin in self.handins else None
-        )
+        is_chained = self.kind != SITE and handin in self.handins
+        return latest(self.handins, handin) if is_chained else None
 
     def deliveries(self, pair: Pair) -> list[Delivery]:
         """Return all that PAIR handed in on the site, oldest first."""

@@ -30,7 +30,6 @@ FOR_ONE_FILE = (CORRECTNESS, STYLE, ADJUSTMENT, DAYS_LATE)  # A new file puts th
 SHARED = (CORRECTNESS, STYLE, DAYS_LATE, EXTENSION)
 
 _MARKS = "SELECT person, field, id, text, for_file, sheet, place, typed_at, typed_by FROM mark"
-_EMPTIED = "WHERE text = '' AND sheet = ''"
 
 CellKey = tuple[int, str]  # A person's number, and a field.
 
@@ -107,11 +106,8 @@ class Marks:
             if edit.text:
                 stands = True
                 added.add(key)
-                if edit.was and field.read and not standing:  # The site may have emptied it since.
-                    last = "SELECT max(id) FROM mark WHERE person = ? AND field = ?"
-                    self.record.sql(
-                        f"UPDATE mark SET stands = 1 {_EMPTIED} AND id = ({last})", *key
-                    )
+                if edit.was and field.read and not standing:
+                    self._contest_emptying(key)
             else:  # Emptying a cell conflicts only with a change to what was in it.
                 is_contested = bool(seen & replaced or (standing and not seen))
                 stands = is_contested and bool(field.read)
@@ -123,6 +119,12 @@ class Marks:
             typed = (edit.text, for_file, edit.sheet, edit.place, now(), edit.by or user(), stands)
             self.record.insert("mark", [(None, *key, *typed)])
         return cleared
+
+    def _contest_emptying(self, key: CellKey) -> None:
+        """If the site has emptied a cell that a sheet still showed, that change stands too."""
+        last = "SELECT max(id) FROM mark WHERE person = ? AND field = ?"
+        emptied = "text = '' AND sheet = ''"
+        self.record.sql(f"UPDATE mark SET stands = 1 WHERE {emptied} AND id = ({last})", *key)
 
     def enter(self, person: Person, field: str, text: str, by: str, is_sure: bool = False) -> None:
         """Replace all that stands, for someone on the site who has been shown all of it.

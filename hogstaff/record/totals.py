@@ -198,8 +198,7 @@ def _place(person: Person) -> str:
 
 
 def _settled(pair: Pair) -> Decimal | None:
-    result = pair.outcome.result
-    return Annotations(pair).correctness if result and result.undecided else None
+    return Annotations(pair).correctness if pair.outcome.looks else None
 
 
 def _whose(pair: Pair) -> str:

@@ -1,8 +1,6 @@
 """The course site: pages over the class record, with no marking or totalling of their own.
 
-app.py       who may come in, and what every reply carries
-students.py, staff.py, marking.py, instructor.py     the pages, by who they are for
-state.py     what requests share, with the threads in marker.py and keeper.py
+docs/architecture.md has a map of it.
 """
 
 from __future__ import annotations
@@ -69,7 +67,5 @@ def serve(site: CourseSite, listener: socket.socket, when_ready: Callable[[], No
     )
     with closing(site):
         site.start()
-        gc.freeze()  # Or each collection would go through every result that has been read.
-        gc.set_threshold(50_000)
         when_ready()
         server.run()

@@ -68,14 +68,8 @@ def create_app(site: CourseSite) -> flask.Flask:
     app.extensions.update(site=site, limiter=MovingWindowRateLimiter(MemoryStorage()))
     app.before_request(_admit)
     CSRFProtect(app).exempt(students.api)  # It takes no cookie.
-    for blueprint in (
-        doors,
-        students.pages,
-        students.api,
-        staff.pages,
-        marking.pages,
-        instructor.pages,
-    ):
+    audiences = (students, staff, marking, instructor)
+    for blueprint in (doors, students.api, *(module.pages for module in audiences)):
         app.register_blueprint(blueprint)
     app.register_error_handler(Exception, _explain)
     app.after_request(_protect)
@@ -100,9 +94,8 @@ def _admit() -> None:
     now = flask.g.visit = Visit(site, record, link, MarkedClass(record, only))
     if request.routing_exception:
         raise request.routing_exception
-    if now.role not in getattr(
-        flask.current_app.view_functions[request.endpoint or ""], "roles", ()
-    ):
+    view = flask.current_app.view_functions[request.endpoint or ""]
+    if now.role not in getattr(view, "roles", ()):
         if link:
             refuse(403, f"This is not for {now.name}, whose link you are using.")
         refuse(401, _DEAD_LINK if _is_for_a_terminal() else "Open your personal link to sign in.")

@@ -67,6 +67,10 @@ class FormBox:
         return "-".join([self.field, *(str(person.number) for person in self.people)])
 
     @property
+    def value(self) -> str:
+        return self.text if self.typed is None else self.typed
+
+    @property
     def whose(self) -> str:
         return listed(person.who.label for person in self.people)
 
@@ -130,9 +134,8 @@ class MarkingForm:
         for name in (key.removeprefix("seen-") for key in form if key.startswith("seen-")):
             typed, seen, box = _tidy(form.get(name, "")), form[f"seen-{name}"], self.boxes.get(name)
             is_kept = f"keep-{name}" in form
-            if (seen.startswith(digest(typed)) and not is_kept) or (
-                box and box.choices and not is_same_file
-            ):
+            is_changed = is_kept or not seen.startswith(digest(typed))
+            if not is_changed or (box and box.choices and not is_same_file):
                 continue
             if not (box and box.is_open):
                 self.troubles.append(f"The box in which you put “{typed}” has changed, or gone.")
@@ -163,10 +166,10 @@ class MarkingForm:
         changed = [box for box in self.boxes.values() if box.typed is not None]
         for box in changed:
             for person in box.people:
-                text = "" if person in self._removed else box.typed or ""
+                text = "" if person in self._removed else box.value
                 self.marks.enter(person, box.field, text, by, box.is_kept)
             if box.choices and self.staff:
-                self.staff.add(box.field, 0, box.typed or "", by)
+                self.staff.add(box.field, 0, box.value, by)
         if not (self.pair and self.staff):
             return []
         before, after, news = self.staff, Annotations(self.pair), []
@@ -175,9 +178,7 @@ class MarkingForm:
             (CORRECTNESS, "Correctness", before.correctness, after.correctness),
         ):
             if now is not None and now != was:
-                is_typed = any(
-                    box.text if box.typed is None else box.typed for box in self.of(field)
-                )
+                is_typed = any(box.value for box in self.of(field))
                 how = "stays as it was typed, and would otherwise be" if is_typed else "is now"
                 news.append(f"{name} {how} {cell_text(now)}.")
         return news

@@ -44,6 +44,7 @@ class Marker:
     def __init__(self, record: Record, official: Official, game: str) -> None:
         self.record, self._official, self._game = record, official, game
         self.wake = threading.Event()
+        self.is_making_way = False  # For a page on the whole class, which needs a core.
         self.waiting = self.new = 0  # Files with no result, and those that never had one.
         self._checks, self._fingerprint = checks_digest(game), MarkedClass(record, 0).fingerprint
         self._cores = pool.core_count()
@@ -69,7 +70,8 @@ class Marker:
     @property
     def has_room(self) -> bool:
         quick = sum(time.monotonic() - one.since < _SLOW for one in list(self._running.values()))
-        return quick < self._cores and len(self._running) < len(self._lanes)
+        cores = max(1, self._cores - self.is_making_way)
+        return quick < cores and len(self._running) < len(self._lanes)
 
     @property
     def pause(self) -> float:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from concurrent.futures import wait
+from concurrent.futures import Future, wait
 from typing import NamedTuple
 
 import flask
@@ -92,6 +92,7 @@ def pairs() -> ResponseReturnValue:
     with visit().site.snapshot() as whole:
         own, others = ([s for s in seats if is_sought(s.pair.people)] for seats in _seats(whole))
         absent = [person for person in whole.marked.absent if is_sought([person])]
+        _start_paper(next((seat.pair for seat in (*own, *others) if seat.needs_oral), None))
         return page("pairs", own=own, others=others, absent=absent, sought=sought)
 
 
@@ -112,9 +113,9 @@ def pair(number: int) -> ResponseReturnValue:
     site = visit().site
     with site.snapshot() as whole:
         form = _form(whole, number)
-        if not (form.pair and _has_oral(form.pair)) or paper_for(form.pair):
+        if not (setting := _start_paper(form.pair)):
             return _page(whole, form)
-        setting = site.marker.papers.start(form.pair)
+        whole.total(number)  # While that goes on.
     wait([setting], _SECONDS_FOR_QUESTIONS)  # Others can have the class meanwhile.
     with site.snapshot() as whole:
         return _page(whole, _form(whole, number))
@@ -122,6 +123,12 @@ def pair(number: int) -> ResponseReturnValue:
 
 def _has_oral(pair: Pair) -> bool:
     return bool(pair.marked.rubric.oral_points) and pair.outcome.state not in (WAITING, FAULT)
+
+
+def _start_paper(pair: Pair | None) -> Future[OralPaper] | None:
+    """Have PAIR's questions set, if they need some."""
+    is_due = pair and _has_oral(pair) and not paper_for(pair)
+    return visit().site.marker.papers.start(pair) if pair and is_due else None
 
 
 def _paper(pair: Pair | None) -> OralPaper | None:
@@ -134,8 +141,7 @@ def _page(whole: Snapshot, form: MarkingForm) -> str:
     totals = [whole.total(person.number) for person in form.people]
     key = f"{FOLDER}/keys/{pair and pair.key}.html"
     paper, following = _paper(pair), _next(whole, pair)
-    if following and _has_oral(following) and not paper_for(following):
-        visit().site.marker.papers.start(following)  # So that it is ready by then.
+    _start_paper(following)  # So that it is ready by then.
     return page(
         "pair",
         form=form,

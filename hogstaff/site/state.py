@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 import secrets
 import threading
@@ -82,9 +83,11 @@ class CourseSite:
 
     def start(self) -> None:
         """Read the class once, so that no page has to, and then start the work behind them."""
-        with self.snapshot() as whole:
-            Progress(whole.marked, datetime.now(timezone.utc))
-        self.leaders()
+        Progress(MarkedClass(self._record), datetime.now(timezone.utc))
+        self.leaders()  # Last, so that the results which stay in memory are those that count.
+        gc.collect()
+        gc.freeze()  # Or each collection would go through them all.
+        gc.set_threshold(10_000, 2)  # Often enough that no pause is long.
         for thread in self._threads:
             thread.start()
 
@@ -131,11 +134,14 @@ class CourseSite:
     def snapshot(self) -> Iterator[Snapshot]:
         """Yield the class as it is now, to one request at a time, which may write to it."""
         with self._lock:
-            if not self._snapshot or self._snapshot[0] != self._record.version:
-                self._snapshot = None
-                self._snapshot = self._record.version, Snapshot(self._record)
-                self._record.news.clear()  # The keeper tells those.
-            yield self._snapshot[1]
+            self.marker.is_making_way = True
+            try:
+                if not self._snapshot or self._snapshot[0] != self._record.version:
+                    self._snapshot = self._record.version, Snapshot(self._record)
+                    self._record.news.clear()  # The keeper tells those.
+                yield self._snapshot[1]
+            finally:
+                self.marker.is_making_way = False
 
     def leaders(self) -> list[Leader]:
         """Return the leaderboard. In a large class it may be seconds old, to spare the server."""
