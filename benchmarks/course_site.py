@@ -151,6 +151,8 @@ def measure(folder: Path, pid: int, size: int) -> dict[str, bool]:
     print(f"{'seconds':40}count   median    worst")
     idle = [hand_in(link, next(texts), 1)[1] for link in links[-20:]]
     say("a result, when idle", idle)
+    firsts = [browser.seconds(f"staff/pairs/{number}") for number in (7, 9, 20, 30, 40)]
+    first_view = say("a marking page, with questions to set", firsts)
     slowest = max(
         say(path, each) for path, each in staff_pages(browser, folder / "marks", 3).items()
     )

@@ -5,7 +5,6 @@ docs/architecture.md has a map of it.
 
 from __future__ import annotations
 
-import gc
 import logging
 import re
 import socket

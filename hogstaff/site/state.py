@@ -87,7 +87,7 @@ class CourseSite:
         self.leaders()  # Last, so that the results which stay in memory are those that count.
         gc.collect()
         gc.freeze()  # Or each collection would go through them all.
-        gc.set_threshold(10_000, 2)  # Often enough that no pause is long.
+        gc.set_threshold(10_000, 2, 1)  # Often enough that no pause is long.
         for thread in self._threads:
             thread.start()
 
