@@ -47,7 +47,8 @@ class Annotations:
         seen, found = Counter[str](), {}
         for finding in self.result.style.findings if self.result and self.result.style else ():
             if can_waive(finding):
-                seen[name := f"{finding.rule}-{finding.line}"] += 1
+                name = f"{finding.rule}-{finding.line}"
+                seen[name] += 1
                 found[f"{name}-{seen[name]}"] = finding
         return found
 

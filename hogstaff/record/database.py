@@ -67,7 +67,7 @@ class Record:
         where = ":memory:" if in_memory else f"{self.path.absolute().as_uri()}?mode=rw"
         with self._errors():
             self._db = sqlite3.connect(
-                where, _PATIENCE, isolation_level=None, check_same_thread=False, uri=True
+                where, timeout=_PATIENCE, isolation_level=None, check_same_thread=False, uri=True
             )
         if in_memory:
             self._db.executescript(_SCHEMA)

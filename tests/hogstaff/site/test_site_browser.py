@@ -22,6 +22,7 @@ class Keyboard:
         self.page.on("pageerror", self.troubles.append)
         self.page.on("request", self._check_request)
         self.page.on("dialog", lambda dialog: dialog.accept())
+        self.page.on("filechooser", lambda _: None)  # Now, or a key can be quicker than it.
         self.page.goto(link)
 
     def _check_request(self, request):
