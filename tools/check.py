@@ -39,12 +39,13 @@ def main() -> int:
     # The tests start thousands of Pythons, and each would compile the kit again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     install()
+    workers = (os.cpu_count() or 1) + 1  # One more, since some tests mostly wait.
     passed = [
         run("ruff", "check", "."),
         run("ruff", "format", "--check", "."),
         run("mypy"),
         subprocess.run([PYTHON.with_name("lint-imports")], cwd=ROOT, check=False).returncode == 0,
-        run("pytest", "--quiet", "-rs", "--numprocesses=auto", *sys.argv[1:]),
+        run("pytest", "--quiet", "-rs", f"--numprocesses={workers}", *sys.argv[1:]),
     ]
     return 0 if all(passed) else 1
 

@@ -19,7 +19,7 @@ class Keyboard:
         self.page = browser.new_context(viewport={"width": width, "height": height}).new_page()
         self.troubles, self.origin = [], link.partition("/in/")[0]
         self.page.on("console", lambda message: self.troubles.append(message.text))
-        self.page.on("pageerror", self.troubles.append)
+        self.page.on("pageerror", lambda error: self.troubles.append(error))
         self.page.on("request", self._check_request)
         self.page.on("dialog", lambda dialog: dialog.accept())
         self.page.on("filechooser", lambda _: None)  # Now, or a key can be quicker than it.
