@@ -150,10 +150,7 @@ def set_up(
             tell_settings(record, game, course, seed)
         else:
             tell_course(record, course, table_of(record))
-        is_new = not MarkedClass(record).people
         catch_up(record, roster)
-        if is_new:
-            record.news.clear()  # It would only say that everyone is.
         marked = MarkedClass(record)
         known = tas_of(record) or Marks(marked).tas().values()
         give_links(record, tas_given(tas) or ta_names(known))

@@ -90,6 +90,10 @@ class Identity:
         """The best name that is known."""
         return self.name or self.email or self.shown_id
 
+    def has_id(self, text: str) -> bool:
+        """Whether TEXT is one of their ids, or their email."""
+        return id_key(text) in {id_key(id_) for id_ in (*self.ids, self.email) if id_}
+
     def __bool__(self) -> bool:
         return bool(self.name or self.shown_id)
 

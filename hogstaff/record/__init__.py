@@ -53,7 +53,14 @@ from hogstaff.record.orals import (
     save_bookings,
     save_paper,
 )
-from hogstaff.record.partners import PartnerTrouble, accepted, answer, invitations, invite
+from hogstaff.record.partners import (
+    PartnerTrouble,
+    accepted,
+    answer,
+    author_of,
+    invitations,
+    invite,
+)
 from hogstaff.record.people import match_people, tell_roster
 from hogstaff.record.receipts import part, prefer, program_text, receive
 from hogstaff.record.regrades import choose, mend, remove, take_back
@@ -90,13 +97,13 @@ __all__ = [
     "Annotation", "Annotations", "Booking", "Decision", "Delivery", "File", "HandIn", "Input",
     "Link", "MarkedClass", "Marks", "Outcome", "Pair", "PartnerTrouble", "Person", "Record",
     "Total", "Waiting",
-    "accepted", "add_up", "answer", "catch_up", "choose", "course_of", "file_of", "forget_papers",
-    "give_links", "has_record", "input_paths", "invitations", "invite", "last_handin", "live_links",
-    "load_bookings", "load_paper", "mend", "now", "open_record", "part", "prefer", "program_text",
-    "receive", "remove", "replace_link", "save_bookings", "save_paper", "save_result",
-    "sheet_paths", "synced_class", "table_data", "table_of", "take_back", "take_in",
-    "take_in_sheets", "tas_of", "tell_checks", "tell_course", "tell_roster", "tell_sheets",
-    "typed_days", "unmarked_class", "usual_comments", "waiting_files",
+    "accepted", "add_up", "answer", "author_of", "catch_up", "choose", "course_of", "file_of",
+    "forget_papers", "give_links", "has_record", "input_paths", "invitations", "invite",
+    "last_handin", "live_links", "load_bookings", "load_paper", "mend", "now", "open_record",
+    "part", "prefer", "program_text", "receive", "remove", "replace_link", "save_bookings",
+    "save_paper", "save_result", "sheet_paths", "synced_class", "table_data", "table_of",
+    "take_back", "take_in", "take_in_sheets", "tas_of", "tell_checks", "tell_course", "tell_roster",
+    "tell_sheets", "typed_days", "unmarked_class", "usual_comments", "waiting_files",
 ]
 # fmt: on
 
@@ -180,8 +187,7 @@ def take_in(
         tell_roster(record, roster)
         match_people(record)
         after = MarkedClass(record)
-        if before.people:
-            tell_changes(before, after)
+        tell_changes(before, after)
         return after
 
 

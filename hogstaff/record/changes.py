@@ -10,6 +10,8 @@ from hogstaff.record.classes import MarkedClass, Person
 
 def tell_changes(before: MarkedClass, after: MarkedClass) -> None:
     """Add to the news whatever is different about anyone."""
+    if not before.people:  # It would only say that everyone is new.
+        return
     earlier = _as_they_were(before, after)
     changes = [text for one in after.people for text in _changes(earlier.get(one), one)]
     had = {new: [pair.files for pair in old.pairs] for new, old in earlier.items() if old.pairs}

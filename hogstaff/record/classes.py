@@ -15,7 +15,7 @@ from hogstaff import StaffError
 from hogstaff.course.rubric import Rubric, exact
 from hogstaff.course.settings import CLASSIC_LINE
 from hogstaff.formats.fields import EXTENSION
-from hogstaff.formats.people import Identity, Register, id_key, name_key, rotations
+from hogstaff.formats.people import Identity, Register, name_key, rotations
 from hogstaff.record.database import Record
 from hogstaff.record.decisions import COUNTS, MEND, PREFER, REMOVE, Decision, load_decisions
 from hogstaff.record.handins import SITE, HandIn, from_json, latest, load_handins, people_in
@@ -406,8 +406,7 @@ class MarkedClass:
         return [
             person
             for person in (*self.people, *self.removed)
-            if id_key(text) in {id_key(id_) for id_ in (*person.who.ids, person.who.email) if id_}
-            or name_key(person.who.name) in rotations(text)
+            if person.who.has_id(text) or name_key(person.who.name) in rotations(text)
         ]
 
     def find(self, text: str) -> tuple[Pair, list[HandIn]]:

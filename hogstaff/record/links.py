@@ -23,7 +23,7 @@ class Link(NamedTuple):
 
 
 def live_links(record: Record, **wanted: str) -> list[Link]:
-    """Return those that work, staff first. WANTED can give the `id` or the `token` of one."""
+    """Return those that work, staff first. WANTED can give an `id`, a `token` or a `role`."""
     rows = record.sql(
         f"""SELECT link.id, token, role, person, identity, name
         FROM link LEFT JOIN person ON person.id = person
@@ -39,7 +39,7 @@ def live_links(record: Record, **wanted: str) -> list[Link]:
 
 
 def tas_of(record: Record) -> list[str]:
-    return [link.who.name for link in live_links(record) if link.role == ASSISTANT]
+    return [link.who.name for link in live_links(record, role=ASSISTANT)]
 
 
 def give_links(record: Record, tas: Sequence[str] = ()) -> list[Link]:

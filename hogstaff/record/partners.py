@@ -38,7 +38,7 @@ def settle_partners(record: Record) -> list[Notice]:
             _join(record, *both)
             continue
         # The roster has the last word, and this must not come back when that changes again.
-        record.sql("UPDATE invitation SET state = 'ended' WHERE id = ?", number)
+        set_state(record, number, "ended")
         if record.sql(f"SELECT DISTINCT coalesce(team, id) FROM person {_BOTH}", *both)[1:]:
             names = " and ".join(_name(record, one) for one in both)
             record.news.append(f"{names} had chosen each other, but one now has another partner.")
@@ -83,6 +83,12 @@ def write_authors(record: Record, first: int = 0) -> None:
     )
 
 
+def author_of(record: Record, handin: int) -> int:
+    """Return one of those whose work HANDIN is, or 0 if it is nobody's in the class."""
+    query = f"SELECT person FROM author WHERE handin = {handin:d} AND person IN ({IN_CLASS})"
+    return next((person for (person,) in record.sql(query + " ORDER BY rowid")), 0)
+
+
 def _name(record: Record, person: int) -> str:
     return from_json(record.sql("SELECT identity FROM person WHERE id = ?", person)[0][0]).label
 
@@ -111,7 +117,7 @@ def invitations(record: Record, person: int) -> list[Invitation]:
 def invite(record: Record, sender: int, typed: str) -> None:
     """Invite the student whose email or id was TYPED, in place of any other."""
     with record.transaction():
-        found = [number for number, who in _students(record) if typed and _is_called(who, typed)]
+        found = [number for number, who in _students(record) if who.has_id(typed)]
         if not _is_alone(record, sender):
             raise PartnerTrouble("You have a partner already. Ask the course staff to change that.")
         if len(found) != 1 or found == [sender] or not _is_alone(record, found[0]):
@@ -123,8 +129,8 @@ def invite(record: Record, sender: int, typed: str) -> None:
         record.insert("invitation", [(None, sender, found[0], typed, now(), "open")])
 
 
-def _is_called(who: Identity, typed: str) -> bool:
-    return id_key(typed) in map(id_key, (who.email, *who.ids))
+def set_state(record: Record, invitation: int, state: str) -> None:
+    record.sql("UPDATE invitation SET state = ? WHERE id = ?", state, invitation)
 
 
 def answer(record: Record, person: int, number: int, accept: bool) -> None:
@@ -133,8 +139,7 @@ def answer(record: Record, person: int, number: int, accept: bool) -> None:
         found = next((one for one in invitations(record, person) if one.number == number), None)
         if not found or (accept and found.person != person):
             raise PartnerTrouble("That invitation is no longer open.")
-        state = "accepted" if accept else "ended"
-        record.sql("UPDATE invitation SET state = ? WHERE id = ?", state, number)
+        set_state(record, number, "accepted" if accept else "ended")
         if accept:
             for one in (found.sender, person):
                 record.sql(f"{_END} ? IN (sender, person)", one)

@@ -12,7 +12,7 @@ from hogstaff.formats.downloads import Submission, text_digest
 from hogstaff.record.classes import MarkedClass, Pair, Person
 from hogstaff.record.decisions import PREFER, Decision, decide
 from hogstaff.record.handins import SITE, store_handin
-from hogstaff.record.partners import accepted, write_authors
+from hogstaff.record.partners import accepted, set_state, write_authors
 from hogstaff.record.people import match_people
 from hogstaff.record.results import last_handin
 
@@ -60,5 +60,5 @@ def part(marked: MarkedClass, person: Person) -> None:
     record = marked.record
     with record.transaction():
         for number in accepted(record, person.number):
-            record.sql("UPDATE invitation SET state = 'ended' WHERE id = ?", number)
+            set_state(record, number, "ended")
         match_people(record)

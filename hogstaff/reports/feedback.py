@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from markupsafe import Markup
 
@@ -46,7 +46,7 @@ def feedback_page(pair: Pair) -> str:
         regraded=bool(pair.regrade),
         result=result,
         verdicts=verdicts(result, source) if result else "",
-        code=marked_code(result, source),
+        code=marked_code(source, remarks(result)),
         points=report.show_points,
     )
 
@@ -67,9 +67,9 @@ def verdicts(result: Result, source: str) -> Markup:
     return Markup(html)
 
 
-def marked_code(result: Result | None, source: str) -> Markup:
+def marked_code(source: str, notes: Mapping[int, Sequence[str]]) -> Markup:
     """Return the file with each remark under its line, or nothing if there is no file."""
-    return listing(source, notes=remarks(result), anchor="L") if source else Markup()
+    return listing(source, notes=notes, anchor="L") if source else Markup()
 
 
 def _failed_checks(problem: ProblemResult) -> list[tuple[CheckResult, Failure | None]]:

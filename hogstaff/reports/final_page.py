@@ -10,9 +10,9 @@ from functools import cached_property
 from hogkit.grading import report
 from hogkit.grading.results import BLOCKED, Result
 from hogkit.terminal import harmless, wrap
-from hogstaff.pages import listing, render
+from hogstaff.pages import render
 from hogstaff.record import RIGHT, Annotations, MarkedClass, Pair
-from hogstaff.reports.feedback import page_facts, remarks, verdicts
+from hogstaff.reports.feedback import marked_code, page_facts, remarks, verdicts
 from hogstaff.reports.summary import LATENESS, MarkSummary
 
 _SHARED = (
@@ -48,8 +48,7 @@ class MarkedWork:
     @cached_property
     def _html(self) -> dict[str, str]:
         found = verdicts(self._result, self._source) if self._result else ""
-        code = listing(self._source, notes=self._notes, anchor="L") if self._source else ""
-        return {"verdicts": found, "code": code}
+        return {"verdicts": found, "code": marked_code(self._source, self._notes)}
 
     def page(self, summary: MarkSummary) -> str:
         return render(

@@ -181,7 +181,7 @@ def _share(problem: ProblemResult) -> str:
 
 
 def tally(tallies: dict[str, Tally], sighting: Sighting, line: Line) -> None:
-    found = tallies.get(sighting.title) or tallies.setdefault(sighting.title, Tally(sighting.title))
+    found = tallies.setdefault(sighting.title, Tally(sighting.title))
     found.lost += sighting.lost
     if sighting.where:
         found.places[sighting.where] = None

@@ -11,7 +11,6 @@ from flask import request, session
 from flask.typing import ResponseReturnValue
 
 from hogkit.grading.files import write_atomically
-from hogstaff import StaffError
 from hogstaff.notices import Notice, in_order
 from hogstaff.outputs import digest
 from hogstaff.record import (
@@ -24,14 +23,13 @@ from hogstaff.record import (
     live_links,
     now,
     part,
-    program_text,
     replace_link,
 )
 from hogstaff.reports import TOTALS, upload_orders
 from hogstaff.site.errands import Errand
 from hogstaff.site.keeper import LINKS, address_of, write_links
 from hogstaff.site.marking import person_in
-from hogstaff.site.web import allow, back_to, page, refuse, visit
+from hogstaff.site.web import allow, back_to, chosen_file, page, program_in, refuse, visit
 
 _UPLOADS = f"{FOLDER}/uploads"
 _SECONDS_FOR_AN_ERRAND = 5  # After that, its page keeps itself up to date.
@@ -128,17 +126,9 @@ def make(command: str) -> ResponseReturnValue:
     return _run("Sharing the pairs among the TAs", command, [], flask.url_for("marking.pairs"))
 
 
-def _uploaded(name: str) -> str:
-    """Keep the form's file under NAME, where a command can read it, and return its path."""
-    if not (file := request.files.get("file")):
-        refuse(422, "No file was chosen.")
-    data, here = file.read(), visit()
-    if name.endswith(".py"):
-        try:
-            program_text(here.site.game, (file.filename or "")[:100], data)
-        except StaffError as error:
-            refuse(422, str(error))
-    path = here.site.directory / _UPLOADS / digest(data) / name
+def _kept(name: str, data: bytes) -> str:
+    """Keep an upload under NAME, where a command can read it, and return its path."""
+    path = visit().site.directory / _UPLOADS / digest(data) / name
     write_atomically(path, data, private=True)
     return str(path)
 
@@ -146,9 +136,9 @@ def _uploaded(name: str) -> str:
 @pages.post("/export")
 @allow(INSTRUCTOR)
 def export() -> ResponseReturnValue:
-    file, form = request.files.get("file"), request.form
-    is_workbook = file and (file.filename or "").lower().endswith(".xlsx")
-    flags = [f"--export={_uploaded('export.xlsx' if is_workbook else 'export.csv')}"]
+    (name, data), form = chosen_file(), request.form
+    is_workbook = name.lower().endswith(".xlsx")
+    flags = [f"--export={_kept('export.xlsx' if is_workbook else 'export.csv', data)}"]
     flags += [f"--column={form.get('column', '')}"]
     flags += [f"--out-of={form['out_of']}"] if form.get("out_of") else []
     flags += ["--replace"] if "replace" in form else []
@@ -179,7 +169,9 @@ def regrade(number: int) -> ResponseReturnValue:
         return _run("Choosing a file", "regrade", [*flags, "--counts"], back, form["counts"])
     if form.get("seen") != str(person.pairs[0].counted.number):
         refuse(409, "Another hand-in counts now, so nothing was changed. Look at their page again.")
-    return _run("Regrading", "regrade", flags, back, keys[0], _uploaded(f"{site.game}.py"))
+    name, data = chosen_file()
+    program_in(name, data)
+    return _run("Regrading", "regrade", flags, back, keys[0], _kept(f"{site.game}.py", data))
 
 
 @pages.get("/download/<any(totals, upload, feedback, links):what>")

@@ -18,7 +18,7 @@ from hogstaff.oral.ladder import OralPaper
 from hogstaff.oral.papers import paper_for
 from hogstaff.oral.question import TICK
 from hogstaff.oral.sheets import FOLDER
-from hogstaff.pages import listing, render
+from hogstaff.pages import render
 from hogstaff.record import (
     FAULT,
     INSTRUCTOR,
@@ -32,7 +32,7 @@ from hogstaff.record import (
     tas_of,
     usual_comments,
 )
-from hogstaff.reports import own_summary, remarks, verdicts
+from hogstaff.reports import marked_code, own_summary, remarks, verdicts
 from hogstaff.site.boxes import LONGEST, MarkingForm
 from hogstaff.site.state import Snapshot
 from hogstaff.site.students import final_page
@@ -167,13 +167,13 @@ def _page(whole: Snapshot, form: MarkingForm) -> str:
 
 
 def _listing(form: MarkingForm, source: str) -> Markup:
-    if not (form.staff and source):
+    if not form.staff:
         return Markup()
     notes = remarks(form.staff.result, form.staff.waived)
     for one in form.staff.comments:
         html = render("hogstaff.site/comment.html", comment=one)
         notes.setdefault(one.line, []).append(Markup(html))
-    return listing(source, notes=notes, anchor="L")
+    return marked_code(source, notes)
 
 
 @pages.post("/<int:number>")

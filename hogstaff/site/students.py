@@ -14,7 +14,6 @@ from flask.typing import ResponseReturnValue
 
 from hogkit.grading import report
 from hogkit.terminal import listed, wrap
-from hogstaff import StaffError
 from hogstaff.record import (
     FAULT,
     INSTRUCTOR,
@@ -23,15 +22,26 @@ from hogstaff.record import (
     MarkedClass,
     PartnerTrouble,
     answer,
+    author_of,
     invitations,
     invite,
     load_bookings,
     prefer,
-    program_text,
     receive,
 )
-from hogstaff.reports import MarkedWork, marked_code, own_summary, verdicts
-from hogstaff.site.web import STAFF, allow, back_to, framed, page, refuse, spend, visit
+from hogstaff.reports import MarkedWork, marked_code, own_summary, remarks, verdicts
+from hogstaff.site.web import (
+    STAFF,
+    allow,
+    back_to,
+    chosen_file,
+    framed,
+    page,
+    program_in,
+    refuse,
+    spend,
+    visit,
+)
 from hogstaff.site.wording import PairWork
 
 HAND_INS = "12/minute; 300/day"
@@ -72,10 +82,9 @@ def _delivery(number: int) -> tuple[PairWork, Delivery]:
     if now.role == STUDENT:
         work: PairWork | None = _own_work()
     else:
-        with now.site.snapshot() as whole:
-            pair = whole.marked.pair_with(number) if now.site.takes_work else None
-        marked = pair and MarkedClass(now.record, pair.people[0].number)
-        work = PairWork(marked, marked.people[0]) if marked else None
+        person = author_of(now.record, number) if now.site.takes_work else 0
+        marked = MarkedClass(now.record, person)
+        work = PairWork(marked, marked.everyone[person]) if person else None
     if not (work and (one := work.find(number))):
         refuse(404, "You have no hand-in with that number.")
     return work, one
@@ -85,10 +94,7 @@ def _take(name: str, data: bytes) -> int:
     """Return the receipt's number, once the file is on the disk."""
     now, arrived, work = visit(), _now(), _open_work()
     spend(UPLOADS, "uploads")
-    try:
-        text = program_text(now.site.game, name, data)
-    except StaffError as error:
-        refuse(422, str(error))
+    text = program_in(name, data)
     spend(HAND_INS, "hand-ins")
     number = receive(work.marked, work.person, data, text, arrived)
     now.site.busy_at = time.monotonic()
@@ -135,9 +141,7 @@ def _oral(work: PairWork) -> str:
 @pages.post("/hand-ins")
 @allow(STUDENT)
 def hand_in() -> ResponseReturnValue:
-    if not (file := request.files.get("file")):
-        refuse(422, "No file was chosen.")
-    return back_to(".receipt", number=_take((file.filename or "")[:100], file.read()))
+    return back_to(".receipt", number=_take(*chosen_file()))
 
 
 @pages.get("/hand-ins/<int:number>")
@@ -151,7 +155,7 @@ def receipt(number: int) -> ResponseReturnValue:
         one=one,
         can_choose=visit().role == STUDENT and not _is_closed(work),
         verdicts=verdicts(one.result, source) if one.result else "",
-        code=marked_code(one.result, source),
+        code=marked_code(source, remarks(one.result)),
     )
 
 
@@ -248,7 +252,7 @@ def welcome(game: str) -> dict[str, Any]:
 @allow(STUDENT)
 def submit(game: str) -> dict[str, Any]:
     _insist_on(game)
-    number = _take(request.args.get("name", "The file")[:100], request.get_data())
+    number = _take(request.args.get("name", "The file"), request.get_data())
     work = _own_work(afresh=True)
     one = work.find(number)
     assert one

@@ -15,8 +15,9 @@ from markupsafe import Markup
 
 from hogkit.grading import report
 from hogkit.terminal import count, listed
+from hogstaff import StaffError
 from hogstaff.pages import STAFF_PAGES, render, with_top
-from hogstaff.record import ASSISTANT, INSTRUCTOR, STUDENT, Link, MarkedClass, Record
+from hogstaff.record import ASSISTANT, INSTRUCTOR, STUDENT, Link, MarkedClass, Record, program_text
 from hogstaff.site.state import CourseSite
 
 NOBODY = "nobody"
@@ -74,6 +75,21 @@ def visit() -> Visit:
 
 def refuse(status: int, text: str) -> NoReturn:
     flask.abort(status, text)
+
+
+def chosen_file() -> tuple[str, bytes]:
+    """Return the name and the content of the form's file."""
+    if not (file := flask.request.files.get("file")):
+        refuse(422, "No file was chosen.")
+    return file.filename or "", file.read()
+
+
+def program_in(name: str, data: bytes) -> str:
+    """Return the text of a file that can be this game's, or refuse it."""
+    try:
+        return program_text(visit().site.game, name[:100], data)
+    except StaffError as error:
+        refuse(422, str(error))
 
 
 def spend(limit: str, what: str) -> None:
