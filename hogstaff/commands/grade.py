@@ -142,7 +142,7 @@ def _write_seed(record: Record) -> None:
 def _say_settings(marked: MarkedClass, earlier: MarkedClass | None) -> None:
     if earlier and earlier.fingerprint != marked.fingerprint:
         say("The course settings, the seed or the checks differ from the last run's.", "yellow")
-    explain(f"Marking by {marked.course.in_force(marked.game)}, on Python {PYTHON}.")
+    explain(f"Marking by {marked.in_force}, on Python {PYTHON}.")
     problem = marked.assignment.find("final_strategy")
     if marked.game == "hog" and problem and not problem.optional:
         rates = ", ".join(map(str, marked.course.thresholds))

@@ -96,9 +96,9 @@ def run(args: argparse.Namespace) -> int:
             Marks(marked).keep_overrides()
         wants_sheet = args.update_scores or not sheet_paths(record)
         reports = renew(record, ["totals", "sheet"] if wants_sheet else ["totals"])
-        if reports.wrote_sheet and not wants_sheet:
+        if record.wrote_sheet and not wants_sheet:
             say(f"Brought {args.directory / SCORES} up to date.")
-        elif reports.wrote_sheet:
+        elif record.wrote_sheet:
             say(
                 f"Wrote the score sheet {args.directory / SCORES}. Run this again once the TAs "
                 "have typed in it."
@@ -133,7 +133,7 @@ def _say_summary(reports: Reports, directory: Path) -> int:
     say_notices(marked.record, reports.notices, doubts_again=True)
     done = sum(total.points is not None for total in totals)
     everyone = len(totals) + len({one.who for one in marked.absent} - {t.who for t in totals})
-    explain(f"The code was marked by {marked.course.in_force(marked.game)}.")
+    explain(f"The code was marked by {marked.in_force}.")
     complete = f"{done} of {count(everyone, 'student')}"
     say(f"Totals out of {cell_text(ours)} for {complete}: {directory / TOTALS}")
     for upload in reports.uploads:

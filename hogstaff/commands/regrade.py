@@ -77,7 +77,7 @@ def _mark_mended(args: argparse.Namespace, marked: MarkedClass) -> File:
     if args.course and given_course(args.course) != marked.course:
         raise StaffError("That is not this folder's course. Change it with `hogstaff grade`.")
     record, file = marked.record, take_mended(marked, args.file)
-    explain(f"Marking it by {marked.course.in_force(marked.game)}.")
+    explain(f"Marking it by {marked.in_force}.")
     if not marked.outcome(file).result:
         mark_files(marked, official_for(record, marked.course, args.uncontained), [file])
     if not marked.outcome(file).result:

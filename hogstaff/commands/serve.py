@@ -161,7 +161,7 @@ def _say_summary(marked: MarkedClass, links: Path) -> None:
     record, tas = marked.record, tas_of(marked.record)
     explain(
         f"{count(len(marked.people), 'student')} and {listed(tas) or 'no TAs yet (see --tas)'}. "
-        f"Marking by {marked.course.in_force(marked.game)}."
+        f"Marking by {marked.in_force}."
     )
     if marked.kind != SITE:
         explain("This class came from a download, so the site is for marking: it takes no work.")

@@ -113,7 +113,7 @@ def _mark_again(marked: MarkedClass, before: Course, uncontained: bool) -> None:
     if files and is_same_game and record.get("checks") == checks_digest(marked.game):
         with suppress(StaffError):  # If this host won't do, `grade` says why.
             mark_files(marked, official_for(record, marked.course, uncontained), files)
-            rules = marked.course.in_force(marked.game)
+            rules = marked.in_force
             record.news.append(f"Marked {count(len(files), 'file')} again, by {rules}.")
     if left := len(marked.unmarked):
         record.news.append(

@@ -2,7 +2,7 @@
 
     with open_record(directory) as record:
         catch_up(record)                       # Any edit to the course file or a roster.
-        totals, notices = add_up(MarkedClass(record))
+        totals = Totals(MarkedClass(record))
 
 The rest of hogstaff uses the names in __all__, and none of the modules here.
 """
@@ -68,6 +68,7 @@ from hogstaff.record.results import (
     FAULT,
     GRADED,
     OTHER_RULES,
+    RESULTS_IN_MEMORY,
     WAITING,
     File,
     Outcome,
@@ -88,16 +89,17 @@ from hogstaff.record.settings import (
     tell_course,
 )
 from hogstaff.record.sheets import SCORES, WORKBOOK, read_sheets, sheet_paths, tell_sheets
-from hogstaff.record.totals import Total, add_up
+from hogstaff.record.totals import Total, Totals
 
 # fmt: off
 __all__ = [
     "ACCEPTED", "ASSISTANT", "FAULT", "FILE", "FOLDER", "GRADED", "INSTRUCTOR", "OTHER_RULES",
-    "RIGHT", "SCORES", "SHARED", "SITE", "STUDENT", "WAITING", "WAIVED", "WORKBOOK", "WRONG",
+    "RESULTS_IN_MEMORY", "RIGHT", "SCORES", "SHARED", "SITE", "STUDENT", "WAITING", "WAIVED",
+    "WORKBOOK", "WRONG",
     "Annotation", "Annotations", "Booking", "Decision", "Delivery", "File", "HandIn", "Input",
     "Link", "MarkedClass", "Marks", "Outcome", "Pair", "PartnerTrouble", "Person", "Record",
-    "Total", "Waiting",
-    "accepted", "add_up", "answer", "author_of", "catch_up", "choose", "course_of", "file_of",
+    "Total", "Totals", "Waiting",
+    "accepted", "answer", "author_of", "catch_up", "choose", "course_of", "file_of",
     "forget_papers", "give_links", "has_record", "input_paths", "invitations", "invite",
     "last_handin", "live_links", "load_bookings", "load_paper", "mend", "now", "open_record",
     "part", "prefer", "program_text", "receive", "remove", "replace_link", "save_bookings",
@@ -157,16 +159,16 @@ def catch_up(record: Record, roster: Path | None = None) -> None:
             tell_changes(before, MarkedClass(record))
 
 
-def synced_class(record: Record, whole: bool = False) -> tuple[MarkedClass, bytes]:
-    """Return the class once its sheets are read and renewed, and any new scores.csv.
+def synced_class(record: Record, whole: bool = False) -> MarkedClass:
+    """Return the class once its sheets are read and renewed.
 
-    If that is wanted WHOLE, it is made if need be, and gains any column that it lacks.
+    If scores.csv is wanted WHOLE, it is made if need be, and gains any column that it lacks.
     """
-    written = sync_sheets(marked := MarkedClass(record), whole)
+    sync_sheets(marked := MarkedClass(record), whole)
     if marked.kind == SITE and marked.extensions != typed_days(record, EXTENSION):
         # Another file may count now.
-        written = sync_sheets(marked := MarkedClass(record), whole) or written
-    return marked, written
+        sync_sheets(marked := MarkedClass(record), whole)
+    return marked
 
 
 def take_in(

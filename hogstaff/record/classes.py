@@ -122,7 +122,7 @@ class Pair:
             unmarked = Outcome(AMBIGUOUS if self.ambiguous else UNUSABLE, (self.reason,))
             return unmarked.with_doubts(self.doubts)
         outcome = self.marked.outcome(self.file)
-        most, rules = self.marked.written_for, self.marked.course.in_force(self.marked.game)
+        most, rules = self.marked.written_for, self.marked.in_force
         if most and outcome.result:  # Then the course is in doubt, and so is every mark.
             text = (
                 f"Most files were written for `{most}`, and this class is marked by {rules}. Give "
@@ -353,6 +353,11 @@ class MarkedClass:
     def late_cost(self, days: int) -> Decimal:
         """Return what so many DAYS take off, if the code has earned that much."""
         return exact(days * self.course.late_penalty * self.rubric.code_points)
+
+    @cached_property
+    def in_force(self) -> str:
+        """The rules, in words."""
+        return self.course.in_force(self.game)
 
     @cached_property
     def written_for(self) -> str:

@@ -64,6 +64,7 @@ class Record:
     def __init__(self, directory: Path, in_memory: bool = False) -> None:
         self.directory, self.path = directory, directory / FILE
         self.news: list[str] = []  # What has changed, or been noticed, for a command to tell.
+        self.wrote_sheet = b""  # What scores.csv was last given, if anything.
         where = ":memory:" if in_memory else f"{self.path.absolute().as_uri()}?mode=rw"
         with self._errors():
             self._db = sqlite3.connect(

@@ -20,6 +20,7 @@ AMBIGUOUS = "ambiguous"
 OTHER_RULES = "other rules"  # The file shows that its starter was not for this course.
 FAULT = "grader fault"
 WAITING = "not graded yet"
+RESULTS_IN_MEMORY = 1536
 _AGAIN = "Run hogstaff grade again."
 
 
@@ -100,7 +101,7 @@ def last_handin(record: Record) -> int:
     return int(record.sql("SELECT max(id) FROM handin")[0][0] or 0)
 
 
-@functools.lru_cache(1536)  # A command looks at the class several times.
+@functools.lru_cache(RESULTS_IN_MEMORY)  # A command looks at the class several times.
 def _outcome(data: bytes) -> Outcome:
     result: Result = from_data(json.loads(zlib.decompress(data)))
     if result.refusal:

@@ -38,10 +38,9 @@ _SLOWEST_SAVE = 60  # Seconds, between a program's opening a file and its writin
 _HERE, _EXCHANGE, _NO_REPLACE = -100, 2, 1  # For renameat2.
 
 
-def sync_sheets(marked: MarkedClass, whole: bool = False) -> bytes:
-    """Read every sheet, and write to scores.csv what it lacks. Return that, if it was written."""
+def sync_sheets(marked: MarkedClass, whole: bool = False) -> None:
+    """Read every sheet, and write to scores.csv what it lacks."""
     record, path = marked.record, (marked.record.directory / SCORES).resolve()
-    written = b""
     with record.lock:
         for _ in range(_TRIES):
             reading = take_in_sheets(marked)
@@ -54,7 +53,7 @@ def sync_sheets(marked: MarkedClass, whole: bool = False) -> bytes:
                 if content is None:
                     break
                 if _swap_in(path, reading.data if reading else None, content):
-                    written = content
+                    record.wrote_sheet = content
             except (StaffError, PermissionError) as error:
                 trouble = in_use(path) if isinstance(error, PermissionError) else error
                 if whole:
@@ -63,7 +62,6 @@ def sync_sheets(marked: MarkedClass, whole: bool = False) -> bytes:
                 break
         else:
             take_in_sheets(marked)
-    return written
 
 
 def take_in_sheets(marked: MarkedClass) -> SheetReading | None:

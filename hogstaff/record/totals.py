@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cached_property
 
 from hogstaff.course.rubric import exact
 from hogstaff.formats.fields import (
@@ -113,54 +114,64 @@ class Total:
         return f"{state}: {'; '.join(why.rstrip('.') for why in reasons)}" if reasons else state
 
 
-def add_up(marked: MarkedClass, more: Sequence[Notice] = ()) -> tuple[list[Total], list[Notice]]:
-    """Return the totals, and all that a person should see, with any MORE that the caller found.
+class Totals:
+    """A class's totals, each worked out when it is first needed. The caller may know MORE."""
 
-    Whoever handed in nothing has a row only once a mark is typed for them.
-    """
-    marks, record = Marks(marked), marked.record
-    clock = Clock(marks)
-    notices = [*marked.notices, *record.notices("sheets"), *stray_sheets(marks), *more]
-    notices += [*_left_behind(marks), *_maybe_handed_in(marked)]
-    if lost := record.get("lost sheets"):
-        everyone = tuple(person.number for person in marked.people)
-        notices.append(
-            Notice(UNSETTLED, some(lost), _LOST_SHEETS, everyone, "", "a sheet is missing")
-        )
-    about: dict[int, list[Notice]] = defaultdict(list)
-    for notice in notices:
-        for number in notice.people:
-            about[number].append(notice)
-    with_marks = {person for person, name in marks.standing if marks.fields[name].read}
-    with_marks |= {
-        person
-        for notice in notices
-        if notice.field and notice.kind != UNMATCHED
-        for person in notice.people
-    }
-    totals = []
-    for person in marked.people:
-        if marked.kind in ("canvas", "blackboard") and is_test_student(person.who):
-            text = "This is the course system's test student, who is left out."
-            notices.append(Notice(REVIEW, _place(person), text))
-            continue
-        total = _Adder(marks, clock, about, person).add_up()
-        totals += [total] if person.pairs or person.number in with_marks else []
-        notices += total.notices
-    return totals, [
-        *notices,
-        *_partners_differ(marked, totals),
-        *_on_lateness(clock, totals),
-        *_for_nobody(marks),
-    ]
+    def __init__(self, marked: MarkedClass, more: Sequence[Notice] = ()) -> None:
+        self.marked, self.marks, record = marked, Marks(marked), marked.record
+        self._clock = Clock(self.marks)
+        known = [*marked.notices, *record.notices("sheets"), *stray_sheets(self.marks), *more]
+        known += [*_left_behind(self.marks), *_maybe_handed_in(marked)]
+        if lost := record.get("lost sheets"):
+            everyone = tuple(person.number for person in marked.people)
+            known.append(
+                Notice(UNSETTLED, some(lost), _LOST_SHEETS, everyone, "", "a sheet is missing")
+            )
+        self._known, self._about = known, defaultdict[int, list[Notice]](list)
+        for notice in known:
+            for number in notice.people:
+                self._about[number].append(notice)
+        self._found: dict[Person, Total] = {}
+
+    def of(self, person: Person) -> Total:
+        if person not in self._found:
+            self._found[person] = (
+                Total(person.who, person.number)
+                if self._is_left_out(person)
+                else _Adder(self.marks, self._clock, self._about, person).add_up()
+            )
+        return self._found[person]
+
+    def _is_left_out(self, person: Person) -> bool:
+        return self.marked.kind in ("canvas", "blackboard") and is_test_student(person.who)
+
+    @cached_property
+    def rows(self) -> list[Total]:
+        """Whoever handed in nothing has one only once a mark is typed for them."""
+        typed = {person for person, name in self.marks.standing if self.marks.fields[name].read}
+        typed |= {one for n in self._known if n.field and n.kind != UNMATCHED for one in n.people}
+        people = (one for one in self.marked.people if one.pairs or one.number in typed)
+        return [self.of(person) for person in people if not self._is_left_out(person)]
+
+    @cached_property
+    def notices(self) -> list[Notice]:
+        """All that a person should see."""
+        found = [*self._known]
+        for person in self.marked.people:
+            found += self.of(person).notices
+            if self._is_left_out(person):
+                text = "This is the course system's test student, who is left out."
+                found.append(Notice(REVIEW, _place(person), text))
+        found += _partners_differ(self.marked, self.rows)
+        return [*found, *_on_lateness(self._clock, self.rows), *_for_nobody(self.marks)]
 
 
 def _left_behind(marks: Marks) -> Iterator[Notice]:
     """Find each value that was typed before its student changed pairs, and what waits for it."""
-    owners, people = marks.marked.owners, {one.number: one for one in marks.marked.people}
+    people = {one.number: one for one in marks.marked.people}
     for (number, name), found in marks.standing.items():
         for mark in found if name in SHARED and number in people else ():
-            person, pairs = people[number], owners.get(mark.for_file or "")
+            person, pairs = people[number], marks.marked.owners.get(mark.for_file or "")
             sent = any(number in part.senders for pair in person.pairs for part in pair.parts)
             if mark.for_file is None and person.pairs and not (sent or marks.marked.kind == SITE):
                 pairs = []  # They had no work, and have been put with someone else's.
@@ -232,7 +243,7 @@ class _Adder:
             self._say(CONFLICT, _place(self.person), text, "", "in more than one submission")
         elif pairs:
             self.total.pair = min(pairs, key=lambda pair: pair.late)
-        for name in (name for name, column in self.marks.fields.items() if column.read):
+        for name in self._fields_in_play():
             self._take_typed(name)
         if pair := self.total.pair:
             self._add_correctness(pair)
@@ -251,6 +262,15 @@ class _Adder:
 
     def _has_doubt(self, *fields: str) -> bool:
         return any(doubt.field in fields for doubt in self.total.doubts)
+
+    def _fields_in_play(self) -> list[str]:
+        """Pass over those of which nothing is typed or said, for the student or any partner."""
+        partners = (one for pair in self.person.pairs for one in (*pair.people, *pair.removed))
+        people = {one.number for one in (self.person, *partners)}
+        names = [name for name, column in self.marks.fields.items() if column.read]
+        if any(number in self.about for number in people):
+            return names
+        return [name for name in names if any((n, name) in self.marks.standing for n in people)]
 
     def _take_typed(self, name: str) -> None:
         column, people = self.marks.fields[name], [self.person]
@@ -431,7 +451,7 @@ class _Adder:
 def _partners_differ(marked: MarkedClass, totals: Sequence[Total]) -> Iterator[Notice]:
     """The TA may have changed one partner's cell, and forgotten the other's."""
     pairs: dict[str, dict[str, dict[str, Decimal]]] = {}
-    for total in totals:
+    for total in (one for one in totals if one.pair and one.pair.people[1:]):
         for what, mark in (
             ("correctness marks", total.correctness),
             (f"{marked.rubric.style_name} marks", total.style),

@@ -25,7 +25,7 @@ from hogstaff.record import (
     MarkedClass,
     Record,
     Total,
-    add_up,
+    Totals,
     input_paths,
     sheet_paths,
     synced_class,
@@ -64,7 +64,6 @@ GUIDE = "scores-guide.txt"
 class Reports:
     marked: MarkedClass
     overview: Overview
-    wrote_sheet: bytes  # What scores.csv was given, if anything.
     totals: list[Total] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     uploads: list[Upload] = field(default_factory=list)
@@ -78,14 +77,15 @@ def publish(record: Record, also: Collection[str] = ()) -> Reports:
     and for "grades" to be restored if it has been edited.
     """
     with record.outputs() as outputs:
-        marked, wrote_sheet = synced_class(record, whole="sheet" in also)
-        reports = Reports(marked, Overview(marked), wrote_sheet)
+        marked = synced_class(record, whole="sheet" in also)
+        reports = Reports(marked, Overview(marked))
         wanted = {*record.get("reports", []), *{"totals", "final"}.intersection(also)}
         record.set("reports", sorted(wanted))
         edits = _write_grades(reports, outputs, restore="grades" in also)
         _follow_exports(record)  # First, since a Moodle worksheet can say who is late.
-        reports.totals, found = add_up(marked, edits)
-        reports.notices = [n for n in found if wanted or n.kind != MISSING]
+        totals = Totals(marked, edits)
+        reports.totals = totals.rows
+        reports.notices = [n for n in totals.notices if wanted or n.kind != MISSING]
         if "totals" in wanted:
             _write_totals(reports, outputs)
         if "final" in wanted:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import statistics
 from collections import Counter, defaultdict
@@ -22,7 +23,7 @@ from hogkit.grading.results import (
 from hogkit.terminal import count
 from hogstaff.notices import in_order
 from hogstaff.pages import render
-from hogstaff.record import GRADED, Decision, MarkedClass, Pair
+from hogstaff.record import GRADED, RESULTS_IN_MEMORY, Decision, MarkedClass, Pair
 from hogstaff.reports.feedback import page_name
 
 CLASS_PAGE = "class.html"
@@ -37,6 +38,18 @@ class Sighting(NamedTuple):
     where: str
     explanation: str
     lost: float = 0
+
+
+class Gist(NamedTuple):
+    """What the class's tallies take from one result."""
+
+    points: float
+    undecided: float
+    win_rate: float | None
+    problems: list[tuple[int, str, float]]  # The number, share and points of each.
+    mistakes: list[Sighting]
+    findings: list[Sighting]
+    referred: list[CheckResult]
 
 
 class Line(NamedTuple):
@@ -107,23 +120,25 @@ class Overview:
         outcome = pair.outcome
         line = Line(pair.name, page_name(pair), pair.late, outcome.state, outcome.status)
         if result := outcome.result:
-            rate = result.measures.get("win_rate")
-            line = line._replace(points=result.points, undecided=result.undecided, win_rate=rate)
-            self._add_result(result, line)
+            gist = _gist(result)
+            line = line._replace(
+                points=gist.points, undecided=gist.undecided, win_rate=gist.win_rate
+            )
+            self._add_gist(gist, line)
+            if gist.referred:
+                self.referrals.append(Referral(line, result.correctness, gist.referred))
         self.lines.append(line)
         self.students += len(pair.students)
         self.decided += [(line, self._describe(pair, made)) for made in pair.decisions]
 
-    def _add_result(self, result: Result, line: Line) -> None:
-        for problem in result.problems:
-            self.shares[problem.number][_share(problem)] += 1
-            self.totals[problem.number] += problem.points
-        for sighting in mistakes_in(result):
+    def _add_gist(self, gist: Gist, line: Line) -> None:
+        for number, share, points in gist.problems:
+            self.shares[number][share] += 1
+            self.totals[number] += points
+        for sighting in gist.mistakes:
             tally(self.mistakes, sighting, line)
-        for sighting in _findings_in(result):
+        for sighting in gist.findings:
             tally(self.findings, sighting, line)
-        if checks := [check for check in result.checks if check.status == REVIEW]:
-            self.referrals.append(Referral(line, result.correctness, checks))
 
     @property
     def flagged(self) -> list[Line]:
@@ -169,6 +184,19 @@ class Overview:
             points=report.show_points,
             count=count,
         )
+
+
+@functools.lru_cache(RESULTS_IN_MEMORY)  # The site tallies the class again after each hand-in.
+def _gist(result: Result) -> Gist:
+    return Gist(
+        result.points,
+        result.undecided,
+        result.measures.get("win_rate"),
+        [(problem.number, _share(problem), problem.points) for problem in result.problems],
+        mistakes_in(result),
+        _findings_in(result),
+        [check for check in result.checks if check.status == REVIEW],
+    )
 
 
 def _share(problem: ProblemResult) -> str:

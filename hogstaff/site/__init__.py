@@ -8,7 +8,6 @@ from __future__ import annotations
 import logging
 import re
 import socket
-import sys
 from collections.abc import Callable
 from contextlib import closing
 from urllib.parse import urlsplit
@@ -51,7 +50,6 @@ def serve(site: CourseSite, listener: socket.socket, when_ready: Callable[[], No
     handler.setFormatter(_WithoutLinks("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
     logging.basicConfig(handlers=[handler], force=True)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It reports every busy moment.
-    sys.setswitchinterval(0.0005)  # Or a receipt would wait its turn behind a staff page.
     server = create_server(
         create_app(site),
         sockets=[listener],

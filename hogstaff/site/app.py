@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import re
 import time
+from datetime import datetime, timezone
 from urllib.parse import urlsplit
 
 import flask
@@ -83,6 +84,7 @@ def _is_for_a_terminal() -> bool:
 
 def _admit() -> None:
     site: CourseSite = flask.current_app.extensions["site"]
+    arrived = datetime.now(timezone.utc)
     _insist_private(site.url)
     record = flask.g.record = Record(site.directory)
     if _is_for_a_terminal():
@@ -90,8 +92,10 @@ def _admit() -> None:
         link = _first(live_links(record, token=token or ""))
     else:
         link = _first(live_links(record, id=session.get("link", "")))
+    if link and (link.role in STAFF or request.method == "POST"):
+        site.busy_at = time.monotonic()
     only = link.person if link and site.takes_work else 0
-    now = flask.g.visit = Visit(site, record, link, MarkedClass(record, only))
+    now = flask.g.visit = Visit(site, record, link, MarkedClass(record, only), arrived)
     if request.routing_exception:
         raise request.routing_exception
     view = flask.current_app.view_functions[request.endpoint or ""]
@@ -104,7 +108,6 @@ def _admit() -> None:
     # The instructor's export may have a whole term's marks.
     request.max_content_length = (20 if now.role == INSTRUCTOR else 1) * MAX_BYTES + 20_000
     if now.role in STAFF:
-        site.busy_at = time.monotonic()
         site.keeper.wait_for_inputs()
 
 

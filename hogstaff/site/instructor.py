@@ -42,11 +42,11 @@ pages = flask.Blueprint("instructor", __name__, url_prefix="/course")
 def course() -> ResponseReturnValue:
     with visit().site.snapshot() as whole:
         marked, kinds = whole.marked, dict[str, list[Notice]]()
-        for notice in in_order(whole.notices):
+        for notice in in_order(whole.totals.notices):
             kinds.setdefault(notice.kind, []).append(notice)
         done, whose = 0, dict[object, list[Person]]()
         for person in marked.people:
-            total = whole.total(person.number)
+            total = whole.totals.of(person)
             done += total.points is not None
             for place in {notice[:3] for notice in total.notices}:
                 whose.setdefault(place, []).append(person)
@@ -154,7 +154,8 @@ def regrade(number: int) -> ResponseReturnValue:
         person = person_in(whole, number)
         names = filter(None, (*person.who.ids, person.who.email, person.who.name))
         student = next((name for name in names if whole.marked.called(name) == [person]), "")
-    keys = [one.key for pair in person.pairs for one in pair.parts]
+        keys = [one.key for pair in person.pairs for one in pair.parts]
+        counted = keys and person.pairs[0].counted.number
     flags = [f"--reason={form.get('reason', '')}"]
     back = flask.url_for("marking.pair", number=number)
     if "remove" in form:
@@ -167,7 +168,7 @@ def regrade(number: int) -> ResponseReturnValue:
         return _run("Undoing a regrade", "regrade", [*flags, "--undo"], back, keys[0])
     if form.get("counts") in keys:
         return _run("Choosing a file", "regrade", [*flags, "--counts"], back, form["counts"])
-    if form.get("seen") != str(person.pairs[0].counted.number):
+    if form.get("seen") != str(counted):
         refuse(409, "Another hand-in counts now, so nothing was changed. Look at their page again.")
     name, data = chosen_file()
     program_in(name, data)

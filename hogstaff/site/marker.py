@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import threading
 import time
+from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
@@ -41,10 +42,12 @@ class Running(NamedTuple):
 
 
 class Marker:
-    def __init__(self, record: Record, official: Official, game: str) -> None:
+    def __init__(
+        self, record: Record, official: Official, game: str, has_page: Callable[[], bool]
+    ) -> None:
         self.record, self._official, self._game = record, official, game
         self.wake = threading.Event()
-        self.is_making_way = False  # For a page on the whole class, which needs a core.
+        self._has_page = has_page  # On the whole class, which needs a core.
         self.waiting = self.new = 0  # Files with no result, and those that never had one.
         self._checks, self._fingerprint = checks_digest(game), MarkedClass(record, 0).fingerprint
         self._cores = pool.core_count()
@@ -70,7 +73,7 @@ class Marker:
     @property
     def has_room(self) -> bool:
         quick = sum(time.monotonic() - one.since < _SLOW for one in list(self._running.values()))
-        cores = max(1, self._cores - self.is_making_way)
+        cores = max(1, self._cores - self._has_page())
         return quick < cores and len(self._running) < len(self._lanes)
 
     @property

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from concurrent.futures import Future, wait
 from typing import NamedTuple
 
 import flask
@@ -14,6 +13,7 @@ from hogkit.style import criteria
 from hogstaff.course.rubric import bands
 from hogstaff.formats.fields import ORAL
 from hogstaff.formats.people import name_key, typed_key
+from hogstaff.notices import Notice
 from hogstaff.oral.ladder import OralPaper
 from hogstaff.oral.papers import paper_for
 from hogstaff.oral.question import TICK
@@ -24,9 +24,9 @@ from hogstaff.record import (
     INSTRUCTOR,
     WAITING,
     Booking,
-    Marks,
     Pair,
     Person,
+    Totals,
     accepted,
     load_bookings,
     tas_of,
@@ -39,8 +39,6 @@ from hogstaff.site.students import final_page
 from hogstaff.site.web import STAFF, allow, back_to, page, refuse, visit
 from hogstaff.site.wording import PairWork
 
-_SECONDS_FOR_QUESTIONS = 4
-
 pages = flask.Blueprint("marking", __name__, url_prefix="/staff/pairs")
 
 
@@ -50,20 +48,29 @@ class Seat(NamedTuple):
     pair: Pair
     ta: str
     booking: Booking | None
-    left: list[str]  # What holds their totals up.
-    needs_oral: bool
+    totals: Totals
+
+    @property
+    def doubts(self) -> list[Notice]:
+        return [doubt for person in self.pair.people for doubt in self.totals.of(person).doubts]
+
+    @property
+    def left(self) -> list[str]:
+        """What holds their totals up."""
+        return list(dict.fromkeys(doubt.brief or doubt.kind.lower() for doubt in self.doubts))
+
+    @property
+    def needs_oral(self) -> bool:
+        return any(doubt.field == ORAL for doubt in self.doubts)
 
 
 def _seats(whole: Snapshot) -> tuple[list[Seat], list[Seat]]:
     """Return the visitor's own pairs, and the others, in the order of their orals."""
-    marked = whole.marked
-    tas, bookings = Marks(marked).tas(), load_bookings(marked)
-    seats = []
-    for pair in marked.pairs:
-        doubts = [doubt for person in pair.people for doubt in whole.total(person.number).doubts]
-        left = list(dict.fromkeys(doubt.brief or doubt.kind.lower() for doubt in doubts))
-        needs_oral = any(doubt.field == ORAL for doubt in doubts)
-        seats.append(Seat(pair, tas.get(pair.key, ""), bookings.get(pair.key), left, needs_oral))
+    tas, bookings = whole.totals.marks.tas(), load_bookings(whole.marked)
+    seats = [
+        Seat(pair, tas.get(pair.key, ""), bookings.get(pair.key), whole.totals)
+        for pair in whole.marked.pairs
+    ]
     seats.sort(key=lambda s: (not s.booking, s.booking and s.booking.slot.start, s.pair.name))
     is_own = {ta: typed_key(ta) == typed_key(visit().name) for ta in {*tas.values(), ""}}
     return [s for s in seats if is_own[s.ta]], [s for s in seats if not is_own[s.ta]]
@@ -110,14 +117,7 @@ def _form(whole: Snapshot, number: int) -> MarkingForm:
 @pages.get("/<int:number>")
 @allow(*STAFF)
 def pair(number: int) -> ResponseReturnValue:
-    site = visit().site
-    with site.snapshot() as whole:
-        form = _form(whole, number)
-        if not (setting := _start_paper(form.pair)):
-            return _page(whole, form)
-        whole.total(number)  # While that goes on.
-    wait([setting], _SECONDS_FOR_QUESTIONS)  # Others can have the class meanwhile.
-    with site.snapshot() as whole:
+    with visit().site.snapshot() as whole:
         return _page(whole, _form(whole, number))
 
 
@@ -125,20 +125,21 @@ def _has_oral(pair: Pair) -> bool:
     return bool(pair.marked.rubric.oral_points) and pair.outcome.state not in (WAITING, FAULT)
 
 
-def _start_paper(pair: Pair | None) -> Future[OralPaper] | None:
+def _start_paper(pair: Pair | None) -> None:
     """Have PAIR's questions set, if they need some."""
-    is_due = pair and _has_oral(pair) and not paper_for(pair)
-    return visit().site.marker.papers.start(pair) if pair and is_due else None
+    if pair and _has_oral(pair) and not paper_for(pair):
+        visit().site.marker.papers.start(pair)
 
 
 def _paper(pair: Pair | None) -> OralPaper | None:
+    """Never wait for new ones, since other pages would wait too. The page fetches them."""
     return visit().site.marker.papers.finish(pair) if pair and _has_oral(pair) else None
 
 
 def _page(whole: Snapshot, form: MarkingForm) -> str:
     marked, pair = whole.marked, form.pair
     result, source = (pair.outcome.result, pair.source) if pair else (None, "")
-    totals = [whole.total(person.number) for person in form.people]
+    totals = [whole.totals.of(person) for person in form.people]
     key = f"{FOLDER}/keys/{pair and pair.key}.html"
     paper, following = _paper(pair), _next(whole, pair)
     _start_paper(following)  # So that it is ready by then.
@@ -152,6 +153,7 @@ def _page(whole: Snapshot, form: MarkingForm) -> str:
         doubts=list({doubt[:3]: doubt for total in totals for doubt in total.doubts}.values()),
         lines=_listing(form, source),
         verdicts=verdicts(result, source) if result else "",
+        has_oral=pair and _has_oral(pair),
         paper=paper,
         printed_key=key if (marked.record.directory / key).exists() else "",
         tick=TICK,
@@ -228,4 +230,4 @@ def _save_comments(form: MarkingForm, line: int, text: str) -> None:
 @allow(*STAFF)
 def preview(number: int) -> ResponseReturnValue:
     with visit().site.snapshot() as whole:
-        return final_page(person_in(whole, number).number)
+        return final_page(whole, person_in(whole, number))

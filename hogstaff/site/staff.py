@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from datetime import datetime, timezone
 
 import flask
 from flask.typing import ResponseReturnValue
@@ -23,7 +22,7 @@ pages = flask.Blueprint("staff", __name__, url_prefix="/staff")
 @allow(*STAFF)
 def progress() -> ResponseReturnValue:
     with visit().site.snapshot() as whole:
-        found = Progress(whole.marked, datetime.now(timezone.utc))
+        found = Progress(whole.marked, visit().arrived)
         return page("progress", progress=found, overview=Overview(whole.marked))
 
 

@@ -18,38 +18,32 @@ from hogkit.terminal import harmless
 from hogstaff import StaffError
 from hogstaff.contest import pseudonyms
 from hogstaff.marking.official import Official
-from hogstaff.notices import Notice
-from hogstaff.record import SITE, MarkedClass, Record, Total, add_up, now
-from hogstaff.reports import Progress
+from hogstaff.record import SITE, MarkedClass, Record, Totals, now
+from hogstaff.reports import Overview, Progress
 from hogstaff.site.errands import Errand
-from hogstaff.site.keeper import Keeper
+from hogstaff.site.keeper import Keeper, PoliteRecord
 from hogstaff.site.marker import Marker
 
 log = logging.getLogger("hogstaff")
 _QUIET = 1  # Seconds after which there is time to renew the views.
+_A_REPLY = 0.2  # Seconds, by which any that is not on the whole class has been given.
 
 
 class Snapshot:
     """The whole class at one moment."""
 
     def __init__(self, record: Record) -> None:
-        self.marked = MarkedClass(record)
+        self.version, self.marked = record.version, MarkedClass(record)
+        record.news.clear()  # The keeper tells those.
 
     @cached_property
-    def _added_up(self) -> tuple[dict[int, Total], list[Notice]]:
-        totals, notices = add_up(self.marked)
-        found = {one.number: Total(one.who, one.number) for one in self.marked.people}
-        for notice in notices:  # Whoever handed in nothing has no total until a mark is typed.
-            for number in found.keys() & notice.people:
-                found[number].notices.append(notice)
-        return found | {total.person: total for total in totals}, notices
+    def totals(self) -> Totals:
+        return Totals(self.marked)
 
-    def total(self, number: int) -> Total:
-        return self._added_up[0][number]
-
-    @property
-    def notices(self) -> list[Notice]:
-        return self._added_up[1]
+    def close(self) -> None:
+        """Undo its cycles, so that it is freed now, and needs no full collection."""
+        for part in (*self.marked.pairs, self.marked):
+            vars(part).clear()
 
 
 class Leader(NamedTuple):
@@ -66,13 +60,13 @@ class CourseSite:
         self.game, self.takes_work = marked.game, marked.kind == SITE
         record.set("site secret", record.get("site secret") or secrets.token_hex(32))
         self.secret: str = record.get("site secret")
-        self.marker = Marker(Record(self.directory), official, self.game)
-        self.keeper = Keeper(Record(self.directory), url)
+        self._record, self._lock = Record(self.directory), threading.Lock()
+        self.marker = Marker(Record(self.directory), official, self.game, self._lock.locked)
+        self.keeper = Keeper(PoliteRecord(self.directory, self._is_busy), url)
         self.errand: Errand | None = None
         self.news: deque[tuple[str, str]] = deque(maxlen=10)  # For the instructor, with when.
-        self.busy_at = 0.0  # When a file last came, or staff last asked for a page.
-        self._record, self._lock = Record(self.directory), threading.RLock()
-        self._snapshot: tuple[object, Snapshot] | None = None
+        self.busy_at = 0.0  # When a student last sent something, or staff asked for a page.
+        self._snapshot: Snapshot | None = None
         self._leaders: list[Leader] = []
         self._leaders_last_until = 0.0
         self._is_closing = threading.Event()
@@ -83,11 +77,12 @@ class CourseSite:
 
     def start(self) -> None:
         """Read the class once, so that no page has to, and then start the work behind them."""
+        gc.set_threshold(30_000, 1, 50)  # A full collection stops every page, so it is rare.
         Progress(MarkedClass(self._record), datetime.now(timezone.utc))
-        self.leaders()  # Last, so that the results which stay in memory are those that count.
+        Overview(MarkedClass(self._record))  # Last, so that the results which count stay in memory.
+        self.leaders()
         gc.collect()
-        gc.freeze()  # Or each collection would go through them all.
-        gc.set_threshold(10_000, 2, 1)  # Often enough that no pause is long.
+        gc.freeze()  # Or each full one would go through them all.
         for thread in self._threads:
             thread.start()
 
@@ -108,6 +103,9 @@ class CourseSite:
             with self._telling():
                 step()
             wake.wait(0.5)
+
+    def _is_busy(self) -> bool:
+        return self._lock.locked() or time.monotonic() - self.busy_at < _A_REPLY
 
     def _keep(self) -> None:
         is_quiet = time.monotonic() - self.busy_at > _QUIET and self.marker.has_room
@@ -132,16 +130,16 @@ class CourseSite:
 
     @contextmanager
     def snapshot(self) -> Iterator[Snapshot]:
-        """Yield the class as it is now, to one request at a time, which may write to it."""
+        """Yield the class as it is now, to one request at a time, which may write to it.
+
+        Its pairs can't be used after the block, and a block within it would wait for ever.
+        """
         with self._lock:
-            self.marker.is_making_way = True
-            try:
-                if not self._snapshot or self._snapshot[0] != self._record.version:
-                    self._snapshot = self._record.version, Snapshot(self._record)
-                    self._record.news.clear()  # The keeper tells those.
-                yield self._snapshot[1]
-            finally:
-                self.marker.is_making_way = False
+            if self._snapshot and self._snapshot.version != self._record.version:
+                self._snapshot.close()
+                self._snapshot = None
+            self._snapshot = self._snapshot or Snapshot(self._record)
+            yield self._snapshot
 
     def leaders(self) -> list[Leader]:
         """Return the leaderboard. In a large class it may be seconds old, to spare the server."""

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import io
-import time
 from collections.abc import Callable
-from datetime import datetime, timezone
 from typing import Any
 
 import flask
@@ -21,6 +19,7 @@ from hogstaff.record import (
     Delivery,
     MarkedClass,
     PartnerTrouble,
+    Person,
     answer,
     author_of,
     invitations,
@@ -30,6 +29,7 @@ from hogstaff.record import (
     receive,
 )
 from hogstaff.reports import MarkedWork, marked_code, own_summary, remarks, verdicts
+from hogstaff.site.state import Snapshot
 from hogstaff.site.web import (
     STAFF,
     allow,
@@ -52,10 +52,6 @@ pages = flask.Blueprint("students", __name__)
 api = flask.Blueprint("api", __name__, url_prefix="/api")
 
 
-def _now() -> datetime:
-    return datetime.now(timezone.utc)
-
-
 def _own_work(afresh: bool = False) -> PairWork:
     now = visit()
     if not now.site.takes_work:
@@ -66,7 +62,7 @@ def _own_work(afresh: bool = False) -> PairWork:
 
 def _is_closed(work: PairWork) -> bool:
     """Whether marks have been released, and no extension of theirs is still running."""
-    is_extended = work.extension and work.marked.course.due and not work.days_late(_now())
+    is_extended = work.extension and work.marked.course.due and not work.days_late(visit().arrived)
     return bool(visit().released and not is_extended)
 
 
@@ -92,12 +88,11 @@ def _delivery(number: int) -> tuple[PairWork, Delivery]:
 
 def _take(name: str, data: bytes) -> int:
     """Return the receipt's number, once the file is on the disk."""
-    now, arrived, work = visit(), _now(), _open_work()
+    now, work = visit(), _open_work()
     spend(UPLOADS, "uploads")
     text = program_in(name, data)
     spend(HAND_INS, "hand-ins")
-    number = receive(work.marked, work.person, data, text, arrived)
-    now.site.busy_at = time.monotonic()
+    number = receive(work.marked, work.person, data, text, now.arrived)
     now.site.marker.wake.set()
     return number
 
@@ -127,7 +122,7 @@ def home() -> ResponseReturnValue:
         work=work,
         oral=_oral(work),
         is_closed=_is_closed(work),
-        warning=work.warning(_now()),
+        warning=work.warning(now.arrived),
         can_pair=_can_pair(work),
         invitations=invitations(now.record, now.person),
     )
@@ -179,8 +174,8 @@ def choose(number: int) -> ResponseReturnValue:
 
 def _can_pair(work: PairWork) -> bool:
     """After the deadline, it would be a way in to another's finished work, or their extension."""
-    course = work.marked.course
-    return not (work.people[1:] or visit().released or (course.due and course.days_late(_now())))
+    course, now = work.marked.course, visit()
+    return not (work.people[1:] or now.released or (course.due and course.days_late(now.arrived)))
 
 
 def _about_partners(act: Callable[[], None], news: str) -> ResponseReturnValue:
@@ -223,13 +218,13 @@ def leaderboard() -> ResponseReturnValue:
 def final() -> ResponseReturnValue:
     if not visit().released:
         refuse(403, "The course staff have not released the marks yet.")
-    return final_page(visit().person)
-
-
-def final_page(person: int) -> str:
     with visit().site.snapshot() as whole:
-        total = whole.total(person)
-        return framed(MarkedWork(whole.marked, total.pair).page(own_summary(total, whole.marked)))
+        return final_page(whole, whole.marked.everyone[visit().person])
+
+
+def final_page(whole: Snapshot, person: Person) -> str:
+    total = whole.totals.of(person)
+    return framed(MarkedWork(whole.marked, total.pair).page(own_summary(total, whole.marked)))
 
 
 def _insist_on(game: str) -> None:
@@ -244,7 +239,7 @@ def welcome(game: str) -> dict[str, Any]:
     work = _open_work()
     partners = listed(one.who.label for one in work.people if one is not work.person)
     lines = wrap(f"Handing in as {visit().name}{partners and f', with {partners}'}.")
-    warning = wrap(text) if (text := work.warning(_now())) else []
+    warning = wrap(text) if (text := work.warning(visit().arrived)) else []
     return {"lines": [*lines, *((line, "yellow") for line in warning)], "warns": bool(warning)}
 
 

@@ -44,6 +44,7 @@ class Visit(NamedTuple):
     record: Record
     link: Link | None
     own: MarkedClass  # A student's pair, on a site that takes work. Otherwise it has nobody.
+    arrived: datetime  # Before anything that could be slow, since a deadline goes by it.
 
     @property
     def role(self) -> str:

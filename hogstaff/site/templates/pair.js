@@ -18,3 +18,15 @@ let isUnsaved = Boolean(document.getElementById("troubles"));
 marking.addEventListener("input", event => { isUnsaved ||= Boolean(event.target.name); });
 marking.addEventListener("submit", () => { isUnsaved = false; });
 addEventListener("beforeunload", event => { if (isUnsaved) event.preventDefault(); });
+
+// The page doesn't wait for new questions, so they are fetched. What has been typed stays.
+async function fetchQuestions(pause) {
+  await new Promise(wake => setTimeout(wake, pause));
+  const page = await (await fetch(marking.action)).text();
+  const shown = document.getElementById("questions");
+  const fresh = new DOMParser().parseFromString(page, "text/html").getElementById("questions");
+  if (fresh?.dataset.file !== shown.dataset.file) return;
+  if (fresh.querySelector("#setting")) fetchQuestions(1.5 * pause);
+  else shown.replaceWith(fresh);
+}
+if (document.getElementById("setting")) fetchQuestions(200);

@@ -113,8 +113,8 @@ def test_no_page_of_a_students_has_a_partners_oral_a_key_or_a_staff_comment(site
     bo, cy, tess = (site.visitor(name) for name in ("bo", "cy", "tess"))
     number, (one, other) = bo.hand_in(STOPS), (site.person(name) for name in ("bo", "cy"))
     typed = {f"oral_{one}": "13.37", f"oral_{other}": "17.71", f"comment_{other}": "Seemed lost"}
-    page = tess.mark(one, **typed, line="12", comment="A kind word")
-    key = flat(page.soup.select_one(".answer").text)
+    tess.mark(one, **typed, line="12", comment="A kind word")
+    key = flat(eventually(lambda: tess.get(f"/staff/pairs/{one}").soup.select_one(".answer")).text)
 
     def everything():
         paths = (

@@ -103,6 +103,7 @@ def test_from_a_link_to_the_final_page(tmp_path, size):
         tess.page.keyboard.type("Tapped")
         assert "Tess Tutor: Tapped" in tess.press("Add")
         key = tess.page.locator(".answer").first
+        key.wait_for(state="attached", timeout=120_000)
         assert not key.is_visible()
         tess.reach(tess.page.get_by_text("Key", exact=True))
         tess.page.keyboard.press("Enter")
@@ -126,3 +127,28 @@ def test_from_a_link_to_the_final_page(tmp_path, size):
         final = bo.follow("See your final marks")
         assert "Total 31 / 40" in final and "Line 14: Tapped" in final and "Waived" in final
         assert "no password" in bo.press("Sign out")
+
+
+def test_a_marking_page_comes_before_its_questions_and_keeps_what_is_typed(tmp_path):
+    served = Served(tmp_path, teams=("Ada Bo",))
+    with chromium() as browser, served.running():
+        served.visitor("ada").hand_in(STOPS)
+        tess, held = Keyboard(browser, "laptop", served.links["tess"]), []
+
+        def hold_the_first_fetch(route):
+            if route.request.resource_type == "fetch" and not held:
+                held.append(route)
+            else:
+                route.continue_()
+
+        tess.page.route("**/staff/pairs/*", hold_the_first_fetch)
+        tess.page.goto(f"{served.address}/staff/pairs/{served.person('ada')}")
+        tess.type("Oral: Ada", "1")
+        eventually(lambda: "They are being set" in tess.read() and held)[0].continue_()
+        tess.page.wait_for_selector(".question", timeout=120_000)
+        tess.page.keyboard.type("8")
+        assert "They are being set" not in tess.read()
+        asked = tess.page.inner_text("#questions")
+        assert "Saved Ada" in tess.press("Save")
+        assert tess.page.inner_text("#questions") == asked
+        assert served.totals("oral") == {"ada": "18", "bo": ""}
