@@ -216,6 +216,8 @@ class Course:
     def days_late(self, handed_in: datetime, extension: Decimal = Decimal(0)) -> int:
         """Count as a student would: by the clock on the wall, which shows no seconds."""
         assert self.due
+        if handed_in <= self.due:
+            return 0
         due, then = (
             moment.astimezone(self.due.tzinfo).replace(tzinfo=None, second=0, microsecond=0)
             for moment in (self.due, handed_in)

@@ -96,7 +96,7 @@ class PaperSetter:
     """Sets one pair's questions at a time, in a worker that stays ready for the next."""
 
     def __init__(self, official: Official) -> None:
-        self._workers = pool.Workers(partial(_set_paper, official), 1)
+        self._workers = pool.Workers(partial(_set_paper, official), 1, polite=True)
         self._course, self._started = official.course, dict[str, Future[OralPaper]]()
         self.close = self._workers.close
 

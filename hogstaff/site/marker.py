@@ -1,7 +1,7 @@
 """Marking hand-ins as they come. The queue is in the record, so it outlasts a stop.
 
 A file is marked on each core. One that is slow, as an endless loop is for minutes, stops counting
-towards that, and the next starts beside it.
+towards that, and the next starts beside it. A page on the whole class comes before a new file.
 """
 
 from __future__ import annotations
@@ -29,6 +29,7 @@ from hogstaff.record import (
 )
 
 _SLOW = 2  # Seconds.
+_WAY_FOR_A_PAGE = 1  # Seconds between files, while such pages are being made.
 _EACH_AT_ONCE = 2  # Of one student's files.
 _SECONDS_BETWEEN_LOOKS = 2  # At the whole queue. What is new in it is seen at once.
 _LONGEST_PAUSE = 600  # Seconds, before a fault is tried again. The first is 2, and they double.
@@ -47,7 +48,7 @@ class Marker:
     ) -> None:
         self.record, self._official, self._game = record, official, game
         self.wake = threading.Event()
-        self._has_page = has_page  # On the whole class, which needs a core.
+        self._has_page, self._started_at = has_page, 0.0
         self.waiting = self.new = 0  # Files with no result, and those that never had one.
         self._checks, self._fingerprint = checks_digest(game), MarkedClass(record, 0).fingerprint
         self._cores = pool.core_count()
@@ -73,13 +74,13 @@ class Marker:
     @property
     def has_room(self) -> bool:
         quick = sum(time.monotonic() - one.since < _SLOW for one in list(self._running.values()))
-        cores = max(1, self._cores - self._has_page())
-        return quick < cores and len(self._running) < len(self._lanes)
+        gives_way = self._has_page() and time.monotonic() - self._started_at < _WAY_FOR_A_PAGE
+        return not gives_way and quick < self._cores and len(self._running) < len(self._lanes)
 
     @property
     def pause(self) -> float:
         """Seconds, for those who keep asking for a result."""
-        return min(0.2 + self.new / 15, 8)
+        return min(0.2 + self.new / 6, 8)
 
     def step(self) -> None:
         """Save what is done, and start what there is room for."""
@@ -101,7 +102,8 @@ class Marker:
         lane = next(lane for lane in self._lanes if lane not in taken)
         future = lane.start((file.name, self.record.read(file.digest)), SECONDS)
         future.add_done_callback(lambda _: self.wake.set())
-        self._running[file] = Running(sender, lane, time.monotonic(), future)
+        self._started_at = time.monotonic()
+        self._running[file] = Running(sender, lane, self._started_at, future)
 
     def _look(self) -> None:
         marked, last = MarkedClass(self.record, only=0), last_handin(self.record)
