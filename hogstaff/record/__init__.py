@@ -17,7 +17,6 @@ from hogkit.grading.assignment import load_assignment
 from hogstaff import StaffError
 from hogstaff.course import Course
 from hogstaff.formats.downloads import Submission
-from hogstaff.formats.fields import EXTENSION
 from hogstaff.record.annotations import (
     ACCEPTED,
     RIGHT,
@@ -165,8 +164,7 @@ def synced_class(record: Record, whole: bool = False) -> MarkedClass:
     If scores.csv is wanted WHOLE, it is made if need be, and gains any column that it lacks.
     """
     sync_sheets(marked := MarkedClass(record), whole)
-    if marked.kind == SITE and marked.extensions != typed_days(record, EXTENSION):
-        # Another file may count now.
+    if marked.lacks_an_extension:
         sync_sheets(marked := MarkedClass(record), whole)
     return marked
 

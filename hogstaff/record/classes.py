@@ -218,6 +218,11 @@ class MarkedClass:
         own = {days for n, days in typed.items() if all(n != one.number for one in self.removed)}
         return sorted(own or {*typed.values()} or {Decimal(0)})
 
+    @property
+    def lacks_an_extension(self) -> bool:
+        """Whether one has changed since the class was read, so that another file may count."""
+        return self.kind == SITE and self.extensions != typed_days(self.record, EXTENSION)
+
     def standing_for(self, handin: int | None) -> HandIn | None:
         """Return the hand-in that counts in this one's place, which may be itself."""
         if handin in self._histories:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import flask
 from flask import request
@@ -42,7 +43,8 @@ from hogstaff.site.wording import PairWork
 pages = flask.Blueprint("marking", __name__, url_prefix="/staff/pairs")
 
 
-class Seat(NamedTuple):
+@dataclass
+class Seat:
     """A pair's place in the list."""
 
     pair: Pair
@@ -54,7 +56,7 @@ class Seat(NamedTuple):
     def doubts(self) -> list[Notice]:
         return [doubt for person in self.pair.people for doubt in self.totals.of(person).doubts]
 
-    @property
+    @cached_property
     def left(self) -> list[str]:
         """What holds their totals up."""
         return list(dict.fromkeys(doubt.brief or doubt.kind.lower() for doubt in self.doubts))
@@ -117,7 +119,7 @@ def _form(whole: Snapshot, number: int) -> MarkingForm:
 @pages.get("/<int:number>")
 @allow(*STAFF)
 def pair(number: int) -> ResponseReturnValue:
-    with visit().site.snapshot() as whole:
+    with visit().site.snapshot(or_spare=True) as whole:  # Saving never uses a spare one.
         return _page(whole, _form(whole, number))
 
 
@@ -192,6 +194,7 @@ def save(number: int) -> ResponseReturnValue:
                 _save_comments(form, line, comment)
         if form.troubles:
             return _page(whole, form), 409
+        whole.spare()
         said = " ".join(
             [f"Saved {form.pair.name if form.pair else form.people[0].who.label}.", *news]
         )

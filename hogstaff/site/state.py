@@ -26,6 +26,7 @@ from hogstaff.site.marker import Marker
 
 log = logging.getLogger("hogstaff")
 _QUIET = 1  # Seconds after which there is time to renew the views.
+_A_REDIRECT = 0.5  # Seconds.
 _A_REPLY = 0.2  # Seconds, by which any that is not on the whole class has been given.
 
 
@@ -34,11 +35,18 @@ class Snapshot:
 
     def __init__(self, record: Record) -> None:
         self.version, self.marked = record.version, MarkedClass(record)
+        self.spare_until = 0.0
         record.news.clear()  # The keeper tells those.
 
     @cached_property
     def totals(self) -> Totals:
         return Totals(self.marked)
+
+    def spare(self) -> None:
+        """After a save, keep it for the page that follows, with totals that are added up afresh."""
+        vars(self).pop("totals", None)
+        if not self.marked.lacks_an_extension:
+            self.spare_until = time.monotonic() + _A_REDIRECT
 
     def close(self) -> None:
         """Undo its cycles, so that it is freed now, and needs no full collection."""
@@ -129,16 +137,19 @@ class CourseSite:
             log.warning(harmless(text), exc_info=error)
 
     @contextmanager
-    def snapshot(self) -> Iterator[Snapshot]:
+    def snapshot(self, or_spare: bool = False) -> Iterator[Snapshot]:
         """Yield the class as it is now, to one request at a time, which may write to it.
 
         Its pairs can't be used after the block, and a block within it would wait for ever.
         """
         with self._lock:
-            if self._snapshot and self._snapshot.version != self._record.version:
-                self._snapshot.close()
+            old = self._snapshot
+            is_spare = old and or_spare and time.monotonic() < old.spare_until
+            if old and old.version != self._record.version and not is_spare:
+                old.close()
                 self._snapshot = None
             self._snapshot = self._snapshot or Snapshot(self._record)
+            self._snapshot.spare_until = 0
             yield self._snapshot
 
     def leaders(self) -> list[Leader]:

@@ -153,7 +153,11 @@ def test_an_extension_from_the_site_or_a_sheet_puts_the_later_one_in_force(overd
     for name in ("cy", "dee"):
         overdue.backdate(name, STOPS, ago(days=2))
         later[name] = overdue.visitor(name).hand_in(HOG)
-    overdue.visitor("instructor").mark(overdue.person("cy"), extension="2")
+    saved = overdue.visitor("instructor").mark(overdue.person("cy"), extension="2", oral="7")
+    assert "Cy Example: 27 / 40" in saved.text
+    assert (
+        "Cy Example: 28 / 40" in overdue.visitor("tess").mark(overdue.person("cy"), oral="8").text
+    )
     sheet = overdue.folder / "tess.csv"
     sheet.write_text("id,extension_days,oral\ndee,1.5,10\n")
     overdue.hogstaff("gradebook", "--scores", sheet)
