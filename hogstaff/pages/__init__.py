@@ -6,7 +6,8 @@ finds sheet.html in the package hogstaff.oral, or in its templates folder. Every
 and a name that the template uses but wasn't given is an error. A template starts with
 {% extends "base.html" %} and fills the blocks `title`, `body` and any `style` or `script`.
 It can call listing(source, ...): see hogstaff.pages. pages/style.css has the shared classes.
-A page's policy allows those two blocks, and no other style or script, and it fetches nothing.
+A page's policy allows those two blocks, and no other style or script. To fetch, it must add to
+the block `policy`, as only the site's marking page does.
 """
 
 from __future__ import annotations

@@ -153,18 +153,15 @@ def test_an_extension_from_the_site_or_a_sheet_puts_the_later_one_in_force(overd
     for name in ("cy", "dee"):
         overdue.backdate(name, STOPS, ago(days=2))
         later[name] = overdue.visitor(name).hand_in(HOG)
-    saved = overdue.visitor("instructor").mark(overdue.person("cy"), extension="2", oral="7")
-    assert "Cy Example: 27 / 40" in saved.text
-    assert (
-        "Cy Example: 28 / 40" in overdue.visitor("tess").mark(overdue.person("cy"), oral="8").text
-    )
+    boss, cy = overdue.visitor("instructor"), overdue.person("cy")
+    assert "Cy Example: 27 / 40" in boss.mark(cy, extension="2", oral="7").text
+    assert "Cy Example: 28 / 40" in boss.mark(cy, oral="8").text
     sheet = overdue.folder / "tess.csv"
     sheet.write_text("id,extension_days,oral\ndee,1.5,10\n")
     overdue.hogstaff("gradebook", "--scores", sheet)
     assert {row["id"]: row["total"] for row in rows_of(overdue.out / "totals.csv")}["dee"] == "30"
     assert {name: overdue.visitor(name).counting() for name in later} == later
     assert "With your extension" in overdue.visitor("cy").get("/work").text
-    boss = overdue.visitor("instructor")
     boss.post("/course/release")
     assert [overdue.visitor(name).upload(HOG).status for name in ("cy", "eli")] == [200, 403]
     boss.post("/course/release", withdraw="1")
