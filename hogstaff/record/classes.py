@@ -9,9 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from decimal import Decimal
-from functools import cached_property
 
-from hogstaff import StaffError
+from hogstaff import StaffError, cached_property
 from hogstaff.course.rubric import Rubric, exact
 from hogstaff.course.settings import CLASSIC_LINE
 from hogstaff.formats.fields import EXTENSION
@@ -40,6 +39,7 @@ _TWO_EXTENSIONS = (
     "The partners' extensions differ, and which hand-in counts depends on that. Make them agree, "
     "or choose one on the site."
 )
+_IN_THE_QUEUE = "It is in the site's queue, which moves while the site is running."
 _MOST_NAMED = 5
 
 
@@ -122,6 +122,8 @@ class Pair:
             unmarked = Outcome(AMBIGUOUS if self.ambiguous else UNUSABLE, (self.reason,))
             return unmarked.with_doubts(self.doubts)
         outcome = self.marked.outcome(self.file)
+        if self.marked.kind == SITE and outcome.state in (WAITING, FAULT):
+            outcome = outcome._replace(concerns=(*outcome.concerns[:-1], _IN_THE_QUEUE))
         most, rules = self.marked.written_for, self.marked.in_force
         if most and outcome.result:  # Then the course is in doubt, and so is every mark.
             text = (

@@ -12,13 +12,12 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 
-from hogstaff import StaffError
+from hogstaff import StaffError, cached_property
 from hogstaff.notices import Notice
 from hogstaff.outputs import Outputs, Written, close_to_others
 

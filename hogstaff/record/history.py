@@ -10,10 +10,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Decimal
-from functools import cached_property
 from typing import NamedTuple
 
 from hogkit.grading.results import NOT_STARTED, Result
+from hogstaff import cached_property
 from hogstaff.course import Course
 from hogstaff.course.settings import CLASSIC_LINE
 from hogstaff.formats.downloads import text_of

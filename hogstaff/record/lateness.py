@@ -6,9 +6,9 @@ import math
 from dataclasses import replace
 from datetime import datetime, timezone
 from decimal import Decimal
-from functools import cached_property
 from typing import NamedTuple
 
+from hogstaff import cached_property
 from hogstaff.course import Course
 from hogstaff.formats.fields import DAYS_LATE
 from hogstaff.formats.worksheet import Status, read_statuses

@@ -11,10 +11,10 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from hogstaff import cached_property
 from hogstaff.course.rubric import exact
 from hogstaff.formats.fields import NOTE, ORAL, STYLE, TA, looks_like_date, number
 from hogstaff.formats.people import Identity, Match, could_be, id_key, name_key

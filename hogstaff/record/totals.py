@@ -10,8 +10,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cached_property
 
+from hogstaff import cached_property
 from hogstaff.course.rubric import exact
 from hogstaff.formats.fields import (
     ABSENT,
@@ -326,8 +326,10 @@ class _Adder:
         is_for_one = name in ((CORRECTNESS, STYLE) if pair.regrade else FOR_ONE_FILE)
         is_free = name == DAYS_LATE and not self.marked.course.late_penalty
         if is_for_one and not is_free and column.value(mark.text) != plain.get(name):
-            came = "their work came" if mark.for_file is None else "their present file came"
-            text = f"The {column.label} of {mark.text} for {person.who} was typed before {came}."
+            when = (
+                "before their work came" if mark.for_file is None else "while another file counted"
+            )
+            text = f"The {column.label} of {mark.text} for {person.who} was typed {when}."
             if name in (CORRECTNESS, STYLE) and plain[name] is not None:
                 text += f" The grader gives this file {cell_text(plain[name])}."
             yield Notice(CONFLICT, mark.place, f"{text} {_KEEP}")

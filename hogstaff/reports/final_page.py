@@ -5,11 +5,11 @@ from __future__ import annotations
 import html
 import re
 from collections.abc import Iterator
-from functools import cached_property
 
 from hogkit.grading import report
 from hogkit.grading.results import BLOCKED, Result
 from hogkit.terminal import harmless, wrap
+from hogstaff import cached_property
 from hogstaff.pages import render
 from hogstaff.record import RIGHT, Annotations, MarkedClass, Pair
 from hogstaff.reports.feedback import marked_code, page_facts, remarks, verdicts

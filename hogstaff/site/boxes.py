@@ -80,6 +80,15 @@ class FormBox:
         stood = sorted({text for text, *_ in self.standing})
         return f"{digest(_tidy(harmless(self.text)))} {digest(repr(stood))}"
 
+    def clash(self, seen: str) -> str:
+        """Say what has been set since the page that sent back SEEN was made, if anything."""
+        if seen == self.seen:
+            return ""
+        now = listed(f"{by} set “{text[:80]}”" for text, by, _ in self.standing)
+        return (
+            f"Since you opened this page, {now or 'it was emptied'}. To replace that, save again."
+        )
+
 
 def _tidy(text: str) -> str:
     return "\n".join(text.strip().splitlines())
@@ -94,6 +103,8 @@ class MarkingForm:
         self.file = self.pair.file.text_digest if self.pair else ""
         self._removed = self.pair.removed if self.pair else ()
         self.staff = Annotations(self.pair) if self.pair else None
+        labels = {**_LABELS, STYLE: marked.assignment.style_name}
+        self._labels = {field: text for field, text in labels.items() if field in self.marks.fields}
         boxes = [*self._mark_boxes(is_instructor), *self._ruling_boxes()]
         self.boxes = {box.name: box for box in boxes}
         self.troubles: list[str] = []
@@ -103,8 +114,7 @@ class MarkingForm:
 
     def _mark_boxes(self, is_instructor: bool) -> Iterator[FormBox]:
         marks = self.marks
-        for field in filter(marks.fields.__contains__, _LABELS):
-            label = marks.marked.assignment.style_name if field == STYLE else _LABELS[field]
+        for field, label in self._labels.items():
             # What a partner had before they were removed counts for those who have none.
             left = [one for one in self._removed if field in SHARED and marks.of(one.number, field)]
             texts = {person: marks.text(person.number, field) for person in (*self.people, *left)}
@@ -138,14 +148,23 @@ class MarkingForm:
             if not is_changed or (box and box.choices and not is_same_file):
                 continue
             if not (box and box.is_open):
-                self.troubles.append(f"The box in which you put “{typed}” has changed, or gone.")
+                why = "Since you opened this page, that box has changed or gone"
+                self.troubles.append(f"{self._called(name)}: “{typed}” can't be kept. {why}.")
             elif is_kept or typed != box.text or box.standing[1:]:  # Or another has set the same.
                 box.typed, box.is_kept = typed, is_kept
-                box.trouble = self._trouble(box, typed, seen)
-                whose = f", for {box.whose}" if box.people else ""
-                self.troubles += [f"{box.label}{whose}: {box.trouble}"] if box.trouble else []
+                # Both, since the page that refuses this counts as having shown the clash.
+                box.trouble = f"{self._flaw(box, typed)} {box.clash(seen)}".strip()
+                self.troubles += [f"{self._called(name)}: {box.trouble}"] if box.trouble else []
 
-    def _trouble(self, box: FormBox, typed: str, seen: str) -> str:
+    def _called(self, name: str) -> str:
+        """Return the label of the box with this NAME, and whose it is, even if it has gone."""
+        field, *numbers = name.split("-")
+        if field not in self._labels:
+            return self.boxes[name].label if name in self.boxes else "A ruling"
+        people = (one for n, one in self.marks.marked.everyone.items() if str(n) in numbers)
+        return f"{self._labels[field]}, for {listed([p.who.label for p in people] or ['nobody'])}"
+
+    def _flaw(self, box: FormBox, typed: str) -> str:
         if box.choices and typed not in box.choices:
             return f"Choose {listed(box.choices, 'or')}."
         if len(typed) > LONGEST:
@@ -155,10 +174,6 @@ class MarkingForm:
                 read(typed)
         except NotAMark as error:
             return f"“{typed[:40]}” {error}."
-        if seen != box.seen:
-            now = listed(f"{by} set “{text[:80]}”" for text, by, _ in box.standing)
-            now = now or "it was emptied"
-            return f"Since you opened this page, {now}. To replace that, save again."
         return ""
 
     def save(self, by: str) -> list[str]:

@@ -156,6 +156,7 @@ def regrade(number: int) -> ResponseReturnValue:
         student = next((name for name in names if whole.marked.called(name) == [person]), "")
         keys = [one.key for pair in person.pairs for one in pair.parts]
         counted = keys and person.pairs[0].counted.number
+        last = [str(made.number) for pair in person.pairs[:1] for made in pair.decisions[-1:]]
     flags = [f"--reason={form.get('reason', '')}"]
     back = flask.url_for("marking.pair", number=number)
     if "remove" in form:
@@ -165,6 +166,10 @@ def regrade(number: int) -> ResponseReturnValue:
     if not keys:
         refuse(409, "They handed in nothing, so there is nothing to regrade.")
     if "undo" in form:
+        if form["undo"] not in last:
+            refuse(
+                409, "Their regrades have changed, so none was undone. Look at their page again."
+            )
         return _run("Undoing a regrade", "regrade", [*flags, "--undo"], back, keys[0])
     if form.get("counts") in keys:
         return _run("Choosing a file", "regrade", [*flags, "--counts"], back, form["counts"])

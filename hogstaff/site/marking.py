@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import flask
 from flask import request
@@ -11,6 +10,7 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
 from hogkit.style import criteria
+from hogstaff import cached_property
 from hogstaff.course.rubric import bands
 from hogstaff.formats.fields import ORAL
 from hogstaff.formats.people import name_key, typed_key
@@ -112,7 +112,10 @@ def person_in(whole: Snapshot, number: int) -> Person:
 
 
 def _form(whole: Snapshot, number: int) -> MarkingForm:
-    people = whole.marked.with_partners(person_in(whole, number))
+    """If they have been removed since a page was opened, it is their partner's."""
+    marked = whole.marked
+    left = (pair.people for pair in marked.pairs if marked.everyone.get(number) in pair.removed)
+    people = next(left, None) or marked.with_partners(person_in(whole, number))
     return MarkingForm(whole.marked, people, visit().role == INSTRUCTOR)
 
 

@@ -11,11 +11,10 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timezone
-from functools import cached_property
 from typing import NamedTuple
 
 from hogkit.terminal import harmless
-from hogstaff import StaffError
+from hogstaff import StaffError, cached_property
 from hogstaff.contest import pseudonyms
 from hogstaff.marking.official import Official
 from hogstaff.record import SITE, MarkedClass, Record, Totals, now

@@ -160,7 +160,7 @@ def test_format_2_keeps_its_named_sheets_and_which_file_each_override_was_for(tm
     path.write_text(json.dumps(ledger))
     course.gradebook()
     assert (course.totals()["1001"], course.totals()["1015"]) == ("38", "")
-    assert course.said.count("was typed before their present file came") == 1
+    assert course.said.count("was typed while another file counted") == 1
 
 
 @pytest.mark.parametrize("place", ["tess.csv", "marks/tess.csv", "tas/scores.csv"])
@@ -179,7 +179,7 @@ def test_format_2_never_loses_or_mistakes_a_named_sheet(tmp_path, place, how):
     if how != "moved":
         assert not any(new.totals().values()) and "every total waits" in new.said
         new.gradebook("--scores", new.file(place, "id,adjustment\n1001,2\n"))
-    assert "Ada Example (1001) was typed before their present file" in new.said
+    assert "Ada Example (1001) was typed while another file" in new.said
     new.gradebook("--keep-overrides")
     assert list(new.totals().values()) == ["39", *LATER[1:]]
 

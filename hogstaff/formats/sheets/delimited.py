@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import json
+import logging
 import re
 from collections.abc import Collection, Iterator, Mapping
 
@@ -12,6 +13,7 @@ from bs4 import UnicodeDammit
 
 DELIMITERS = ",;\t|"
 csv.field_size_limit(2**31 - 1)  # A worksheet's cell can hold a whole essay.
+logging.getLogger("bs4").setLevel(logging.ERROR)  # It warns that an empty file is garbled.
 
 
 def decode(data: bytes) -> tuple[str, str]:

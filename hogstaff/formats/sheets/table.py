@@ -8,11 +8,11 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
-from hogstaff import StaffError
+from hogstaff import StaffError, cached_property
 from hogstaff.formats.sheets import delimited, workbook
 from hogstaff.formats.sheets.writing import cell_text, guard, unguard
 

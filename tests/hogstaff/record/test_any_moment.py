@@ -103,7 +103,7 @@ class Term(RuleBasedStateMachine):
             assert self.found().items() <= after.items()
             key = re.search(r"(\S+) --undo", course.page("to-check.csv"))[1]
             course.hogstaff("regrade", key, "--undo")
-        if "was typed before" in course.page("to-check.csv"):
+        if re.search("was typed (before|while)", course.page("to-check.csv")):
             assert self.found().items() < after.items()
             course.gradebook("--keep-overrides")
         assert self.found() == after

@@ -38,7 +38,12 @@ def test_what_a_removed_partner_left_can_be_seen_and_changed(site):
     boss, bo = site.visitor("instructor"), site.person("bo")
     site.backdate("cy", SPARE, ago(days=3))
     boss.mark(bo, correctness="3", extension="1")
+    cy = site.person("cy")
+    opened = boss.get(f"/staff/pairs/{cy}")
     site.hogstaff("regrade", "cy", "--remove")
+    refused = boss.mark(cy, opened, **{f"note_to_student_{cy}": "Bye", f"comment_{bo}": "Alone"})
+    assert "Note on the final page, for Cy Example: “Bye” can't be kept" in refused.text
+    assert refused.status == 409 and refused.fields()[f"comment-{bo}"] == "Alone"
     boss.mark(bo, correctness="", extension="5")
     assert site.totals()["bo"] == "39.75"
     site.visitor("bo").hand_in(PIG, "pig.py")

@@ -314,6 +314,7 @@ def test_no_receipt_is_lost_to_a_kill_a_full_disk_or_a_fault(tmp_path):
             eventually(lambda: [one for one in children(pid) if children(one)])[0], signal.SIGKILL
         )
         eventually(lambda: "no verdict on your code" in student.get(f"/hand-ins/{number}").text)
+        assert "hogstaff grade" not in tess.get("/staff/pairs/").text
         assert "7 of 7" in student.get(f"/hand-ins/{student.wait(number)}").text
 
 

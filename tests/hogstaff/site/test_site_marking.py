@@ -1,14 +1,20 @@
 """Marking on the site, beside score sheets and commands, on a class that came from a download."""
 
 import io
+import math
 import re
+import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 from gradebook_class import Course
 from helpers import HOST_FLAGS, edited, flat, rows_of, run
 from served_class import PIG, UNDECIDED, Served, eventually, roster
+
+from hogstaff.record import MarkedClass
+from hogstaff.site.keeper import PoliteRecord
 
 SPARES = "".join(f'def spare{n}():\n    """Doc."""\n\n\n' for n in range(5))
 UNUSED = edited(PIG, ("def main():", SPARES + "def main():"))
@@ -77,6 +83,35 @@ def test_a_change_never_overwrites_one_that_its_page_did_not_show(site):
     assert "style override: 5Tess Tutor" in saved
 
 
+def test_a_typo_does_not_hide_a_clash(site):
+    tess, jun = site.visitor("tess"), person(site, "jun")
+    stale = tess.get(f"/staff/pairs/{jun}")
+    site.visitor("theo").mark(jun, style="2")
+    refused = tess.mark(jun, stale, style="55")
+    assert "out of range" in refused.text and "Theo Tutor set “2”" in refused.text
+    assert tess.mark(jun, refused, style="").status == 200
+
+
+def test_no_page_waits_for_a_renewal_that_is_giving_way_to_it(site):
+    has_paused, is_served = threading.Event(), threading.Event()
+
+    def is_busy():
+        has_paused.set()
+        return not is_served.is_set()
+
+    with closing(PoliteRecord(site.out, is_busy)) as record, site.marked() as for_a_page:
+        for_the_keeper, record.patient_until = MarkedClass(record), math.inf
+        with ThreadPoolExecutor() as pool:
+            renewal = pool.submit(lambda: for_the_keeper.pairs[0].outcome)
+            try:
+                assert has_paused.wait(60)
+                outcome = pool.submit(lambda: for_a_page.pairs[0].outcome).result(20)
+                assert not renewal.done()
+            finally:
+                is_served.set()
+        assert renewal.result() == outcome
+
+
 def test_of_many_who_save_at_once_one_wins_and_the_rest_are_told(site):
     fay, tas = person(site, "fay"), [site.visitor(name) for name in ("tess", "theo") * 3]
     page = tas[0].get(f"/staff/pairs/{fay}")
@@ -98,7 +133,10 @@ def test_of_many_who_save_at_once_one_wins_and_the_rest_are_told(site):
         ({"note": "x" * 2001}, "over 2,000"),
         ({"comment": "Where?", "line": "9999"}, "needs a line"),
         ({"style": "1", "file": "an earlier one"}, "Another file counts now"),
-        ({"adjustment-{}": "5", "seen-adjustment-{}": ""}, "has changed, or gone"),
+        (
+            {"adjustment-{}": "5", "seen-adjustment-{}": ""},
+            "Adjustment, for Gus Example: “5” can't be kept",
+        ),
     ],
 )
 def test_a_bad_entry_or_one_that_is_not_a_tas_to_make_saves_nothing(site, changes, message):
@@ -177,12 +215,18 @@ def test_the_instructor_regrades_and_settles_what_that_leaves_in_doubt(site):
     boss.upload(PIG, "pig.py", path, reason="--cut short", seen=seen)
     assert "was 0 of 40" in boss.errand() and total(site, "hal") == ""
     link = boss.get("/course/").soup.find("a", string="Hal Example")["href"]
-    assert "typed before their present file" in boss.get(link).text
+    assert "typed while another file counted" in boss.get(link).text
     tick = boss.get(link).soup.select_one("[type=checkbox][name^=keep]")["name"]
     boss.mark(hal)
     assert total(site, "hal") == ""
     site.visitor("tess").mark(hal, **{tick: "on"})
     assert total(site, "hal") == "35"
+    undo = boss.get(link).soup.select_one("[name=undo]")["value"]
+    boss.upload(UNUSED, "pig.py", path, reason="a second thought", seen=seen)
+    boss.errand()
+    assert boss.post(path, undo=undo).status == 409
+    boss.post(path, undo=boss.get(link).soup.select_one("[name=undo]")["value"])
+    assert "a second thought" in boss.errand() and total(site, "hal") == "35"
     boss.mark(person(site, "kai"), correctness="0")
     assert total(site, "kai") == "0"
 
