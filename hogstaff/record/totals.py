@@ -326,9 +326,8 @@ class _Adder:
         is_for_one = name in ((CORRECTNESS, STYLE) if pair.regrade else FOR_ONE_FILE)
         is_free = name == DAYS_LATE and not self.marked.course.late_penalty
         if is_for_one and not is_free and column.value(mark.text) != plain.get(name):
-            when = (
-                "before their work came" if mark.for_file is None else "while another file counted"
-            )
+            had_work = mark.for_file is not None
+            when = "while another file counted" if had_work else "before their work came"
             text = f"The {column.label} of {mark.text} for {person.who} was typed {when}."
             if name in (CORRECTNESS, STYLE) and plain[name] is not None:
                 text += f" The grader gives this file {cell_text(plain[name])}."

@@ -84,10 +84,8 @@ class FormBox:
         """Say what has been set since the page that sent back SEEN was made, if anything."""
         if seen == self.seen:
             return ""
-        now = listed(f"{by} set “{text[:80]}”" for text, by, _ in self.standing)
-        return (
-            f"Since you opened this page, {now or 'it was emptied'}. To replace that, save again."
-        )
+        now = listed(f"{by} set “{text[:80]}”" for text, by, _ in self.standing) or "it was emptied"
+        return f"Since you opened this page, {now}. To replace that, save again."
 
 
 def _tidy(text: str) -> str:
@@ -158,11 +156,11 @@ class MarkingForm:
 
     def _called(self, name: str) -> str:
         """Return the label of the box with this NAME, and whose it is, even if it has gone."""
-        field, *numbers = name.split("-")
-        if field not in self._labels:
-            return self.boxes[name].label if name in self.boxes else "A ruling"
-        people = (one for n, one in self.marks.marked.everyone.items() if str(n) in numbers)
-        return f"{self._labels[field]}, for {listed([p.who.label for p in people] or ['nobody'])}"
+        if (box := self.boxes.get(name)) and box.choices:
+            return box.label
+        (field, *numbers), everyone = name.split("-"), self.marks.marked.everyone
+        whose = listed(one.who.label for n, one in everyone.items() if str(n) in numbers)
+        return f"{self._labels[field]}, for {whose}" if whose and field in self._labels else "A box"
 
     def _flaw(self, box: FormBox, typed: str) -> str:
         if box.choices and typed not in box.choices:

@@ -167,9 +167,7 @@ def regrade(number: int) -> ResponseReturnValue:
         refuse(409, "They handed in nothing, so there is nothing to regrade.")
     if "undo" in form:
         if form["undo"] not in last:
-            refuse(
-                409, "Their regrades have changed, so none was undone. Look at their page again."
-            )
+            refuse(409, "Their regrades have changed, so none was undone. Load their page again.")
         return _run("Undoing a regrade", "regrade", [*flags, "--undo"], back, keys[0])
     if form.get("counts") in keys:
         return _run("Choosing a file", "regrade", [*flags, "--counts"], back, form["counts"])
