@@ -108,7 +108,7 @@ def _course(own: Record, marked: MarkedClass | None, path: Path | None, is_marke
     if not marked or (own.get("course file") and not is_marked):
         return course_of(own)
     if path and course_of(own).rules.choice != marked.course.rules.choice:
-        raise StaffError(f"That class is marked by {marked.course.in_force('hog')}. Drop --course.")
+        raise StaffError(f"That class is marked by {marked.in_force}. Drop --course.")
     return marked.course
 
 

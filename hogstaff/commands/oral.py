@@ -134,7 +134,7 @@ def _say_questions(plan: Plan, due: Mapping[Pair, bool]) -> None:
     pairs = plan.marked.pairs
     kept = len(pairs) - len(due)
     rest = f"; {kept} keep theirs" if kept else ""
-    rules = plan.marked.course.in_force("hog")
+    rules = plan.marked.in_force
     explain(f"Set questions for {count(len(due), 'pair')}{rest}. They follow {rules}.")
     stale = plan.changed("sheets", {pair.key: (pair.name, pair.source) for pair in pairs})
     stale |= {pair.key for pair, had_others in due.items() if had_others}

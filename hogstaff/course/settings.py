@@ -216,7 +216,7 @@ class Course:
     def days_late(self, handed_in: datetime, extension: Decimal = Decimal(0)) -> int:
         """Count as a student would: by the clock on the wall, which shows no seconds."""
         assert self.due
-        if handed_in <= self.due:
+        if handed_in <= self.due:  # As most are, and changing zones is slow.
             return 0
         due, then = (
             moment.astimezone(self.due.tzinfo).replace(tzinfo=None, second=0, microsecond=0)

@@ -164,7 +164,7 @@ def synced_class(record: Record, whole: bool = False) -> MarkedClass:
     If scores.csv is wanted WHOLE, it is made if need be, and gains any column that it lacks.
     """
     sync_sheets(marked := MarkedClass(record), whole)
-    if marked.lacks_an_extension:
+    if marked.has_stale_extensions:
         sync_sheets(marked := MarkedClass(record), whole)
     return marked
 

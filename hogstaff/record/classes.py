@@ -221,7 +221,7 @@ class MarkedClass:
         return sorted(own or {*typed.values()} or {Decimal(0)})
 
     @property
-    def lacks_an_extension(self) -> bool:
+    def has_stale_extensions(self) -> bool:
         """Whether one has changed since the class was read, so that another file may count."""
         return self.kind == SITE and self.extensions != typed_days(self.record, EXTENSION)
 

@@ -113,10 +113,10 @@ def person_in(whole: Snapshot, number: int) -> Person:
 
 def _form(whole: Snapshot, number: int) -> MarkingForm:
     """If they have been removed since a page was opened, it is their partner's."""
-    marked = whole.marked
-    left = (pair.people for pair in marked.pairs if marked.everyone.get(number) in pair.removed)
+    marked, person = whole.marked, whole.marked.everyone.get(number)
+    left = (pair.people for pair in marked.pairs if person in pair.removed)
     people = next(left, None) or marked.with_partners(person_in(whole, number))
-    return MarkingForm(whole.marked, people, visit().role == INSTRUCTOR)
+    return MarkingForm(marked, people, visit().role == INSTRUCTOR)
 
 
 @pages.get("/<int:number>")

@@ -44,7 +44,7 @@ class Snapshot:
     def spare(self) -> None:
         """After a save, keep it for the page that follows, with totals that are added up afresh."""
         vars(self).pop("totals", None)
-        if not self.marked.lacks_an_extension:
+        if not self.marked.has_stale_extensions:
             self.spare_until = time.monotonic() + _A_REDIRECT
 
     def close(self) -> None:
