@@ -12,14 +12,13 @@ import os
 import sys
 import time
 
-from hogkit.grading import locate, run
-from hogkit.grading.assignment import load_assignment
-from hogkit.grading.gradescope import no_score, to_gradescope, write_results
-from hogkit.grading.outline import Outline
-from hogkit.grading.report import mark_sheet, say_lines
-from hogkit.grading.results import Failure, Result
-from hogkit.grading.source import read_source
-from hogkit.terminal import say
+from hogkit.engine import locate, run
+from hogkit.engine.assignment import load_assignment
+from hogkit.engine.outline import Outline
+from hogkit.engine.report import mark_sheet, no_score, to_gradescope, write_results
+from hogkit.engine.results import Failure, Result
+from hogkit.engine.source import read_source
+from hogkit.terminal import say, say_lines
 
 GAMES = locate.games()
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import sys
 
-from hogkit.gui.cli import launch  # First, so that a stray random.py hides nothing.
+from hogkit.hog.window import launch  # First, so that a stray random.py hides nothing.
 
 # isort: split
 from hog_grader import ASSIGNMENT

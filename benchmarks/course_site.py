@@ -30,7 +30,7 @@ from class_grading import replace, resident_megabytes, typical_files
 from filelock import FileLock, Timeout
 from timing import ROOT, TYPICAL_FILE, report
 
-from hogkit.grading.submit import SiteLink
+from hogkit.engine.submit import SiteLink
 from hogstaff import record
 from hogstaff.commands.serve import set_up
 from hogstaff.marking.official import Official

@@ -18,7 +18,7 @@ from pathlib import Path
 from stored_class import store_class
 from timing import ROOT, Command, report
 
-from hogkit.grading.results import Result
+from hogkit.engine.results import Result
 from hogstaff import demo
 from hogstaff.formats.sheets import csv_bytes
 from hogstaff.record import MarkedClass, open_record

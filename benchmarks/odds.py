@@ -45,11 +45,11 @@ def measure(label: str, work: Callable[[], object], runs: int, limit: float) -> 
 
 def tabling_errors() -> bool:
     """Time a strategy that raises at every position, as one that is not yet written does."""
-    from hogkit.grading.source import Source
-    from hogkit.grading.student import Student
+    from hogkit.engine.source import Source
+    from hogkit.engine.student import Student
+    from hogkit.hog.problems.final_strategy import tabulate
     from hogkit.hog.project import PROJECT
     from hogkit.hog.rules import CLASSIC
-    from hogkit.hog.winrate import tabulate
 
     source = Source("hog.py", b"def strategy(score, opponent_score): raise ValueError")
     with Student(source, PROJECT.name, probes=PROJECT.probes) as student:

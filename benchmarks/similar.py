@@ -23,7 +23,7 @@ from pathlib import Path
 
 from stored_class import store_class
 
-from hogkit.grading.results import Result
+from hogkit.engine.results import Result
 from hogstaff.course import Course
 from hogstaff.course.markers import strip_solutions
 

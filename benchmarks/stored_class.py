@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from pathlib import Path
 
-from hogkit.grading.assignment import load_assignment
-from hogkit.grading.results import Result
+from hogkit.engine.assignment import load_assignment
+from hogkit.engine.results import Result
 from hogstaff import record
 from hogstaff.formats.downloads import read_submissions
 from hogstaff.reports import publish

@@ -15,8 +15,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from hogkit.grading.assignment import load_assignment
-from hogkit.grading.lexing import MOST_TOKENS
+from hogkit.engine.assignment import load_assignment
+from hogkit.engine.source import MOST_TOKENS
 from hogkit.style import review
 
 ROOT = Path(__file__).resolve().parent.parent

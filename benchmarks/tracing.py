@@ -16,7 +16,7 @@ from timing import ROOT, report
 
 sys.path.insert(0, str(ROOT))
 
-from hogkit.grading.run import Grading
+from hogkit.engine.run import Grading
 from hogstaff.course import Course
 from hogstaff.marking.official import Official
 from hogstaff.marking.sandbox.probe import contained_worker

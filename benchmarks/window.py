@@ -13,17 +13,19 @@ import sys
 import time
 from pathlib import Path
 
+from hogkit.hog.window import plan
+from hogkit.hog.window.install import start_pygame
+from hogkit.hog.window.match import Phase
+
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from hog_grader import ASSIGNMENT
-from hogkit.gui import cli, install
-from hogkit.gui.match import Phase
 
-install.start_pygame()
+start_pygame()
 
 import pygame  # noqa: E402
 
-from hogkit.gui.window import BUSY_FRAME, DEFAULT_SIZE, Window  # noqa: E402
+from hogkit.hog.window.screen import BUSY_FRAME, DEFAULT_SIZE, Window  # noqa: E402
 
 MOST_MILLISECONDS = 8
 MOST_IDLE_SHARE = 0.05
@@ -62,7 +64,7 @@ def frame_times(window: Window) -> list[float]:
 
 
 def main() -> int:
-    with Window(cli.plan(ASSIGNMENT, ["-f", "-d", "0", "--seed", "3"]), DEFAULT_SIZE) as window:
+    with Window(plan(ASSIGNMENT, ["-f", "-d", "0", "--seed", "3"]), DEFAULT_SIZE) as window:
         fork = "pygame-ce" if getattr(pygame, "IS_CE", False) else "pygame"
         print(f"{fork} {pygame.version.ver}, {pygame.display.get_driver()} driver, {DEFAULT_SIZE}")
         idle = idle_share(window)

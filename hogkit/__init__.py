@@ -14,20 +14,14 @@ if sys.version_info < (3, 9):  # noqa: UP036 - This file is written so that any 
 ROOT = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 """The folder that holds hog.py or pig.py, and the graders."""
 
-# All that the author of a check needs, and the module of hogkit.grading that each is in.
+# The names for the author of a problem, and the module that each is in.
 _HOMES = {
-    "Assignment": "assignment",
-    "Problem": "assignment",
-    "Exam": "exam",
-    "Mistake": "explain",
-    "Trial": "exam",
-    "Failure": "results",
-    "Observation": "student",
-    "Question": "predict",
-    "Harness": "harness",
-    "StopCase": "harness",
-    "QUICK": "limits",
-    "SLOW": "limits",
+    **dict.fromkeys(["Problem", "Exam", "Mistake", "Trial", "Question"], "author"),
+    **dict.fromkeys(["Harness", "StopCase"], "worker.harness"),
+    **dict.fromkeys(["QUICK", "SLOW"], "worker.limits"),
+    "Assignment": "engine.assignment",
+    "Failure": "engine.results",
+    "Observation": "engine.student",
 }
 __all__ = list(_HOMES)
 
@@ -36,7 +30,7 @@ def __getattr__(name):  # type: (str) -> object
     """Import those on demand, for a worker imports this package too, and needs none of them."""
     if name not in _HOMES:
         raise AttributeError("module 'hogkit' has no attribute " + repr(name))
-    return getattr(importlib.import_module("hogkit.grading." + _HOMES[name]), name)
+    return getattr(importlib.import_module("hogkit." + _HOMES[name]), name)
 
 
 def _prefer_standard_library():  # type: () -> None

@@ -12,21 +12,22 @@ from contextlib import redirect_stderr
 from difflib import get_close_matches
 from functools import partial
 
-from hogkit.grading import cli
-from hogkit.grading.assignment import Assignment, load_assignment
-from hogkit.grading.causes import Site
-from hogkit.grading.outline import Outline
-from hogkit.grading.report import failure_lines, say_lines
-from hogkit.grading.results import Failure
-from hogkit.grading.source import read_source
-from hogkit.grading.troubles import recognise, show_frames
-from hogkit.prompts import Names, call_with_typed_arguments, own_functions
-from hogkit.terminal import say
+from hogkit.author import Names
+from hogkit.engine import cli
+from hogkit.engine.assignment import Assignment, load_assignment
+from hogkit.engine.causes import Site
+from hogkit.engine.outline import Outline
+from hogkit.engine.prompts import call_with_typed_arguments, own_functions
+from hogkit.engine.report import failure_lines
+from hogkit.engine.results import Failure
+from hogkit.engine.source import read_source
+from hogkit.engine.troubles import recognise, show_frames
+from hogkit.terminal import say, say_lines
 
 
 def read_flags(game: str, names: Names) -> None:
-    """Do what the command line asks of the student's globals, NAMES. Return if Pig is to start."""
-    script = importlib.import_module(f"hogkit.{game}.prompts")
+    """Do what the command line asks of the student's globals, NAMES. Return to start the game."""
+    script = importlib.import_module(f"hogkit.{game}.project").PROJECT
     parser = argparse.ArgumentParser()
     parser.add_argument("-i", "--interactive", metavar="NAME", help="call NAME with typed input")
     script.add_flags(parser, names)

@@ -8,6 +8,7 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterable
+from typing import Union
 
 WIDTH = 80
 _COLOURS = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
@@ -79,3 +80,11 @@ def listed(parts: Iterable[str], word: str = "and") -> str:
 def count(number: int, one: str, many: str = "") -> str:
     """Return "1 die" or "3 dice"."""
     return f"{number} {one if number == 1 else many or one + 's'}"
+
+
+Line = Union[str, tuple[str, str]]  # Its text, with or without a colour.
+
+
+def say_lines(lines: Iterable[Line]) -> None:
+    for line in lines:
+        say(*([line] if isinstance(line, str) else line))

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from hogkit.grading.files import write_atomically
+from hogkit.engine.files import write_atomically
 from hogstaff import StaffError
 
 MOST_NAMED = 8

@@ -11,7 +11,7 @@ from unittest import mock
 
 from helpers import rows_of
 
-from hogkit.grading import results
+from hogkit.engine import results
 from hogstaff import pool
 from hogstaff.cli import main
 from hogstaff.marking.official import Official

@@ -19,8 +19,9 @@ import dice
 import hog
 import pig
 import ucb
-from hogkit.hog import games, referee
+from hogkit.hog.problems.play import games, referee
 from hogkit.hog.rules import CLASSIC
+from hogkit.worker.hog_games import Turn
 from hogstaff.course.markers import strip_solutions
 
 
@@ -101,7 +102,7 @@ def test_the_referee_accepts_our_play_and_no_other_result(seed, goal):
 
     def strategy(player):
         def choose(score, other):
-            turns.append(referee.Turn(player, score, other, len(game[len(turns)])))
+            turns.append(Turn(player, score, other, len(game[len(turns)])))
             return turns[-1].choice
 
         return choose

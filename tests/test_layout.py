@@ -10,6 +10,7 @@ from helpers import ROOT
 
 import hogkit
 
+GAMES = {"hogkit.hog", "hogkit.pig"}
 SCRIPTS = {path.stem for path in ROOT.glob("*.py")}
 SHIPPED = sorted([*ROOT.glob("*.py"), *ROOT.glob("hogkit/**/*.py")])
 SOURCE = [*SHIPPED, *ROOT.glob("hogstaff/**/*.py")]
@@ -37,9 +38,12 @@ def under(names, packages):
         ("dice.py", {"hogkit", *SCRIPTS}),
         ("ucb.py", {"hogkit", *SCRIPTS}),
         ("hogkit/**/*.py", {"hogstaff", *SCRIPTS}),
-        ("hogkit/grading/*.py", {"hogkit.hog", "hogkit.pig", "hogkit.gui"}),
-        ("hogkit/hog/**/*.py", {"hogkit.pig", "hogkit.gui"}),
-        ("hogkit/pig/**/*.py", {"hogkit.hog", "hogkit.gui"}),
+        ("hogkit/*.py", GAMES),
+        ("hogkit/engine/*.py", GAMES),
+        ("hogkit/style/*.py", GAMES),
+        ("hogkit/worker/*.py", {*GAMES, "hogkit.engine", "hogkit.author", "hogkit.style"}),
+        ("hogkit/hog/**/*.py", {"hogkit.pig"}),
+        ("hogkit/pig/**/*.py", {"hogkit.hog"}),
     ],
 )
 def test_imports_run_one_way(pattern, barred):
@@ -53,7 +57,7 @@ def test_what_ships_needs_only_the_standard_library_and_the_windows_pygame():
     known = {*sys.stdlib_module_names, *SCRIPTS, "hogkit"}
     for path in SHIPPED:
         others = {name.split(".")[0] for name in imported(path)} - known
-        assert others <= ({"pygame"} if path.parent.name == "gui" else set()), path
+        assert others <= ({"pygame"} if path.parent.name == "window" else set()), path
 
 
 def module_name(path):

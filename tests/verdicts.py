@@ -2,16 +2,14 @@
 
 from dataclasses import replace
 
-from hogkit.grading.assignment import load_assignment
-from hogkit.grading.report import failure_lines
-from hogkit.grading.run import Grading, Options
-from hogkit.grading.source import Source
-from hogkit.grading.student import Student
+from hogkit.engine.assignment import load_assignment
+from hogkit.engine.report import failure_lines
+from hogkit.engine.run import Grading, Options
+from hogkit.engine.source import Source
 
 
 def student_with(game, text):
-    probes = load_assignment(game).project.probes
-    return Student(Source(f"{game}.py", text.encode()), game, probes=probes)
+    return load_assignment(game).student(Source(f"{game}.py", text.encode()))
 
 
 def verdict(game, text, number, stop_at_failure=True, thresholds=(), **options):

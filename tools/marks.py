@@ -14,14 +14,16 @@ import tarfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-sys.path.insert(0, str(ROOT))
+from autograder import solution_for
+from hogkit.engine.assignment import load_assignment
+from hogkit.engine.report import show_points
+from hogkit.engine.results import to_data
+from hogkit.engine.run import (
+    Options,
+    grade,
+)
 
-from autograder import solution_for  # noqa: E402
-from hogkit.grading.assignment import load_assignment  # noqa: E402
-from hogkit.grading.report import show_points  # noqa: E402
-from hogkit.grading.results import to_data  # noqa: E402
-from hogkit.grading.run import Options, grade  # noqa: E402
+ROOT = Path(__file__).resolve().parent.parent
 
 # The right, wrong and broken files that the tests of release 7c2af24 made. All are model-written.
 SUBMISSIONS = ROOT / "tests" / "frozen" / "submissions.tar.xz"

@@ -23,16 +23,14 @@ from cosmic_ray import plugins
 from cosmic_ray.ast import ast_nodes
 from cosmic_ray.mutating import mutate_code
 
-ROOT = Path(__file__).resolve().parent.parent
-sys.path.insert(0, str(ROOT))
+from hogkit.engine.assignment import Assignment
+from hogkit.engine.results import FAULT, PASSED, Failure
+from hogkit.engine.run import Grading, Options
+from hogkit.engine.source import Source
+from hogstaff.commands import add_course_argument
+from hogstaff.course import read_course
 
-from hogkit.grading.assignment import Assignment  # noqa: E402
-from hogkit.grading.results import FAULT, PASSED, Failure  # noqa: E402
-from hogkit.grading.run import Grading, Options  # noqa: E402
-from hogkit.grading.source import Source  # noqa: E402
-from hogkit.grading.student import Student  # noqa: E402
-from hogstaff.commands import add_course_argument  # noqa: E402
-from hogstaff.course import read_course  # noqa: E402
+ROOT = Path(__file__).resolve().parent.parent
 
 LAST_PROBLEM = {"hog": 8, "pig": 7}  # Hog's problem 9 has no one right answer.
 SURVIVORS = Path(__file__).with_name("survivors.txt")
@@ -110,8 +108,7 @@ def fate(assignments: dict[str, Assignment], mutant: Mutant) -> str:
     A Pig play that returns other values is right by itself, and shows up in main.
     """
     assignment = assignments[mutant.game]
-    source, project = Source("mutant.py", mutant.text.encode()), assignment.project
-    with Student(source, project.name, probes=project.probes) as student:
+    with assignment.student(Source("mutant.py", mutant.text.encode())) as student:
         try:
             student.load()
         except Failure:

@@ -1,12 +1,57 @@
-"""Worked examples, for the docstrings, -u and the orals. Each value is looked up in the rules."""
+"""The right choices for problems 7 and 8, and worked examples for the docstrings, -u and orals."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice, product
+from typing import Any, NamedTuple
 
-from hogkit.hog.answer_key import HELPFUL, AnswerKey
-from hogkit.hog.rules import Rules
+from hogkit.author import Question
+from hogkit.hog.rules import BASELINE, GOAL, Position, Rules
+
+MARGIN = 8
+# A student may have tuned the constants for problem 9, so every check sets them.
+USUAL = {"BACON_MARGIN": MARGIN, "BASELINE_NUM_ROLLS": BASELINE}
+HELPFUL, HARMFUL = 1, -1  # As in Rules.bacon_swaps.
+
+
+@dataclass(frozen=True)
+class AnswerKey:
+    """A strategy that goes by SWAPS where there is one, and elsewhere by BACON and the MARGIN."""
+
+    bacon: Sequence[int]  # By the opponent's score.
+    swaps: Mapping[Position, int] = field(default_factory=dict)  # Each is HELPFUL or HARMFUL.
+    margin: float = MARGIN
+    baseline: int = BASELINE
+
+    def at(self, positions: Sequence[Position]) -> list[int]:
+        """Return its number of dice at each of POSITIONS."""
+        by_bacon = [0 if points >= self.margin else self.baseline for points in self.bacon]
+        by_swap, swaps = {HELPFUL: 0, HARMFUL: self.baseline}, self.swaps
+        return [by_swap[swaps[at]] if at in swaps else by_bacon[at[1]] for at in positions]
+
+    def choice(self, position: Position) -> int:
+        way = self.swaps.get(position)
+        takes_bacon = way == HELPFUL if way else self.bacon[position[1]] >= self.margin
+        return 0 if takes_bacon else self.baseline
+
+    @property
+    def constants(self) -> dict[str, Any]:
+        return dict(zip(USUAL, (self.margin, self.baseline)))
+
+
+def bacon_key(rules: Rules) -> AnswerKey:
+    return AnswerKey(rules.free_bacon.table)
+
+
+def swap_key(rules: Rules) -> AnswerKey:
+    return AnswerKey(rules.free_bacon.table, rules.bacon_swaps)
+
+
+def only(swaps: Mapping[Position, int], way: int) -> dict[Position, int]:
+    """Return those of SWAPS that are HELPFUL, or those that are HARMFUL."""
+    return {position: its_way for position, its_way in swaps.items() if its_way == way}
 
 
 class Example(NamedTuple):
@@ -74,3 +119,14 @@ def choice(rules: Rules, key: AnswerKey, score: int, opponent: int) -> Example:
 
 def _die(outcomes: Sequence[int]) -> str:
     return f"make_test_dice({', '.join(map(str, outcomes))})"
+
+
+def find_position(first: Position, wanted: Callable[[int, int], bool]) -> Iterator[Position]:
+    """Yield one position that is WANTED, if there is any. FIRST is tried first."""
+    others = product(range(GOAL - 3, 9, -1), range(10, GOAL))
+    return islice((pair for pair in chain([first], others) if wanted(*pair)), 1)
+
+
+def ask_about(example: Example, slips: dict[str, str] | None = None, lead: str = "") -> Question:
+    text = f"{lead}\n>>> {example.call}".lstrip()
+    return Question(text, str(example.value), example.sentence, slips or {})

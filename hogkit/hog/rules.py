@@ -12,6 +12,10 @@ from typing import Any, NamedTuple
 
 from hogkit.hog import classic
 
+DEFAULT_THRESHOLDS = (0.575, 0.585, 0.59)
+"""The win rates at which Hog's problem 9 earns 1, 2 and 3 points."""
+
+
 GOAL = 100
 MOST_DICE = 10
 BASELINE = 5  # The dice that problem 9's opponent rolls.
@@ -189,3 +193,12 @@ def every_position() -> list[Position]:
         for total in range(2 * GOAL - 1)
         for score in range(max(0, total - GOAL + 1), min(total, GOAL - 1) + 1)
     ]
+
+
+def scale(rules: Rules, points: float) -> list[tuple[float, float]]:
+    """Return each threshold, lowest first, with what it earns of problem 9's POINTS."""
+    lines, earned = sorted(rules.thresholds), []
+    for step in range(1, len(lines) + 1):
+        share = points * step / len(lines)
+        earned.append(share if 4 * points % 1 or 4 * points < len(lines) else round(4 * share) / 4)
+    return list(zip(lines, earned))

@@ -12,17 +12,16 @@ from itertools import count, islice
 from operator import lshift, mul
 from typing import NamedTuple
 
-from hogkit.pig.rules import DOUBLES, PLAIN, POINTS, ROLLS
-
-HOLD, ROLL, NEITHER = "h", "r", "?"
-
-_DOUBLES_POINTS = POINTS[DOUBLES[0]]
-_PLAIN_POINTS = sorted(POINTS[roll] for roll in PLAIN)
+from hogkit.pig.rules import (
+    CLASSIC,
+    ROLLS,
+    PigRules,
+)
+from hogkit.worker.pig import HOLD, NEITHER
 
 # A long game takes 50 million multiplications, too many to make one at a time. So a row of numbers
 # is laid side by side, each in a lane of one long integer, and is multiplied as a whole.
 _WAYS_LANE = 64  # Bits for the ways to reach a total. Ten rolls have 36**10, which fits.
-_PLAIN_WAYS = sum(1 << _WAYS_LANE * (points - _PLAIN_POINTS[0]) for points in _PLAIN_POINTS)
 _FLAGS = {letter: bytes(code == ord(letter) for code in range(256)) for letter in (HOLD, NEITHER)}
 # Chances are integers too: a position's out of 2**60, and a turn's result's out of 2**48. Rounding
 # them down moves an answer by less than 1e-12 a turn.
@@ -31,15 +30,16 @@ _CERTAIN = 1 << _POSITION_BITS
 
 
 class GameSettings(NamedTuple):
-    """The first three arguments of play."""
+    """The first three arguments of play, and the rules."""
 
     goal: int
     turns: int
     rolls: int
+    rules: PigRules = CLASSIC
 
     @property
     def best_turn(self) -> int:
-        return _DOUBLES_POINTS * self.rolls
+        return self.rules.doubles * self.rolls
 
     @property
     def scores(self) -> int:
@@ -49,7 +49,13 @@ class GameSettings(NamedTuple):
     @property
     def asked_totals(self) -> range:
         """The totals at which a turn may have a choice to make."""
-        return range(_PLAIN_POINTS[0], _DOUBLES_POINTS * (self.rolls - 2) + _PLAIN_POINTS[-1] + 1)
+        return _asked_totals(self.rules, self.rolls)
+
+
+@cache
+def _asked_totals(rules: PigRules, rolls: int) -> range:
+    sums = sorted(map(sum, rules.plain))
+    return range(sums[0], rules.doubles * (rolls - 2) + sums[-1] + 1)
 
 
 class Chances(NamedTuple):
@@ -75,11 +81,11 @@ def _turn(plan: str, game: GameSettings) -> _Turn:
     holds, gaps = _mask(plan, HOLD, game), _mask(plan, NEITHER, game) if NEITHER in plan else 0
     rolling, ended, stuck = 1, 0, 0
     for _ in range(game.rolls - 1):
-        plain, doubles = _roll(rolling)
+        plain, doubles = _roll(rolling, game.rules)
         held = plain & holds
         stuck |= plain & gaps
         rolling, ended = plain - held + doubles, ended * len(ROLLS) + held
-    ended = ended * len(ROLLS) + sum(_roll(rolling))
+    ended = ended * len(ROLLS) + sum(_roll(rolling, game.rules))
     return _Turn(_as_chances(ended, game), max(0, stuck.bit_length() - 1) // _WAYS_LANE)
 
 
@@ -100,10 +106,18 @@ def _layouts(lanes: int) -> tuple[struct.Struct, struct.Struct, int]:
     return struct.Struct(f"<{lanes}Q"), struct.Struct("<" + "Q6x" * lanes), kept
 
 
-def _roll(ways: int) -> tuple[int, int]:
+def _roll(ways: int, rules: PigRules) -> tuple[int, int]:
     """Return the ways to each total after one more roll: a plain one, and doubles."""
-    plain = ways * _PLAIN_WAYS << _WAYS_LANE * _PLAIN_POINTS[0]
-    return plain, ways * len(DOUBLES) << _WAYS_LANE * _DOUBLES_POINTS
+    lowest, plain = _plain_ways(rules)
+    doubles = ways * len(rules.pairs) << _WAYS_LANE * rules.doubles
+    return ways * plain << _WAYS_LANE * lowest, doubles
+
+
+@cache
+def _plain_ways(rules: PigRules) -> tuple[int, int]:
+    """Return the least that a plain roll scores, and the ways to each total from there up."""
+    lowest = min(map(sum, rules.plain))
+    return lowest, sum(1 << _WAYS_LANE * (sum(roll) - lowest) for roll in rules.plain)
 
 
 def _mask(plan: str, letter: str, game: GameSettings) -> int:

@@ -1,17 +1,33 @@
-"""Code that can never run or does nothing, and names that nothing uses."""
+"""Code that does nothing: unreachable, without effect, unused or commented out."""
 
 from __future__ import annotations
 
 import ast
 import re
+import warnings
 from collections.abc import Iterator
 
-from hogkit.grading.outline import Part, bare_string, called_name, first_line, last_line
-from hogkit.grading.results import Finding
-from hogkit.style.pauses import asks
-from hogkit.style.program import StudentProgram, blocks, pieces, shown, value_of
+from hogkit.engine.outline import (
+    UNREADABLE,
+    Part,
+    bare_string,
+    called_name,
+    first_line,
+    last_line,
+    names_in,
+)
+from hogkit.engine.results import Finding
+from hogkit.engine.source import Comment
+from hogkit.style.program import (
+    STUB_COMMENT,
+    STUB_LINE,
+    StudentProgram,
+    blocks,
+    pieces,
+    shown,
+    value_of,
+)
 from hogkit.style.rubric import Stretch
-from hogkit.style.starters import CLASSIC_PLAY_VARIABLES, PIG, STUB_LINE
 
 _EXITS = (ast.Return, ast.Raise, ast.Break, ast.Continue)
 _DISCARDED = re.compile(r"(^|_)(old|backup|copy|unused|draft)", re.IGNORECASE)
@@ -106,8 +122,7 @@ def unused_variables(program: StudentProgram) -> Iterator[Finding]:
         if not isinstance(part.node, ast.FunctionDef) or part.read & {"locals", "eval", "vars"}:
             continue
         settled = _put_to_use(part) | part.globals
-        if part.name == "play":
-            settled |= CLASSIC_PLAY_VARIABLES
+        settled |= program.style.preset.get(part.name, set())
         for name in part.stores:
             # Loop counters, and spare items in an unpacking, have to be called something.
             value = value_of(part, name)
@@ -181,12 +196,7 @@ def _is_run_by_hand(program: StudentProgram, part: Part) -> bool:
     decorators = getattr(part.node, "decorator_list", [])
     if part.name.startswith("test") or any(getattr(d, "id", "") == "main" for d in decorators):
         return True
-    if program.starter is PIG:  # Whose extension is a strategy, under any name.
-        is_strategy = any(len(args.args) == 4 or args.vararg for args in part.all(ast.arguments))
-    else:
-        is_described = isinstance(part.node, ast.FunctionDef) and bare_string(part.node.body[0])
-        is_strategy = "strategy" in part.name and bool(is_described)
-    return is_strategy and not _DISCARDED.search(part.name)
+    return program.style.is_extra(part) and not _DISCARDED.search(part.name)
 
 
 def _is_variable(part: Part) -> bool:
@@ -206,3 +216,102 @@ def _unused_variable(name: str, line: int) -> Finding:
 def _unused_helper(function: ast.FunctionDef | ast.ClassDef) -> Finding:
     message = f"{shown(function.name)} is never used: call it or remove it."
     return Stretch(first_line(function), "unused-helper", message, last_line(function))
+
+
+LONGEST_LINE = 200
+MOST_LINES_READ = 50  # Of any one run of comments.
+
+_STARTS_LIKE_CODE = re.compile(
+    r"(if|elif|while|for|def)\b.*:\s*(#.*)?$|return\b|assert\b|[a-z_][\w.]*\(.*\)"
+    r"|[\w.\[\], ]+(\+|-|\*|/|//|%)?=[^=]"
+)
+# Prose such as "h = hold" or "return total" parses too, but has none of these.
+_WORKINGS = (ast.Call, ast.BinOp, ast.Compare, ast.AugAssign, ast.FunctionDef, ast.Subscript)
+
+
+def commented_out_code(program: StudentProgram) -> Iterator[Finding]:
+    for line, texts in _switched_off(program):
+        statements = [code for text in texts[:MOST_LINES_READ] if (code := as_code(text))]
+        # A line or two of code in the middle of an explanation is an example.
+        is_example = len(statements) < 3 and 2 * len(statements) < sum(map(bool, texts))
+        if statements and not is_example and _look_like_code(statements, program.names):
+            message = "This is old code that has been switched off: delete it."
+            yield Finding(line, "commented-out-code", message)
+
+
+def _look_like_code(statements: list[ast.stmt], known: set[str]) -> bool:
+    """Whether two of three signs agree: several lines, real workings, the file's own names."""
+    working = [code for code in statements if _has_workings(code)]
+    if len(statements) > 1:
+        return bool(working) or all(names_in(code) <= known for code in statements)
+    return any(names <= known or "print" in names for names in map(names_in, working))
+
+
+def as_code(text: str) -> ast.stmt | None:
+    """Return the statement that a comment's TEXT spells, if it spells one."""
+    if len(text) > LONGEST_LINE or not _STARTS_LIKE_CODE.match(text):
+        return None
+    if STUB_LINE.match(text) or STUB_COMMENT.search(text):
+        return None
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        for source in (text, text.removeprefix("el") + "\n pass"):
+            try:
+                statement = ast.parse(source).body[0]
+            except UNREADABLE:
+                continue
+            # "take_turn(0, 35) == 6" is an example, not a statement that did anything.
+            is_remark = isinstance(statement, ast.Expr) and not isinstance(
+                statement.value, ast.Call
+            )
+            return None if is_remark else statement
+    return None
+
+
+def _has_workings(statement: ast.stmt) -> bool:
+    return any(isinstance(node, _WORKINGS) for node in ast.walk(statement))
+
+
+def _switched_off(program: StudentProgram) -> Iterator[tuple[int, list[str]]]:
+    """Yield the first line and the lines of each run of comments, and of each stray string."""
+    own = set(program.own)
+    for part in program.parts:
+        if part in own:
+            yield from _runs(program.comments[part])
+            yield from _strings(program, part)
+        elif part.name in program.signatures or part.name in program.starter.numbers:
+            # What stands above given code is most often the end of the answer before it.
+            yield from _runs([c for c in program.comments[part] if c.line < part.first])
+
+
+def _runs(comments: list[Comment]) -> Iterator[tuple[int, list[str]]]:
+    runs: list[list[Comment]] = []
+    for comment in comments:
+        if not comment.alone:
+            continue
+        if runs and comment.line <= runs[-1][-1].line + 1:
+            runs[-1].append(comment)
+        else:
+            runs.append([comment])
+    for run in runs:
+        start = next(
+            (line for line in run if _STARTS_LIKE_CODE.match(line.text[:LONGEST_LINE])), run[0]
+        )
+        yield start.line, [comment.text for comment in run]
+
+
+def _strings(program: StudentProgram, part: Part) -> Iterator[tuple[int, list[str]]]:
+    for node in part.all(ast.Expr):
+        owner = part.parents.get(node, program.outline.tree)
+        documented = (ast.Module, ast.FunctionDef, ast.ClassDef)
+        is_docstring = isinstance(owner, documented) and owner.body[0] is node
+        text = bare_string(node)
+        if text and not is_docstring:
+            yield node.lineno, [line.strip() for line in text.split("\n")]
+
+
+def asks(node: ast.AST | None) -> bool:
+    """Whether this is a call that waits for a typed line."""
+    owner = getattr(getattr(node, "func", None), "value", None)
+    reads_stdin = getattr(owner, "attr", "") == "stdin" and called_name(node).startswith("read")
+    return called_name(node) in ("input", "getpass") or reads_stdin

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from hogkit.grading.flaws import GivenCode
-from hogkit.grading.results import Finding
+from hogkit.engine.flaws import GivenCode
+from hogkit.engine.results import Finding
 from hogkit.style.program import StudentProgram
-from hogkit.style.starters import PIG
 
 
 def missing_calls(program: StudentProgram) -> Iterator[Finding]:
@@ -19,7 +18,7 @@ def missing_calls(program: StudentProgram) -> Iterator[Finding]:
 
 def changed_signatures(program: StudentProgram) -> Iterator[Finding]:
     given = GivenCode(program.outline, program.assignment)
-    any_names = program.starter is PIG and given.is_from_scratch
+    any_names = not program.style.needs_starter and given.is_from_scratch
     for name in (*program.marked, *program.starter.functions):
         function = program.outline.functions.get(name)
         if function and not given.has_signature(name, any_names):
@@ -32,7 +31,7 @@ def changed_functions(program: StudentProgram) -> Iterator[Finding]:
     given = GivenCode(program.outline, program.assignment)
     for name in program.starter.functions:
         definers = program.outline.definers.get(name)
-        if not definers and not (program.starter is PIG and given.is_from_scratch):
+        if not definers and (program.style.needs_starter or not given.is_from_scratch):
             message = f"The given function {name} is missing: copy it back from the starter."
             yield Finding(0, "changed-given", message)
         elif definers and definers[-1] not in program.excess and given.is_changed(name):
@@ -42,7 +41,7 @@ def changed_functions(program: StudentProgram) -> Iterator[Finding]:
 
 def changed_constants(program: StudentProgram) -> Iterator[Finding]:
     given = GivenCode(program.outline, program.assignment)
-    for name, value in program.starter.constants.items():
+    for name, value in program.starter.numbers.items():
         line = given.line_of_change(name, program.own)
         if line is not None:
             message = (

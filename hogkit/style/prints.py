@@ -6,20 +6,11 @@ import ast
 import re
 from collections.abc import Iterator
 
-from hogkit.grading.outline import Part, called_name, last_line, names_in
-from hogkit.grading.results import Finding
-from hogkit.style.program import (
-    StudentProgram,
-    blocks,
-    piece_names,
-    pieces,
-    wording,
-)
-from hogkit.style.starters import PIG
+from hogkit.engine.outline import Part, called_name
+from hogkit.engine.results import Finding
+from hogkit.style.program import StudentProgram, blocks, pieces, wording
 
 _TOOLS = {"breakpoint", "set_trace", "interact", "log_current_line", "log", "trace"}
-_REPORTER = "max_scoring_num_rolls"
-_PROBLEM_6_WORDS = re.compile(r"dice|scores|on average", re.IGNORECASE)
 _DEBUG_WORDS = re.compile(
     r"\b(debug(ging)?\d*|dbg|asdf\w*|xxx+)\b"
     r"|^\W*((got|get|made it|reached|i am|i'm|we are|we're|in) )?(to )?here\W*\d*\W*$"
@@ -27,7 +18,6 @@ _DEBUG_WORDS = re.compile(
     r"|^\W*(in|inside|entering|entered|calling)( the)?( \w+)? (loop|function|if|else)\b",
     re.IGNORECASE,
 )
-_CODE_WORDS = re.compile(r"\b[a-z]+(?:[A-Z]|_[a-z])\w*|\b\w+(?==\s*$)")
 
 
 def debugging_tools(program: StudentProgram) -> Iterator[Finding]:
@@ -39,7 +29,7 @@ def debugging_tools(program: StudentProgram) -> Iterator[Finding]:
         for alias in line.names
     }
     tools = _TOOLS - elsewhere
-    for part in _judged(program):
+    for part in judged_parts(program):
         local = {name for name, _ in part.bindings()}
         uses = [call.func for call in part.all(ast.Call) if not _is_logarithm(part, call)]
         uses += [use for node in part.all(ast.FunctionDef) for use in node.decorator_list]
@@ -56,20 +46,20 @@ def _is_logarithm(part: Part, call: ast.Call) -> bool:
     return called_name(call) == "log" and not isinstance(part.parents[call], ast.Expr)
 
 
-def _judged(program: StudentProgram) -> list[Part]:
-    """Return what runs in a game or at import. Hog's experiments may print what they like."""
-    if program.starter is PIG:
+def judged_parts(program: StudentProgram) -> list[Part]:
+    """Return what runs in a game or at import. Any experiments may print what they like."""
+    if not program.style.has_experiments:
         return program.watched + program.own
     used = program.reach(program.signatures)
     given = [part for part in program.watched if part.name]
     return given + [part for part in program.own if part.name in used or not part.is_definition]
 
 
-def _prints(program: StudentProgram, part: Part) -> list[ast.Call]:
+def prints_in(program: StudentProgram, part: Part) -> list[ast.Call]:
     """Return the prints, but not one that stands where a return belongs: the checks judge that."""
     calls = [call for call in part.all(ast.Call) if _is_print(call)]
     answers = _printed_answers(program, part) if calls else set()
-    return [call for call in calls if call not in answers or _is_debugging(call)]
+    return [call for call in calls if call not in answers or is_debugging(call)]
 
 
 def _printed_answers(program: StudentProgram, part: Part) -> set[ast.AST]:
@@ -107,12 +97,12 @@ def _is_print(call: ast.Call) -> bool:
     return called_name(call) in ("print", "pprint")
 
 
-def _stray(call: ast.Call) -> Finding:
+def stray_print(call: ast.Call) -> Finding:
     message = "This print looks left over from debugging: remove it."
     return Finding(call.lineno, "debug-print", message)
 
 
-def _asked_to_print(program: StudentProgram) -> set[str]:
+def asked_to_print(program: StudentProgram) -> set[str]:
     """Return the problems with a check on what they print, such as one that a course has added."""
     return {
         name
@@ -121,69 +111,7 @@ def _asked_to_print(program: StudentProgram) -> set[str]:
     }
 
 
-def hog_prints(program: StudentProgram) -> Iterator[Finding]:
-    printing = _asked_to_print(program)
-    silent = program.reach(program.signatures, avoiding=printing | {_REPORTER})
-    reporting = program.reach([_REPORTER]) - silent
-    free = program.reach(printing - {_REPORTER}) - silent
-    report = []
-    for part in _judged(program):
-        if part.name in reporting:
-            report += _prints(program, part)
-        elif part.name not in free:
-            yield from map(_stray, _prints(program, part))
-    # Problem 6's own line may be built elsewhere, or printed in pieces.
-    worded = {call for call in report if _PROBLEM_6_WORDS.search(wording(call))}
-    debugging = {call for call in report if _is_debugging(call)}
-    in_pieces = any(keyword.arg == "end" for call in report for keyword in call.keywords)
-    has_line = not in_pieces and any("on average" in wording(call) for call in worded - debugging)
-    for call in report:
-        if call in debugging or (has_line and call not in worded and call.args):
-            yield _stray(call)
-
-
-def pig_prints(program: StudentProgram) -> Iterator[Finding]:
-    # These must show facts, in any form. The rest may tell the players what is happening.
-    must_print = program.reach(["human"]) | {"play", "main"} | _asked_to_print(program)
-    may_print = program.reach(["turn"]) | set(program.signatures)
-    for part in _judged(program):
-        is_free = part.name in must_print or (part.is_definition and part.name not in may_print)
-        calls = _prints(program, part)
-        dumps = set() if is_free or not calls else set(_dumps(program, part, calls))
-        yield from (_stray(call) for call in calls if call in dumps or _is_debugging(call))
-
-
-def _dumps(program: StudentProgram, part: Part, calls: list[ast.Call]) -> Iterator[ast.Call]:
-    """Yield the prints that show a value under its name in the code, or with no words at all."""
-    values = {name for name, _ in part.bindings()} | program.signatures.keys()
-    # These may be text already, which can be shown alone.
-    messages = {"play", *_message_variables(part), *(program.named.keys() - program.signatures)}
-    captioned = {last_line(call) + 1 for call in calls if wording(call).strip()}
-    for call in calls:
-        if words := wording(call):
-            is_dump = not part.read.isdisjoint(_CODE_WORDS.findall(words))
-        else:
-            names = piece_names(call)
-            is_dump = bool(names & values) and not names & messages and call.lineno not in captioned
-        if is_dump:
-            yield call
-
-
-def _is_debugging(call: ast.Call) -> bool:
+def is_debugging(call: ast.Call) -> bool:
     """Whether the print says so, or shows a type or all the variables."""
     inner = set(map(called_name, pieces(call)))
     return bool(inner & {"type", "locals", "vars"} or _DEBUG_WORDS.search(wording(call)))
-
-
-def _message_variables(part: Part) -> set[str]:
-    """Return the variables that may hold text, or a roll to show to the players."""
-    found = set()
-    if part.name not in ("rollDice", "getScore", "holdIfWinning", "turn"):
-        found = {arg.arg for arg in part.all(ast.arg)}
-    for line in part.all(ast.Assign):
-        for node in ast.walk(line.value):
-            is_text = isinstance(node, ast.Constant) and isinstance(node.value, str)
-            if is_text or getattr(node, "id", "") == "rollDice":
-                found.update(*map(names_in, line.targets))
-                break
-    return found

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import ast
 import builtins
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
 
-from hogkit.grading.assignment import Assignment
-from hogkit.grading.lexing import Comment, comments_in
-from hogkit.grading.outline import Outline, Part, called_name, children_of, names_in
-from hogkit.style.starters import STARTERS
+from hogkit.engine.assignment import Assignment
+from hogkit.engine.flaws import given_outline
+from hogkit.engine.outline import Outline, Part, called_name, children_of, names_in
+from hogkit.engine.source import Comment, comments_in
+from hogkit.style.rubric import style_of
 
 MOST_CODE = 10_000  # Nodes, in all that is judged. Our Hog has about 1,000.
 MOST_NODES = 100  # Read from any one expression, since expressions can be nested in each other.
@@ -23,13 +25,13 @@ class StudentProgram:
 
     def __init__(self, assignment: Assignment, text: str) -> None:
         self.assignment = assignment
-        self.starter = STARTERS[assignment.game]
-        self.given = set(assignment.project.given)
+        self.style = style_of(assignment.game)
+        self.given, self.starter = assignment.given, given_outline(assignment)
         self.problems = {problem.name: problem for problem in assignment.problems}
         self.marked = [problem.name for problem in assignment.marked or assignment.problems]
         # The parameters of every function that the starter names.
         self.signatures = {name: problem.parameter_list for name, problem in self.problems.items()}
-        self.signatures.update(self.starter.functions)
+        self.signatures.update({n: ast.unparse(f.args) for n, f in self.starter.functions.items()})
 
         self.outline = Outline(text)
         self.lines, self.parts = self.outline.lines, self.outline.parts
@@ -63,7 +65,7 @@ class StudentProgram:
         }
         written = {name for name in started if not self._is_fixed(name)}
         # Beside real code, always rolling the same number is a strategy like any other.
-        return written and written | (started & {self.starter.described})
+        return written and written | (started & {self.style.described})
 
     def _is_fixed(self, name: str) -> bool:
         function = self.outline.definers[name][-1].node
@@ -183,3 +185,19 @@ def _announces(line: ast.stmt) -> bool:
     if isinstance(value, ast.Call) and called_name(value) == "print":
         return all(isinstance(argument, ast.Constant) for argument in value.args)
     return isinstance(line, (ast.Assert, ast.Pass, ast.Raise)) or isinstance(value, ast.Constant)
+
+
+# A line that a starter puts where an answer goes. Left behind, it is still not the student's.
+STUB_LINE = re.compile(
+    r"(raise NotImplementedError\b.*|pass|\.\.\.|return 5|return score, opponent_score"
+    r"|who = 0|score, opponent_score = 0, 0)\s*(#.*)?$"
+)
+
+# A comment that a starter wrote, or that marks where an answer is.
+STUB_COMMENT = re.compile(
+    r"YOUR CODE HERE|(BEGIN|END) SOLUTION|STARTER:|Replace this statement|You may wish to change"
+    r"|Which player is about to take a turn"
+)
+
+# A note that something is still to be written. In Spanish, "todo" is an everyday word.
+TO_DO = re.compile(r"\W*(TODO\b|(?i:todo\s*(:|$)|(tbd|fixme|xxx+|fill (this |me )?in)\b))")

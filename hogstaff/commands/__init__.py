@@ -8,7 +8,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from hogkit.hog.rules import CLASSIC, read_rules
+from hogkit.hog.rules import CLASSIC as CLASSIC
+from hogkit.hog.rules import read_rules
+from hogkit.pig import rules as pig
 from hogkit.terminal import harmless, say, wrap
 from hogstaff import StaffError
 from hogstaff.course import Course, read_course
@@ -45,21 +47,20 @@ def given_course(path: Path | None) -> Course:
     return course
 
 
-def check_course(place: Path, earlier: bytes, given: Course | None) -> None:
+def check_course(place: Path, game: str, earlier: bytes, given: Course | None) -> None:
     """The EARLIER settings of a build at PLACE give way only to a course that is GIVEN."""
     try:
         settings = json.loads(earlier)
-        rules = read_rules(settings)
+        before = Course(rules=read_rules(settings), pig=pig.read_rules(settings))
     except (ValueError, LookupError, TypeError, AttributeError):
         return  # There was no earlier build, or none that can be read.
-    is_usual = rules.is_classic and rules.thresholds == CLASSIC.thresholds
-    is_usual &= not any(map(settings.get, ("points", "python", "style", "own_course")))
-    if not given and not is_usual:
+    rules, own = before.rules_of(game), ("points", "python", "style", "problems", "own_course")
+    if not given and (before != Course() or any(map(settings.get, own))):
         raise StaffError(
             f"{place} was built for a course{'' if rules.is_classic else f' with {rules}'}, and "
             "is left as it is. Give its --course FILE again, or another --out."
         )
-    if given and settings.get("thresholds") and rules.choice != given.rules.choice:
+    if given and settings.get("game", game) == game and rules.choice != given.rules_of(game).choice:
         explain(f"This changes the rules of {place}, which were {rules}.", colour="yellow")
 
 

@@ -6,8 +6,8 @@ import argparse
 import hashlib
 from pathlib import Path
 
-from hogkit.grading.gradescope import no_score, write_results
-from hogkit.grading.source import read_bytes
+from hogkit.engine.report import no_score, write_results
+from hogkit.engine.source import read_bytes
 from hogkit.terminal import say
 from hogstaff import StaffError
 from hogstaff.commands import add_course_argument, add_uncontained, given_course, warn

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from hogkit.grading.assignment import load_assignment
+from hogkit.engine.assignment import load_assignment
 from hogkit.hog.rules import Rules
 from hogkit.terminal import count, say
 from hogstaff import StaffError, contest

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from datetime import datetime, timezone
 from pathlib import Path
 
-from hogkit.grading.files import write_atomically
+from hogkit.engine.files import write_atomically
 from hogkit.terminal import say
 from hogstaff import StaffError, demo, site
 from hogstaff.commands import add_uncontained, explain

@@ -6,7 +6,7 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
-from hogkit.grading.report import show_points
+from hogkit.engine.report import show_points
 from hogkit.terminal import count, say
 from hogstaff import StaffError
 from hogstaff.commands import (

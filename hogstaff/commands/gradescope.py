@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from hogkit.grading.files import write_atomically
+from hogkit.engine.files import write_atomically
 from hogkit.terminal import say
 from hogstaff.commands import (
     add_course_argument,
@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
     assignment = course.assignment(args.game)
     insist_unpublished(args.out)
     earlier, settings = earlier_build(args.out)
-    check_course(args.out, settings, course if args.course else None)
+    check_course(args.out, args.game, settings, course if args.course else None)
     seed = (args.seed or "").strip() or earlier or new_seed()
     archive = bundle(args.game, seed, course, args.uncontained)
     explain(f"Checking the {args.game.capitalize()} autograder, for {course.in_force(args.game)}:")

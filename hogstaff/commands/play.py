@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import argparse
-import os
 import runpy
 import sys
 import tempfile
 from pathlib import Path
 
-from hogkit import ROOT
-from hogkit.gui.cli import launch
+from hogkit.hog.window import launch
 from hogstaff.commands import add_course_argument, given_course
-from hogstaff.course import GAMES, Course
+from hogstaff.course import GAMES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,19 +28,12 @@ def run(args: argparse.Namespace) -> int:
     add_course_argument(ours)
     late, flags = ours.parse_known_args(args.flags)
     course = given_course(late.course or args.course)
-    return _play_hog(course, flags) if args.game == "hog" else _play_pig(flags)
-
-
-def _play_hog(course: Course, flags: list[str]) -> int:
     with tempfile.TemporaryDirectory(prefix="hogstaff-") as folder:
-        solution = Path(folder, "hog.py")
-        solution.write_text(course.solution("hog"), encoding="utf-8")
-        return launch(course.assignment("hog"), ["--file", str(solution), *flags])
-
-
-def _play_pig(flags: list[str]) -> int:
-    script = os.path.join(ROOT, "pig.py")
-    # In this process, so that Ctrl-C and the exit status are the game's own.
-    sys.argv = [script, *flags]
-    runpy.run_path(script, run_name="__main__")
+        solution = Path(folder, f"{args.game}.py")
+        solution.write_text(course.solution(args.game), encoding="utf-8")
+        if args.game == "hog":
+            return launch(course.assignment("hog"), ["--file", str(solution), *flags])
+        # In this process, so that Ctrl-C and the exit status are the game's own.
+        sys.argv = [str(solution), *flags]
+        runpy.run_path(str(solution), run_name="__main__")
     return 0

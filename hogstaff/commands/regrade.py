@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import shlex
 
-from hogkit.grading.report import show_total
+from hogkit.engine.report import show_total
 from hogkit.terminal import say
 from hogstaff import StaffError
 from hogstaff.commands import add_course_argument, add_uncontained, explain, given_course

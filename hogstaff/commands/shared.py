@@ -109,8 +109,8 @@ def open_class(
 def _mark_again(marked: MarkedClass, before: Course, uncontained: bool) -> None:
     """Follow new points or thresholds at once. Other rules, or other checks, take `grade`."""
     record, files = marked.record, marked.unmarked
-    is_same_game = before.rules.choice == marked.course.rules.choice
-    if files and is_same_game and record.get("checks") == checks_digest(marked.game):
+    old, new = ((c.rules_of(marked.game).choice, c.problems) for c in (before, marked.course))
+    if files and old == new and record.get("checks") == checks_digest(marked.game):
         with suppress(StaffError):  # If this host won't do, `grade` says why.
             mark_files(marked, official_for(record, marked.course, uncontained), files)
             rules = marked.in_force

@@ -23,7 +23,8 @@ def run(args: argparse.Namespace) -> int:
     course = given_course(args.course)
     release = Release(args.game, starter_files(args.game, course), args.out)
     release.insist_safe()  # Now too, so that a refusal doesn't wait for the checks.
-    check_course(release.folder, release.earlier_settings(), course if args.course else None)
+    given = course if args.course else None
+    check_course(release.folder, args.game, release.earlier_settings(), given)
     explain(f"Checking the {args.game.capitalize()} starter, for {course.in_force(args.game)}:")
     for fact in prove(args.game, release.archive, course):
         say(f"  {fact}", "green")

@@ -6,13 +6,13 @@ from functools import reduce
 from operator import or_
 from typing import NamedTuple
 
-from hogkit.grading.process import GraderFault
-from hogkit.grading.results import Failure
-from hogkit.grading.source import Source
-from hogkit.grading.student import Student
+from hogkit.engine.process import GraderFault
+from hogkit.engine.results import Failure
+from hogkit.engine.source import Source
+from hogkit.engine.student import Student
 from hogkit.hog.odds import Table, rolled
+from hogkit.hog.problems.final_strategy import tabulate
 from hogkit.hog.rules import BASELINE, GOAL, MOST_DICE, Position, Rules, every_position
-from hogkit.hog.winrate import tabulate
 from hogstaff import StaffError
 from hogstaff.marking.official import Official
 

@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from hogkit.grading.assignment import Assignment, load_assignment
+from hogkit.engine.assignment import Assignment, load_assignment
 from hogstaff import StaffError
+from hogstaff.course.problems import ProblemFile
 from hogstaff.course.rules import compile_rules, read_rule
 from hogstaff.course.settings import FORMAT, GAMES, SETTINGS, Course, in_zone
 from hogstaff.course.values import BadValue, check_points, nearest, part_names
 
 
-def read_course(path: Path | None, table: Assignment | None = None) -> Course:
+def read_course(
+    path: Path | None, table: Assignment | None = None, kept: Sequence[ProblemFile] = ()
+) -> Course:
     """Return the settings in the file at PATH, or the defaults if there is none.
 
-    Its points must fit TABLE or, with none, one of this kit's games.
+    Its points must fit TABLE or, with none, one of this kit's games. A problem's file that has
+    gone may be among those that a record has KEPT.
     """
     if path is None:
         return Course()
@@ -37,6 +42,13 @@ def read_course(path: Path | None, table: Assignment | None = None) -> Course:
         except StaffError as error:
             raise file.error(str(error), name, entry) from None
 
+    def beside(name: str, kind: str) -> str:
+        if (other := path.parent / name).is_file():
+            return read_text(other, kind)
+        if name not in dict(kept):
+            raise BadValue(f"names {other}, and there is no such file. Check its name.")
+        return dict(kept)[name]
+
     found: dict[str, Any] = {}
     for name, value in file.values.items():
         with reading(name):
@@ -44,32 +56,38 @@ def read_course(path: Path | None, table: Assignment | None = None) -> Course:
                 raise BadValue(f"is not one of {', '.join(SETTINGS)}.{nearest(name, SETTINGS)}")
             if value != "":
                 found[name] = SETTINGS[name].read(value)
-    with reading("points"):
-        found["points"] = _points(found.get("points", {}), table)
+    points = found.pop("points", {})
     if "due" in found:
         with reading("due"):
             found["due"] = in_zone(found["due"], found.get("timezone", ""))
     if "handout_notes" in found:
         with reading("handout_notes"):
-            notes = path.parent / found["handout_notes"]
-            if not notes.is_file():
-                raise BadValue(f"names {notes}, and there is no such file. Check its name.")
-            found["handout_notes"] = read_text(notes, "Markdown file")
+            found["handout_notes"] = beside(found["handout_notes"], "Markdown file")
+    with reading("problems"):
+        names = found.get("problems", ())
+        found["problems"] = tuple(ProblemFile(name, beside(name, "Python file")) for name in names)
     choice = found.get("rules", {})
     for slot, text in choice.items():
         with reading("rules", slot):
             read_rule(slot, text)
     with reading("thresholds" if "thresholds" in found else "rules"):
         found["rules"] = compile_rules(choice, found.get("thresholds"))
-    return Course(**found)
+    course = Course(**found)
+    tables = [table] if table else list(map(load_assignment, GAMES))
+    for usual in tables:
+        for own in course.own_problems(usual.game):
+            own.for_a_starter(course.unchecked(usual))  # So that no slip in it reaches a mark.
+    with reading("points"):
+        return _with_points(course, points, tables)
 
 
-def _points(points: Mapping[str, float], table: Assignment | None) -> dict[str, float]:
+def _with_points(course: Course, points: Mapping[str, float], tables: list[Assignment]) -> Course:
     """Check POINTS against the game that they fit best. Names may be typed in any case."""
-    assignments = [table] if table else [load_assignment(game) for game in GAMES]
-    spelt = {name.lower(): name for each in assignments for name in part_names(each)}
+    parts = {usual: part_names(course.unchecked(usual)) for usual in tables}
+    spelt = {name.lower(): name for names in parts.values() for name in names}
     named = {spelt.get(name.lower(), name): worth for name, worth in points.items()}
     if len(named) < len(points):
         raise BadValue("names one part twice. Keep one.")
-    check_points(named, max(assignments, key=lambda each: len(named.keys() & part_names(each))))
-    return named
+    course = replace(course, points=named)
+    check_points(named, course.unchecked(max(tables, key=lambda t: len(named.keys() & parts[t]))))
+    return course

@@ -5,8 +5,8 @@ from __future__ import annotations
 from decimal import Decimal
 from typing import NamedTuple
 
-from hogkit.grading.assignment import Assignment
-from hogkit.grading.results import rounded
+from hogkit.engine.assignment import Assignment
+from hogkit.engine.results import rounded
 
 
 class Band(NamedTuple):

@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
+import hashlib
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from datetime import datetime, timedelta
 from decimal import Decimal
-from pathlib import Path
+from functools import lru_cache, reduce
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from hogkit import ROOT
-from hogkit.grading.assignment import Assignment, load_assignment
-from hogkit.grading.results import PASSED, Result
-from hogkit.grading.source import read_source
+from hogkit.engine.assignment import Assignment, load_assignment
+from hogkit.engine.results import PASSED, Result
 from hogkit.hog.rules import CLASSIC, Rules
+from hogkit.pig.rules import PigRules
 from hogkit.terminal import count
 from hogstaff import StaffError
 from hogstaff.course import values
+from hogstaff.course.problems import OwnProblem, ProblemFile, problem_stated, with_problem
 from hogstaff.course.rules import compile_rules, solution
+from hogstaff.course.rules import pig as pig_rules
 from hogstaff.course.rules.passages import USUAL_POINTS, flat, scale_stated, written_for
 from hogstaff.course.values import check_points
 
@@ -29,11 +31,11 @@ FINAL = "final_strategy"
 _DAY = 24 * 60  # Minutes.
 
 
-def rules_line(choice: Mapping[str, str]) -> str:
-    return "rules: {" + ", ".join(f"{slot}: {name}" for slot, name in choice.items()) + "}"
+def rules_line(choice: Mapping[str, object], setting: str = "rules") -> str:
+    return f"{setting}: {{{', '.join(f'{slot}: {name}' for slot, name in choice.items())}}}"
 
 
-CLASSIC_LINE = rules_line(CLASSIC.choice)
+CLASSIC_LINES = rules_line(CLASSIC.choice), rules_line(pig_rules.scoring(PigRules()), "pig")
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,22 @@ class Course:
         "Hog's special rules. `hogstaff rules` lists them, and `--draw TEXT` picks a good set.",
         "the classic rule, for each that is left out",
         "\n  bacon: digit-gap 3\n  wild: sum-multiple 5\n  swap: gap 15",
+    )
+    pig: PigRules = _setting(
+        PigRules(),
+        pig_rules.read_pig,
+        "Pig's rules: what doubles score, the face that ends a turn, and the starter's goal. "
+        "`hogstaff rules pig --draw TEXT` picks a set.",
+        f"{PigRules()}",
+        "{doubles: 20, bust: 6, goal: 75}",
+    )
+    problems: tuple[ProblemFile, ...] = _setting(
+        (),
+        values.file_names,
+        "Python files beside this one, each with a problem of your own. They follow the usual "
+        "problems, in this order.",
+        "none",
+        "[digit_sum.py]",
     )
     points: Mapping[str, float] = _setting(
         {},
@@ -141,21 +159,36 @@ class Course:
             object.__setattr__(self, "rules", replace(self.rules, thresholds=thresholds))
 
     def assignment(self, game: str) -> Assignment:
-        """Return GAME's table, under this course's rules and points."""
+        """Return GAME's table, under this course's rules and points, and with its own problems."""
         return self.applied_to(load_assignment(game))
 
     def applied_to(self, usual: Assignment) -> Assignment:
         try:
-            check_points(self.points, usual)
+            check_points(self.points, assignment := self.unchecked(usual))
         except values.BadValue as bad:
             raise StaffError(f"In the course file, points {bad}") from None
-        return usual.for_course(self.rules, self.points, self.python, self.style)
+        return assignment
+
+    def unchecked(self, usual: Assignment) -> Assignment:
+        own = [each.problem for each in self.own_problems(usual.game)]
+        rules = self.rules_of(usual.game)
+        return usual.for_course(rules, self.points, self.python, self.style, own)
+
+    def rules_of(self, game: str) -> Rules | PigRules:
+        return self.rules if game == "hog" else self.pig
+
+    def own_problems(self, game: str) -> list[OwnProblem]:
+        loaded = _loaded(self.problems, self.rules, self.pig) if self.problems else ()
+        return [each for each in loaded if each.problem.game == game]
 
     @property
     def typed(self) -> dict[str, str]:
         """Each setting much as it is typed, for saying what has changed."""
         shown = {
-            "rules": str(self.rules),
+            "problems": ", ".join(
+                f"{name} (version {hashlib.sha256(text.encode()).hexdigest()[:6]})"
+                for name, text in self.problems
+            ),
             "points": ", ".join(f"{name} {worth:g}" for name, worth in self.points.items()),
             "due": self.due_text,
             "late_penalty": f"{(100 * self.late_penalty).normalize():f}%",
@@ -165,20 +198,25 @@ class Course:
 
     def in_force(self, game: str) -> str:
         """Name the rules, for every build and every run."""
-        if game != "hog":
-            return f"{game.capitalize()}'s usual rules"
-        whose = "the classic" if self.rules.is_classic else "the course's"
-        return f"{whose} rules ({self.rules})"
+        rules = self.rules_of(game)
+        whose = "the classic" if rules.is_classic else "the course's"
+        return f"{whose} rules ({rules})"
 
     def other_settings(self, text: str, result: Result) -> str:
         """Return the course file's lines that the file TEXT was written for, and this course lacks.
 
         There are none if it doesn't say, or if they can't have changed its RESULT.
         """
-        if result.game != "hog" or result.refusal:
+        if result.refusal:
             return ""
-        if (choice := written_for(text := flat(text), self.rules)) != self.rules.choice:
-            is_flawless = all(check.status == PASSED for check in result.checks)
+        if not self.own_problems(result.game) and (name := problem_stated(text)):
+            return f"problems: [the file with {name[:60]}]"
+        text, is_flawless = flat(text), all(check.status == PASSED for check in result.checks)
+        if result.game == "pig":
+            stated = [] if is_flawless else pig_rules.scoring_stated(text)
+            is_ours = not stated or pig_rules.scoring(self.pig) in stated
+            return "" if is_ours else rules_line(stated[0], "pig")
+        if (choice := written_for(text, self.rules)) != self.rules.choice:
             return rules_line(choice) if choice and not is_flawless else ""
         # A course may well change its scale after the release. If it sets none, it has forgotten.
         (thresholds, points), lines = scale_stated(text), []
@@ -190,10 +228,11 @@ class Course:
 
     def solution(self, game: str) -> str:
         """Return our answer for this course, markers and all."""
-        if game == "hog":
-            final = self.assignment(game).find(FINAL)
-            return solution(self.rules, final.points) if final else solution(self.rules)
-        return read_source(str(Path(ROOT, f"{game}.py"))).text
+        assignment = self.unchecked(load_assignment(game))
+        final = assignment.find(FINAL)
+        points = final.points if final else USUAL_POINTS
+        text = solution(self.rules, points) if game == "hog" else pig_rules.solution(self.pig)
+        return reduce(with_problem, (each.marked for each in self.own_problems(game)), text)
 
     @property
     def due_text(self) -> str:
@@ -248,6 +287,8 @@ class Course:
             "format": FORMAT,
             "thresholds": list(self.thresholds),
             "rules": self.rules.choice,
+            "pig": self.pig.choice,
+            "problems": list(map(list, self.problems)),
             "points": dict(self.points),
             "due": self.due and self.due.isoformat(),
             "late_penalty": str(self.late_penalty),
@@ -257,10 +298,23 @@ class Course:
     def from_data(cls, data: Mapping[str, Any]) -> Course:
         known = {name: data[name] for name in SETTINGS if name in data}
         known["rules"] = compile_rules(data["rules"], tuple(data["thresholds"]))
+        known["pig"] = PigRules(**data.get("pig", {}))
+        known["problems"] = tuple(map(ProblemFile._make, data.get("problems", ())))
         known["late_penalty"] = Decimal(data["late_penalty"])
         if data["due"]:
             known["due"] = in_zone(datetime.fromisoformat(data["due"]), data["timezone"])
         return cls(**known)
+
+
+@lru_cache(maxsize=8)  # Loading a problem runs its file.
+def _loaded(files: tuple[ProblemFile, ...], hog: Rules, pig: PigRules) -> list[OwnProblem]:
+    """Return the problem in each of FILES, which may use those before it."""
+    solutions = {"hog": solution(hog), "pig": pig_rules.solution(pig)}
+    loaded: list[OwnProblem] = []
+    for file in files:
+        loaded.append(own := OwnProblem(file, solutions, [each.problem for each in loaded]))
+        solutions[own.problem.game] = with_problem(solutions[own.problem.game], own.marked)
+    return loaded
 
 
 SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in fields(Course)}

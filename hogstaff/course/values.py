@@ -10,7 +10,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
-from hogkit.grading.assignment import MANUAL, ORAL_PART, STYLE_PARTS, Assignment
+from hogkit.engine.assignment import MANUAL, ORAL_PART, STYLE_PARTS, Assignment
 
 OLDEST_PYTHON = 9  # The minor version.
 _NUMBER = r"[0-9]{1,6}(?:[.,][0-9]{1,6})?|\.[0-9]{1,6}"
@@ -88,6 +88,15 @@ def points(value: Any) -> dict[str, float]:
     return found
 
 
+def file_names(value: Any) -> list[str]:
+    names = re.split(r"\s*,\s*", value.strip()) if isinstance(value, str) else value
+    if isinstance(names, dict) or not all(isinstance(name, str) and name for name in names):
+        raise BadValue("must be a list of Python files, such as [digit_sum.py].")
+    if len(set(names)) < len(names):
+        raise BadValue("names one file twice. Keep one.")
+    return [name.replace("\\", "/") for name in names]
+
+
 def python_version(value: Any) -> str:
     found = re.fullmatch(r"(?i)(?:python ?)?(3\.(\d\d?))(?:\.\d+)?", text(value))
     if not found or int(found[2]) < OLDEST_PYTHON:
@@ -161,18 +170,18 @@ def part_names(assignment: Assignment) -> list[str]:
     return [*(problem.name for problem in assignment.problems), *STYLE_PARTS, ORAL_PART]
 
 
-def check_points(points: Mapping[str, float], usual: Assignment) -> None:
-    """Raise BadValue unless the assignment USUAL can be marked with POINTS."""
-    game, known = usual.game.capitalize(), part_names(usual)
+def check_points(points: Mapping[str, float], assignment: Assignment) -> None:
+    """Raise BadValue unless ASSIGNMENT can be marked with POINTS, which it has been given."""
+    game, known = assignment.game.capitalize(), part_names(assignment)
     for name in points:
         if name not in known:
             choices = f"Choose from {', '.join(known)}.{nearest(name, known)}"
             raise BadValue(f"names {name}, which is no part of {game}. {choices}", name)
     if points.keys() >= set(STYLE_PARTS):
         raise BadValue("names both composition and style, which are one part. Keep one.", "style")
-    if points.get(ORAL_PART) and not usual.project.oral_points:
+    if points.get(ORAL_PART) and not assignment.project.oral_points:
         raise BadValue(f"gives points to orals, and {game} has none. Remove that line.", ORAL_PART)
-    marked = usual.for_course(usual.rules, points).marked
+    marked = assignment.marked
     if not marked:
         raise BadValue("leaves no problem to mark. Give at least one some points.")
     for problem in marked:

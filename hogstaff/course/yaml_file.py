@@ -8,8 +8,8 @@ from typing import Any
 
 import yaml
 
-from hogkit.grading.results import Failure
-from hogkit.grading.source import Source, read_bytes
+from hogkit.engine.results import Failure
+from hogkit.engine.source import Source, read_bytes
 from hogstaff import StaffError
 
 MOST_DEPTH = 3

@@ -15,7 +15,7 @@ from random import Random
 from typing import NamedTuple
 
 from hogkit import ROOT
-from hogkit.grading.files import write_atomically
+from hogkit.engine.files import write_atomically
 from hogstaff.course.markers import strip_solutions
 from hogstaff.formats.sheets import Cell, csv_bytes
 

@@ -12,17 +12,17 @@ from pathlib import Path
 from typing import Any
 
 from hogkit import ROOT
-from hogkit.grading import locate, run
-from hogkit.grading.assignment import Assignment, load_assignment
-from hogkit.grading.gradescope import no_score, to_gradescope
-from hogkit.grading.outline import Outline
-from hogkit.grading.process import GraderFault
-from hogkit.grading.results import FAULT, Failure, Result
-from hogkit.grading.source import Source
-from hogkit.grading.student import Student
+from hogkit.engine import locate, run
+from hogkit.engine.assignment import Assignment
+from hogkit.engine.outline import Outline
+from hogkit.engine.process import GraderFault
+from hogkit.engine.report import no_score, to_gradescope
+from hogkit.engine.results import FAULT, Failure, Result
+from hogkit.engine.source import Source
+from hogkit.engine.student import Student
 from hogstaff import StaffError
 from hogstaff.course import GAMES, Course
-from hogstaff.course.settings import CLASSIC_LINE
+from hogstaff.course.settings import CLASSIC_LINES
 from hogstaff.marking.sandbox import probe
 
 SOLUTIONS = [Path(ROOT, f"{game}.py") for game in GAMES]
@@ -85,8 +85,7 @@ class Official:
 
     def student(self, game: str, source: Source, probes: str = "") -> Student:
         """Return SOURCE in a contained worker, for a with statement. PROBES names a module."""
-        probes = probes or load_assignment(game).project.probes
-        return Student(source, game, self.worker, probes=probes)
+        return self._prepare(game)[0].student(source, self.worker, probes)
 
     def grade(self, game: str, filename: str, data: bytes) -> Result:
         assignment, options = self._prepare(game)
@@ -111,7 +110,7 @@ class Official:
             result = self.grade(game, Path(name).name, data)
             if not (result.faulty or result.refusal):
                 theirs = self.course.other_settings(Source(name, data).text, result)
-        if theirs == CLASSIC_LINE:  # Those answers are public, so it is no slip of the staff's.
+        if theirs in CLASSIC_LINES:  # Those answers are public, so it is no slip of the staff's.
             result.notes.append("This file was written for the classic rules, not for yours.")
         elif theirs:
             why = (

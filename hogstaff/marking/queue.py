@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from hogkit.grading import locate
-from hogkit.grading.assignment import load_assignment
-from hogkit.grading.results import Failure
+from hogkit.engine import locate
+from hogkit.engine.assignment import load_assignment
+from hogkit.engine.results import Failure
 from hogstaff import StaffError, pool
 from hogstaff.formats.downloads import text_digest, text_of
 from hogstaff.marking.official import Marked, Official, checks_digest, new_seed

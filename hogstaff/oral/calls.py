@@ -10,15 +10,7 @@ from random import Random
 from typing import NamedTuple
 
 from hogkit.hog import examples
-from hogkit.hog.answer_key import (
-    HARMFUL,
-    HELPFUL,
-    MARGIN,
-    USUAL,
-    AnswerKey,
-    bacon_key,
-    swap_key,
-)
+from hogkit.hog.examples import HARMFUL, HELPFUL, MARGIN, USUAL, AnswerKey, bacon_key, swap_key
 from hogkit.hog.rules import GOAL, Position, Rules, every_position
 from hogstaff.oral.question import code
 

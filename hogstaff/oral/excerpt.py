@@ -5,9 +5,9 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterable
 
-from hogkit.grading.results import Result
-from hogkit.style.prose import is_starter_wording
-from hogkit.style.starters import HOG, STUB_COMMENT
+from hogkit.engine.results import Result
+from hogkit.hog.style import is_starter_wording
+from hogkit.style.program import STUB_COMMENT
 from hogstaff.oral.program import HogFile, is_text, lines_of
 from hogstaff.oral.syllabus import STRATEGY
 
@@ -36,7 +36,7 @@ def _is_preamble(program: HogFile, statement: ast.stmt) -> bool:
         return statement.module in ("dice", "ucb", "collections.abc")
     if isinstance(statement, ast.Assign):
         name = getattr(statement.targets[0], "id", "")
-        return name in program.syllabus.given and name not in HOG.constants
+        return name in program.syllabus.given and name not in program.syllabus.constants
     return is_text(statement)
 
 

@@ -12,8 +12,8 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from hogkit.grading.results import Result
-from hogkit.grading.source import Source
+from hogkit.engine.results import Result
+from hogkit.engine.source import Source
 from hogkit.terminal import listed
 from hogstaff.course import Course
 from hogstaff.marking.official import Official

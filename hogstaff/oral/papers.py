@@ -9,7 +9,7 @@ from dataclasses import asdict, replace
 from functools import partial
 from typing import NamedTuple
 
-from hogkit.grading.results import from_data, to_data
+from hogkit.engine.results import from_data, to_data
 from hogstaff import pool
 from hogstaff.course import Course
 from hogstaff.formats.people import Identity
@@ -51,8 +51,9 @@ def _made_from(pair: Pair) -> str:
     syllabus = syllabus_of(course)
     # The classic course adds nothing, so that questions set before there were others still hold.
     own = [] if course.rules.is_classic else [course.rules.choice]
+    texts = [each.file.text for each in course.own_problems("hog")]
     optional = [name for name in syllabus.problems if name not in syllabus.marked]
-    return digest(json.dumps([pair.source, lost, len(pair.people), *own, *optional]))
+    return digest(json.dumps([pair.source, lost, len(pair.people), *own, *optional, *texts]))
 
 
 def paper_for(pair: Pair) -> OralPaper | None:

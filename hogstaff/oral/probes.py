@@ -7,9 +7,9 @@ from functools import lru_cache
 from time import process_time
 from typing import Any
 
-from hogkit.grading import probes as any_game
-from hogkit.grading.harness import Facts, Harness
-from hogkit.hog import probes as hog
+from hogkit.worker import hog as hog
+from hogkit.worker import probes as any_game
+from hogkit.worker.harness import Facts, Harness
 
 choices = hog.choices
 
@@ -20,7 +20,7 @@ def prepare(harness: Harness) -> None:
     harness.compile = lru_cache(2)(harness.compile)  # type: ignore[method-assign]
 
 
-def load(harness: Harness, facts: Facts, *arguments: str) -> None:
+def load(harness: Harness, facts: Facts, *arguments: Any) -> None:
     """Import the file as the grader does, and keep what `imported` tells of that."""
     before, start = harness.chance_used(), process_time()
     any_game.load(harness, facts, *arguments)

@@ -7,7 +7,7 @@ import re
 import warnings
 from collections.abc import Iterable
 
-from hogkit.grading.outline import Outline, bare_string, first_line, last_line
+from hogkit.engine.outline import Outline, bare_string, first_line, last_line
 from hogstaff import cached_property
 from hogstaff.course import Course
 from hogstaff.oral.syllabus import syllabus_of

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
-from hogkit.grading import trace
-from hogkit.grading.results import Failure
-from hogkit.grading.student import Observation, Student
+from hogkit.engine import trace
+from hogkit.engine.results import Failure
+from hogkit.engine.student import Observation, Student
 from hogkit.hog.rules import Position
 from hogstaff.oral.calls import BEST_DICE, Call
 from hogstaff.oral.program import HogFile
@@ -115,7 +115,7 @@ class CodeRunner:
         lines = self.student.text.split("\n")
         if change:
             lines[change[0] - 1] = change[1]
-        observed = self._observe("load", [("hog", "\n".join(lines), "")])
+        observed = self._observe("load", [("hog", "\n".join(lines), "", None)])
         return any(not seen.trouble and "syntax" not in seen.facts for seen in observed)
 
     def _imported(self) -> tuple[float, bool]:

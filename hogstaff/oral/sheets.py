@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from hogkit.grading import report
+from hogkit.engine import report
 from hogkit.terminal import listed
 from hogstaff.course.rubric import bands
 from hogstaff.formats.downloads import key_for

@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from hogkit.grading.assignment import load_assignment
+from hogkit.engine.assignment import load_assignment
 from hogstaff import StaffError
 from hogstaff.course import Course
 from hogstaff.formats.downloads import Submission

@@ -9,7 +9,7 @@ from collections import Counter
 from decimal import Decimal
 from typing import NamedTuple
 
-from hogkit.grading.results import REVIEW, CheckResult, Finding, total
+from hogkit.engine.results import REVIEW, CheckResult, Finding, total
 from hogkit.style import can_waive, with_waivers
 from hogstaff.course.rubric import exact
 from hogstaff.record.classes import Pair

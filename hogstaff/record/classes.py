@@ -12,7 +12,7 @@ from decimal import Decimal
 
 from hogstaff import StaffError, cached_property
 from hogstaff.course.rubric import Rubric, exact
-from hogstaff.course.settings import CLASSIC_LINE
+from hogstaff.course.settings import CLASSIC_LINES
 from hogstaff.formats.fields import EXTENSION
 from hogstaff.formats.people import Identity, Register, name_key, rotations
 from hogstaff.record.database import Record
@@ -148,7 +148,7 @@ class Pair:
     @property
     def is_pasted(self) -> bool:
         """The classic answers are public, so one among this term's files is no slip of staff's."""
-        return self.written_for == CLASSIC_LINE and not self.marked.written_for
+        return self.written_for in CLASSIC_LINES and not self.marked.written_for
 
     @property
     def original(self) -> Outcome | None:

@@ -12,10 +12,10 @@ from datetime import datetime
 from decimal import Decimal
 from typing import NamedTuple
 
-from hogkit.grading.results import NOT_STARTED, Result
+from hogkit.engine.results import NOT_STARTED, Result
 from hogstaff import cached_property
 from hogstaff.course import Course
-from hogstaff.course.settings import CLASSIC_LINE
+from hogstaff.course.settings import CLASSIC_LINES
 from hogstaff.formats.downloads import text_of
 from hogstaff.formats.fields import NotAMark, read_days
 from hogstaff.record.database import Record
@@ -85,7 +85,7 @@ class Delivery:
     @property
     def other_rules(self) -> bool:
         """The classic answers are public, so one of those is marked like any other file."""
-        return self.outcomes.written_for(self.file) not in ("", CLASSIC_LINE)
+        return self.outcomes.written_for(self.file) not in ("", *CLASSIC_LINES)
 
     @property
     def result(self) -> Result | None:

@@ -11,9 +11,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from hogkit.course import reaches
-from hogkit.grading.assignment import load_assignment
-from hogkit.grading.results import Result, from_data
+from hogkit.engine.assignment import load_assignment
+from hogkit.engine.results import Result, from_data, reaches
 from hogstaff import StaffError
 from hogstaff.course import Course
 from hogstaff.formats.downloads import Submission, text_digest

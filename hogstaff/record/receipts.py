@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from datetime import datetime, timezone
 
-from hogkit.grading import locate
-from hogkit.grading.results import Failure
-from hogkit.grading.source import Source
+from hogkit.engine import locate
+from hogkit.engine.results import Failure
+from hogkit.engine.source import Source
 from hogstaff import StaffError
 from hogstaff.formats.downloads import Submission, text_digest
 from hogstaff.record.classes import MarkedClass, Pair, Person

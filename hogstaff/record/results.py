@@ -7,7 +7,7 @@ import json
 import zlib
 from typing import NamedTuple
 
-from hogkit.grading.results import REVIEW, Result, from_data, to_data
+from hogkit.engine.results import REVIEW, Result, from_data, to_data
 from hogstaff.record.database import Record
 from hogstaff.record.handins import SITE
 

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from hogkit.grading.files import write_atomically
+from hogkit.engine.files import write_atomically
 from hogstaff import StaffError
 from hogstaff.formats.fields import OURS
 from hogstaff.formats.people import Identity, Match, id_key, is_rounded_id

@@ -9,9 +9,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hogkit.grading.assignment import Assignment, Problem, load_assignment
+from hogkit.author import Problem
+from hogkit.engine.assignment import Assignment, load_assignment
+from hogkit.hog.rules import Rules
+from hogkit.pig.rules import CLASSIC
 from hogstaff import StaffError
 from hogstaff.course import Course, read_course
+from hogstaff.course.rules.pig import scoring
+from hogstaff.course.yaml_file import read_text
 from hogstaff.formats.sheets import read_bytes
 from hogstaff.notices import some
 from hogstaff.record.database import Record, no_class
@@ -72,11 +77,12 @@ def tell_course(record: Record, path: Path | None, table: Assignment) -> None:
     """Follow the course file at PATH or else, if it has been edited, the last that was given."""
     known, before = record.get("course file"), record.get("course")
     if path:
-        course, file = read_course(path, table), Input.at(record, path).renewed(record)
-    elif known and (file := Input(*known).renewed(record)).digest != Input(*known).digest:
-        course = read_course(path := file.path(record), table)
+        file = Input.at(record, path).renewed(record)
+    elif known and _is_edited(record, file := Input(*known).renewed(record), Input(*known)):
+        path = file.path(record)
     else:
         return
+    course = read_course(path, table, course_of(record).problems)
     old, new = course_of(record).typed, course.typed
     changes = [f"{it} was {old[it]}, and is now {new[it]}" for it in new if old[it] != new[it]]
     if before and changes:
@@ -84,6 +90,19 @@ def tell_course(record: Record, path: Path | None, table: Assignment) -> None:
     record.set("course", course.to_data())
     record.set("course file", file)
     record.set("course doubt", None)
+
+
+def _is_edited(record: Record, file: Input, known: Input) -> bool:
+    """Whether the course FILE has changed, or a problem's file that it names."""
+    problems = _problem_files(record).items() if file.path(record).exists() else ()
+    edits = (read_text(path, "Python file") != text for path, text in problems if path.is_file())
+    return file.digest != known.digest or any(edits)
+
+
+def _problem_files(record: Record) -> dict[Path, str]:
+    """Return what each of the course's own problems held, by its path."""
+    file, problems = record.get("course file"), (record.get("course") or {}).get("problems", ())
+    return {Input(*file).path(record).parent / name: text for name, text in problems if file}
 
 
 def table_of(record: Record) -> Assignment:
@@ -114,7 +133,8 @@ def tell_checks(record: Record, table: Assignment, checks: str) -> None:
         if marked.game != table.game:
             theirs = f"{record.directory} holds the marks for {marked.game.capitalize()}"
             raise StaffError(f"{theirs}. Give --out another folder.")
-        if lacking := [problem.name for problem in marked.marked if not table.find(problem.name)]:
+        usual = (problem.name for problem in marked.marked if not problem.solution)
+        if lacking := [name for name in usual if not table.find(name)]:
             raise StaffError(
                 f"{record.directory} is marked on {some(lacking)} too, which this copy of the kit "
                 "doesn't have. Use the copy that marked it, or give --out another folder."
@@ -125,10 +145,16 @@ def tell_checks(record: Record, table: Assignment, checks: str) -> None:
 
 def fingerprint(record: Record, assignment: Assignment) -> str:
     """Return text that changes with whatever a file's result does: not with a due date."""
-    rules = assignment.rules and [assignment.rules.choice, assignment.rules.thresholds]
+    rules = assignment.rules
+    if isinstance(rules, Rules):
+        rules = [rules.choice, rules.thresholds]
+    else:  # The classic Pig adds nothing, as in records from before it had a choice.
+        rules = None if scoring(rules) == scoring(CLASSIC) else scoring(rules)
     points = [*(problem.points for problem in assignment.problems), assignment.style_points]
     facts = [*map(record.get, ("checks", "seed")), rules, [*map(float, points)], assignment.python]
     facts += ["style by hand"] if assignment.style_by_hand else []
+    if any(problem.solution for problem in assignment.problems):
+        facts += [text for _, text in record.get("course")["problems"]]
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
 
 
@@ -143,7 +169,7 @@ def exports_told(record: Record) -> list[Input]:
 
 
 def input_paths(record: Record) -> list[Path]:
-    """Return where the course file, the rosters and the last download are."""
+    """Return where the course's files, the rosters and the last download are."""
     files = [Input(*file) for name in ("course file", "source") if (file := record.get(name))]
     files += [file for file, _ in rosters_told(record)]
-    return [file.path(record) for file in files]
+    return [*(file.path(record) for file in files), *_problem_files(record)]

@@ -14,10 +14,10 @@ from hogstaff.release.gradescope.run import SETTINGS_FILE, settings_of
 
 _PACKED = (
     *(f"{game}{ending}" for game in GAMES for ending in (".py", "_grader.py")),
-    "hogkit/*.py",
+    *("dice.py", "ucb.py", "hogkit/*.py"),
     *(
         f"hogkit/{name}/**/*.{kind}"
-        for name in ("grading", "style", *GAMES)
+        for name in ("engine", "worker", "style", *GAMES)
         for kind in ("py", "json")
     ),
     *(f"hogstaff/{name}.py" for name in ("__init__", "course/**/*", "marking/sandbox/*")),

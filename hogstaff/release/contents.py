@@ -18,8 +18,8 @@ SCRIPTS = {
     "hog": ("autograder.py", "dice.py", "hog_grader.py", "hog_gui.py", "ucb.py"),
     "pig": ("autograder.py", "pig_grader.py"),
 }
-# Each with the folders inside it. Both games also get the files directly in hogkit/.
-PACKAGES = {"hog": ("grading", "style", "hog", "gui"), "pig": ("grading", "style", "pig")}
+# In hogkit/. A starter has no part of the other game.
+_PACKED = ("*", "engine/*", "style/*", "worker/*", "{game}/**/*")
 # Leaves out the likes of ._odds.py, "odds (copy).py" and .ipynb_checkpoints/.
 _ALLOWED_PATH = re.compile(r"[\w/]+\.(py|html|css|js)")
 HANDOUT = "handout.html"
@@ -56,14 +56,17 @@ def _settings(game: str, course: Course) -> dict[str, Any]:
     if game == "hog":
         settings["thresholds"] = course.thresholds
         settings["rules"] = None if course.rules.is_classic else course.rules.to_data()
+    else:
+        settings["pig"] = course.pig.choice
+    assignment = course.assignment(game)
+    settings["problems"] = [own.for_a_starter(assignment) for own in course.own_problems(game)]
     return settings
 
 
 def _allowed(game: str) -> list[str]:
-    found = list((KIT / "hogkit").iterdir())
-    for package in PACKAGES[game]:
-        found += (KIT / "hogkit" / package).rglob("*")
-    names = sorted(path.relative_to(KIT).as_posix() for path in found)
+    others = tuple(SCRIPTS.keys() - {game})
+    found = (path for each in _PACKED for path in KIT.glob(f"hogkit/{each.format(game=game)}"))
+    names = sorted(p.relative_to(KIT).as_posix() for p in found if not p.name.startswith(others))
     return [*SCRIPTS[game], *filter(_ALLOWED_PATH.fullmatch, names)]
 
 

@@ -16,10 +16,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from hogkit.grading.assignment import Assignment
-from hogkit.grading.files import write_atomically
-from hogkit.grading.report import show_points
-from hogkit.grading.results import NOT_STARTED
+from hogkit.engine.assignment import Assignment
+from hogkit.engine.files import write_atomically
+from hogkit.engine.report import show_points
+from hogkit.engine.results import NOT_STARTED
 from hogstaff import StaffError
 from hogstaff.course import Course
 from hogstaff.course.markers import blocks, strip_solutions
@@ -43,7 +43,7 @@ def prove(game: str, archive: bytes, course: Course) -> list[str]:
         facts = [
             "no answer or staff code is in the zip",
             _imports(game, folder),
-            _agrees(game, folder, files),
+            _agrees(course, game, folder, files),
             _is_unstarted(assignment, folder),
         ]
         command = ["autograder.py", assignment.filename, "--results", "results.json"]
@@ -75,14 +75,16 @@ def _imports(game: str, folder: Path) -> str:
     return "it imports with nothing installed"
 
 
-def _agrees(game: str, folder: Path, files: Mapping[str, bytes]) -> str:
+def _agrees(course: Course, game: str, folder: Path, files: Mapping[str, bytes]) -> str:
     done = _python(folder, "-c", ASK_THE_GRADER, game)
     if done.returncode:
         raise _unfit("its grader can't be read", done.stdout)
-    texts = (files[name].decode() for name in (HANDOUT, f"{game}.py"))
-    if found := list(disagreements(json.loads(done.stdout), *texts)):
+    handout, blank = (files[name].decode() for name in (HANDOUT, f"{game}.py"))
+    for own in course.own_problems(game):
+        blank = blank.replace(strip_solutions(own.marked), "")
+    if found := list(disagreements(json.loads(done.stdout), handout, blank)):
         raise _unfit("its words and its grader disagree", "\n".join(found))
-    what = "every special rule, rate and point" if game == "hog" else "every point"
+    what = "every special rule, rate and point" if game == "hog" else "every rule and point"
     return f"its words and its grader agree on {what}"
 
 
@@ -103,14 +105,19 @@ def _earns(course: Course, game: str, mark: Callable[[str, str], Marked]) -> lis
     solved = strip_solutions(marked, keep={block.name for block in blocks(marked)})
     results, sheet = mark(assignment.filename, solved)
     full = show_points(assignment.grader_points)
-    if results["score"] != assignment.grader_points:
+    lost = [test for test in results["tests"] if test["score"] != test["max_score"]]
+    # How a course writes its own answer is no reason to refuse it.
+    excused = [assignment.style_name] * bool(course.own_problems(game))
+    remarks = [test["output"].split("\n", 1)[-1] for test in lost if test["name"] in excused]
+    if results["score"] != assignment.grader_points and not 0 < len(remarks) == len(lost):
         raise _unfit(f"with the solution dropped in, it should earn {full}", sheet)
     rate = results["extra_data"].get("win_rate")
     if rate is not None and not math.isclose(rate, assignment.rules.ceiling, abs_tol=1e-8):
         raise _unfit(f"the solution should win {assignment.rules.ceiling}, the best rate", sheet)
     return [
         "as it is given out, it earns 0",
-        f"with the solution dropped in, it earns {full} of {full}",
+        f"with the solution dropped in, it earns {show_points(results['score'])} of {full}",
+        *(f"the rest is for style, in the solution's {game}.py:\n{text}" for text in remarks),
     ]
 
 

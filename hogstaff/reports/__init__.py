@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from hogkit.grading import report
+from hogkit.engine import report
 from hogkit.style import not_judged
 from hogkit.terminal import wrap
 from hogstaff import StaffError, pages, pool

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from markupsafe import Markup
 
-from hogkit.grading import report
-from hogkit.grading.results import (
+from hogkit.engine import report
+from hogkit.engine.results import (
     FAILED,
     PASSED,
     CheckResult,

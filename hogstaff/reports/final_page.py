@@ -6,8 +6,8 @@ import html
 import re
 from collections.abc import Iterator
 
-from hogkit.grading import report
-from hogkit.grading.results import BLOCKED, Result
+from hogkit.engine import report
+from hogkit.engine.results import BLOCKED, Result
 from hogkit.terminal import harmless, wrap
 from hogstaff import cached_property
 from hogstaff.pages import render

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from hogkit.grading import report
-from hogkit.grading.results import (
+from hogkit.engine import report
+from hogkit.engine.results import (
     BLOCKED,
     FAILED,
     NOT_STARTED,

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from hogkit.grading.report import show_points
+from hogkit.engine.report import show_points
 from hogstaff.course.rubric import Rubric, exact
 from hogstaff.formats.fields import ADJUSTMENT, CORRECTNESS, DAYS_LATE, EXTENSION, ORAL, STYLE
 from hogstaff.record import MarkedClass, Pair, Total

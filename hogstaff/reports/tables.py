@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from pathlib import Path
 
-from hogkit.grading.results import Result
+from hogkit.engine.results import Result
 from hogstaff import StaffError
 from hogstaff.course.rubric import Rubric, exact
 from hogstaff.formats.fields import (

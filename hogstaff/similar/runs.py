@@ -14,7 +14,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from hogkit.grading.outline import UNREADABLE, Outline, Part, bare_string
+from hogkit.engine.outline import UNREADABLE, Outline, Part, bare_string
 from hogkit.style.program import is_script_guard
 from hogkit.style.repeats import tokens
 from hogstaff.course import Course
@@ -53,7 +53,7 @@ class Splitter:
         self.solution = course.solution(game)
         starter = strip_solutions(self.solution)
         assignment = course.assignment(game)
-        self._given = set(assignment.project.given)
+        self._given = assignment.given
         self._fixed = {*vars(builtins), *Outline(starter).definers}  # Nobody can rename these.
         self.starter_runs = all_runs(self.split(starter))
 

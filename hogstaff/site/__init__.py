@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 
 from waitress.server import create_server
 
-from hogkit.grading.submit import LOOPBACK
+from hogkit.engine.submit import LOOPBACK
 from hogstaff import StaffError
 from hogstaff.site.app import create_app
 from hogstaff.site.keeper import LINKS, address_of, write_links

@@ -16,8 +16,8 @@ from limits.storage import MemoryStorage
 from limits.strategies import MovingWindowRateLimiter
 from werkzeug.exceptions import HTTPException
 
-from hogkit.grading.source import MAX_BYTES
-from hogkit.grading.submit import LOOPBACK
+from hogkit.engine.source import MAX_BYTES
+from hogkit.engine.submit import LOOPBACK
 from hogstaff import StaffError
 from hogstaff.outputs import digest
 from hogstaff.pages import render

@@ -10,7 +10,7 @@ import flask
 from flask import request, session
 from flask.typing import ResponseReturnValue
 
-from hogkit.grading.files import write_atomically
+from hogkit.engine.files import write_atomically
 from hogstaff.notices import Notice, in_order
 from hogstaff.outputs import digest
 from hogstaff.record import (

@@ -10,7 +10,7 @@ import flask
 from flask import request
 from flask.typing import ResponseReturnValue
 
-from hogkit.grading import report
+from hogkit.engine import report
 from hogkit.terminal import listed, wrap
 from hogstaff.record import (
     FAULT,

@@ -13,7 +13,7 @@ import limits
 from flask_wtf.csrf import generate_csrf
 from markupsafe import Markup
 
-from hogkit.grading import report
+from hogkit.engine import report
 from hogkit.terminal import count, listed
 from hogstaff import StaffError
 from hogstaff.pages import STAFF_PAGES, render, with_top

@@ -6,7 +6,7 @@ import math
 from datetime import datetime, timedelta
 from decimal import Decimal
 
-from hogkit.grading.report import show_points, show_total
+from hogkit.engine.report import show_points, show_total
 from hogkit.terminal import count
 from hogstaff.formats.fields import DAYS_LATE
 from hogstaff.record import FAULT, Delivery, MarkedClass, Person, typed_days

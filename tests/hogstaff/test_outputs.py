@@ -12,7 +12,7 @@ from helpers import ROOT
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hogkit.grading.files import write_atomically
+from hogkit.engine.files import write_atomically
 from hogstaff import StaffError
 from hogstaff.outputs import Outputs, Written, digest
 from hogstaff.record import open_record

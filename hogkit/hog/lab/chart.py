@@ -11,15 +11,14 @@ from itertools import groupby
 from string import Template
 from typing import NamedTuple
 
-from hogkit.grading.files import write_atomically
-from hogkit.grading.report import show_rate
-from hogkit.grading.results import Failure
-from hogkit.hog.lab.match import Matchup
-from hogkit.hog.lab.reasons import dice
+from hogkit.engine.cli import WrongUsage
+from hogkit.engine.files import write_atomically
+from hogkit.engine.report import show_rate
+from hogkit.engine.results import Failure
+from hogkit.hog.lab.coach import Matchup, dice
 from hogkit.hog.odds import Grid
+from hogkit.hog.problems.final_strategy import positions
 from hogkit.hog.rules import GOAL, MOST_DICE
-from hogkit.hog.winrate import positions
-from hogkit.lab import WrongUsage
 
 SIGNATURE = "<!DOCTYPE html>\n<!-- Hog strategy map, format "  # How map.html starts.
 

@@ -7,9 +7,8 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from hogkit.course import DEFAULT_THRESHOLDS
 from hogkit.hog.odds import Odds, always
-from hogkit.hog.rules import BASELINE, CLASSIC, GOAL, SLOTS, Rules
+from hogkit.hog.rules import BASELINE, CLASSIC, DEFAULT_THRESHOLDS, GOAL, SLOTS, Rules
 from hogstaff import StaffError
 from hogstaff.course.rules.catalogue import CLASSIC_CHOICE
 from hogstaff.course.rules.compiler import compile_rule, read_rule

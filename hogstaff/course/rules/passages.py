@@ -12,9 +12,19 @@ from functools import cache
 from pathlib import Path
 
 from hogkit import ROOT
-from hogkit.hog.answer_key import HARMFUL, HELPFUL, MARGIN, bacon_key, swap_key
-from hogkit.hog.examples import Example, choice, no_dice, roll, which_die
-from hogkit.hog.rules import CLASSIC, GOAL, Rules, every_position
+from hogkit.hog.examples import (
+    HARMFUL,
+    HELPFUL,
+    MARGIN,
+    Example,
+    bacon_key,
+    choice,
+    no_dice,
+    roll,
+    swap_key,
+    which_die,
+)
+from hogkit.hog.rules import CLASSIC, GOAL, Rules, every_position, scale
 from hogstaff import StaffError
 from hogstaff.course.rules.compiler import nearest, picks, read_rule
 
@@ -24,11 +34,16 @@ USUAL_POINTS = 3
 
 def solution(rules: Rules, final_points: float = USUAL_POINTS) -> str:
     """Return hog.py for RULES, with its markers. Problem 9 is worth FINAL_POINTS."""
-    text = SOLUTION.read_text(encoding="utf-8-sig")
-    for old, new in zip(passages(CLASSIC, USUAL_POINTS), passages(rules, final_points)):
+    return reworded(SOLUTION, passages(CLASSIC, USUAL_POINTS), passages(rules, final_points))
+
+
+def reworded(path: Path, classic: Iterable[str], fresh: Iterable[str]) -> str:
+    """Return the file at PATH, with each of the FRESH passages in place of its CLASSIC one."""
+    text = path.read_text(encoding="utf-8-sig")
+    for old, new in zip(classic, fresh):
         if old != new and text.count(old) != 1:
             raise StaffError(
-                f"{SOLUTION} must have this passage once, so that a course's own rules and "
+                f"{path} must have this passage once, so that a course's own rules and "
                 f"thresholds can be put there:\n{old}"
             )
         text = text.replace(old, new)
@@ -192,6 +207,6 @@ def _swap_strategy(rules: Rules) -> str:
 
 def _thresholds(rules: Rules, points: float) -> str:
     """Only numbers change: the style review would take new words for the student's description."""
-    low, middle, top = rules.thresholds
-    third, two_thirds = (f"{round(points * share / 3, 2):g}" for share in (1, 2))
-    return f"{top} earns {points:g} points, {middle} earns {two_thirds} and {low} earns {third}."
+    (low, third), (middle, two_thirds), (top, _) = scale(rules, points)
+    lower = f"{middle} earns {round(two_thirds, 2):g} and {low} earns {round(third, 2):g}"
+    return f"{top} earns {points:g} points, {lower}."

@@ -11,7 +11,7 @@ from functools import cache
 
 import numpy as np
 
-from hogkit.hog.answer_key import MARGIN
+from hogkit.hog.examples import MARGIN
 from hogkit.hog.odds import always
 from hogkit.hog.rules import BASELINE, GOAL, MOST_DICE, Rules
 from hogstaff.course import matches

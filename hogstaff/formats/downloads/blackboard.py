@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import takewhile
 
-from hogkit.grading.folders import Item, tidy
+from hogkit.engine.locate import Item, tidy
 from hogstaff.formats.downloads.bundles import Bundle, Entries
 from hogstaff.formats.people import Identity
 

@@ -11,10 +11,10 @@ from datetime import datetime
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
-from hogkit.grading import locate
-from hogkit.grading.folders import MAX_LISTED, Item, Location, list_zip
-from hogkit.grading.results import Failure
-from hogkit.grading.source import Source
+from hogkit.engine import locate
+from hogkit.engine.locate import MAX_LISTED, Item, Location, list_zip
+from hogkit.engine.results import Failure
+from hogkit.engine.source import Source
 from hogstaff import StaffError
 from hogstaff.formats.people import Identity
 

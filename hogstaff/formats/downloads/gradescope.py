@@ -9,8 +9,8 @@ from typing import Any
 
 import yaml
 
-from hogkit.grading.folders import Item, Location, tidy
-from hogkit.grading.source import MAX_BYTES
+from hogkit.engine.locate import Item, Location, tidy
+from hogkit.engine.source import MAX_BYTES
 from hogstaff import StaffError
 from hogstaff.formats.downloads.bundles import Bundle, Entries, holds_folder, inside
 from hogstaff.formats.people import Identity

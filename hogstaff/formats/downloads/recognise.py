@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from hogkit.grading.folders import Item, Location, Unreadable, list_folder, tidy
-from hogkit.grading.locate import game_of, likeness
+from hogkit.engine.locate import Item, Location, Unreadable, game_of, likeness, list_folder, tidy
 from hogstaff import StaffError
 from hogstaff.formats.downloads import blackboard, canvas, gradescope, moodle
 from hogstaff.formats.downloads.bundles import (

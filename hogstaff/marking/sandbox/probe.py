@@ -8,8 +8,8 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from hogkit.grading.source import Source
-from hogkit.grading.student import Student
+from hogkit.engine.source import Source
+from hogkit.engine.student import Student
 from hogstaff.marking.sandbox.syscalls import compile_filter
 
 # Each protection, and what submitted code could do without it.
@@ -72,7 +72,7 @@ def probe(worker: Sequence[str], folder: Path, secrets: Sequence[Path]) -> dict[
         Path(canary.name).chmod(0o644)  # As open as a result usually is.
         paths = [file for path in (Path(canary.name), *secrets) for file in _files(path.resolve())]
         source = Source("probe.py", _ATTEMPTS.encode())
-        with Student(source, "probe", worker, probes="hogkit.grading.probes") as student:
+        with Student(source, "probe", worker, probes="hogkit.worker.probes") as student:
             observed = student.observe("call", [(name, (paths,)) for name in PROTECTIONS])
     held = [name for name, seen in zip(PROTECTIONS, observed) if seen.value is True]
     return {name: name in held for name in PROTECTIONS}

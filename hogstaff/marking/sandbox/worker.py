@@ -10,14 +10,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from hogkit.grading import worker
+from hogkit.worker.main import main as serve
 
 if sys.platform == "linux":
     import ctypes
     import os
     import resource
 
-    from hogkit.grading.watchdog import lower_limit
+    from hogkit.worker.watchdog import lower_limit
 
     PID_PLACEHOLDER = 0x7A5C3E19  # In the seccomp program, where this process's id belongs.
     CPU_SECONDS = 600
@@ -166,4 +166,4 @@ else:
 
 def main(program: str, probes_module: str) -> None:
     """PROGRAM is for seccomp, in hexadecimal after an x."""
-    worker.main(probes_module, confine=lambda: confine(bytes.fromhex(program[1:])))
+    serve(probes_module, confine=lambda: confine(bytes.fromhex(program[1:])))

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from hogkit.grading import report
-from hogkit.grading.results import BLOCKED, FAILED, NOT_STARTED, Failure, ProblemResult, Result
+from hogkit.engine import report
+from hogkit.engine.results import BLOCKED, FAILED, NOT_STARTED, Failure, ProblemResult, Result
 from hogkit.terminal import listed
 from hogstaff.oral.program import HogFile, without_comment
 from hogstaff.oral.question import GRADER, RULES, OralQuestion, code, plain

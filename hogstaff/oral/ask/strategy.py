@@ -6,7 +6,7 @@ from ast import literal_eval
 from collections.abc import Collection, Iterator
 from itertools import chain, dropwhile, islice, zip_longest
 
-from hogkit.grading.trace import MOST_SHOWN, Telling
+from hogkit.engine.trace import MOST_SHOWN, Telling
 from hogkit.hog.rules import GOAL, Position, Rules, every_position
 from hogkit.terminal import listed
 from hogstaff.oral.calls import Call

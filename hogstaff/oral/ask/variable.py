@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Iterable, Iterator
 from itertools import islice
 
-from hogkit.grading.outline import names_in
+from hogkit.engine.outline import names_in
 from hogkit.terminal import listed
 from hogstaff.oral.ask.accounts import Moment, is_sayable, moments
 from hogstaff.oral.question import RAN, RULES, OralQuestion, code

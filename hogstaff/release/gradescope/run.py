@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from hogkit import ROOT
-from hogkit.grading.gradescope import no_score, write_results
+from hogkit.engine.report import no_score, write_results
 from hogkit.hog.rules import Rules
+from hogkit.pig.rules import read_rules
 from hogstaff import StaffError
 from hogstaff.course import Course
+from hogstaff.course.problems import ProblemFile
 from hogstaff.marking.official import SEED_FILE, Official
 
 SETTINGS_FILE = "settings.json"
@@ -29,6 +31,8 @@ def settings_of(game: str, course: Course, uncontained: bool) -> str:
         "points": dict(course.points),
         "python": course.python,
         "style": course.style,
+        "pig": course.pig.choice,
+        "problems": [own.file for own in course.own_problems(game)],
         "uncontained": uncontained,
     }
     return json.dumps({"format": 2, "game": game, **marking, "rules": course.rules.to_data()})
@@ -42,7 +46,8 @@ class Autograder:
         settings = json.loads(Path(ROOT, SETTINGS_FILE).read_text(encoding="utf-8"))
         rules = Rules.from_data(settings["rules"])
         marking = {name: settings[name] for name in ("points", "python", "style")}
-        self.course = Course(rules=rules, **marking)
+        problems = tuple(map(ProblemFile._make, settings["problems"]))
+        self.course = Course(rules=rules, pig=read_rules(settings), problems=problems, **marking)
         self.game, self.uncontained = settings["game"], settings["uncontained"]
         self.protections: dict[str, bool] = {}
 

@@ -11,13 +11,12 @@ from html import escape
 from pathlib import Path
 from string import Template
 
-from hogkit.grading import limits
-from hogkit.grading.assignment import Assignment
-from hogkit.grading.source import MAX_BYTES
+from hogkit.engine.assignment import Assignment
+from hogkit.engine.source import MAX_BYTES
+from hogkit.worker import limits
 from hogstaff.course import Course
-from hogstaff.release.handout import hog_rules, problems
+from hogstaff.release.handout import hog_rules, pig_rules, problems
 from hogstaff.release.handout.markup import mark_up_code, notes_section
-from hogstaff.release.handout.sample_game import sample_game
 
 TEMPLATES = Path(__file__).parent / "templates"
 _HEADING = re.compile(r'<h2 id="([\w-]+)">(.*?)</h2>|<article id="([\w-]+)".*? data-entry="(.*?)">')
@@ -30,10 +29,12 @@ class Parts(dict[str, str]):
         self.assignment, self.solution = assignment, solution
 
     def __missing__(self, name: str) -> str:
+        if not (TEMPLATES / f"{name}.html").is_file():
+            raise KeyError(name)  # Then the $ is only text.
         text = _text(f"{name}.html")
         if name == f"{self.assignment.game}_problems":
             text = problems.expand_problems(text, self.assignment, self.solution)
-        return Template(mark_up_code(text)).substitute(self)
+        return Template(mark_up_code(text)).safe_substitute(self)
 
 
 def render(game: str, course: Course) -> str:
@@ -57,7 +58,7 @@ def render(game: str, course: Course) -> str:
         parts.update(hog_rules.values(course.rules))
         parts["scripts"] += hog_rules.tables(course.rules) + _text("demos.js")
     else:
-        parts["sample_game"] = sample_game()
+        parts.update(pig_rules.values(course.pig, parts.solution))
     body = parts[f"{game}_page"]
     parts.update(body=body, contents=_contents(body))
     return parts["page"]

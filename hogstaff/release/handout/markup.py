@@ -7,7 +7,9 @@ A <pre class="python"> is a program, or a session with >>> prompts.
 from __future__ import annotations
 
 import html
+import inspect
 import re
+from typing import Any
 
 from hogstaff.highlight import highlight
 
@@ -43,14 +45,24 @@ def _span(kind: str, text: str) -> str:
     return f'<span class="{kind}">{html.escape(text, quote=False)}</span>'
 
 
+def _markdown() -> Any:
+    from markdown_it import MarkdownIt  # Only now, so that a starter needs nothing installed.
+
+    # A picture would not be in the zip, so it is left as a link.
+    return MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+
+
+def problem_text(markdown: str) -> str:
+    """Return what a course says of its own problem, with any heading under the problem's."""
+    body = _markdown().render(inspect.cleandoc(markdown))
+    return re.sub(r"(</?)h\d>", r"\1h4>", body)
+
+
 def notes_section(markdown: str) -> str:
     """Return the section. A heading at the very top is its title, and HTML stays text."""
     if not markdown.strip():
         return ""
-    from markdown_it import MarkdownIt  # Only now, so that a starter needs nothing installed.
-
-    # A picture would not be in the zip, so it is left as a link.
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+    parser = _markdown()
     tokens, title = parser.parse(markdown), USUAL_TITLE
     if tokens and tokens[0].tag == "h1":
         title = "".join(

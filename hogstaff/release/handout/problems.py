@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import ast
 import doctest
+import inspect
 import re
 from collections.abc import Iterable
 from html import escape
 
-from hogkit.grading.assignment import Assignment, Problem
-from hogkit.grading.outline import Outline
-from hogkit.grading.report import show_points
+from hogkit.author import Problem
+from hogkit.engine.assignment import Assignment
+from hogkit.engine.outline import Outline
+from hogkit.engine.report import show_points
+from hogkit.hog.rules import scale
 from hogkit.style import criteria, not_judged
 from hogstaff import StaffError
 from hogstaff.course.rubric import bands
+from hogstaff.release.handout.markup import problem_text
 
 
 def values(assignment: Assignment) -> dict[str, str]:
@@ -22,7 +26,7 @@ def values(assignment: Assignment) -> dict[str, str]:
         (f"<strong>{escape(c.title)}.</strong> {escape(c.description)}", show_points(c.points))
         for c in criteria(assignment)
     ]
-    scale = [(escape(band.can), band.marks) for band in bands(assignment.oral_points)]
+    levels = [(escape(band.can), band.marks) for band in bands(assignment.oral_points)]
     found = {
         "total": show_points(assignment.total),
         "oral_points": show_points(assignment.oral_points),
@@ -34,7 +38,7 @@ def values(assignment: Assignment) -> dict[str, str]:
         "marks_table": _marks_table(assignment),
         "rubric_table": table("rubric", ("What we look for", "Points"), rubric),
         "thresholds_table": _thresholds_table(assignment),
-        "bands_table": table("bands", ("You can", "Points"), scale),
+        "bands_table": table("bands", ("You can", "Points"), levels),
     }
     if not assignment.oral_points:
         found["oral"] = ""
@@ -74,11 +78,8 @@ def _thresholds_table(assignment: Assignment) -> str:
     strategy = assignment.find("final_strategy")
     if strategy is None or strategy.optional:
         return ""
-    lines = assignment.rules.thresholds
-    rows = [
-        (f"{rate} or more", show_points(n * strategy.points / len(lines)))
-        for n, rate in enumerate(lines, 1)
-    ]
+    steps = scale(assignment.rules, strategy.points)
+    rows = [(f"{rate} or more", show_points(points)) for rate, points in steps]
     return table("thresholds", ("Win rate", "Points"), rows[::-1])
 
 
@@ -97,7 +98,7 @@ _PROBLEM = re.compile(r'<problem name="(\w+)" title="([^"]+)">\n(.*?)</problem>'
 
 def expand_problems(body: str, assignment: Assignment, solution: str) -> str:
     """Inside a problem, <examples> stands for the examples in SOLUTION's docstring."""
-    problems = {problem.name: problem for problem in assignment.problems}
+    problems = {problem.name: problem for problem in assignment.problems if not problem.solution}
     described = [name for name, _, _ in _PROBLEM.findall(body)]
     if described != list(problems):
         raise StaffError(
@@ -106,18 +107,28 @@ def expand_problems(body: str, assignment: Assignment, solution: str) -> str:
         )
     functions = Outline(solution).functions
 
-    def card(found: re.Match[str]) -> str:
-        name, title, words = found.groups()
-        words = re.sub("<examples>", lambda _: _examples(functions[name]), words)
-        return _card(problems[name], title, words, bool(assignment.questions(problems[name])))
+    def card(problem: Problem, title: str, words: str) -> str:
+        words = re.sub("<examples>", lambda _: _examples(functions[problem.name]), words)
+        return _card(problem, title, words, bool(assignment.questions(problem)))
 
-    return _PROBLEM.sub(card, body)
+    own = [card(p, *_own_words(p)) for p in assignment.problems if p.solution]
+    ours, end, rest = body.rpartition("</problem>")
+    ours = _PROBLEM.sub(lambda found: card(problems[found[1]], found[2], found[3]), ours + end)
+    return "\n\n".join([ours, *own]) + rest
+
+
+def _own_words(problem: Problem) -> tuple[str, str]:
+    """Return the title and text of a course's own problem. With no handout, its docstring's do."""
+    prose = inspect.cleandoc(problem.solution.__doc__ or "").partition(">>>")[0]
+    text = problem_text(problem.handout or f"Write `{problem.signature}`. {prose}")
+    words = f'<div class="own">\n{text.replace("$", "$$")}<examples>\n</div>'
+    return _literal(problem.title or problem.name), words
 
 
 def _examples(function: ast.FunctionDef) -> str:
     examples = doctest.DocTestParser().get_examples(ast.get_docstring(function) or "")
     session = "".join(">>> " + "... ".join(e.source.splitlines(True)) + e.want for e in examples)
-    return f'<pre class="python">\n{_literal(session)}</pre>'
+    return f'<pre class="python">\n{_literal(session)}</pre>' if session else ""
 
 
 def _card(problem: Problem, title: str, words: str, has_questions: bool) -> str:

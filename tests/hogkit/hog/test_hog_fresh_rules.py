@@ -8,12 +8,11 @@ from helpers import classic, edited, flat, redefined
 from verdicts import student_with, told
 
 from hog_grader import ASSIGNMENT
-from hogkit.grading.outline import Outline
-from hogkit.grading.predict import same
-from hogkit.grading.run import Grading, Options
-from hogkit.hog.questions import questions
+from hogkit.engine.outline import Outline
+from hogkit.engine.prompts import same
+from hogkit.engine.run import Grading, Options
+from hogkit.hog.problems.final_strategy import positions
 from hogkit.hog.rules import Rules
-from hogkit.hog.winrate import positions
 from hogstaff.course.rules import read_rule, solution
 from hogstaff.course.rules.compiler import compile_rule
 
@@ -191,7 +190,8 @@ def test_a_position_that_only_a_swap_with_0_reaches_is_asked_about():
 def test_the_predictions_answers_are_what_the_terms_solution_gives(names):
     hog = {"__name__": "hog"}
     exec(solution(rules_for(names)), hog)
-    asked = questions(rules_for(names))
+    term = ASSIGNMENT.for_course(rules_for(names), {})
+    asked = {problem.name: term.questions(problem) for problem in term.problems}
     assert [len(asked[problem.name]) for problem in ASSIGNMENT.problems] == [3] * 4 + [
         2,
         2,

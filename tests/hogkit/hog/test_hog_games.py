@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hogkit.hog import games
+from hogkit.hog.problems.play import games
 from hogkit.hog.rules import CLASSIC, HIGHEST_TOTAL, Rules
 from hogstaff.course.rules.compiler import compile_rule, picks
 

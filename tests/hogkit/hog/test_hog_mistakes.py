@@ -5,9 +5,9 @@ from helpers import classic, edited, flat, redefined
 from verdicts import is_brief_and_traced, student_with, told, verdict
 
 from autograder import solution_for
-from hogkit.grading.assignment import load_assignment
-from hogkit.grading.run import Options, grade
-from hogkit.hog.check_play import review
+from hogkit.engine.assignment import load_assignment
+from hogkit.engine.run import Options, grade
+from hogkit.hog.problems.play import review
 
 HOG = classic("hog")
 LOOP = "while score0 < goal and score1 < goal:"
@@ -218,7 +218,7 @@ RIGHT = [
 @pytest.mark.parametrize("case", RIGHT, ids=lambda case: str(case[0]))
 def test_an_unusual_right_answer_passes(case, monkeypatch):
     number, *changes = case
-    monkeypatch.setattr("hogkit.grading.limits.SLOW", (1.5, 60.0))
+    monkeypatch.setattr("hogkit.worker.limits.SLOW", (1.5, 60.0))
     result = verdict("hog", edited(HOG, *changes), number, seed="secret")
     assert result.status == "passed", told(result)
 

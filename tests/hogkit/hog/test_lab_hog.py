@@ -10,8 +10,7 @@ from helpers import classic, copy_kit, flat, redefined, run
 
 import hog
 from hogkit.hog.lab import coach
-from hogkit.hog.lab.match import Matchup
-from hogkit.hog.lab.reasons import KINDS, Prospect, explain
+from hogkit.hog.lab.coach import KINDS, Matchup, Prospect, explain
 from hogkit.hog.odds import Odds, always
 from hogkit.hog.rules import CLASSIC
 from hogstaff.course.rules import compile_rules, solution

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from verdicts import student_with
 
 import hog
-from hogkit.course import reaches
+from hogkit.engine.results import reaches
 from hogkit.hog.odds import ROLLS, Odds, always, outcomes, visits, weigher
+from hogkit.hog.problems.final_strategy import positions, tabulate
 from hogkit.hog.rules import CLASSIC
-from hogkit.hog.winrate import positions, tabulate
 
 SCORES = range(100)
 

@@ -9,7 +9,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import pig
-from hogkit.pig.odds import HOLD, ROLL, GameSettings, Player, odds
+from hogkit.pig.odds import GameSettings, Player, odds
+from hogkit.pig.rules import CLASSIC, PigRules
+from hogkit.worker.pig import HOLD, ROLL
+from hogstaff.course.rules.pig import solution
 
 
 def player(strategy, game):
@@ -20,8 +23,8 @@ def player(strategy, game):
     return Player(game, lambda other: [plan(score, other) for score in range(game.scores)])
 
 
-def exact(goal, turns, rolls, one, two):
-    game = GameSettings(goal, turns, rolls)
+def exact(goal, turns, rolls, one, two, rules=CLASSIC):
+    game = GameSettings(goal, turns, rolls, rules)
     return odds(player(one, game), player(two, game))
 
 
@@ -29,9 +32,11 @@ def erratic(seed):
     return lambda *scores: hash((seed, *scores)) % 5 < 3
 
 
-def by_recursion(goal, turns, rolls, one, two):
+def by_recursion(goal, turns, rolls, one, two, rules=CLASSIC):
     """Follow the rules roll by roll. Results are complex numbers: a win is 1 and a tie is 1j."""
-    dice = Counter((a == b, pig.getScore((a, b))) for a in range(1, 7) for b in range(1, 7))
+    term = {"__name__": "pig"}
+    exec(solution(rules), term)
+    dice = Counter((a == b, term["getScore"]((a, b))) for a in range(1, 7) for b in range(1, 7))
 
     @functools.cache
     def rolling(turn, own, other, total, rolled):
@@ -97,3 +102,9 @@ def test_odds_agree_with_the_real_game(call, monkeypatch):
 @pytest.mark.parametrize("rival", [pig.alwaysHold, pig.alwaysRoll, pig.holdIfWinning])
 def test_the_example_extension_beats_the_others_even_going_second(rival):
     assert exact(50, 50, 5, rival, pig.holdAtTarget).loss > 0.55
+
+
+@pytest.mark.parametrize(("doubles", "bust"), [(13, 2), (50, 3), (20, 4), (14, 5), (20, 6)])
+def test_the_odds_follow_a_courses_rules(doubles, bust):
+    call = (30, 4, 4, erratic(1), erratic(2), PigRules(doubles, bust))
+    assert exact(*call) == pytest.approx(by_recursion(*call), abs=1e-11)

@@ -4,7 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hogkit.pig.announcements import CONFIRMED, UNREAD, credited, judge_tie, judge_wins
+from hogkit.pig.problems.main.announcements import (
+    CONFIRMED,
+    UNREAD,
+    credited,
+    judge_tie,
+    judge_wins,
+)
 
 PLAIN = [
     "Player {won} wins!",

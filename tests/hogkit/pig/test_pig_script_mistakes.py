@@ -6,7 +6,7 @@ import pytest
 from helpers import classic, edited, flat, redefined, solution
 from verdicts import told, verdict
 
-from hogkit.grading.run import grade
+from hogkit.engine.run import grade
 from pig_grader import ASSIGNMENT
 
 RESULTS = [('return "tie"', "return 0"), ('return "one"', "return 1"), ('return "two"', "return 2")]
@@ -28,7 +28,7 @@ def program(main, *changes, top="", guard=""):
 
 
 def marked(text):
-    return grade(ASSIGNMENT.for_course(None, {"style": 0}), "pig.py", text.encode())
+    return grade(ASSIGNMENT.for_course(ASSIGNMENT.rules, {"style": 0}), "pig.py", text.encode())
 
 
 WHERE_NAMES_ARE_SET = {
@@ -212,6 +212,6 @@ def test_optional_problems_left_unwritten_cost_nothing_elsewhere():
     stubs = "".join(
         f"def {name}(newScore, *_):\n    raise NotImplementedError\n" for name in optional
     )
-    assignment = ASSIGNMENT.for_course(None, {**optional, "style": 0})
+    assignment = ASSIGNMENT.for_course(ASSIGNMENT.rules, {**optional, "style": 0})
     result = grade(assignment, "pig.py", redefined(solution("pig"), stubs).encode())
     assert (result.correctness, result.max_points) == (26, 26)

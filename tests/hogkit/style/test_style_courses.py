@@ -6,8 +6,9 @@ import pytest
 from style_samples import edited, sample, solution, starter, typed_into
 
 from hog_grader import ASSIGNMENT
-from hogkit.grading.assignment import Assignment, Problem
-from hogkit.grading.report import show_points
+from hogkit.author import Problem
+from hogkit.engine.assignment import Assignment
+from hogkit.engine.report import show_points
 from hogkit.style import criteria, review
 
 MESSY = typed_into(starter("hog"), sample("hog_messy"))
@@ -22,17 +23,18 @@ def rules(text, assignment=ASSIGNMENT):
     return [finding.rule for finding in review(assignment, text).findings]
 
 
-@pytest.mark.parametrize("most", [1, 4.5, 10])
-def test_the_mark_its_costs_and_the_rubric_scale_together(most):
+@pytest.mark.parametrize(("most", "earned"), [(1, 1 / 6), (4.5, 0.5), (10, 1.5)])
+def test_the_mark_its_costs_and_the_rubric_scale_together(most, earned):
     assignment = course(composition=most)
     assert review(assignment, TIDY).points == most
     result = review(assignment, MESSY)
-    assert (result.points, result.max_points) == (pytest.approx(most / 6), most)
+    assert (result.points, result.max_points) == (pytest.approx(earned), most)
     costs = re.findall(r": -([\d.]+)\)", str([finding.message for finding in result.findings]))
     assert result.points + sum(map(float, costs)) == pytest.approx(most, abs=0.0051 * len(costs))
     assert sum(criterion.points for criterion in criteria(assignment)) == pytest.approx(most)
     for criterion in criteria(assignment):
         assert all(show_points(c) in criterion.description for c in criterion.costs.values())
+        assert most == 1 or not any(n % 0.25 for n in (criterion.points, *criterion.costs.values()))
 
 
 def test_an_optional_problem_costs_nothing_left_out_or_half_done():

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from style_samples import edited, sample, solution, starter, typed_into
 
-from hogkit.grading.assignment import load_assignment
+from hogkit.engine.assignment import load_assignment
 from hogkit.style import review
 
 FILES = [

@@ -3,9 +3,9 @@
 import re
 
 import pytest
-from style_samples import edited, sample, starter, typed_into
+from style_samples import edited, sample, solution, starter, typed_into
 
-from hogkit.grading.assignment import load_assignment
+from hogkit.engine.assignment import load_assignment
 from hogkit.style import review
 
 HOG = typed_into(sample("hog_classic_starter"), sample("hog_tidy_loops"))
@@ -400,3 +400,13 @@ def test_headers_in_any_sensible_wording(header, missing):
 def test_a_header_in_another_language_is_counted():
     header = "# Auteurs : ada\n# But : un jeu\n# Remerciements :\n# Fecha : 3 mai"
     assert verdict("pig", f"{header}\n{PIG_CODE}") == (["unfilled-header"], 0.5)
+
+
+@pytest.mark.parametrize(("game", "lost"), [("pig", 1), ("hog", 0.5)])
+def test_one_docstring_pasted_into_every_function_is_a_finding(game, lost):
+    pasted = re.sub(r'(?s)"""Problem \d.*?"""', '"""Does its part of the game."""', solution(game))
+    result = review(load_assignment(game), pasted)
+    assert {finding.rule for finding in result.findings} == {"pasted-docstring"}
+    assert result.points == result.max_points - lost
+    twice = re.sub(r'(?s)"""Problem [23].*?"""', '"""Does its part."""', solution(game))
+    assert review(load_assignment(game), twice).findings == []

@@ -6,10 +6,10 @@ import re
 import pytest
 from style_samples import edited, sample, solution, starter, typed_into
 
-from hogkit.grading.assignment import load_assignment
+from hogkit.engine.assignment import load_assignment
+from hogkit.engine.flaws import given_outline
 from hogkit.style import review
-from hogkit.style.rubric import RUBRIC
-from hogkit.style.starters import STARTERS
+from hogkit.style.rubric import style_of
 
 GAMES = ["hog", "pig"]
 HOG_STARTERS = {"ours": starter("hog"), "classic": sample("hog_classic_starter")}
@@ -66,7 +66,7 @@ def test_the_mark_grows_with_the_problems_started():
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_given_name_is_known(game):
-    facts = STARTERS[game]
+    facts = given_outline(load_assignment(game))
     names = set()
     for node in ast.parse(starter(game)).body:
         if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
@@ -75,7 +75,7 @@ def test_every_given_name_is_known(game):
             names.add(getattr(node, "targets", [getattr(node, "target", None)])[0].id)
     assignment = load_assignment(game)
     assert names - set(assignment.project.given) == {p.name for p in assignment.problems}
-    assert names >= {*facts.functions, *facts.constants}
+    assert names >= {*facts.functions, *facts.numbers}
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -152,5 +152,5 @@ def test_messy_pig_keeps_only_what_it_did_right():
 
 @pytest.mark.parametrize("game", GAMES)
 def test_the_rubric_states_its_own_costs(game):
-    for criterion in RUBRIC[game]:
+    for criterion in style_of(game).rubric:
         assert all(f"{cost:g}" in criterion.description for cost in criterion.costs.values())

@@ -6,8 +6,8 @@ import pytest
 from browser import chromium
 from helpers import flat, rows_of, run
 
-from hogkit.grading import limits
 from hogkit.hog.rules import CLASSIC
+from hogkit.worker import limits
 from hogstaff.contest import PUBLIC, Entrant, entries, hold
 from hogstaff.contest.page import percent
 from hogstaff.course import Course

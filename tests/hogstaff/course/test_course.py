@@ -8,8 +8,9 @@ import pytest
 from helpers import run
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from own_problems import DIGIT_SUM
 
-from hogkit.grading.results import total
+from hogkit.engine.results import total
 from hogstaff import StaffError
 from hogstaff.course import Course, read_course
 from hogstaff.course.settings import SETTINGS
@@ -126,6 +127,7 @@ def test_the_printed_file_changes_nothing_until_its_lines_are_used(tmp_path):
     printed = run("-m", "hogstaff", "course").stdout
     assert course_from(tmp_path, printed) == Course()
     (tmp_path / "notes.md").write_text("Bring a *pencil*.")
+    (tmp_path / "digit_sum.py").write_text(DIGIT_SUM)
     used = re.sub(r"(?m)^# (?=\w+:| )", "", printed)
     course = course_from(tmp_path, used)
     assert all(getattr(course, name) != getattr(Course(), name) for name in SETTINGS)
@@ -133,8 +135,13 @@ def test_the_printed_file_changes_nothing_until_its_lines_are_used(tmp_path):
 
 
 @settings(derandomize=True, max_examples=40, deadline=None)
-@given(st.lists(st.integers(1, 4000), min_size=9, max_size=9), st.integers(0, 100))
-def test_any_points_keep_their_shares_and_add_up_exactly(hundredths, oral):
+@given(
+    st.lists(st.integers(1, 4000), min_size=9, max_size=9),
+    st.integers(0, 100),
+    st.sampled_from([1, 25]),
+)
+def test_any_points_keep_their_shares_and_add_up_exactly(hundredths, oral, step):
+    hundredths = [-(-n // step) * step for n in hundredths]
     usual = Course().assignment("hog")
     points = {p.name: n / 100 for p, n in zip(usual.problems, hundredths)}
     assignment = Course(points={**points, "oral": oral}).assignment("hog")
@@ -142,9 +149,12 @@ def test_any_points_keep_their_shares_and_add_up_exactly(hundredths, oral):
     for before, after in zip(usual.problems, assignment.problems):
         shares = [[row[2] for row in each.labelled_checks()] for each in (before, after)]
         assert total(shares[1]) == points[after.name]
-        assert [n / after.points for n in shares[1]] == pytest.approx(
-            [n / before.points for n in shares[0]]
-        )
+        due = [n * after.points / before.points for n in shares[0]]
+        if after.points % 0.25 or after.points < len(due) / 4:
+            assert shares[1] == pytest.approx(due)
+        else:
+            assert all(n and not n % 0.25 for n in shares[1])
+            assert shares[1] == pytest.approx(due, abs=0.25)
 
 
 def test_another_games_points_are_refused(tmp_path):
@@ -152,3 +162,10 @@ def test_another_games_points_are_refused(tmp_path):
     assert course.assignment("pig").total == 37
     with pytest.raises(StaffError, match="no part of Hog"):
         course.assignment("hog")
+
+
+def test_part_marks_are_in_quarters():
+    course = Course(points={"play": 5, "final_strategy": 5})
+    shares = [row[2] for row in course.assignment("hog").find("play").labelled_checks()]
+    assert shares == [1.75, 0.75, 1.25, 0.75, 0.5]
+    assert "0.59 earns 5 points, 0.585 earns 3.25 and 0.575 earns 1.75." in course.solution("hog")

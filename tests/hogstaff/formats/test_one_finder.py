@@ -11,8 +11,8 @@ import pytest
 from helpers import ROOT, solution
 
 import autograder
-from hogkit.grading import locate
-from hogkit.grading.results import Failure
+from hogkit.engine import locate
+from hogkit.engine.results import Failure
 from hogstaff.formats.downloads import read_submissions
 
 RIGHT = b"def roll_dice(n): ...\ndef take_turn(n): ...\n"

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hogkit.grading import folders
+from hogkit.engine import locate
 from hogstaff import StaffError
 from hogstaff.formats.downloads import canvas, key_for, read_submissions
 from hogstaff.formats.people import Identity
@@ -300,7 +300,7 @@ def test_a_download_beside_other_things_is_pointed_out(tmp_path):
 
 @pytest.mark.parametrize("spelling", ["Zoe\u0308", "Zo\udceb", "Zo\udcc3\udcab"])
 def test_a_name_reads_the_same_whatever_the_file_system_and_locale(spelling):
-    assert folders.tidy(spelling) == "Zoë"
+    assert locate.tidy(spelling) == "Zoë"
 
 
 def test_the_output_folder_is_no_submission(tmp_path):
@@ -327,7 +327,7 @@ def test_paths_that_leave_the_folder_are_refused(tmp_path, path):
 
 
 def test_archives_past_the_limits_are_refused(tmp_path, monkeypatch):
-    big = zipped({"hog.py": hog(1), "padding": bytes(folders.MAX_STUDENT_ZIP_BYTES)})
+    big = zipped({"hog.py": hog(1), "padding": bytes(locate.MAX_STUDENT_ZIP_BYTES)})
     odd = zipped({"hog.py": hog(1)}, zipfile.ZIP_BZIP2).replace(b"\0\0\x0c\0", b"\0\0\x09\0")
     found = by_name(unpacked(tmp_path, {"ada.zip": big, "bo.zip": odd}))
     assert "limit of 50 MB" in found["ada"].reason

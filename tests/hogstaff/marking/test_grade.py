@@ -13,8 +13,8 @@ import pytest
 from gradebook_class import Course
 from helpers import HOST_FLAGS, ROOT, rows_of, solution
 
-from hogkit.grading.assignment import load_assignment
-from hogkit.grading.results import Result
+from hogkit.engine.assignment import load_assignment
+from hogkit.engine.results import Result
 from hogstaff import pool
 from hogstaff.cli import main
 from hogstaff.marking import queue
@@ -217,7 +217,7 @@ def test_a_submission_that_left_the_source_is_reported_and_stays_until_it_is_rem
 def test_our_own_fault_is_no_mark_and_is_tried_again(home, jobs, monkeypatch):
     write(home / "in", {"submission_3/hog.py": HOG + "\n"})
     with monkeypatch.context() as patch:
-        patch.setattr("hogkit.grading.run.Grading._judge", lambda *_: 1 / 0)
+        patch.setattr("hogkit.engine.run.Grading._judge", lambda *_: 1 / 0)
         assert main(arguments(home)) == 1
     assert rows(home)[3]["correctness"] == ""
     assert (

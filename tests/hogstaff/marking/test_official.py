@@ -58,7 +58,7 @@ def test_an_edit_anywhere_in_hogkit_has_the_class_marked_again(tmp_path):
     assert "Graded 1" in run(*line[:4], tmp_path / "ada.py", *line[4:], cwd=kit).output
     (tmp_path / "ada.py").unlink()
     assert "Graded 0" in run(*line, cwd=kit).output
-    for name in ("course.py", "pig/lab/defaults.py"):
+    for name in ("course.py", "pig/lab.py"):
         with open(kit / "hogkit" / name, "a", encoding="utf-8") as file:
             file.write("# Edited.\n")
         assert "Graded 1" in run(*line, cwd=kit).output

@@ -7,8 +7,8 @@ import sys
 import pytest
 from helpers import classic
 
-from hogkit.grading.process import PLAIN_WORKER
-from hogkit.grading.source import Source
+from hogkit.engine.process import PLAIN_WORKER
+from hogkit.engine.source import Source
 from hogstaff import StaffError
 from hogstaff.course import Course
 from hogstaff.marking.official import Official

@@ -6,7 +6,7 @@ from html import unescape
 
 from helpers import rows_of
 
-from hogkit.grading.results import Result
+from hogkit.engine.results import Result
 
 
 def pairs(course, number):

@@ -14,8 +14,9 @@ from oral_checker import Checker, run, words
 from oral_files import FILES, ONE_BUG, PLAIN, STRATEGIES
 
 import hog_grader
-from hogkit.grading import report, results
-from hogkit.grading.assignment import Assignment, Problem
+from hogkit.author import Problem
+from hogkit.engine import report, results
+from hogkit.engine.assignment import Assignment
 from hogstaff.course import Course
 from hogstaff.course.rules import compile_rules
 from hogstaff.demo import student_file

@@ -9,7 +9,7 @@ import pytest
 from gradebook_class import Course
 from helpers import rows_of
 
-from hogkit.grading.results import (
+from hogkit.engine.results import (
     FAILED,
     FAULT,
     PASSED,

@@ -270,7 +270,12 @@ def test_every_install_gives_the_totals_of_the_one_that_marked(tmp_path):
     shutil.copytree(ROOT / "hogstaff", kit / "hogstaff")
     grader = (kit / "pig_grader.py").read_text(encoding="utf-8")
     row = '\n    Problem(99, "extra()", [(4, lambda exam: None)]),\n]\n'
-    (kit / "pig_grader.py").write_text(edited(grader, ("\n]\n", row)), encoding="utf-8")
+    (kit / "pig_grader.py").write_text(
+        edited(
+            grader, ("\n]\n", row), ("PROBLEMS = [", "from hogkit import Problem\nPROBLEMS = [")
+        ),
+        encoding="utf-8",
+    )
     course = Course(tmp_path)
     work = course.file(
         "ada.py",

@@ -18,8 +18,8 @@ from helpers import ROOT, classic, copy_kit, edited, flat, redefined, run, solut
 from verdicts import verdict
 
 from hog_grader import PROBLEMS
-from hogkit.grading.exam import Exam
-from hogkit.hog import check_turns
+from hogkit.author import Exam
+from hogkit.hog.problems import roll_dice
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
 HOG = classic("hog")
@@ -133,7 +133,7 @@ def test_a_missing_submission_gets_a_valid_zero(root):
 
 def test_hard_coding_the_visible_cases_loses_those_marks(root):
     exam = Exam(None, PROBLEMS[0], "", None)
-    visible = {tuple(r) for ones in (True, False) for r in check_turns._rolls(exam, ones)}
+    visible = {tuple(r) for ones in (True, False) for r in roll_dice._rolls(exam, ones)}
     table = {rolled: 1 if 1 in rolled else sum(rolled) for rolled in visible}
     code = f"def roll_dice(n, d=six_sided):\n return {table}.get(tuple(d() for _ in range(n)), 7)"
     text = redefined(HOG, code)
@@ -208,7 +208,7 @@ def test_a_zip_that_fails_its_own_solution_is_not_written(tmp_path):
 def test_a_fault_of_ours_is_said_to_be_ours(tmp_path):
     root = install(build("pig", tmp_path / "pig.zip"), tmp_path)
     assert submit(root, {"pig.py": classic("pig")})["score"] == 40
-    (root / "source" / "hogkit" / "pig" / "probes.py").write_text("raise ImportError('damaged')")
+    (root / "source" / "hogkit" / "worker" / "pig.py").write_text("raise ImportError('damaged')")
     results = submit(root, {"pig.py": classic("pig")})
     assert "no verdict on your code" in flat(results["output"]) and "score" not in results
     (root / "source" / "settings.json").unlink()

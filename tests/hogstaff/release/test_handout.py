@@ -18,15 +18,15 @@ from helpers import FIRST_FRAME, flat, run, solution
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from hogkit.grading.assignment import load_assignment
+from hogkit.engine.assignment import load_assignment
 from hogkit.hog.odds import Odds, always
 from hogkit.hog.rules import CLASSIC
-from hogkit.style.rubric import RUBRIC
+from hogkit.style.rubric import style_of
 from hogstaff.course import Course
 from hogstaff.course.rubric import BANDS
 from hogstaff.release import handout
 from hogstaff.release.contents import starter_files
-from hogstaff.release.handout.sample_game import ROLLS
+from hogstaff.release.handout.pig_rules import ROLLS
 from hogstaff.release.starter import Release
 
 PAGES = {game: handout.render(game, Course()) for game in ("hog", "pig")}
@@ -76,14 +76,14 @@ def test_the_marks_add_up(game, points):
         assert f">{problem.points:g} point" in card and f"-q {problem.number}<" in card
         assert sum(float(cell) for _, cell in table("checks", card)) == problem.points
     assert table("rubric", page) == [
-        (f"{c.title}. {c.description}", f"{c.points:g}") for c in RUBRIC[game]
+        (f"{c.title}. {c.description}", f"{c.points:g}") for c in style_of(game).rubric
     ]
 
 
 def test_the_points_follow_the_graders_table(monkeypatch):
     first, *rest = load_assignment("pig").problems
     edited = replace(first, checks=[(5.5, first.checks[0][1])])
-    monkeypatch.setattr(load_assignment("pig"), "problems", [edited, *rest])
+    monkeypatch.setattr(load_assignment("pig"), "_usual", [edited, *rest])
     page = handout.render("pig", Course())
     assert ">5.5 points<" in page and table("marks", page)[-1] == ("Total", "41.5")
 

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from helpers import ROOT, copy_kit, edited, flat, redefined, run, solution
 
-from hogkit.grading.assignment import load_assignment
+from hogkit.engine.assignment import load_assignment
 from hogkit.style import review
 from hogstaff.course import Course
 from hogstaff.release import audit
@@ -92,8 +92,8 @@ def test_a_courses_thresholds_do_not_pass_for_a_description():
 @pytest.mark.parametrize(
     ("game", "scripts", "packages"),
     [
-        ("hog", "dice.py hog.py hog_grader.py hog_gui.py ucb.py", "grading gui hog style"),
-        ("pig", "pig.py pig_grader.py", "grading pig style"),
+        ("hog", "dice.py hog.py hog_grader.py hog_gui.py ucb.py", "engine hog style worker"),
+        ("pig", "pig.py pig_grader.py", "engine pig style worker"),
     ],
 )
 def test_each_starter_has_its_own_game_alone(game, scripts, packages):
@@ -102,6 +102,8 @@ def test_each_starter_has_its_own_game_alone(game, scripts, packages):
     assert top == {"autograder.py", "handout.html", "hogkit", *scripts.split()}
     assert {name.split("/")[1] for name in files if name.count("/") > 1} == {*packages.split()}
     assert list(audit.complaints(game, files, Course())) == []
+    other = {"hog": "pig", "pig": "hog"}[game]
+    assert not [name for name in files if f"/{other}" in name]
 
 
 @pytest.mark.parametrize(
@@ -135,7 +137,7 @@ def test_the_audit_finds_what_students_must_not_get(name, added, complaint):
             "    # BEGIN SOLUTION 3\n    # STARTER: return newScore < 9\n",
             'Problem 3 should say "not started"',
         ),
-        ("pig_grader.py", '"main()"', '"start()"', "Make them agree"),
+        ("hogkit/pig/problems/main/__init__.py", '"main()"', '"start()"', "Make them agree"),
         ("hogkit/pig/__init__.py", '"""\n', '"""\nimport hogstaff\n', "imports hogstaff"),
         ("pig.py", "return 15", "return fifteen", "sample game"),
     ],

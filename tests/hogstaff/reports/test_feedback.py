@@ -11,7 +11,7 @@ import pytest
 from gradebook_class import Course
 from helpers import flat, rows_of
 
-from hogkit.grading import results
+from hogkit.engine import results
 
 ROSTER = "id,name,email,group\n11,Ada King,ada@x.edu,1\n12,Bo Roy,bo@x.edu,1\n13,Cy Young,,2\n"
 SCORES = """\

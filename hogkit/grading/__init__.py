@@ -1,1 +1,0 @@
-"""The grading engine. It knows no game."""

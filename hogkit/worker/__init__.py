@@ -1,0 +1,1 @@
+"""What runs beside a student's code. It reports what happens, and never knows what is right."""

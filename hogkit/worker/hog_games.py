@@ -1,0 +1,112 @@
+"""Games of Hog that are fixed in advance or by a seed, so that the parent can follow them too."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+Game = Sequence[Sequence[int]]
+"""The outcomes rolled in each turn. An empty turn takes Free Bacon."""
+Totals = tuple[Any, Any]
+"""Both scores, Player 0's first. In a wrong game, a score may be any value."""
+
+MOST_ROLLS = 100  # Kept from one turn.
+MOST_ASKS = 6  # In one turn.
+
+
+def by_seat(player: int, score: Any, other: Any) -> Totals:
+    """Turn PLAYER's score and the other's into totals, or totals back into those."""
+    return (other, score) if player else (score, other)
+
+
+class Turn:
+    """One question that play put to a strategy, the answer, and each (sides, outcome) rolled."""
+
+    def __init__(
+        self, player: int, score: Any, opponent_score: Any, choice: int, rolls: Sequence[Any] = ()
+    ) -> None:
+        self.player = player
+        self.score = score
+        self.opponent_score = opponent_score
+        self.choice = choice
+        self.rolls = list(rolls)
+
+    @property
+    def totals(self) -> Totals:
+        return by_seat(self.player, self.score, self.opponent_score)
+
+    @property
+    def outcomes(self) -> list[int]:
+        return [outcome for _, outcome in self.rolls]
+
+    def is_past(self, goal: int) -> bool:
+        """Whether the game should have been over, by the scores that play gave."""
+        return any(type(score) in (int, float) and score >= goal for score in self.totals)
+
+    def repeats(self, earlier: Turn) -> bool:
+        """Whether nothing has been rolled or scored since EARLIER's question."""
+        return not earlier.rolls and earlier.totals in (self.totals, self.totals[::-1])
+
+
+class Script:
+    """Gives play the turns of GAME in order, whatever scores it has. So a wrong game goes on."""
+
+    def __init__(self, game: Game, stop: type[BaseException]) -> None:
+        self.game = game
+        self.stop = stop  # Raised once there is nothing more to give.
+        self.turns: list[Turn] = []
+        self.number = -1  # Of the turn under way, from 0.
+        self.asks = 0  # In that turn.
+        self.asks_both = False  # Whether play is known to ask the waiting player too.
+
+    def answer(self, player: int, score: Any, opponent_score: Any) -> int:
+        turn = Turn(player, score, opponent_score, 0)
+        if self.turns and turn.repeats(self.turns[-1]):
+            self.asks += 1
+            self.asks_both |= player != self.turns[-1].player
+        else:
+            self.number, self.asks = self.number + 1, 1
+        self.turns.append(turn)
+        if self.number == len(self.game) or self.asks > MOST_ASKS:
+            raise self.stop
+        turn.choice = len(self.game[self.number])
+        if self.asks_both and player != self.number % 2:
+            turn.choice = abs(turn.choice - 1)  # Another answer, so that it shows if it is used.
+        return turn.choice
+
+    def roll(self, sides: int) -> int:
+        if not self.turns:
+            return 2
+        rolls, outcomes = self.turns[-1].rolls, self.game[self.number] or [2]
+        outcome = outcomes[len(rolls) % len(outcomes)]
+        if len(rolls) < MOST_ROLLS:
+            rolls.append((sides, outcome))
+        return outcome
+
+
+GAMES = 2000
+
+RuleTables = dict[str, Any]
+"""The rules as plain tables. Importing Rules would slow the start of every worker."""
+
+
+def sample(
+    choose: Callable[[int, int], Any], tables: RuleTables
+) -> Iterator[tuple[int, int, int, Any]]:
+    """Yield the game's number, the position and the choice, for each move up to an illegal one."""
+    chance = random.Random(GAMES).random
+    for game in range(GAMES):
+        score, other, our_move = 0, 0, game % 2 == 0
+        while max(score, other) < tables["goal"]:
+            choice = choose(score, other) if our_move else tables["baseline"]
+            if our_move:
+                yield game, score, other, choice
+            if type(choice) is not int or not 0 <= choice <= tables["most_dice"]:
+                return
+            sides = tables["sides"][score][other]
+            rolled = [1 + int(chance() * sides) for _ in range(choice)]
+            score += int(1 in rolled) or sum(rolled) or tables["bacon"][other]
+            if (score, other) not in tables["swaps"]:
+                score, other = other, score  # The other player moves next.
+            our_move = not our_move
