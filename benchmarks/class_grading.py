@@ -22,7 +22,8 @@ from timing import ROOT, TYPICAL_FILE, report
 
 SECONDS_FOR_A_THOUSAND = 180
 MOST_MEGABYTES = 500
-AIM = 0.5  # Of the CPU time of release 7c2af24. More than all of it is a miss.
+MOST_SHARE = 0.8  # Of the CPU time of release 48b0dc0.
+ROUNDS = 3
 MOST_SLOWDOWN = 1.25  # Of the time for each submission, from the smallest class to the largest.
 
 STRATEGY = """\
@@ -144,8 +145,11 @@ def main() -> int:
     if len(each) > 1:
         targets["linear growth"] = each[-1] <= MOST_SLOWDOWN * each[0]
     if args.against:
-        share = costs[max(costs)].cpu_seconds / measure(args.against, max(costs)).cpu_seconds
-        targets[f"{share:.2f} of the older CPU time: at most 1, aiming for {AIM}"] = share <= 1
+        # They take turns, so that a busy spell slows each alike.
+        laps = ([measure(top, min(costs)) for top in (ROOT, args.against)] for _ in range(ROUNDS))
+        low, share, high = sorted(ours.cpu_seconds / older.cpu_seconds for ours, older in laps)
+        said = f"{share:.2f} ({low:.2f} to {high:.2f}) of the older CPU time, at most {MOST_SHARE}"
+        targets[said] = share <= MOST_SHARE
     return report(targets)
 
 

@@ -11,7 +11,6 @@ import csv
 import os
 import sys
 import tempfile
-from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
 
@@ -19,6 +18,7 @@ from stored_class import store_class
 from timing import ROOT, Command, report
 
 from hogkit.engine.results import Result
+from hogkit.records import replace
 from hogstaff import demo
 from hogstaff.formats.sheets import csv_bytes
 from hogstaff.record import MarkedClass, open_record

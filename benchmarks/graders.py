@@ -17,7 +17,7 @@ from pathlib import Path
 
 from timing import ROOT, TYPICAL_FILE, Command, race, report
 
-MOST_FOR_ONE, MOST_FOR_ALL = 0.4, 0.9  # Shares of ok's time.
+MOST_FOR_ONE, MOST_FOR_ALL = 0.25, 0.65  # Shares of ok's time.
 SETUP = "from hog import *"
 
 CASES = {

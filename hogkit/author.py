@@ -11,13 +11,13 @@ import math
 import random
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import starmap
+from itertools import filterfalse, starmap
 from typing import Any, NamedTuple, TypeVar
 
 from hogkit.engine.results import Failure, quarters, total
 from hogkit.engine.student import Exchange, Observation, Student
+from hogkit.records import dataclass, replace
 from hogkit.worker import limits
 from hogkit.worker.wire import Other
 
@@ -229,9 +229,9 @@ class Evidence:
         """Whether there are enough steps to go by, and none denies MISTAKE."""
         if mistake not in self._allowed:
             apply: Any = starmap if self.steps and type(self.steps[0]) is tuple else map
-            answers = apply(mistake.fits, self.steps)
+            doubts = filterfalse(None, apply(mistake.fits, self.steps))
             self._allowed[mistake] = len(self.steps) >= LEAST_STEPS and all(
-                answer or answer is None for answer in answers
+                answer is None for answer in doubts
             )
         return self._allowed[mistake]
 
@@ -275,6 +275,7 @@ class Trial:
     probe: str
     show: Callable[..., list[str]] = lambda *case: []  # The lines to paste, if a few will do.
     mistakes: Sequence[Mistake] = ()
+    shared: bool = False  # Another check judges the same cases, so they need be run only once.
 
 
 class Exam:
@@ -341,14 +342,16 @@ class Exam:
         if text not in self.allowances:
             self.allowances.append(text)
 
-    def observe(self, probe: str, cases: Sequence[Any]) -> list[Observation]:
+    def observe(self, probe: str, cases: Sequence[Any], shared: bool = False) -> list[Observation]:
         """Run PROBE on each of CASES, up to the first that meets trouble.
+
+        If they are SHARED, and another check has had them run, its observations will do.
 
         >>> [seen] = exam.observe("call", [("double", (4,))])
         >>> seen.result(), seen.printed
         (8, '')
         """
-        return self._student.observe(probe, cases, self.problem.limit, self.transcript)
+        return self._student.observe(probe, cases, self.problem.limit, self.transcript, shared)
 
     def compare(
         self, cases: Iterable[Any], rule: str = "", mistakes: Iterable[Mistake] = ()
@@ -393,7 +396,7 @@ class Exam:
         ...         raise Failure("double printed something.")
         >>> exam.verify(Trial("call"), [("double", (4,))], judge, "It prints nothing.")
         """
-        evidence = list(zip(cases, self.observe(trial.probe, cases)))
+        evidence = list(zip(cases, self.observe(trial.probe, cases, trial.shared)))
         for index, (case, seen) in enumerate(evidence):
             failure = _judged(judge, case, seen)
             if failure is None:
@@ -461,8 +464,9 @@ class Exam:
         """
         name, constants = self.problem.name, constants or {}
         [seen] = self.observe("sweep", [(name, calls, constants)])
-        shown = {value: repr(value) for value in set(expected)}
-        got, wanted = seen.swept(repr), list(map(shown.__getitem__, expected))
+        ids = list(map(id, expected))
+        shown = {key: repr(value) for key, value in dict(zip(ids, expected)).items()}
+        got, wanted = seen.swept(repr), list(map(shown.__getitem__, ids))
         if got == wanted and not seen.trouble:
             return
         wrong = (n for n, pair in enumerate(zip(got, wanted)) if pair[0] != pair[1])

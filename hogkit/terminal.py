@@ -6,7 +6,6 @@ import errno
 import os
 import shutil
 import sys
-import textwrap
 from collections.abc import Iterable
 from typing import Union
 
@@ -58,6 +57,8 @@ def wrap(text: str, first: str = "", width: int = WIDTH) -> list[str]:
     """Break TEXT into lines, the first led by FIRST and the others lined up under it."""
     if len(first + text) <= width:
         return [first + text]
+    import textwrap  # Only now: a run that passes has no need.
+
     under = " " * len(first)
     return textwrap.wrap(
         text, width, initial_indent=first, subsequent_indent=under, break_on_hyphens=False

@@ -1,11 +1,10 @@
 """Judging one problem of a file, through the same path as the graders."""
 
-from dataclasses import replace
-
 from hogkit.engine.assignment import load_assignment
 from hogkit.engine.report import failure_lines
 from hogkit.engine.run import Grading, Options
 from hogkit.engine.source import Source
+from hogkit.records import replace
 
 
 def student_with(game, text):

@@ -18,10 +18,7 @@ from autograder import solution_for
 from hogkit.engine.assignment import load_assignment
 from hogkit.engine.report import show_points
 from hogkit.engine.results import to_data
-from hogkit.engine.run import (
-    Options,
-    grade,
-)
+from hogkit.engine.run import Options, grade
 
 ROOT = Path(__file__).resolve().parent.parent
 

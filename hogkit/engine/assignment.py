@@ -7,7 +7,6 @@ import importlib
 import json
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -18,6 +17,7 @@ from hogkit.engine.prompts import call_with_typed_arguments
 from hogkit.engine.results import rounded, total
 from hogkit.engine.source import Source
 from hogkit.engine.student import Student
+from hogkit.records import dataclass, replace
 
 SETTINGS_PATH = os.path.join(ROOT, "hogkit", "course.json")
 

@@ -18,6 +18,7 @@ from hogkit.engine.process import GraderFault
 from hogkit.engine.results import Failure, Place
 from hogkit.engine.student import Observation, Student
 from hogkit.engine.trace import Telling, Trace, TracedLine
+from hogkit.worker import limits
 
 MOST_PLACES = 10
 # The worker is lost or sends nonsense, or a file won't load. The verdict stands all the same.
@@ -96,7 +97,7 @@ def stops_alike(failure: Failure, mended: Student) -> bool:
     if failure.focus is None or not failure.steps:
         return False
     orders = trace.plan(mended.outline, (), failure.focus, 1)
-    [again] = mended.observe("traced", [(*failure.seen.asked, orders)], trace.LIMIT)
+    [again] = mended.observe("traced", [(*failure.seen.asked, orders)], limits.TRACED)
     calls = [
         step.did[-1]
         for step in Trace(again.facts["trace"]).steps

@@ -9,7 +9,6 @@ import re
 import shlex
 import sys
 from collections.abc import Callable
-from difflib import get_close_matches
 from itertools import zip_longest
 
 from hogkit import ROOT
@@ -286,6 +285,8 @@ def run_examples(student: Student, problem: Problem) -> tuple[int, str]:
 
 def _first_difference(want: list[str], got: list[str]) -> tuple[str, str]:
     """Return the first wanted line that is missing, and the likeliest line in its place."""
+    from difflib import get_close_matches  # Only now: it is slow to import.
+
     shown, expected = set(got), set(want)
     missing = [line for line in want if line not in shown]
     others = [line for line in got if line not in expected]

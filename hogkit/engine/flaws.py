@@ -10,7 +10,7 @@ import ast
 import builtins
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from itertools import takewhile
@@ -280,11 +280,11 @@ def _changed_functions(given: GivenCode) -> Iterator[Flaw]:
             yield _changed(theirs, ours)
 
 
-def reworded(outline: Outline, assignment: Assignment) -> Iterator[Flaw]:
-    """Yield each given function that is written another way. Only a run shows if it matters."""
+def reworded(outline: Outline, assignment: Assignment, used: Container[str]) -> Iterator[Flaw]:
+    """Yield each USED given function that is written another way. A run shows if it matters."""
     for name, ours in given_outline(assignment).functions.items():
         theirs = outline.functions.get(name)
-        if theirs and ast.dump(theirs.body[-1]) != ast.dump(ours.body[-1]):
+        if name in used and theirs and ast.dump(theirs.body[-1]) != ast.dump(ours.body[-1]):
             yield _changed(theirs, ours)
 
 

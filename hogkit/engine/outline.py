@@ -11,7 +11,7 @@ import warnings
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import TypeVar
 
 from hogkit.engine.source import MOST_TOKENS, is_too_much_code
@@ -286,6 +286,12 @@ class Outline:
             if loops:
                 return max(loops)
         return first
+
+
+@lru_cache(maxsize=1)
+def outline_of(text: str) -> Outline:
+    """Return the outline that the checks of one file and its style review share."""
+    return Outline(text)
 
 
 def first_line(node: ast.stmt) -> int:

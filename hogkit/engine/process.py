@@ -249,7 +249,7 @@ _early: dict[tuple[str, ...], _Process] = {}
 def start_early(probes: str) -> None:
     """Let a worker start up while this process is still importing, for the first Connection."""
     with suppress(GraderFault):  # The next attempt will fail too, when that can be reported.
-        _early[(probes, *PLAIN_WORKER)] = _Process(probes, [*PLAIN_WORKER, "doctest"])
+        _early[(probes, *PLAIN_WORKER)] = _Process(probes, PLAIN_WORKER)
         atexit.register(_close_early)
     atexit.register(gc.freeze)  # Python's last collections would be a tenth of a short run.
 

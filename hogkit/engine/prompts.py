@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import inspect
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -41,33 +40,37 @@ def ask_choice(what: str, choices: Sequence[str]) -> str:
     return by_lower[typed]
 
 
-def ask_value(what: str, names: Names, default: Any = inspect.Parameter.empty) -> Any:
+def ask_value(what: str, names: Names, *default: Any) -> Any:
     """Ask for a value as the student's file would write it, so that it can be a function."""
-    is_optional = default is not inspect.Parameter.empty
     while True:
-        typed = input(f"{what} (Enter for its default): " if is_optional else f"{what}: ").strip()
+        typed = input(f"{what} (Enter for its default): " if default else f"{what}: ").strip()
         try:
-            return default if is_optional and not typed else eval(typed, names)
+            return default[0] if default and not typed else eval(typed, names)
         except Exception:
             say('Please type it as Python does: 5, (2, 6), "text" or the name of a function.')
 
 
 def call_with_typed_arguments(name: str, names: Names) -> Any:
+    import inspect  # Only now: it is slow to import, and the grader has no need.
+
     values: list[Any] = []
     named = {}
     for each in inspect.signature(names[name]).parameters.values():
+        default = [] if each.default is each.empty else [each.default]
         if each.kind is each.VAR_POSITIONAL:
             more = ask_value(f"*{each.name}, with commas between them", names, ())
             values += more if isinstance(more, tuple) else [more]
         elif each.kind is each.KEYWORD_ONLY:
-            named[each.name] = ask_value(each.name, names, each.default)
+            named[each.name] = ask_value(each.name, names, *default)
         elif each.kind is not each.VAR_KEYWORD:
-            values.append(ask_value(each.name, names, each.default))
+            values.append(ask_value(each.name, names, *default))
     return names[name](*values, **named)
 
 
 def own_functions(names: Names) -> list[str]:
     """Return the functions that the student's file defines, those under @trace too."""
+    import inspect
+
     return [
         name
         for name, value in names.items()

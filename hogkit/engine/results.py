@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, fields
 from typing import Any
+
+from hogkit.records import as_dict, dataclass, field
 
 PASSED = "passed"
 FAILED = "failed"
@@ -222,7 +223,7 @@ def to_data(value: Any) -> Any:
     if isinstance(value, list):
         return [to_data(item) for item in value]
     if type(value) in _RECORDS.values():
-        parts = {part.name: to_data(getattr(value, part.name)) for part in fields(value)}
+        parts = {name: to_data(part) for name, part in as_dict(value).items()}
         return {"record": type(value).__name__, **parts}
     return value
 

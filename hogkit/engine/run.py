@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import filterfalse
 from typing import NamedTuple
 
 from hogkit.author import CheckFunction, Exam, Problem
 from hogkit.engine.assignment import Assignment
-from hogkit.engine.blame import UNTOLD, functions_of, mends, show_run, stops_alike
 from hogkit.engine.flaws import Flaw, flaws, reworded
 from hogkit.engine.outline import Outline
 from hogkit.engine.process import PLAIN_WORKER, GraderFault
@@ -34,6 +32,7 @@ from hogkit.engine.source import Source
 from hogkit.engine.standins import extract, only_words_of, withhold
 from hogkit.engine.student import Exchange, Student
 from hogkit.engine.troubles import skip_notes
+from hogkit.records import dataclass, field
 from hogkit.terminal import listed
 
 
@@ -54,14 +53,14 @@ class KnownPasses:
         except Failure as failure:
             return failure.with_traceback(None)
         said = exam.transcript or []
-        plain = said and not exam.measures and not any('"trouble"' in reply for _, reply in said)
-        if plain and (not transcript or _size(said) < _size(transcript)):
-            self._kept[key] = said, exam.notes, exam.allowances  # The shortest: no debug prints.
+        is_shortest = said and (not transcript or _size(said) < _size(transcript))  # No prints.
+        if is_shortest and not (exam.measures or any('"trouble"' in reply for *_, reply in said)):
+            self._kept[key] = said, exam.notes, exam.allowances
         return None
 
 
 def _size(transcript: list[Exchange]) -> int:
-    return sum(len(reply) for _, reply in transcript)
+    return sum(len(reply) for *_, reply in transcript)
 
 
 MOST_NOTES = 3
@@ -224,6 +223,8 @@ class Grading:
         failures = {check.number: check.failure for check, *_ in attempts if check.failure}
         if not failures:
             return
+        from hogkit.engine.blame import UNTOLD, functions_of, show_run  # Only a failure needs it.
+
         outline, first = student.outline, next(iter(failures.values())).diagnosis
         own, sound = functions_of(problem, self.assignment, outline), self._sound_helpers(problem)
         faulty = () if student.stand_ins else self._faulty_helpers(problem)
@@ -242,9 +243,12 @@ class Grading:
         self, problem: Problem, own: list[str], failures: dict[str, Failure], stand_ins: str
     ) -> None:
         """Name the mend, if there is one, that is seen to put each of FAILURES right."""
+        from hogkit.engine.blame import mends, stops_alike
+
         outline, left = self.student.outline, dict(failures)
         already = _passed(self._failed[problem.number])
-        suspects = [*dict.fromkeys([*self.flaws, *reworded(outline, self.assignment)])]
+        used = outline.reach([problem.name])
+        suspects = [*dict.fromkeys([*self.flaws, *reworded(outline, self.assignment, used)])]
         for mend in mends(outline, self.student.text, problem, own, suspects):
             with self.student.with_stand_ins(stand_ins, mend.text) as twin:
                 twin.hung = {}

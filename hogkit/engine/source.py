@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from hogkit.engine.results import Failure
+from hogkit.records import dataclass
 
 MAX_BYTES = 1_000_000
 _RESAVE = "It was graded all the same, but Python itself won't run it: save it as UTF-8."

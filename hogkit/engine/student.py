@@ -11,15 +11,15 @@ from contextlib import contextmanager
 from typing import Any
 
 from hogkit.engine import process
-from hogkit.engine.outline import Outline
+from hogkit.engine.outline import Outline, outline_of
 from hogkit.engine.process import PLAIN_WORKER, Connection, GraderFault
 from hogkit.engine.results import Failure
 from hogkit.engine.source import Source
 from hogkit.engine.troubles import Trouble, explain, explain_syntax
 from hogkit.worker import limits, wire
 
-Exchange = tuple[bytes, str]
-"""A probe and its cases, marshalled, and the worker's reply."""
+Exchange = tuple[bytes, bool, str]
+"""A probe and its cases, marshalled; whether an earlier reply will do; and the worker's reply."""
 
 Request = tuple[bytes, tuple[float, float]]
 """A probe and its cases, marshalled, and their limit."""
@@ -50,7 +50,7 @@ class Observation:
 
     def swept(self, form: Callable[[Any], Any] = lambda value: value) -> list[Any]:
         """Return FORM of each result of a sweep, as far as it got."""
-        kinds = [form(wire.unpack(kind)) for kind in self.facts.get("kinds", ())]
+        kinds = {code: form(wire.unpack(it)) for code, it in self.facts.get("kinds", {}).items()}
         return list(map(kinds.__getitem__, self.facts.get("codes", ())))
 
 
@@ -81,6 +81,7 @@ class Student:
         self.loaded = False
         self._early: list[str] = []  # Replies that repeats() has fetched, for the check to read.
         self._requests: list[Request] = []  # Since the import.
+        self._replies: dict[bytes, str] = {}  # Those of them that checks may share.
         self._twin: Student | None = None
         self._outline: Outline | None = None
         self._connection: Connection | None = None  # Made when first needed.
@@ -138,7 +139,7 @@ class Student:
     @property
     def outline(self) -> Outline:
         if self._outline is None:
-            self._outline = Outline(self.source.text)
+            self._outline = outline_of(self.source.text)
         return self._outline
 
     def explain(self, trouble: Trouble) -> Failure:
@@ -153,7 +154,7 @@ class Student:
             if "syntax" in seen.facts:
                 raise explain_syntax(self.source, *seen.facts["syntax"])
             if seen.trouble is None:
-                self.loaded, self._requests = True, []
+                self.loaded, self._requests, self._replies = True, [], {}
                 return
             self._skip(seen.trouble)
 
@@ -198,11 +199,15 @@ class Student:
         cases: Sequence[Any],
         limit: tuple[float, float] = limits.QUICK,
         transcript: list[Exchange] | None = None,
+        shared: bool = False,
     ) -> list[Observation]:
-        """Run PROBE on each of CASES, stopping at the first that meets trouble."""
+        """Run PROBE on each of CASES, stopping at the first that meets trouble.
+
+        Cases that are SHARED by several checks are run only once after each import.
+        """
         if not self.loaded:
             self.load()
-        return self._ask(probe, cases, limit, transcript)
+        return self._ask(probe, cases, limit, transcript, shared)
 
     def repeats(self, transcript: list[Exchange], limit: tuple[float, float]) -> bool:
         """Whether this file answers as TRANSCRIPT has it.
@@ -213,12 +218,12 @@ class Student:
         if not self.loaded:
             self.load()
         replies = self._early = []
-        for question, answer in transcript:
-            replies.append(self._send(question, limit))
+        for question, shared, answer in transcript:
+            replies.append(self._send(question, limit, shared))
             if replies[-1] != answer:
                 return False
         self._early = []
-        self._requests += [(question, limit) for question, _ in transcript]
+        self._requests += [(question, limit) for question, *_ in transcript]
         return True
 
     def go_back_to(self, seen: Observation) -> Sequence[Any]:
@@ -229,7 +234,11 @@ class Student:
             self._send(*request)
         return cases[:place]
 
-    def _send(self, question: bytes, limit: tuple[float, float]) -> str:
+    def _send(self, question: bytes, limit: tuple[float, float], shared: bool = False) -> str:
+        if shared and question not in self._replies:
+            self._replies[question] = self._send(question, limit)
+        if shared:
+            return self._replies[question]
         if self.is_given_up:
             return process.TOO_SLOW
         self._connection = self._connection or Connection(self.probes, self.worker)
@@ -246,11 +255,12 @@ class Student:
         cases: Sequence[Any],
         limit: tuple[float, float],
         transcript: list[Exchange] | None = None,
+        shared: bool = False,
     ) -> list[Observation]:
-        question = marshal.dumps((probe, list(cases)))
-        reply = self._early.pop(0) if self._early else self._send(question, limit)
+        question = marshal.dumps((probe, list(cases)), 2)  # Equal cases must give equal bytes.
+        reply = self._early.pop(0) if self._early else self._send(question, limit, shared)
         if transcript is not None:
-            transcript.append((question, reply))
+            transcript.append((question, shared, reply))
         observed = self._parse(reply, len(cases)) or [self._silence(reply, limit, len(cases))]
         earlier, self._requests = self._requests, [*self._requests, (question, limit)]
         for place, (seen, case) in enumerate(zip(observed, cases)):

@@ -15,11 +15,11 @@ from hogkit.engine.outline import Outline, bare_string, first_line, last_line
 from hogkit.engine.source import comments_in
 from hogkit.engine.student import Observation
 from hogkit.terminal import WIDTH, count, wrap
+from hogkit.worker import limits
 
 MOST_SHOWN = 8  # In the short form.
 MOST_STEPS, MOST_LINES = 60, 5000  # The last steps that are kept, and the lines that may run.
 WHOLE = 3 * MOST_LINES  # Steps, for --trace. No line makes more than three.
-LIMIT = (2.0, 5.0)
 _LONGEST_TEXT, _CODE_COLUMN, _MOST_BARS = 300, 34, 3
 _BELOW = " " * 8 + "→ "
 _NEVER_ENDED = ("time", "slow", "memory", "disk", "crash")
@@ -130,7 +130,7 @@ def run_again(seen: Observation, orders: dict[str, Any]) -> dict[str, Any] | Non
         for after_the_rest in (False, True):
             earlier = student.go_back_to(seen) if after_the_rest else ()
             cases = [*((probe, each, None) for each in earlier), (probe, case, orders)]
-            again = student.observe("traced", cases, LIMIT)[-1]
+            again = student.observe("traced", cases, limits.TRACED)[-1]
             facts: dict[str, Any] = again.facts.pop("trace")
             if facts["cut"] or _is_same(seen, again):
                 return facts

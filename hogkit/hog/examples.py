@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from itertools import chain, islice, product
 from typing import Any, NamedTuple
 
 from hogkit.author import Question
 from hogkit.hog.rules import BASELINE, GOAL, Position, Rules
+from hogkit.records import dataclass, field
 
 MARGIN = 8
 # A student may have tuned the constants for problem 9, so every check sets them.

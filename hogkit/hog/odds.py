@@ -2,23 +2,13 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable
+from math import dist
 
 from hogkit.hog.rules import GOAL, HIGHEST_TOTAL, MOST_DICE, Rules, every_position
 
 Table = list[list[int]]
 """The number of dice, by the mover's score and then the opponent's."""
 Grid = list[list[float]]
-
-
-def weigher(chances: list[float]) -> Callable[[list[float]], float]:
-    """Return a function that sums values, each multiplied by its chance. None may be negative."""
-    if sumprod := getattr(math, "sumprod", None):
-        return lambda values: sumprod(chances, values)
-    # Before Python 3.12, two distances are quicker than a loop: |v + c|^2 - |v - c|^2 = 4 (v . c).
-    dist, plus, minus = math.dist, tuple(chances), tuple(-chance for chance in chances)
-    return lambda values: abs(dist(values, minus) ** 2 - dist(values, plus) ** 2) / 4
 
 
 def _rolls(sides: int) -> list[tuple[float, int, int, list[float]]]:
@@ -34,8 +24,12 @@ def _rolls(sides: int) -> list[tuple[float, int, int, list[float]]]:
 
 
 ROLLS = {sides: _rolls(sides) for sides in (4, 6)}
+
+
+# With each roll's chances c, as they are and negated. Two distances give a sum of products far
+# sooner than a loop does, since |v + c|^2 - |v - c|^2 = 4 (v . c).
 _WEIGHED_ROLLS = {
-    sides: [(pig_out, low, high, weigher(chances)) for pig_out, low, high, chances in rolls]
+    sides: [(*roll[:3], tuple(roll[3]), tuple(-chance for chance in roll[3])) for roll in rolls]
     for sides, rolls in ROLLS.items()
 }
 
@@ -76,22 +70,26 @@ class Odds:
         # Our chance of winning, by the waiting player's score and then the mover's new total.
         self._after_ours = after_ours = _endings(1.0, rules)
         after_theirs = _endings(0.0, rules)
+        four, six = _WEIGHED_ROLLS[4], _WEIGHED_ROLLS[6]
         # Each turn raises the sum of the scores, so the highest sums come first. This loop is
         # most of the time taken, so it is written out in full.
         for total in reversed(range(2 * GOAL - 1)):
             for ours in range(max(0, total - GOAL + 1), min(total, GOAL - 1) + 1):
                 theirs = total - ours
-                rolls = _WEIGHED_ROLLS[4 if wild[ours] >> theirs & 1 else 6]
+                rolls = four if wild[ours] >> theirs & 1 else six
                 our_row, their_row = after_ours[theirs], after_theirs[ours]
                 if choice := table[ours][theirs]:
-                    pig_out, low, high, weigh = rolls[choice]
-                    if_we_move = weigh(our_row[ours + low : ours + high])
-                    if_we_move += pig_out * our_row[ours + 1]
+                    pig_out, low, high, plus, minus = rolls[choice]
+                    ahead = tuple(our_row[ours + low : ours + high])
+                    far, near = dist(ahead, minus), dist(ahead, plus)
+                    if_we_move = abs(far**2 - near**2) / 4.0 + pig_out * our_row[ours + 1]
                 else:
                     if_we_move = our_row[ours + bacon[theirs]]
                 if choice := rival[theirs][ours]:
-                    pig_out, low, high, weigh = rolls[choice]
-                    if_they_move = weigh(their_row[theirs + low : theirs + high])
+                    pig_out, low, high, plus, minus = rolls[choice]
+                    ahead = tuple(their_row[theirs + low : theirs + high])
+                    far, near = dist(ahead, minus), dist(ahead, plus)
+                    if_they_move = abs(far**2 - near**2) / 4.0
                     if_they_move += pig_out * their_row[theirs + 1]
                 else:
                     if_they_move = their_row[theirs + bacon[ours]]

@@ -6,11 +6,11 @@ Staff compile a Rules from the catalogue in hogstaff. The classic one is kept in
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from hogkit.hog import classic
+from hogkit.records import as_dict, dataclass, replace
 
 DEFAULT_THRESHOLDS = (0.575, 0.585, 0.59)
 """The win rates at which Hog's problem 9 earns 1, 2 and 3 points."""
@@ -29,7 +29,7 @@ SLOTS = {"bacon": "free_bacon", "wild": "hog_wild", "swap": "swine_swap"}
 Position = tuple[int, int]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rule:
     """One special rule."""
 
@@ -38,10 +38,17 @@ class Rule:
     clause: str  # "the scores differ by exactly 15"
     sentence: str  # The whole rule, title first.
     examples: tuple[tuple[int, ...], ...]  # Cases to show, as arguments for explain.
-    table: tuple[int, ...] = field(repr=False)
+    table: tuple[int, ...]
     # For each likely mistake: its diagnosis, its cause and its table.
-    misses: tuple[tuple[str, str, tuple[int, ...]], ...] = field(repr=False, hash=False)
-    reasons: tuple[str, ...] = field(repr=False, hash=False)
+    misses: tuple[tuple[str, str, tuple[int, ...]], ...]
+    reasons: tuple[str, ...]
+
+    # Rules are the key of many a cache, and the rest follows from these two.
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Rule) and (self.name, self.table) == (other.name, other.table)
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
 
 class BaconRule(Rule):
@@ -56,6 +63,8 @@ class PairRule(Rule):
     """It holds at scores A and B if bit B of table[A] is set. Its reasons are for no and yes."""
 
     def holds(self, a: float, b: float) -> bool:
+        if type(a) is int and type(b) is int:
+            return 0 <= a < 2 * GOAL and b >= 0 and self.table[a] >> b & 1 == 1
         return a in TABLED and b in TABLED and bool(self.table[int(a)] >> int(b) & 1)
 
     @cached_property
@@ -160,7 +169,7 @@ class Rules:
 
     def to_data(self) -> dict[str, Any]:
         """Return what json can write, and from_data can read."""
-        return asdict(self)
+        return as_dict(self) | {name: as_dict(getattr(self, name)) for name in SLOTS.values()}
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Rules:

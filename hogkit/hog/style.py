@@ -6,10 +6,10 @@ import ast
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from hogkit.engine.outline import Part, bare_string, called_name
 from hogkit.engine.results import Finding
+from hogkit.records import dataclass
 from hogkit.style.clarity import NOT_AN_EXPLANATION, explains, prose_words
 from hogkit.style.given import changed_constants
 from hogkit.style.prints import asked_to_print, is_debugging, judged_parts, prints_in, stray_print

@@ -12,11 +12,7 @@ from itertools import count, islice
 from operator import lshift, mul
 from typing import NamedTuple
 
-from hogkit.pig.rules import (
-    CLASSIC,
-    ROLLS,
-    PigRules,
-)
+from hogkit.pig.rules import CLASSIC, ROLLS, PigRules
 from hogkit.worker.pig import HOLD, NEITHER
 
 # A long game takes 50 million multiplications, too many to make one at a time. So a row of numbers

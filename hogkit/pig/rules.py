@@ -6,10 +6,10 @@ A turn's script is a list of steps. Each is two dice, then "roll" or "hold" if t
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from hogkit.records import dataclass
 from hogkit.worker.pig_games import TurnScript
 
 Roll = tuple[int, int]

@@ -5,11 +5,11 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import islice
 
 from hogkit.engine.outline import Part, bare_string, called_name, last_line, names_in
 from hogkit.engine.results import Finding
+from hogkit.records import dataclass
 from hogkit.style.clarity import explains, missing_docstrings, mixed_indentation, mixed_naming
 from hogkit.style.dead_code import asks
 from hogkit.style.prints import asked_to_print, is_debugging, judged_parts, prints_in, stray_print
@@ -88,7 +88,7 @@ def header_end(program: StudentProgram) -> int:
     return next(lines, 0)
 
 
-@dataclass
+@dataclass()
 class _Remark:
     """One thing that the header says: a label with its text, or a line with no label."""
 

@@ -12,7 +12,7 @@ from itertools import accumulate
 
 from hogkit.engine.assignment import Assignment
 from hogkit.engine.flaws import given_outline
-from hogkit.engine.outline import Outline, Part, called_name, children_of, names_in
+from hogkit.engine.outline import Part, called_name, children_of, names_in, outline_of
 from hogkit.engine.source import Comment, comments_in
 from hogkit.style.rubric import style_of
 
@@ -33,7 +33,7 @@ class StudentProgram:
         self.signatures = {name: problem.parameter_list for name, problem in self.problems.items()}
         self.signatures.update({n: ast.unparse(f.args) for n, f in self.starter.functions.items()})
 
-        self.outline = Outline(text)
+        self.outline = outline_of(text)
         self.lines, self.parts = self.outline.lines, self.outline.parts
         self.reach = self.outline.reach
         self.named = {part.name: part for part in self.parts if part.name}

@@ -7,11 +7,11 @@ import builtins
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 
 from hogkit.engine.outline import Part, bare_string, called_name, last_line
 from hogkit.engine.results import Finding
+from hogkit.records import dataclass
 from hogkit.style.program import StudentProgram, blocks, pieces
 from hogkit.style.rubric import Stretch
 

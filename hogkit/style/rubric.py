@@ -6,13 +6,13 @@ import importlib
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
 from hogkit.engine.assignment import Assignment
 from hogkit.engine.outline import Part
 from hogkit.engine.report import show_points
 from hogkit.engine.results import Finding, StyleResult, quarters, total
+from hogkit.records import dataclass, field
 
 QUARTER = 0.25
 _NOT_STARTED = "not-started"

@@ -12,12 +12,11 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from operator import is_
 from types import CodeType, ModuleType
-from typing import Any
 
-from hogkit.worker import limits, wire
+from hogkit.worker import Any, limits, wire
 from hogkit.worker.watchdog import places, student_frames
 
 Facts = dict[str, Any]
@@ -51,14 +50,6 @@ class Harness:
         self._console = Console(self._input, self.output)
         self._shut_doors()
         self._generators = _make_random_repeatable()
-
-    def compile(self, text: str) -> CodeType:
-        """Compile the student's TEXT so that none of its except clauses can catch StopCase."""
-        # Most files have no such clause, and are spared the import of ast.
-        source = (
-            _letting_stop_through(text) if re.search(r"except\s*:|BaseException", text) else text
-        )
-        return compile(source, self.filename, "exec", dont_inherit=True)
 
     def function(self, name: str) -> Any:
         """Return the student's function NAME, or stop because there is none."""
@@ -136,10 +127,12 @@ class Harness:
         """Undo what the last case changed."""
         self._undo(0)
         self.answer = None
-        self.clear_screen()
+        self._console.connect()
+        self.output.clear()
 
     def clear_screen(self) -> None:
         self._console.connect()
+        self.output.collect()
         self.output.clear()
 
     def chance_used(self) -> object:
@@ -201,6 +194,14 @@ class Harness:
 
         trap = self.trap("debugger", "pdb.set_trace")
         stand_in = self.module("pdb", set_trace=trap, __getattr__=look_up)
+
+
+@lru_cache(maxsize=2)  # A file is imported again for each retry, and for each call in an oral.
+def compiled(text: str, filename: str) -> CodeType:
+    """Compile the student's TEXT so that none of its except clauses can catch StopCase."""
+    # Most files have no such clause, and are spared the import of ast.
+    source = _letting_stop_through(text) if re.search(r"except\s*:|BaseException", text) else text
+    return compile(source, filename, "exec", dont_inherit=True)
 
 
 def _letting_stop_through(text: str) -> Any:
@@ -275,12 +276,13 @@ class Output(io.BufferedIOBase):
 
     @muted.setter
     def muted(self, muted: bool) -> None:
-        self._collect()
-        self._muted = muted
+        if muted != self._muted:
+            self.collect()
+            self._muted = muted
 
-    def _collect(self) -> None:
+    def collect(self) -> None:
         """Take in what our text layer holds back, or one of the student's own."""
-        for stream in (self.stream, sys.stdout):
+        for stream in (self.stream,) if sys.stdout is self.stream else (self.stream, sys.stdout):
             if type(stream) is io.TextIOWrapper:
                 try:
                     stream.flush()
@@ -311,7 +313,7 @@ class Output(io.BufferedIOBase):
 
     def text(self) -> str:
         """Return what was printed since the last take."""
-        self._collect()
+        self.collect()
         self._parts = ["".join(self._parts)]
         return self._parts[0]
 
@@ -321,7 +323,7 @@ class Output(io.BufferedIOBase):
         return text
 
     def fileno(self) -> int:
-        self._collect()
+        self.collect()
         if self._spool is None:
             self._spool = os.open(".stdout", os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND)
         return os.dup2(self._spool, 1)  # Each time, since a file opened on it will close it.

@@ -12,11 +12,12 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from itertools import cycle
-from typing import Any
 
+from hogkit.worker import Any
 from hogkit.worker.harness import Facts, Harness, StopCase
 from hogkit.worker.hog_games import Game, RuleTables, Script, sample
 from hogkit.worker.probes import sweep
+from hogkit.worker.wire import pack
 
 Dice = Callable[[], int]
 
@@ -144,16 +145,13 @@ def select_replaced(harness: Harness, facts: Facts, score: int, opponent_score: 
 
 
 def play(harness: Harness, facts: Facts, game: Game, goal: int, given: bool) -> Any:
-    """Record each question to a strategy as [player, score, opponent's, answer, rolls]."""
+    """Record each question to a strategy, as Script does."""
     script = Script(game, StopCase)
-    asks: list[list[Any]] = []
-    facts["asks"] = asks
+    facts["asks"], labels = script.asks, harness.labels
 
     def make_strategy(player: int) -> Any:
         def strategy(score: Any, opponent_score: Any) -> int:
-            scores = harness.pack(score), harness.pack(opponent_score)
-            choice = script.answer(player, *scores)
-            asks.append([player, *scores, choice, script.turns[-1].rolls])
+            choice = script.answer(player, pack(score, labels), pack(opponent_score, labels))
             harness.begin_turn(script.number + 1)
             return choice
 
@@ -164,9 +162,14 @@ def play(harness: Harness, facts: Facts, game: Game, goal: int, given: bool) -> 
     try:
         return harness.call("play", make_strategy(0), make_strategy(1), *[goal] * given)
     except Exception:
-        if any(turn.is_past(goal) for turn in script.turns):
+        if any(type(score) in (int, float) and score >= goal for score in script.scores):
             raise StopCase from None  # The fault is that it played on. The other games still count.
         raise
+
+
+def play_on(harness: Harness, facts: Facts, game: Game, goal: int, given: bool) -> Any:
+    """Play GAME, with turns to spare for a play whose scores have fallen behind."""
+    return play(harness, facts, [*game, *[[4, 3, 4, 2], [3, 4, 3]] * 15], goal, given)
 
 
 def play_with_helper(
@@ -266,13 +269,15 @@ def choices(harness: Harness, facts: Facts, name: str, positions: Any) -> bool:
     values: list[Any] = []
     facts["values"] = values
     harness.output.muted = True
-    for position in zip(*positions):
+    answers = map(strategy, *positions)
+    while len(values) < len(positions[0]):
         try:
-            values.append(strategy(*position))
+            values.extend(answers)
         except MemoryError:
             raise
         except (Exception, SystemExit):
-            values.append(RAISED)
+            pass
+        values += [RAISED][: len(positions[0]) - len(values)]  # Or it raised StopIteration.
     return harness.chance_used() != before
 
 

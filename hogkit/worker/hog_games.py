@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+
+from hogkit.worker import Any
 
 Game = Sequence[Sequence[int]]
 """The outcomes rolled in each turn. An empty turn takes Free Bacon."""
@@ -50,38 +51,44 @@ class Turn:
 
 
 class Script:
-    """Gives play the turns of GAME in order, whatever scores it has. So a wrong game goes on."""
+    """Gives play the turns of GAME in order, whatever scores it has. So a wrong game goes on.
+
+    Each of its ASKS is [player, score, opponent's score, answer, rolls]. The rolls are one flat
+    list, of each die's sides and then its outcome, since a class has millions of them.
+    """
 
     def __init__(self, game: Game, stop: type[BaseException]) -> None:
         self.game = game
         self.stop = stop  # Raised once there is nothing more to give.
-        self.turns: list[Turn] = []
+        self.asks: list[list[Any]] = []
+        self.scores: list[Any] = []  # All that strategies have been given, the latest last.
         self.number = -1  # Of the turn under way, from 0.
-        self.asks = 0  # In that turn.
-        self.asks_both = False  # Whether play is known to ask the waiting player too.
+        self._times = 0  # That a strategy has been asked in that turn.
+        self._asks_both = False  # Whether play is known to ask the waiting player too.
+        self._rolls: list[int] = []
+        self._outcomes: Sequence[int] = [2]
 
-    def answer(self, player: int, score: Any, opponent_score: Any) -> int:
-        turn = Turn(player, score, opponent_score, 0)
-        if self.turns and turn.repeats(self.turns[-1]):
-            self.asks += 1
-            self.asks_both |= player != self.turns[-1].player
+    def answer(self, player: int, score: Any, other: Any) -> int:
+        if not self._rolls and self.scores[-2:] in ([score, other], [other, score]):
+            self._times += 1
+            self._asks_both |= player != self.asks[-1][0]
         else:
-            self.number, self.asks = self.number + 1, 1
-        self.turns.append(turn)
-        if self.number == len(self.game) or self.asks > MOST_ASKS:
+            self.number, self._times = self.number + 1, 1
+        self.scores += score, other
+        if self.number >= len(self.game) or self._times > MOST_ASKS:
             raise self.stop
-        turn.choice = len(self.game[self.number])
-        if self.asks_both and player != self.number % 2:
-            turn.choice = abs(turn.choice - 1)  # Another answer, so that it shows if it is used.
-        return turn.choice
+        choice = len(outcomes := self.game[self.number])
+        if self._asks_both and player != self.number % 2:
+            choice = abs(choice - 1)  # Another answer, so that it shows if it is used.
+        self._rolls, self._outcomes = [], outcomes or [2]
+        self.asks.append([player, score, other, choice, self._rolls])
+        return choice
 
     def roll(self, sides: int) -> int:
-        if not self.turns:
-            return 2
-        rolls, outcomes = self.turns[-1].rolls, self.game[self.number] or [2]
-        outcome = outcomes[len(rolls) % len(outcomes)]
-        if len(rolls) < MOST_ROLLS:
-            rolls.append((sides, outcome))
+        rolled = len(self._rolls) // 2
+        outcome = self._outcomes[rolled % len(self._outcomes)]
+        if rolled < MOST_ROLLS:
+            self._rolls += sides, outcome
         return outcome
 
 

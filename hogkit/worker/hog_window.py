@@ -10,8 +10,8 @@ from __future__ import annotations
 import random
 import sys
 from types import FrameType
-from typing import Any
 
+from hogkit.worker import Any
 from hogkit.worker.harness import Facts, Harness
 from hogkit.worker.hog import load_dice, put_dice
 from hogkit.worker.hog import prepare as prepare

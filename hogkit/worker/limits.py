@@ -7,6 +7,7 @@ import signal
 # Each pair is the limit for one call, then for all the calls of one check.
 QUICK = (2.0, 15.0)
 SLOW = (30.0, 60.0)  # For problems that may simulate.
+TRACED = (2.0, 5.0)
 IMPORT = (20.0, 30.0)  # The first must run out first: only then is the line that loops known.
 
 # Once a function has run out of time, later calls of it get this share of the limit.

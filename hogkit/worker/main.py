@@ -18,13 +18,13 @@ from collections.abc import Callable
 from contextlib import redirect_stderr
 from opcode import opname
 from types import ModuleType, TracebackType
-from typing import Any
 
 from hogkit import ROOT
-from hogkit.worker import probes
+from hogkit.worker import Any, probes
 from hogkit.worker.harness import Facts, Harness, StopCase
 from hogkit.worker.tracer import Tracer
 from hogkit.worker.watchdog import Watchdog, set_limits
+from hogkit.worker.wire import pack_many
 
 _leave = os._exit
 _MOST_PRINTED = 1_000_000  # For a whole request.
@@ -115,12 +115,7 @@ class Worker:
             facts["printed"] = printed[:room]
             self.printed += len(facts["printed"])
         if "values" in facts:
-            # Thousands of results are mostly the same few objects, so each is described once.
-            values = facts.pop("values")
-            ids = list(map(id, values))
-            distinct = dict(zip(ids, values))
-            facts["kinds"] = [self.harness.pack(value) for value in distinct.values()]
-            facts["codes"] = list(map({key: n for n, key in enumerate(distinct)}.get, ids))
+            facts["kinds"], facts["codes"] = pack_many(facts.pop("values"), self.harness.labels)
 
     def describe(self, error: BaseException) -> Facts:
         frames, ours = [], True
@@ -171,9 +166,9 @@ def _suggestion(error: BaseException) -> str:
     return hint if hint.startswith(". Did you") else ""
 
 
-def main(*modules: str, confine: Callable[[], None] | None = None) -> None:
-    """Import MODULES, the last of which has the game's probes, and serve the parent."""
-    *_, game_probes = map(importlib.import_module, modules)
+def main(module: str, confine: Callable[[], None] | None = None) -> None:
+    """Import the MODULE that has the game's probes, and serve the parent."""
+    game_probes = importlib.import_module(module)
     # From here on only the standard library can be imported, so never a solution.
     sys.path[:] = [folder for folder in sys.path if folder != ROOT]
     for name in [name for name in sys.modules if name.startswith(("hogkit", "hogstaff"))]:

@@ -5,9 +5,8 @@ from __future__ import annotations
 import random
 from collections.abc import Sequence
 from itertools import repeat
-from typing import Any
 
-from hogkit.worker import probes
+from hogkit.worker import Any, probes
 from hogkit.worker.harness import Facts, Harness, StopCase
 from hogkit.worker.pig_games import (
     A_VARIABLE,

@@ -8,8 +8,8 @@ import sys
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType
-from typing import Any
 
+from hogkit.worker import Any
 from hogkit.worker.harness import Facts, Harness, StopCase
 from hogkit.worker.pig_typist import Typist
 from hogkit.worker.watchdog import line_of, student_frames

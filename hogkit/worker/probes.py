@@ -6,13 +6,16 @@ A probe takes the harness, a dict for facts, and one case's arguments. It never 
 from __future__ import annotations
 
 import gc
+import io
+import re
 import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout
+from functools import partial
 from itertools import filterfalse, product, starmap
-from typing import Any
 
-from hogkit.worker import limits
-from hogkit.worker.harness import OURS, Facts, Harness, ignore_clearing_the_screen
+from hogkit.worker import Any, limits
+from hogkit.worker.harness import OURS, Facts, Harness, compiled, ignore_clearing_the_screen
 
 
 def load(
@@ -25,7 +28,7 @@ def load(
     gc.collect()  # An earlier import must not count against this one's memory.
     sys.argv = [harness.filename]
     try:
-        code = harness.kept["code"] = harness.compile(text)
+        code = harness.kept["code"] = compiled(text, harness.filename)
     except SyntaxError as error:
         facts["syntax"] = [type(error).__name__, error.msg, error.lineno or 0, error.offset or 0]
         return
@@ -70,49 +73,85 @@ def docstring(harness: Harness, facts: Facts, name: str) -> None:
 
 
 def examples(harness: Harness, facts: Facts, name: str) -> None:
-    """Run the examples of the function NAME, up to the first that fails."""
-    import doctest  # It doubles the time that a worker takes to start, and marking has no need.
+    """Run NAME's examples as `python3 -m doctest` does, up to the first that fails.
 
-    docstring = harness.function(name).__doc__
-    try:
-        found = doctest.DocTestParser().get_examples(str(docstring), name)
-    except ValueError as error:
-        facts["unreadable"] = str(error)[:200]
-        return
-    test = doctest.DocTest([], harness.names, name, None, None, None)
-    checker: Any = _Checker(doctest.OutputChecker().check_output)
-    runner = doctest.DebugRunner(checker, verbose=False)
+    The one difference is that an example may pass over what the student's own functions print.
+    """
+    docstring, checker = str(harness.function(name).__doc__), _Checker()
     # An example may replace a die or a constant, and the checks must not see that.
     for key, value in list(harness.names.items()):
         harness.replace(key, value)
     if "print" not in harness.names:
         harness.replace("print", checker.print)
+    try:
+        runs = _plain_runs if _is_plain(docstring) else _doctest_runs
+        found = runs(docstring, name, harness.names, checker)
+    except ValueError as error:
+        facts["unreadable"] = str(error)[:200]
+        return
+    for source, counts, run in found:
+        facts["source"], checker.printed = source, []
+        if not harness.invoke(run):
+            facts.update(checker.compared)
+            break
+        facts["passed"] = facts.get("passed", 0) + counts
+
+
+# Each example's code, whether it counts, and what runs it and says whether it passed.
+_Runs = list[tuple[str, bool, Callable[[], bool]]]
+_PLAIN = r"(?m)^( *)>>> ( *[^\s#].*\n)((?:\1(?!>>>)\S.*\n)*)(?= *(?:$|>>>))"
+_NOT_PLAIN = r"doctest:|\t|Traceback|<BLANKLINE>|>>>.*\n *\.\.\."
+
+
+def _is_plain(docstring: str) -> bool:
+    """Most examples need nothing of doctest, whose import doubles the time of a worker's start."""
+    every = len(re.findall(_PLAIN, docstring + "\n")) == docstring.count(">>>")
+    return every and not re.search(_NOT_PLAIN, docstring)
+
+
+def _plain_runs(docstring: str, name: str, names: dict[str, Any], checker: _Checker) -> _Runs:
+    def run(source: str, want: str) -> bool:
+        with redirect_stdout(io.StringIO()) as shown:
+            exec(compile(source, f"<doctest {name}[0]>", "single", dont_inherit=True), names)
+        got = shown.getvalue()
+        return checker.check_output(want, got and got.removesuffix("\n") + "\n", 0)
+
+    return [
+        (source, True, partial(run, source, re.sub(f"(?m)^{margin}", "", want)))
+        for margin, source, want in re.findall(_PLAIN, docstring + "\n")
+    ]
+
+
+def _doctest_runs(docstring: str, name: str, names: dict[str, Any], checker: Any) -> _Runs:
+    import doctest
+
+    checker.matches = doctest.OutputChecker().check_output
+    test = doctest.DocTest([], names, name, None, None, None)
+    runner = doctest.DebugRunner(checker, verbose=False)
 
     def run(example: doctest.Example) -> bool:
-        test.examples, checker.printed = [example], []
+        test.examples = [example]
         try:
             runner.run(test, clear_globs=False)
         except doctest.DocTestFailure:
-            facts.update(checker.compared)
             return False
         except doctest.UnexpectedException as unexpected:
             raise unexpected.exc_info[1] from None
         return True
 
-    for example in found:
-        facts["source"] = example.source
-        if not harness.invoke(run, example):
-            break
-        facts["passed"] = facts.get("passed", 0) + (not example.options.get(doctest.SKIP))
+    found = doctest.DocTestParser().get_examples(docstring, name)
+    return [(e.source, not e.options.get(doctest.SKIP), partial(run, e)) for e in found]
 
 
 class _Checker:
-    """In place of doctest's OutputChecker, whose own test is MATCHES."""
+    """In place of doctest's OutputChecker, whose own test replaces `matches` if it is needed."""
 
-    def __init__(self, matches: Callable[[str, str, int], bool]) -> None:
-        self.matches = matches
+    def __init__(self) -> None:
         self.printed: list[slice] = []  # Where the student's functions wrote, in the output.
         self.compared: dict[str, str] = {}
+
+    def matches(self, want: str, got: str, flags: int) -> bool:
+        return want == got or (want, got) in (("1\n", "True\n"), ("0\n", "False\n"))
 
     def print(self, *values: Any, **options: Any) -> None:
         start = sys.stdout.tell()

@@ -12,8 +12,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from opcode import opname
 from types import BuiltinFunctionType, FrameType, FunctionType, GetSetDescriptorType, ModuleType
-from typing import Any
 
+from hogkit.worker import Any
 from hogkit.worker.harness import OURS, Harness, StopCase
 
 MOST_CALLS = 4  # Told of one line.

@@ -14,9 +14,8 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from types import FrameType
-from typing import Any
 
-from hogkit.worker import limits
+from hogkit.worker import Any, limits
 
 if sys.platform == "win32":
     import ctypes

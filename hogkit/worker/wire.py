@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any
+from hogkit.worker import Any
 
 _LONGEST = 200
 _MOST_ITEMS = 20
+_SMALL, _CODES = frozenset(range(64)), bytes((n + 48) % 256 for n in range(256))
 PLAIN = (
     "Cases must be plain values. A result can be a number, True, False, None, text of under "
     f"{_LONGEST} characters, or a tuple or list of under {_MOST_ITEMS} of those."
@@ -31,7 +32,7 @@ class Other:
 def pack(value: Any, labels: dict[int, str], depth: int = 0) -> Any:
     """Describe a student's value as data, going by its real type and not by its own methods."""
     kind = type(value)
-    if value is None or kind is bool:
+    if (kind is int and -(10**18) < value < 10**18) or value is None or kind is bool:
         return value
     if id(value) in labels:
         return {"other": labels[id(value)]}
@@ -50,6 +51,18 @@ def pack(value: Any, labels: dict[int, str], depth: int = 0) -> Any:
     if kind.__module__ in ("fractions", "decimal"):
         return float(value)
     return {"other": _describe(value)[:_LONGEST]}
+
+
+def pack_many(values: list[Any], labels: dict[int, str]) -> tuple[dict[str, Any], str]:
+    """Return each distinct one of thousands of VALUES by a character, and one of those for each."""
+    if set(map(type, values)) == {int} and (numbers := set(values)) <= _SMALL:  # As most are.
+        return {chr(48 + n): n for n in numbers}, bytes(values).translate(_CODES).decode()
+    ids = list(map(id, values))
+    distinct = dict(zip(ids, values))
+    # JSON would join two surrogates, so those are passed over.
+    codes = {key: chr(n + (48 if n < 50_000 else 8_000)) for n, key in enumerate(distinct)}
+    kinds = {codes[key]: pack(value, labels) for key, value in distinct.items()}
+    return kinds, "".join(map(codes.__getitem__, ids))
 
 
 def _describe(value: Any) -> str:

@@ -14,7 +14,6 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import wraps
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -25,6 +24,7 @@ from hogkit.engine.outline import Outline, Part, bare_string, last_line, names_i
 from hogkit.engine.report import show_case
 from hogkit.engine.results import Failure
 from hogkit.engine.source import Source
+from hogkit.records import replace
 from hogkit.style.program import is_script_guard
 from hogkit.terminal import listed
 from hogkit.worker import wire

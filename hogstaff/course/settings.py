@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import lru_cache, reduce
@@ -16,6 +16,7 @@ from hogkit.engine.assignment import Assignment, load_assignment
 from hogkit.engine.results import PASSED, Result
 from hogkit.hog.rules import CLASSIC, Rules
 from hogkit.pig.rules import PigRules
+from hogkit.records import replace
 from hogkit.terminal import count
 from hogstaff import StaffError
 from hogstaff.course import values

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import product
 from random import Random
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from typing import NamedTuple
 from hogkit.hog import examples
 from hogkit.hog.examples import HARMFUL, HELPFUL, MARGIN, USUAL, AnswerKey, bacon_key, swap_key
 from hogkit.hog.rules import GOAL, Position, Rules, every_position
+from hogkit.records import replace
 from hogstaff.oral.question import code
 
 _SCORES = range(10, GOAL)

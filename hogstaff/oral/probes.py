@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache
 from time import process_time
 from typing import Any
 
@@ -11,13 +10,7 @@ from hogkit.worker import hog as hog
 from hogkit.worker import probes as any_game
 from hogkit.worker.harness import Facts, Harness
 
-choices = hog.choices
-
-
-def prepare(harness: Harness) -> None:
-    hog.prepare(harness)
-    # The same text is imported again before every call.
-    harness.compile = lru_cache(2)(harness.compile)  # type: ignore[method-assign]
+choices, prepare = hog.choices, hog.prepare
 
 
 def load(harness: Harness, facts: Facts, *arguments: Any) -> None:

@@ -19,15 +19,7 @@ from hogstaff.record.database import Record
 from hogstaff.record.decisions import COUNTS, MEND, PREFER, REMOVE, Decision, load_decisions
 from hogstaff.record.handins import SITE, HandIn, from_json, latest, load_handins, people_in
 from hogstaff.record.history import Delivery, History, Outcomes, file_of, typed_days
-from hogstaff.record.results import (
-    AMBIGUOUS,
-    FAULT,
-    OTHER_RULES,
-    UNUSABLE,
-    WAITING,
-    File,
-    Outcome,
-)
+from hogstaff.record.results import AMBIGUOUS, FAULT, OTHER_RULES, UNUSABLE, WAITING, File, Outcome
 from hogstaff.record.settings import course_of, fingerprint, table_of
 
 PASTED = "It was written for the classic rules, so it may have been copied."

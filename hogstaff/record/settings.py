@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +12,7 @@ from hogkit.author import Problem
 from hogkit.engine.assignment import Assignment, load_assignment
 from hogkit.hog.rules import Rules
 from hogkit.pig.rules import CLASSIC
+from hogkit.records import replace
 from hogstaff import StaffError
 from hogstaff.course import Course, read_course
 from hogstaff.course.rules.pig import scoring

@@ -6,7 +6,6 @@ Most known mistakes are answer keys that a wrong strategy follows.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cache
 from itertools import chain, product, starmap, zip_longest
 from typing import Any
@@ -34,6 +33,7 @@ from hogkit.hog.problems.take_turn import (
     mended_helper,
 )
 from hogkit.hog.rules import BASELINE, CLASSIC, GOAL, Position, Rules, every_position
+from hogkit.records import replace
 
 _LAST_ROW = [(GOAL - 1, other) for other in range(1, GOAL)]
 
@@ -52,9 +52,14 @@ class StudentStrategy:
         [seen] = self.exam.observe("sweep", [(self.exam.problem.name, positions, key.constants)])
         return seen.swept()
 
+    def everywhere(self) -> list[Any]:
+        """Return its answers wherever both players have scored, as far as it gets."""
+        case = self.exam.problem.name, _both_have_scored(), self.key.constants
+        return self.exam.observe("sweep", [case], shared=True)[0].swept()
+
     def survey(self) -> Iterator[tuple[Position, Any]]:
-        """Yield its answer wherever both players have scored. Where it gives none, that is None."""
-        yield from zip_longest(_both_have_scored(), self.ask(_both_have_scored(), self.key))
+        """Yield those with their positions. Where it gives no answer, that is None."""
+        yield from zip_longest(_both_have_scored(), self.everywhere())
 
 
 def following(name: str, cause: str, *keys: AnswerKey) -> Iterator[Mistake]:
@@ -195,8 +200,10 @@ def follows_constants(exam: Exam, make_key: Callable[[Rules], AnswerKey]) -> Non
             check_choices(strategy, key, positions, CONSTANTS_RULE, [fixed])
     except Failure:
         # Wrong choices under the usual constants have cost another check already.
-        positions = every_position()
-        if strategy.ask(positions, usual) == usual.at(positions) or not _heeds_constants(strategy):
+        at_zero = [position for position in every_position() if 0 in position]
+        is_right = strategy.everywhere() == usual.at(_both_have_scored())
+        is_right = is_right and strategy.ask(at_zero, usual) == usual.at(at_zero)
+        if is_right or not _heeds_constants(strategy):
             raise
 
 

@@ -8,7 +8,6 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from hogkit.author import Exam, Problem, Question, add_context, mismatch
-from hogkit.engine import trace
 from hogkit.engine.report import show_points, show_rate
 from hogkit.engine.results import Failure, reaches
 from hogkit.engine.student import Observation, Student
@@ -89,7 +88,7 @@ def tabulate(student: Student, name: str, rules: Rules, rival: Table | None = No
     while True:
         left = asked[len(answers) :]
         seen = _ask(student, name, left)
-        _enter(choices, left, found := seen.swept())
+        _enter(choices, left, found := seen.swept(), seen.swept(is_legal))
         answers += found
         trouble = seen.trouble
         placed = trouble and "codes" in seen.facts and trouble.kind != "slow"
@@ -114,10 +113,12 @@ def _ask(student: Student, name: str, positions: Sequence[Position]) -> Observat
     return student.observe("choices", [(name, columns)], limits.SLOW)[0]
 
 
-def _enter(choices: Choices, positions: Sequence[Position], answers: list[Any]) -> None:
+def _enter(
+    choices: Choices, positions: Sequence[Position], answers: list[Any], legal: list[bool]
+) -> None:
     table = choices.table
-    for (score, other), answer in zip(positions, answers):
-        if type(answer) is int and 0 <= answer <= MOST_DICE:
+    for (score, other), answer, will_do in zip(positions, answers, legal):
+        if will_do:
             table[score][other] = answer
         else:
             choices.bad[score, other] = answer
@@ -181,7 +182,7 @@ def _illegal(name: str, position: Position, answer: Any, seen: Observation) -> F
             failure.because("illegal-choice", "")
     add_context(failure, seen, ["import hog", f"hog.{name}{position}"], LEGAL)
     if seen.asked[0] != "call":  # It is one of thousands of calls, so it is traced by itself.
-        [failure.seen] = seen.student.observe("call", [(name, position)], trace.LIMIT)
+        [failure.seen] = seen.student.observe("call", [(name, position)], limits.TRACED)
     again = failure.seen
     if bool(again.trouble) != bool(seen.trouble) or not (again.trouble or again.value == answer):
         failure.seen = None

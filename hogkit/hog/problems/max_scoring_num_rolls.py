@@ -125,6 +125,7 @@ CHOOSING = Trial(
             _returns(lambda means: means.index(max(means[:-1])) + 1),
         ),
     ],
+    shared=True,
 )
 
 
@@ -187,6 +188,7 @@ PRINTING = Trial(
             _prints_running_best,
         ),
     ],
+    shared=True,
 )
 
 

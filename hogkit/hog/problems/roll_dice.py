@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import cycle, islice, product
 from typing import Any
 
@@ -14,6 +13,7 @@ from hogkit.engine.results import Failure
 from hogkit.engine.student import Observation
 from hogkit.hog.problems import typed_dice
 from hogkit.hog.rules import CLASSIC, MOST_DICE, PIG_OUT
+from hogkit.records import replace
 from hogkit.terminal import count
 
 # The function, its arguments, the die's outcomes, and whether the die is passed.
@@ -91,7 +91,7 @@ def _counts_only_the_last(case: Case, seen: Observation) -> bool:
     return bool(seen.facts["calls"] == len(rolled) and seen.value in {rolled[-1], 1} & {*rolled})
 
 
-COUNTING = Trial("roll", show_roll, MISCOUNTS)
+COUNTING = Trial("roll", show_roll, MISCOUNTS, shared=True)
 ROLLING = Trial(
     "roll",
     show_roll,
@@ -115,6 +115,7 @@ ROLLING = Trial(
             lambda case, seen: 1 in case[2] and (seen.value == 1) == (case[2][-1] == 1),
         ),
     ],
+    shared=True,
 )
 
 

@@ -76,7 +76,8 @@ def goes_hog_wild(exam: Exam) -> None:
         failure.what = failure.what or f"At {scores[0]} against {scores[1]}, {reason}."
         failure.lines[-1] += f" is hog.{DIE_NAMES[rules.sides(*scores)]}  # It should be True."
 
-    expected = [DIE_NAMES[rules.sides(score, other)] for score, other in positions]
+    dice, wild = (DIE_NAMES[6], DIE_NAMES[4]), rules.hog_wild.table
+    expected = [dice[wild[score] >> other & 1] for score, other in positions]
     mistakes = list(_choosing_mistakes(exam))
     exam.sweep(positions, expected, rules.hog_wild.sentence, mistakes, describe=describe)
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
+from itertools import filterfalse
 
 from hogkit.author import Exam, Mistake, Problem, Question
 from hogkit.hog.examples import (
@@ -29,6 +29,7 @@ from hogkit.hog.problems.bacon_strategy import (
     in_the_margin,
 )
 from hogkit.hog.rules import GOAL, Rules, every_position
+from hogkit.records import replace
 
 HELPFUL_RULE = "Roll 0 if after Free Bacon a swap would raise our score."
 HARMFUL_RULE = "Roll BASELINE_NUM_ROLLS if after Free Bacon a swap would lower our score."
@@ -125,7 +126,7 @@ def avoids_harmful_swaps(exam: Exam) -> None:
 def otherwise_takes_bacon(exam: Exam) -> None:
     """Chooses as bacon_strategy does when there is no swap."""
     strategy = StudentStrategy(exam, swap_key)
-    positions = [position for position in every_position() if position not in strategy.key.swaps]
+    positions = list(filterfalse(strategy.key.swaps.__contains__, every_position()))
     likely = [
         classic_rules(strategy),
         in_the_margin(strategy),

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import cache
 from typing import Any
 
 from hogkit.hog.odds import Odds, always
 from hogkit.hog.rules import BASELINE, CLASSIC, DEFAULT_THRESHOLDS, GOAL, SLOTS, Rules
+from hogkit.records import replace
 from hogstaff import StaffError
 from hogstaff.course.rules.catalogue import CLASSIC_CHOICE
 from hogstaff.course.rules.compiler import compile_rule, read_rule

@@ -8,8 +8,8 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
+from hogkit.worker import Any
 from hogkit.worker.main import main as serve
 
 if sys.platform == "linux":

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 
 from hogkit.engine import report
 from hogkit.engine.results import BLOCKED, FAILED, NOT_STARTED, Failure, ProblemResult, Result
+from hogkit.records import replace
 from hogkit.terminal import listed
 from hogstaff.oral.program import HogFile, without_comment
 from hogstaff.oral.question import GRADER, RULES, OralQuestion, code, plain

@@ -1,8 +1,6 @@
 """Hog's exact odds, against known values and against the real game."""
 
-import math
 import random
-from fractions import Fraction
 
 import pytest
 from hypothesis import given, settings
@@ -11,7 +9,7 @@ from verdicts import student_with
 
 import hog
 from hogkit.engine.results import reaches
-from hogkit.hog.odds import ROLLS, Odds, always, outcomes, visits, weigher
+from hogkit.hog.odds import Odds, always, outcomes, visits
 from hogkit.hog.problems.final_strategy import positions, tabulate
 from hogkit.hog.rules import CLASSIC
 
@@ -98,20 +96,6 @@ def test_rounding_never_moves_an_even_match_across_a_threshold(choice):
     rate = Odds(always(choice), always(choice), CLASSIC).mean
     assert reaches(rate, 0.5)
     assert rate == pytest.approx(0.5, abs=1e-13)
-
-
-@settings(max_examples=60, derandomize=True, deadline=None)
-@given(st.sampled_from(ROLLS[4] + ROLLS[6]), st.booleans(), st.data())
-def test_weighing_is_exact_to_rounding_with_or_without_sumprod(roll, without, data):
-    chances = roll[-1]
-    values = [data.draw(st.floats(0, 1)) for _ in chances]
-    with pytest.MonkeyPatch.context() as patch:
-        if without:
-            patch.delattr(math, "sumprod", raising=False)
-        weighed = weigher(chances)(values)
-    exact = sum(Fraction(chance) * Fraction(value) for chance, value in zip(chances, values))
-    assert weighed >= 0
-    assert weighed == pytest.approx(float(exact), abs=2e-14)
 
 
 @pytest.mark.parametrize("error", ["ValueError", "StopIteration", "SystemExit"])

@@ -7,7 +7,6 @@ import math
 import pickle
 import re
 import types
-from dataclasses import replace
 
 import pytest
 from helpers import ROOT, flat
@@ -17,6 +16,7 @@ from hypothesis import strategies as st
 from dice import make_test_dice
 from hogkit.hog.odds import Odds, always
 from hogkit.hog.rules import CLASSIC, HIGHEST_TOTAL, SLOTS, Rules, read_rules
+from hogkit.records import replace
 from hogstaff import StaffError
 from hogstaff.course.rules import (
     compile_rules,

@@ -7,7 +7,6 @@ import io
 import re
 import shlex
 import zipfile
-from dataclasses import replace
 from datetime import datetime, timezone
 from decimal import Decimal
 from html.parser import HTMLParser
@@ -21,6 +20,7 @@ from hypothesis import strategies as st
 from hogkit.engine.assignment import load_assignment
 from hogkit.hog.odds import Odds, always
 from hogkit.hog.rules import CLASSIC
+from hogkit.records import replace
 from hogkit.style.rubric import style_of
 from hogstaff.course import Course
 from hogstaff.course.rubric import BANDS

@@ -6,7 +6,6 @@ import marshal
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import product
 from operator import ne
@@ -30,6 +29,7 @@ from hogkit.hog.problems.play.referee import (
 )
 from hogkit.hog.problems.take_turn import helpers
 from hogkit.hog.rules import GOAL, MOST_DICE, Position, Rules
+from hogkit.records import dataclass, field
 from hogkit.terminal import say
 from hogkit.worker.hog_games import Game, Turn
 from hogkit.worker.wire import unpack
@@ -37,10 +37,8 @@ from hogkit.worker.wire import unpack
 # A game, its goal, and whether the goal is passed to play.
 Case = tuple[Game, int, bool]
 
-SPARE_TURNS = [[4, 3, 4, 2], [3, 4, 3]] * 15  # For a play whose scores have fallen behind.
 
-
-PLAYING = Trial("play")
+PLAYING = Trial("play_on")
 ONE_STRATEGY = Trial(
     "play_alone",
     lambda choice: ["import hog", f"both = hog.always_roll({choice})", "hog.play(both, both)"],
@@ -148,14 +146,16 @@ def review(rules: Rules, goal: int, seen: Observation) -> Review:
 @lru_cache(maxsize=1000)  # The checks share games, and a class shares its commonest bugs.
 def _review_record(rules: Rules, goal: int, record: bytes) -> Review:
     asks, value = marshal.loads(record)
-    turns = [Turn(who, unpack(a), unpack(b), choice, rolls) for who, a, b, choice, rolls in asks]
+    turns = [
+        Turn(who, unpack(a), unpack(b), choice, [*zip(rolls[::2], rolls[1::2])])
+        for who, a, b, choice, rolls in asks
+    ]
     return Review(turns, unpack(value[0]) if value else UNFINISHED, goal, rules)
 
 
 def _play(exam: Exam, cases: Sequence[Case]) -> list[_PlayedGame]:
     """Play each game, up to the first that meets trouble."""
-    cases = [([*game, *SPARE_TURNS], goal, given) for game, goal, given in cases]
-    observed = zip(cases, exam.observe(PLAYING.probe, cases))
+    observed = zip(cases, exam.observe(PLAYING.probe, cases, shared=True))
     return [_PlayedGame(case, seen, review(exam.rules, case[1], seen)) for case, seen in observed]
 
 
@@ -168,7 +168,7 @@ class _PlayedSet:
         self.steps = [step for game in self.games for step in game.review.steps]
         self.wrong_turns = [(game, w) for game in self.games for w in game.review.wrong_turns]
         self.evidence = Evidence(self._evidence(game_set))
-        self.mistakes = known_mistakes(self.evidence.steps, exam.rules)
+        self.mistakes = known_mistakes(self.evidence.steps, exam.rules) if self.wrong_turns else []
 
     def _evidence(self, game_set: GameSet) -> list[Step]:
         """Return the turns that a mistake must fit, to be named."""

@@ -61,7 +61,7 @@ def route(rules: Rules, mover: int, total: int, other: int, goal: int = GOAL) ->
     def reach(mover: int, total: int, other: int) -> Points:
         for start in range(max(0, total - 6 * MOST_DICE), min(total, goal)):
             points = total - start
-            if points > MOST_DICE * rules.sides(start, other):
+            if points > 4 * MOST_DICE and rules.sides(start, other) == 4:
                 continue
             if start == other == mover == 0:
                 return (points,)
@@ -190,16 +190,13 @@ def _random_turn(rng: random.Random, rules: Rules, score: int, other: int, goal:
     sides = rules.sides(score, other)
     if rules.swaps(score + rules.bacon(other), other) and rng.random() < 0.5:
         return []
-    edges: list[Callable[[int], bool]] = [
-        *[lambda total: rules.swaps(total, other)] * 3,
-        lambda total: rules.swaps(total - 1, other) or rules.swaps(total + 1, other),
-        lambda total: rules.sides(total, other) == 4,
-        other.__eq__,
-        (goal - 1, goal).__contains__,
-    ]
+    # Each has a bit for every total that is on it. The rules treat both scores alike.
+    swaps, wild = rules.swine_swap.table[other] & ~(1 << other), rules.hog_wild.table[other]
+    edges = [*[swaps] * 3, swaps << 1 | swaps >> 1, wild, 1 << other, 3 << goal - 1]
     if rng.random() < 0.6:
         within_reach = range(score + 1, score + MOST_DICE * sides + 1)
-        if totals := list(filter(rng.choice(edges), within_reach)):
+        edge = rng.choice(edges)
+        if totals := [total for total in within_reach if edge >> total & 1]:
             return outcomes_for(rng.choice(totals[:3]) - score, sides)
     lowest = rng.choice((1, 2))
     return rng.choices(range(lowest, sides + 1), k=max(0, rng.randint(-1, MOST_DICE)))

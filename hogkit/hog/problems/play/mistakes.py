@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache, partial
 
 from hogkit.author import Evidence, Mistake, explain
 from hogkit.engine.results import Failure
 from hogkit.hog.problems.play.referee import RETURNING, TAKING_TURNS, Step, Topic, WrongTurn
 from hogkit.hog.rules import CLASSIC, GOAL, Position, Rules
+from hogkit.records import dataclass
 from hogkit.worker.hog_games import Totals, by_seat
 
 # A wrong swap can look like wrong scores, and the other way round.

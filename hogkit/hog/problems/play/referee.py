@@ -7,7 +7,6 @@ A cause is given here only where one turn proves it. Those that need many are in
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
 from typing import Any, NamedTuple
@@ -15,6 +14,7 @@ from typing import Any, NamedTuple
 from hogkit.author import is_number, mismatch
 from hogkit.engine.results import Failure
 from hogkit.hog.rules import GOAL, PIG_OUT, Position, Rules
+from hogkit.records import dataclass
 from hogkit.terminal import count
 from hogkit.worker.hog_games import Totals, Turn, by_seat
 

@@ -11,9 +11,7 @@ from hogkit.engine.student import Observation, Student
 from hogkit.pig.problems import labels
 from hogkit.pig.problems.main import announcements
 from hogkit.pig.problems.main.announcements import CONFIRMED, MOST_READ, UNREAD
-from hogkit.pig.rules import (
-    totals,
-)
+from hogkit.pig.rules import totals
 from hogkit.worker.pig_games import TurnScript
 from hogkit.worker.pig_typist import words_in
 

@@ -47,10 +47,7 @@ from hogkit.pig.rules import CLASSIC as CLASSIC
 from hogkit.pig.rules import FACES as FACES
 from hogkit.pig.rules import OTHER_RULES as OTHER_RULES
 from hogkit.pig.rules import ROLLS as ROLLS
-from hogkit.pig.rules import (
-    SPARE_TURNS,
-    PigRules,
-)
+from hogkit.pig.rules import SPARE_TURNS, PigRules
 from hogkit.pig.rules import TURN_POINTS as TURN_POINTS
 from hogkit.pig.rules import Roll as Roll
 from hogkit.pig.rules import totals as totals

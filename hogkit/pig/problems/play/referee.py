@@ -10,9 +10,7 @@ from hogkit.author import Evidence, Mistake, explain, is_number
 from hogkit.engine.results import Failure
 from hogkit.engine.student import Observation
 from hogkit.pig.problems.turn.referee import GOES_ON, STOPS
-from hogkit.pig.rules import (
-    totals,
-)
+from hogkit.pig.rules import totals
 from hogkit.worker.pig_games import TurnScript
 from hogkit.worker.wire import Other, unpack
 

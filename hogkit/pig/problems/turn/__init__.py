@@ -24,13 +24,7 @@ from hogkit.pig.problems.turn.referee import (
     judge_whom_it_asks,
     note_pauses,
 )
-from hogkit.pig.rules import (
-    CAP_RULE,
-    CAPS,
-    ROLLS,
-    PigRules,
-    Roll,
-)
+from hogkit.pig.rules import CAP_RULE, CAPS, ROLLS, PigRules, Roll
 from hogkit.pig.rules import CLASSIC as CLASSIC
 from hogkit.pig.rules import FACES as FACES
 from hogkit.pig.rules import OTHER_RULES as OTHER_RULES

@@ -9,13 +9,7 @@ from typing import Any, NamedTuple
 from hogkit.author import Evidence, Exam, Mistake, explain, mismatch
 from hogkit.engine.results import Failure
 from hogkit.engine.student import Observation
-from hogkit.pig.rules import (
-    CAP_RULE,
-    CLASSIC,
-    OTHER_RULES,
-    TURN_POINTS,
-    PigRules,
-)
+from hogkit.pig.rules import CAP_RULE, CLASSIC, OTHER_RULES, TURN_POINTS, PigRules
 from hogkit.worker.pig_games import TurnScript
 from hogkit.worker.wire import unpack
 
