@@ -43,7 +43,7 @@ def show_total(result: Result | ProblemResult) -> str:
 
 
 def show_places(failure: Failure) -> str:
-    """Return where to look, as in "line 17, in roll_dice (lines 9 to 20)"."""
+    """Return where to look, as in "line 17, in play (lines 9 to 20)"."""
     spans = listed(map(show_place, failure.places), "or")
     inside = any(place.first <= failure.line <= place.last for place in failure.places[:1])
     at_top_level = f"line {failure.line}" if failure.line and failure.ran else ""

@@ -122,7 +122,7 @@ def _not_python(name: str, kind: str) -> Failure:
     )
 
 
-# Python needs up to 1 KB for each to build a tree. Our Hog has 2,000, and a table with an entry
+# Python needs up to 1 KB for each to build a tree. A solution has 2,000, and a table with an entry
 # for every pair of scores about 100,000.
 MOST_TOKENS = 150_000
 

@@ -16,7 +16,7 @@ from hogkit.engine.outline import Part, called_name, children_of, names_in, outl
 from hogkit.engine.source import Comment, comments_in
 from hogkit.style.rubric import style_of
 
-MOST_CODE = 10_000  # Nodes, in all that is judged. Our Hog has about 1,000.
+MOST_CODE = 10_000  # Nodes, in all that is judged. A solution has about 1,000.
 MOST_NODES = 100  # Read from any one expression, since expressions can be nested in each other.
 
 

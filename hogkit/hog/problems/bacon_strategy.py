@@ -221,11 +221,7 @@ def _heeds_constants(strategy: StudentStrategy) -> bool:
 def takes_bacon(exam: Exam) -> None:
     """Takes Free Bacon when it is worth the margin."""
     strategy = StudentStrategy(exam, bacon_key)
-    likely = [
-        classic_rules(strategy),
-        in_the_margin(strategy),
-        needless_special_case(strategy),
-    ]
+    likely = [classic_rules(strategy), in_the_margin(strategy), needless_special_case(strategy)]
     check_choices(strategy, strategy.key, every_position(), BACON_RULE, *likely)
 
 

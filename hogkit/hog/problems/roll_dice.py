@@ -191,10 +191,7 @@ QUESTIONS = [
         f"{_DIE}\n>>> roll_dice(3, dice)",
         "1",
         PIG_OUT,
-        {
-            "11": "That is the sum, but one die shows 1.",
-            "0": "A Pig Out still scores a little.",
-        },
+        {"11": "That is the sum, but one die shows 1.", "0": "A Pig Out still scores a little."},
     ),
     Question(
         f"{_DIE}\n>>> score = roll_dice(3, dice)\n>>> dice()",

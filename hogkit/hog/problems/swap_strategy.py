@@ -58,7 +58,6 @@ def swaps_too_early(strategy: StudentStrategy, diagnosis: str) -> Iterator[Mista
     yield from following(diagnosis, cause, *_early_keys(strategy.rules))
 
 
-@cache
 def _early_keys(rules: Rules) -> list[AnswerKey]:
     now = replace(rules, free_bacon=replace(rules.free_bacon, table=(0,) * GOAL)).bacon_swaps
     # At 0 against 0 a test may hold either way round.

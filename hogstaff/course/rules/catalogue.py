@@ -54,9 +54,7 @@ CATALOGUE = [
         reason=lambda n, score: f"{n} + the largest digit of {score}",
         slips=[
             Slip(
-                "bacon-without-one",
-                "The extra {n} is missing.",
-                "max(divmod(opponent_score, 10))",
+                "bacon-without-one", "The extra {n} is missing.", "max(divmod(opponent_score, 10))"
             ),
             Slip(
                 "bacon-adds-digits",
@@ -64,9 +62,7 @@ CATALOGUE = [
                 "{n} + sum(divmod(opponent_score, 10))",
             ),
             Slip(
-                "bacon-one-digit",
-                "Only the last digit is looked at.",
-                "{n} + opponent_score % 10",
+                "bacon-one-digit", "Only the last digit is looked at.", "{n} + opponent_score % 10"
             ),
             Slip("bacon-one-digit", "Only the tens are looked at.", "{n} + opponent_score // 10"),
             Slip(

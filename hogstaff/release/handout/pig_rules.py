@@ -12,12 +12,7 @@ from hogkit.pig.rules import PigRules, Roll
 from hogstaff import StaffError
 
 # Turn by turn. Between them they meet every rule of a turn, where the bust is a 1.
-ROLLS = [
-    [(6, 3)],
-    [(4, 4), (2, 6)],
-    [(3, 4), (5, 1)],
-    [(4, 2), (1, 1), (2, 3), (3, 3), (5, 4)],
-]
+ROLLS = [[(6, 3)], [(4, 4), (2, 6)], [(3, 4), (5, 1)], [(4, 2), (1, 1), (2, 3), (3, 3), (5, 4)]]
 ANSWERS = ["h", "", ""]
 
 

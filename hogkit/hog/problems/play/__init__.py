@@ -143,7 +143,7 @@ def review(rules: Rules, goal: int, seen: Observation) -> Review:
     return _review_record(rules, goal, marshal.dumps((seen.facts.get("asks", ()), value), 2))
 
 
-@lru_cache(maxsize=1000)  # The checks share games, and a class shares its commonest bugs.
+@lru_cache(maxsize=2500)  # The checks share games, and a class shares its commonest bugs.
 def _review_record(rules: Rules, goal: int, record: bytes) -> Review:
     asks, value = marshal.loads(record)
     turns = [

@@ -121,7 +121,6 @@ def wild(rules: Rules) -> list[Game]:
     return through(rules, _EARLY, partial(leaves, 4)) + through(rules, _EARLY, partial(leaves, 6))
 
 
-@cache
 def swapping(rules: Rules) -> list[Game]:
     """Return games with every kind of swap, for each player, and with every near miss of one."""
     swaps = rules.swaps

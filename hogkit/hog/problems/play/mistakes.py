@@ -143,11 +143,7 @@ def _in_swaps(rules: Rules) -> Iterator[PlayMistake]:
         "Swaps reach the next turn, but the last turn's is missing from the result.",
         fits=_swaps_when(lambda s: s.swaps and bool(s.following)),
     )
-    yield mistake(
-        "always-swaps",
-        _ALWAYS_SWAPS,
-        fits=_swaps_when(lambda _: True),
-    )
+    yield mistake("always-swaps", _ALWAYS_SWAPS, fits=_swaps_when(lambda _: True))
     yield mistake(
         "swap-overwrites",
         "In a swap, both players end up with the same score, and the other score is lost. "

@@ -340,7 +340,7 @@ QUESTIONS = [
         "Someone types import pig. How many games should start?",
         "0",
         "main runs only when the file is the script.",
-    ),
+    )
 ]
 
 PROBLEM = Problem(
