@@ -11,6 +11,7 @@ import math
 import random
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from itertools import filterfalse, starmap
 from typing import Any, NamedTuple, TypeVar
@@ -78,8 +79,10 @@ class Problem:
     choice: Mapping[str, object] | None = None  # Of rules. A label may name one, as {doubles}.
 
     def __post_init__(self) -> None:
-        if any(points * 4 % 1 or points < 0 for points, _ in self.checks):
-            raise ValueError("Points must be multiples of 0.25, so that totals are exact.")
+        if any(not is_number(n) or n * 4 % 1 or n < 0 for n, _ in self.checks):
+            raise ValueError("Points must be numbers, in multiples of 0.25, for exact totals.")
+        if type(self.limit) is not tuple:
+            raise ValueError("A limit must be QUICK or SLOW, which you can import from hogkit.")
         if any(part.strip().endswith("=") for part in self.parameter_list.split(",")):
             raise ValueError(f"Write out each default in {self.signature}, as its def does.")
 
@@ -250,10 +253,14 @@ def explain(
 
     This is the one way to name a mistake. A step is a call, a turn or a roll, as a check chooses.
     """
-    if mistake := next(evidence.causes(step, mistakes), None):
-        failure.rule = mistake.rule or failure.rule
-        if mistake.name:
-            failure.because(mistake.name, mistake.cause).at_return = mistake.at_return
+    for mistake in mistakes:
+        # One that can't cope with what the student's code gave is not the cause of it.
+        with suppress(TypeError, ValueError, LookupError, ArithmeticError, AttributeError):
+            if any(evidence.causes(step, [mistake])):
+                failure.rule = mistake.rule or failure.rule
+                if mistake.name:
+                    failure.because(mistake.name, mistake.cause).at_return = mistake.at_return
+                break
     return failure
 
 
@@ -539,7 +546,7 @@ def mismatch(actual: Any, expected: Any, printed: str = "") -> Failure:
     """Return the Failure for a wrong result, with the causes that any function can have."""
     failure = Failure(expected=repr(expected), actual=repr(actual))
     if actual is None:
-        if repr(expected) in printed.split()[-1:]:
+        if repr(expected) in printed.split()[-1:] or [expected] == printed.splitlines()[-1:]:
             return failure.because(
                 "prints-instead-of-returning",
                 "The answer is printed but not returned, so the caller gets None.",

@@ -12,7 +12,9 @@ from served_class import Served
 
 from hogkit import Exam, Problem, author
 from hogkit.engine.assignment import load_assignment
+from hogkit.engine.run import grade
 from hogkit.engine.source import Source
+from hogkit.style import review
 from hogstaff import StaffError
 from hogstaff.course import read_course
 from hogstaff.release import audit
@@ -93,10 +95,10 @@ def test_the_record_keeps_the_file_and_follows_an_edit(tmp_path):
     earned = {row["id"]: row["countBusts"] for row in rows_of(tmp_path / "marks" / "grades.csv")}
     assert earned == {"right": "4", "wrong": "0", "once": "4"}
 
-    lenient = edited(COUNT_BUSTS, ("cases=[[], ", "cases=[[]], # "))
+    lenient = edited(COUNT_BUSTS, ("cases=[[], ", "cases=[[], [(1, 2), (2, 3)]], # "))
     (tmp_path / "own1.py").write_text(lenient, encoding="utf-8")
     said = hogstaff("grade", "pig", "--out", "marks", *HOST_FLAGS, cwd=tmp_path)
-    assert "problems was own1.py (version" in said
+    assert "own1.py was version" in said
 
     elsewhere = shutil.move(tmp_path / "marks", tmp_path / "class" / "moved")
     course.unlink(), (tmp_path / "own1.py").unlink()
@@ -129,6 +131,13 @@ def test_a_plain_function_for_hog_reaches_gradescope_the_orals_and_the_totals(tm
     (tmp_path / "marks" / "scores.csv").write_text("id,oral\nada,20\nbo,20\n")
     hogstaff("gradebook", "marks", cwd=tmp_path)
     assert totals(tmp_path / "marks")["ada"] == "42"
+
+
+def test_a_file_reads_the_same_however_it_was_saved(tmp_path):
+    course = course_with(tmp_path, COUNT_BUSTS)
+    clean = starter_files("pig", read_course(course))
+    (tmp_path / "own1.py").write_bytes(COUNT_BUSTS.replace("0\n", "0  \r\n").encode("utf-16"))
+    assert starter_files("pig", read_course(course))["pig.py"] == clean["pig.py"]
 
 
 def test_the_site_marks_it(tmp_path):
@@ -169,6 +178,57 @@ def test_an_answer_that_is_given_away_stops_the_build(tmp_path, place):
     )
     assert "own1.py, line 12: this answer is in its docstring" in said
     assert not (tmp_path / "hog").exists()
+
+
+def test_a_wrong_example_in_the_handout_stops_the_build(tmp_path):
+    words = "So:\n\n```python\n>>> digit_sum(47)\n12\n```"
+    course_with(tmp_path, edited(DIGIT_SUM, ("points=2", f"points=2, handout={words!r}")))
+    said = hogstaff(
+        "starter", "hog", "--out", ".", "--course", "course.yaml", cwd=tmp_path, status=2
+    )
+    assert "digit_sum(47) Expected: 12 Got: 11" in said
+
+
+def test_sums_that_look_like_a_rule_of_the_game_cost_no_style(tmp_path):
+    assignment = read_course(course_with(tmp_path, DIGIT_SUM)).assignment("hog")
+    assert review(assignment, classic("hog") + DIGITS).findings == []
+
+
+def test_a_mistake_that_raises_is_no_cause_and_a_check_that_raises_names_its_line(tmp_path):
+    check = (
+        "def check(exam):\n"
+        "    odd = Mistake('odd', 'Odd.', lambda args, got: got % 2)\n"
+        "    exam.compare([1, 2], mistakes=[odd])\n\n\n"
+        "def fragile(exam):\n    assert exam.observe('call', [('digit_sum', (1,))])[0].result() != 7\n"
+        "\n\nPROBLEM ="
+    )
+    checked = "points=2, checks=[(1, check), (1, fragile)],"
+    text = edited(
+        DIGIT_SUM, ("t Problem", "t Mistake, Problem"), ("PROBLEM =", check), ("points=2,", checked)
+    )
+    assignment = read_course(course_with(tmp_path, text)).assignment("hog")
+
+    def verdict(body):
+        mine = f"{classic('hog')}\ndef digit_sum(score):\n    return {body}\n"
+        return grade(assignment, "hog.py", mine.encode()).problems[-1]
+
+    failure = verdict("[score]").checks[1].failure
+    assert (failure.actual, failure.cause) == ("[1]", "")
+    assert verdict("score + 6").failure.traceback == ["AssertionError:  (at line 21 of own1.py)"]
+
+
+def test_one_course_file_serves_both_games(tmp_path):
+    path = course_with(
+        tmp_path, COUNT_BUSTS, DIGIT_SUM, more="points: {countBusts: 1, digit_sum: 3}"
+    )
+    before = read_course(path)
+    assert [before.assignment(game).total for game in ("hog", "pig")] == [43, 41]
+    (tmp_path / "own1.py").write_text(WITH_A_CHECK, encoding="utf-8")
+    after = read_course(path)
+    assert [after.marked_by(game) == before.marked_by(game) for game in ("hog", "pig")] == [
+        True,
+        False,
+    ]
 
 
 def test_a_courses_text_stays_text(tmp_path):
@@ -224,10 +284,37 @@ SLIPS = [
     (10, "A result can be a number", (BODY, "[score] * 20")),
     (
         15,
-        "the solution fails this check",
+        "the solution fails a check",
         ("BASE = 10", "import random"),
         (BODY, "random.random()"),
     ),
+    (15, "`return None` would earn full marks", (f"return {BODY}", f"print({BODY})")),
+    (
+        13,
+        "still running",
+        (f"return {BODY}", "n = 0\n    while score == 1: n += 1\n    return score"),
+    ),
+    (
+        10,
+        "digit_sum(47) should show 12",
+        ("below 100.", "below 100.\n\n    >>> digit_sum(47)\n    12\n    "),
+    ),
+    (
+        15,
+        "must be three texts",
+        ("import Problem", "import Problem, Question"),
+        ("points=2", "points=2, questions=[Question('?', 4, '')]"),
+    ),
+    (
+        15,
+        "gives 11, but its question says 12",
+        ("import Problem", "import Problem, Question"),
+        ("points=2", "points=2, questions=[Question('>>> digit_sum(47)', '12', '')]"),
+    ),
+    (10, "in use among the marks", ("def digit_sum", "def status"), ("of(digit_sum", "of(status")),
+    (10, "in use among the marks", ("def digit_sum", "def Play"), ("of(digit_sum", "of(Play")),
+    (15, "must be QUICK or SLOW", ("points=2", "points=2, limit=10")),
+    (15, "Points must be numbers", ("points=2", "points='2'")),
     (15, "passes a function that is not written", ("PROBLEM =", CHECK.format("pass")), CHECKED),
     (16, "AttributeError", ("PROBLEM =", CHECK.format("exam.compair([1])")), CHECKED),
     (

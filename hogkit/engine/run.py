@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -372,10 +373,16 @@ def _beside_own(own: Attempt, kept: Attempt) -> Attempt:
 
 def fault(error: Exception) -> Failure:
     reason = str(error) if isinstance(error, GraderFault) else f"{type(error).__name__}: {error}"
+    step, place = error.__traceback__, ""
+    while step:  # The kit's own files have whole paths, and a course's own problem has its name.
+        name = step.tb_frame.f_code.co_filename
+        if name.endswith(".py") and not os.path.isabs(name):
+            place = f" (at line {step.tb_lineno} of {name})"
+        step = step.tb_next
     return Failure(
         "The grader itself went wrong, so this is no verdict on your code. Try again, and if it "
         "happens again, show this message to the course staff.",
-        traceback=[reason[:500]],
+        traceback=[reason[:500] + place],
     )
 
 

@@ -155,7 +155,11 @@ def repeated_rules(program: StudentProgram, paid_for: set[int]) -> Iterator[Find
     bacon_home = program.reach(["take_turn"], avoiding=["roll_dice", "select_dice"])
     swap_home = program.reach(["play"], avoiding=["take_turn", "select_dice"])
     # Where a helper exists, that is the original and the others are the copies.
-    parts = sorted(program.answers, key=lambda part: part.name in program.problems)
+    usual = program.reach(
+        name for name, problem in program.problems.items() if not problem.solution
+    )
+    answers = (part for part in program.answers if part.name in usual)  # Others' sums may be alike.
+    parts = sorted(answers, key=lambda part: part.name in program.problems)
 
     # Two rules can do the same arithmetic, so what is in the home of one is no copy of another.
     only_bacon, only_wild = bacon_home - wild_home - swap_home, wild_home - bacon_home

@@ -78,6 +78,7 @@ def examples(harness: Harness, facts: Facts, name: str) -> None:
     The one difference is that an example may pass over what the student's own functions print.
     """
     docstring, checker = str(harness.function(name).__doc__), _Checker()
+    names = dict(harness.names)  # The examples' own, in which print is as it was.
     # An example may replace a die or a constant, and the checks must not see that.
     for key, value in list(harness.names.items()):
         harness.replace(key, value)
@@ -85,7 +86,7 @@ def examples(harness: Harness, facts: Facts, name: str) -> None:
         harness.replace("print", checker.print)
     try:
         runs = _plain_runs if _is_plain(docstring) else _doctest_runs
-        found = runs(docstring, name, harness.names, checker)
+        found = runs(docstring, name, names, checker)
     except ValueError as error:
         facts["unreadable"] = str(error)[:200]
         return

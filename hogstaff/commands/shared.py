@@ -109,7 +109,7 @@ def open_class(
 def _mark_again(marked: MarkedClass, before: Course, uncontained: bool) -> None:
     """Follow new points or thresholds at once. Other rules, or other checks, take `grade`."""
     record, files = marked.record, marked.unmarked
-    old, new = ((c.rules_of(marked.game).choice, c.problems) for c in (before, marked.course))
+    old, new = before.marked_by(marked.game), marked.course.marked_by(marked.game)
     if files and old == new and record.get("checks") == checks_digest(marked.game):
         with suppress(StaffError):  # If this host won't do, `grade` says why.
             mark_files(marked, official_for(record, marked.course, uncontained), files)

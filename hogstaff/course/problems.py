@@ -8,32 +8,25 @@ from __future__ import annotations
 
 import ast
 import builtins
-import inspect
 import re
 import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import wraps
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from hogkit.author import Exam, Problem, show_call
+from hogkit.author import Problem
 from hogkit.engine.assignment import Assignment, load_assignment
 from hogkit.engine.outline import Outline, Part, bare_string, last_line, names_in
-from hogkit.engine.report import show_case
-from hogkit.engine.results import Failure
-from hogkit.engine.source import Source
-from hogkit.records import replace
 from hogkit.style.program import is_script_guard
 from hogkit.terminal import listed
-from hogkit.worker import wire
 from hogstaff import StaffError
-from hogstaff.course.markers import MARKER_LIKE, strip_solutions
+from hogstaff.course.markers import MARKER_LIKE
+from hogstaff.course.rubric import COLUMNS
 from hogstaff.course.values import part_names
 
 SIGN = "from your course."  # In the starter's docstring, after the problem's number.
-MOST_RESULTS = 20_000
 _MARGIN = " " * 4
 
 
@@ -49,25 +42,26 @@ class OwnProblem:
         self, file: ProblemFile, solutions: Mapping[str, str], earlier: Sequence[Problem]
     ) -> None:
         self.file, self._solutions = file, dict(solutions)
-        self._under_way: list[str] = []  # The call of the solution that is being watched.
-        with self._blamed():
+        self.under_way: list[str] = []  # The call of the solution that is being watched.
+        with self.blamed():
             self.outline = Outline(file.text)
-        self.problem = self._run()
-        self._part = self._function()
+        self.problem = self.run()
+        self._part = self._find_function()
         self._check_file()
-        heading = names_in(self._def.args) | names_in(self._def.returns or ast.Pass())
+        heading = names_in(self.function.args) | names_in(self.function.returns or ast.Pass())
         self._given = self.outline.reach([*heading, *self.problem.given])
         self._withheld = self.outline.reach([self.problem.name]) - self._given
-        own = [*(each for each in earlier if each.game == self.problem.game), self.problem]
         usual = load_assignment(self.problem.game)
-        self.number = usual.for_course(usual.rules, {}, own=own).problems[-1].number
-        self._check_names(usual)
+        own = [each for each in earlier if each.game == usual.game]
+        before = usual.for_course(usual.rules, {}, own=own)
+        self.number = max(problem.number for problem in before.problems) + 1
+        self._check_names(before)
 
     def error(self, line: int, message: str) -> StaffError:
         return StaffError(f"{self.file.name}{f', line {line}' if line else ''}: {message}")
 
     @contextmanager
-    def _blamed(self, otherwise: int = 0) -> Iterator[None]:
+    def blamed(self, otherwise: int = 0) -> Iterator[None]:
         """Report an error at the last line of the file that led to it."""
         try:
             yield
@@ -85,10 +79,10 @@ class OwnProblem:
                 )
             elif type(error) is ValueError and "hogkit" in stack[-1].filename:
                 said = str(error)
-            call = f"{self._under_way[0]} raised " if self._under_way else ""
+            call = f"{self.under_way.pop()} raised " if self.under_way else ""
             raise self.error([otherwise, *lines][-1], call + said) from None
 
-    def _run(self, watch: Callable[[Any], Any] | None = None) -> Problem:
+    def run(self, watch: Callable[[Any], Any] | None = None) -> Problem:
         """Run the file, with WATCH round the solution, and return the problem that it declares."""
         tree = ast.parse(self.file.text)
         if watch:
@@ -97,7 +91,7 @@ class OwnProblem:
             function.decorator_list = [ast.copy_location(ast.Name("_watch", ast.Load()), function)]
         names: dict[str, Any] = {"__name__": "problem", "_watch": watch}
         names["__builtins__"] = self._builtins()
-        with self._blamed():
+        with self.blamed():
             exec(compile(tree, self.file.name, "exec", dont_inherit=True), names)
         found = {value for value in names.values() if isinstance(value, Problem)}
         if len(found) != 1 or not (problem := found.pop()).solution:
@@ -127,24 +121,24 @@ class OwnProblem:
         return changed
 
     @property
-    def _def(self) -> ast.FunctionDef:
+    def function(self) -> ast.FunctionDef:
         return self.outline.functions[self.problem.name]
 
     @property
-    def _declaration(self) -> int:
+    def declaration(self) -> int:
         """The line on which the problem is declared."""
         lines = [part.first for part in self.outline.parts if "Problem" in part.read]
         return lines[-1] if lines else self.outline.parts[-1].first
 
-    def _function(self) -> Part:
+    def _find_function(self) -> Part:
         name, games = self.problem.name, list(self._solutions)
         if self.problem.game not in games:
             choices = listed((f'"{game}"' for game in games), "or")
-            raise self.error(self._declaration, f"the game must be {choices}.")
+            raise self.error(self.declaration, f"the game must be {choices}.")
         if not isinstance(self.problem.handout, str) or not isinstance(self.problem.title, str):
-            raise self.error(self._declaration, "its title and its handout must be text.")
+            raise self.error(self.declaration, "its title and its handout must be text.")
         if name not in self.outline.functions or len(self.outline.definers[name]) > 1:
-            raise self.error(self._declaration, "its solution must be one def, in this file.")
+            raise self.error(self.declaration, "its solution must be one def, in this file.")
         return self.outline.definers[name][-1]
 
     def _check_file(self) -> None:
@@ -152,7 +146,7 @@ class OwnProblem:
             if MARKER_LIKE.search(line):
                 what = "remove this marker. All that follows the docstring is the answer."
                 raise self.error(number, what)
-        function, name = self._def, self.problem.name
+        function, name = self.function, self.problem.name
         first, *rest = function.body
         args, defaults = function.args, getattr(self.problem.solution, "__defaults__", None)
         faults = {
@@ -166,18 +160,21 @@ class OwnProblem:
             "can take only plain parameters, with no * or /": any(
                 (args.vararg, args.kwarg, args.kwonlyargs, args.posonlyargs)
             ),
-            "can have only plain values as defaults": not _is_literal(defaults),
+            "can have only plain values as defaults": not is_literal(defaults),
         }
         for fault in (fault for fault, found in faults.items() if found):
             raise self.error(function.lineno, f"{name} {fault}.")
 
-    def _check_names(self, usual: Assignment) -> None:
+    def _check_names(self, before: Assignment) -> None:
         game = self.problem.game
         taken = Outline(self._solutions[game]).definers
-        taken_too = {*usual.given, *part_names(usual)}
+        # A problem's name is typed in any case, and heads a column of marks.
+        if self.problem.name.lower() in map(str.lower, [*COLUMNS, *part_names(before)]):
+            what = f"the name {self.problem.name} is in use among the marks. Choose another."
+            raise self.error(self.function.lineno, what)
         for part in self._used():
             names = set() if _is_import(part) else part.defines
-            for name in sorted(name for name in names if name in taken or name in taken_too):
+            for name in sorted(name for name in names if name in taken or name in before.given):
                 raise self.error(part.first, f"{game}.py has a {name} already. Use another name.")
             for module in _modules(part) if _is_import(part) else ():
                 own_name = isinstance(part.node, ast.ImportFrom) and not _renames(part.node)
@@ -193,7 +190,7 @@ class OwnProblem:
         ):
             if isinstance(listing, str) or not known >= set(listing):
                 what = f"{kind} must be a list of names, in quotes, that the solution uses."
-                raise self.error(self._declaration, what)
+                raise self.error(self.declaration, what)
         secret = {name for part in self._used() if self._is_answer(part) for name in part.defines}
         for part in self._shipped():
             for name in sorted(part.uses & secret - {self.problem.name}):
@@ -240,8 +237,9 @@ class OwnProblem:
             if part is not self._part and not (_is_import(part) and self._is_answer(part)):
                 text = lines(part.first, part.last)
                 pieces.append(text if part.defines & self._given else answer(text))
-        docstring = self._def.body[0]
-        opening = lines(docstring.lineno, last_line(docstring))
+        docstring = self.function.body[0]
+        # An example would want any space at the end of its result, which nobody can see.
+        opening = re.sub(r"[ \t]+\n", "\n", lines(docstring.lineno, last_line(docstring)))
         opening = re.sub(
             r"""("{3}|'{3}|"|')\s*(Problem \d+\. *)?""",
             rf"\1Problem {number}, {SIGN} ",
@@ -253,83 +251,21 @@ class OwnProblem:
             [*pieces, lines(self._part.first, docstring.lineno - 1) + opening + body]
         )
 
-    def for_a_starter(self, assignment: Assignment) -> str:
-        """Return the file without its answer. Or raise, if its checks can't be trusted."""
-        results: dict[str, Any] = {}
-        self._try_out(assignment, "a secret seed", {})
-        self._try_out(assignment, "", results)
-        names = "".join(f"{each.arg}, " for each in self._def.args.args)
-        heading = f"def {self.problem.signature}:\n    {bare_string(self._def.body[0])!r}"
+    def in_its_game(self, marked: str) -> str:
+        """Return the game's file, with MARKED as this problem."""
+        return with_problem(self._solutions[self.problem.game], marked)
+
+    def for_a_starter(self, results: Mapping[str, Any]) -> str:
+        """Return the file with the solution's RESULTS, by their arguments, in its place."""
+        names = "".join(f"{each.arg}, " for each in self.function.args.args)
+        heading = f"def {self.problem.signature}:\n    {bare_string(self.function.body[0])!r}"
         table = f"_RESULTS = {results!r}\n{heading}\n    return _RESULTS[repr(({names}))]"
         shipped = self._shipped()
         parts = [part for part in self.outline.parts if part in shipped or part is self._part]
         return "\n".join(table if part is self._part else ast.unparse(part.node) for part in parts)
 
-    def _try_out(self, assignment: Assignment, seed: str, results: dict[str, Any]) -> None:
-        """Have the solution pass each check, and the starter fail it. Note its RESULTS."""
-        problem = replace(self._run(self._watcher(results)), number=self.number)
-        with self._blamed(self._declaration):
-            assignment.questions(problem)
-        solved = with_problem(self._solutions[problem.game], self.marked)
-        for text in (
-            solved,
-            with_problem(self._solutions[problem.game], strip_solutions(self.marked)),
-        ):
-            with assignment.student(Source(assignment.filename, text.encode())) as student:
-                for *_, check in problem.labelled_checks():
-                    code = getattr(check, "__code__", None)
-                    is_own = code and code.co_filename == self.file.name
-                    line = code.co_firstlineno if code and is_own else self._declaration
-                    with self._blamed(line):
-                        failure = _failure(check, Exam(student, problem, seed, assignment.rules))
-                    if failure and text is solved:
-                        raise self.error(line, f"the solution fails this check. {_told(failure)}")
-                    if not failure and text is not solved:
-                        raise self.error(line, "this check passes a function that is not written.")
 
-    def _watcher(self, results: dict[str, Any]) -> Callable[[Any], Any]:
-        """Return a decorator that notes each call's result, other than a recursion's inner ones."""
-
-        def watch(solution: Any) -> Any:
-            @wraps(solution)
-            def watched(*args: Any, **named: Any) -> Any:
-                if self._under_way:
-                    return solution(*args, **named)
-                self._under_way.append(call := show_call(solution.__name__, args)[:100])
-                bound = inspect.signature(solution).bind(*args, **named)
-                bound.apply_defaults()
-                key, is_literal = repr(bound.args), _is_literal(bound.args)
-                result = solution(*args, **named)
-                self._under_way.clear()
-                if not (is_literal and _is_literal(result) and wire.crosses_whole(result)):
-                    raise self.error(self._def.lineno, f"{call} gives {result!r:.60}. {wire.PLAIN}")
-                if len(results) == MOST_RESULTS:
-                    raise self.error(self._declaration, f"it has over {MOST_RESULTS:,} cases.")
-                results[key] = ast.literal_eval(repr(result))
-                return result
-
-            return watched
-
-        return watch
-
-
-def _failure(check: Callable[[Exam], None], exam: Exam) -> Failure | None:
-    try:
-        check(exam)
-    except Failure as failure:
-        return failure
-    return None
-
-
-def _told(failure: Failure) -> str:
-    """The lines that a failure names are those of the game's file, and would mislead here."""
-    what = re.sub(r"Line \d+ of \S+", "It", failure.what)
-    facts = {"Case": show_case(failure), "Expected": failure.expected, "Got": failure.actual}
-    error = [line for line in failure.traceback if not line.startswith("line ")]
-    return " ".join(filter(None, [what, *error, *(f"{k}: {v}." for k, v in facts.items() if v)]))
-
-
-def _is_literal(value: object) -> bool:
+def is_literal(value: object) -> bool:
     try:
         return bool(ast.literal_eval(repr(value)) == value)
     except (ValueError, SyntaxError):

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from hogkit.engine.assignment import Assignment, load_assignment
 from hogstaff import StaffError
 from hogstaff.course.problems import ProblemFile
+from hogstaff.course.proving import proven_results
 from hogstaff.course.rules import compile_rules, read_rule
 from hogstaff.course.settings import FORMAT, GAMES, SETTINGS, Course, in_zone
 from hogstaff.course.values import BadValue, check_points, nearest, part_names
@@ -76,18 +78,19 @@ def read_course(
     tables = [table] if table else list(map(load_assignment, GAMES))
     for usual in tables:
         for own in course.own_problems(usual.game):
-            own.for_a_starter(course.unchecked(usual))  # So that no slip in it reaches a mark.
+            proven_results(own, course.unchecked(usual))  # So that no slip in it reaches a mark.
     with reading("points"):
         return _with_points(course, points, tables)
 
 
 def _with_points(course: Course, points: Mapping[str, float], tables: list[Assignment]) -> Course:
     """Check POINTS against the game that they fit best. Names may be typed in any case."""
-    parts = {usual: part_names(course.unchecked(usual)) for usual in tables}
-    spelt = {name.lower(): name for names in parts.values() for name in names}
+    own = [each.problem.name for game in GAMES for each in course.own_problems(game)]
+    spelt = {name.lower(): name for name in (*own, *chain(*map(part_names, tables)))}
     named = {spelt.get(name.lower(), name): worth for name, worth in points.items()}
     if len(named) < len(points):
         raise BadValue("names one part twice. Keep one.")
     course = replace(course, points=named)
-    check_points(named, course.unchecked(max(tables, key=lambda t: len(named.keys() & parts[t]))))
+    best = max(tables, key=lambda usual: len(named.keys() & part_names(usual)))
+    check_points(course.points_in(best.game), course.unchecked(best))
     return course

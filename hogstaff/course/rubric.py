@@ -8,6 +8,14 @@ from typing import NamedTuple
 from hogkit.engine.assignment import Assignment
 from hogkit.engine.results import rounded
 
+# The columns of grades.csv that are not a part's mark. A problem's own column is its name.
+MEASURES = {"final_strategy": ("win_rate", "win_rate_error", "win_rate_retried")}
+DETAILS = (
+    *("status", "late", "partners", "email", "handed_in", "file", "feedback"),
+    *("correctness_so_far", "undecided", "regrade"),
+)
+COLUMNS = {"id", "name", "correctness", *DETAILS, *MEASURES["final_strategy"]}
+
 
 class Band(NamedTuple):
     low: float

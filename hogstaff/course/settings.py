@@ -165,7 +165,7 @@ class Course:
 
     def applied_to(self, usual: Assignment) -> Assignment:
         try:
-            check_points(self.points, assignment := self.unchecked(usual))
+            check_points(self.points_in(usual.game), assignment := self.unchecked(usual))
         except values.BadValue as bad:
             raise StaffError(f"In the course file, points {bad}") from None
         return assignment
@@ -174,6 +174,12 @@ class Course:
         own = [each.problem for each in self.own_problems(usual.game)]
         rules = self.rules_of(usual.game)
         return usual.for_course(rules, self.points, self.python, self.style, own)
+
+    def points_in(self, game: str) -> dict[str, float]:
+        """Leave out those for this course's own problems in the other game."""
+        others = (own.problem.name for g in GAMES if g != game for own in self.own_problems(g))
+        theirs = {*others} - {own.problem.name for own in self.own_problems(game)}
+        return {name: worth for name, worth in self.points.items() if name not in theirs}
 
     def rules_of(self, game: str) -> Rules | PigRules:
         return self.rules if game == "hog" else self.pig
@@ -186,22 +192,25 @@ class Course:
     def typed(self) -> dict[str, str]:
         """Each setting much as it is typed, for saying what has changed."""
         shown = {
-            "problems": ", ".join(
-                f"{name} (version {hashlib.sha256(text.encode()).hexdigest()[:6]})"
-                for name, text in self.problems
-            ),
+            "problems": ", ".join(name for name, _ in self.problems),
             "points": ", ".join(f"{name} {worth:g}" for name, worth in self.points.items()),
             "due": self.due_text,
             "late_penalty": f"{(100 * self.late_penalty).normalize():f}%",
             "handout_notes": f"{len(self.handout_notes)} characters",
         }
-        return {name: shown.get(name, str(getattr(self, name))) or "none" for name in SETTINGS}
+        digests = {name: hashlib.sha256(text.encode()).hexdigest() for name, text in self.problems}
+        settings = {name: shown.get(name, str(getattr(self, name))) or "none" for name in SETTINGS}
+        return settings | {name: f"version {digest[:6]}" for name, digest in digests.items()}
 
     def in_force(self, game: str) -> str:
         """Name the rules, for every build and every run."""
         rules = self.rules_of(game)
         whose = "the classic" if rules.is_classic else "the course's"
         return f"{whose} rules ({rules})"
+
+    def marked_by(self, game: str) -> list[object]:
+        """Return GAME's rules, and then the text of each of the course's own problems for it."""
+        return [self.rules_of(game).choice, *(own.file.text for own in self.own_problems(game))]
 
     def other_settings(self, text: str, result: Result) -> str:
         """Return the course file's lines that the file TEXT was written for, and this course lacks.

@@ -175,7 +175,9 @@ def check_points(points: Mapping[str, float], assignment: Assignment) -> None:
     game, known = assignment.game.capitalize(), part_names(assignment)
     for name in points:
         if name not in known:
-            choices = f"Choose from {', '.join(known)}.{nearest(name, known)}"
+            choices = (
+                f"They are for one game. Choose from {', '.join(known)}.{nearest(name, known)}"
+            )
             raise BadValue(f"names {name}, which is no part of {game}. {choices}", name)
     if points.keys() >= set(STYLE_PARTS):
         raise BadValue("names both composition and style, which are one part. Keep one.", "style")

@@ -51,7 +51,7 @@ def _made_from(pair: Pair) -> str:
     syllabus = syllabus_of(course)
     # The classic course adds nothing, so that questions set before there were others still hold.
     own = [] if course.rules.is_classic else [course.rules.choice]
-    texts = [each.file.text for each in course.own_problems("hog")]
+    texts = course.marked_by("hog")[1:]
     optional = [name for name in syllabus.problems if name not in syllabus.marked]
     return digest(json.dumps([pair.source, lost, len(pair.people), *own, *optional, *texts]))
 

@@ -84,7 +84,9 @@ def tell_course(record: Record, path: Path | None, table: Assignment) -> None:
         return
     course = read_course(path, table, course_of(record).problems)
     old, new = course_of(record).typed, course.typed
-    changes = [f"{it} was {old[it]}, and is now {new[it]}" for it in new if old[it] != new[it]]
+    changes = [
+        f"{it} was {old[it]}, and is now {new[it]}" for it in new if old.get(it, new[it]) != new[it]
+    ]
     if before and changes:
         record.news.append(f"The course has changed, in {path}: {some(changes)}.")
     record.set("course", course.to_data())
@@ -154,7 +156,7 @@ def fingerprint(record: Record, assignment: Assignment) -> str:
     facts = [*map(record.get, ("checks", "seed")), rules, [*map(float, points)], assignment.python]
     facts += ["style by hand"] if assignment.style_by_hand else []
     if any(problem.solution for problem in assignment.problems):
-        facts += [text for _, text in record.get("course")["problems"]]
+        facts += course_of(record).marked_by(assignment.game)[1:]
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
 
 

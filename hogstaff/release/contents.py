@@ -11,6 +11,7 @@ from hogkit import ROOT
 from hogstaff import StaffError
 from hogstaff.course import Course
 from hogstaff.course.markers import blocks, strip_solutions
+from hogstaff.course.proving import proven_results
 from hogstaff.release import handout
 
 KIT = Path(ROOT)
@@ -59,7 +60,9 @@ def _settings(game: str, course: Course) -> dict[str, Any]:
     else:
         settings["pig"] = course.pig.choice
     assignment = course.assignment(game)
-    settings["problems"] = [own.for_a_starter(assignment) for own in course.own_problems(game)]
+    settings["problems"] = [
+        own.for_a_starter(proven_results(own, assignment)) for own in course.own_problems(game)
+    ]
     return settings
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hogkit.engine.results import Result
 from hogstaff import StaffError
-from hogstaff.course.rubric import Rubric, exact
+from hogstaff.course.rubric import DETAILS, MEASURES, Rubric, exact
 from hogstaff.formats.fields import (
     ADJUSTMENT,
     CORRECTNESS,
@@ -27,11 +27,6 @@ from hogstaff.reports.feedback import page_name
 
 GRADES, TOTALS = "grades.csv", "totals.csv"
 _ROUNDING = Decimal("0.005")  # A spreadsheet may save fewer places than it was given.
-_MEASURES = {"final_strategy": ("win_rate", "win_rate_error", "win_rate_retried")}
-_DETAILS = (
-    *("status", "late", "partners", "email", "handed_in", "file", "feedback"),
-    *("correctness_so_far", "undecided", "regrade"),
-)
 
 
 def grades_csv(marked: MarkedClass) -> bytes:
@@ -42,8 +37,8 @@ def grades_csv(marked: MarkedClass) -> bytes:
 def _header(marked: MarkedClass) -> list[str]:
     problems = [problem.name for problem in marked.assignment.marked]
     style = [marked.rubric.style_name] if marked.rubric.style_points else []
-    measures = [measure for name in problems for measure in _MEASURES.get(name, ())]
-    return ["id", "name", *problems, "correctness", *style, *measures, *_DETAILS]
+    measures = [measure for name in problems for measure in MEASURES.get(name, ())]
+    return ["id", "name", *problems, "correctness", *style, *measures, *DETAILS]
 
 
 def _grades(marked: MarkedClass) -> Iterator[dict[str, Cell]]:

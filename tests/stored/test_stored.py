@@ -193,3 +193,11 @@ def test_what_an_earlier_release_left_open_is_closed_once(tmp_path, number):
     course.scores.chmod(0o660)  # To share it with the TAs.
     course.gradebook("--update-scores")
     assert course.scores.stat().st_mode & 0o777 == 0o660
+
+
+def test_the_first_problems_of_a_courses_own_read_the_same(tmp_path):
+    with zipfile.ZipFile(ROOT / "tests" / "stored" / "problems-1.zip") as archive:
+        archive.extractall(tmp_path)
+    course = course_file.read_course(tmp_path / "course.yaml")
+    assert str(course.pig) == "doubles 20, bust 6, goal 75"
+    assert [course.assignment(game).total for game in ("hog", "pig")] == [42, 43.5]

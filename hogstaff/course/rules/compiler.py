@@ -77,7 +77,8 @@ def picks(slot: str) -> list[Pick]:
 def read_rule(slot: str, text: str) -> Pick:
     """Return what TEXT, such as "gap 15", chooses for SLOT. Or raise, and give the choices."""
     if slot not in _FRAMES:
-        raise StaffError(f"rules has no slot {slot!r}. The slots are {', '.join(_FRAMES)}.")
+        slots = f"The slots are {', '.join(_FRAMES)}. Pig's rules go under `pig`."
+        raise StaffError(f"rules has no slot {slot!r}. {slots}")
     typed = CLASSIC_CHOICE[slot] if text.strip().lower() == "classic" else text.lower()
     words = re.findall(r"[^\W\d_]+|(?:\B-)?\d\S*", typed)
     offered = picks(slot)

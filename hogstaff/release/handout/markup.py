@@ -55,6 +55,10 @@ def _markdown() -> Any:
 def problem_text(markdown: str) -> str:
     """Return what a course says of its own problem, with any heading under the problem's."""
     body = _markdown().render(inspect.cleandoc(markdown))
+    # As one of ours, a session is tried on the solution.
+    body = re.sub(
+        r"(?s)<pre><code[^>]*>(&gt;&gt;&gt; .*?)</code>", r'<pre class="python">\n\1', body
+    )
     return re.sub(r"(</?)h\d>", r"\1h4>", body)
 
 

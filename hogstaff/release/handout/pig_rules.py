@@ -23,9 +23,9 @@ def values(rules: PigRules, solution: str) -> dict[str, str]:
     goal = rules.goal if before < rules.goal <= after else after // 10 * 10
     found = {
         **rules.choice,
-        "bust_dice": _dice(rules.like(1, 5)),
-        "doubles_dice": _dice(rules.like(4, 4)),
-        "plain_dice": _dice(rules.like(6, 3)),
+        "bust_dice": _dice(rules, rules.like(1, 5)),
+        "doubles_dice": _dice(rules, rules.like(4, 4)),
+        "plain_dice": _dice(rules, rules.like(6, 3)),
         "plain_roll": rules.like(2, 5),
         "plain_points": sum(rules.like(2, 5)),
         "sample_goal": goal,
@@ -35,8 +35,9 @@ def values(rules: PigRules, solution: str) -> dict[str, str]:
     return {name: str(value) for name, value in found.items()}
 
 
-def _dice(roll: Roll) -> str:
-    return " ".join(f'<span class="die" data-face="{face}">{face}</span>' for face in roll)
+def _dice(rules: PigRules, roll: Roll) -> str:
+    kinds = ((face, "bust" if face == rules.bust else "safe") for face in roll)
+    return " ".join(f'<span class="die {kind}" data-face="{n}">{n}</span>' for n, kind in kinds)
 
 
 def _sample_game(solution: str, turns: list[list[Roll]], goal: int) -> str:

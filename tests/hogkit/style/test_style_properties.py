@@ -109,7 +109,7 @@ def test_a_file_too_deep_to_read_goes_to_a_ta(monkeypatch):
     def give_up(text):
         raise RecursionError
 
-    monkeypatch.setattr("hogkit.style.program.Outline", give_up)
+    monkeypatch.setattr("hogkit.style.program.outline_of", give_up)
     assert "a TA must mark it" in review(load_assignment("hog"), solution("hog")).fault
 
 
