@@ -18,6 +18,8 @@ from pathlib import Path
 from timing import ROOT, TYPICAL_FILE, Command, race, report
 
 MOST_FOR_ONE, MOST_FOR_ALL = 0.25, 0.65  # Shares of ok's time.
+# What the grader's own process needs of it, before any code of ours has run.
+STANDARD = "import argparse, ast, json, queue, random, subprocess, tempfile, typing"
 SETUP = "from hog import *"
 
 CASES = {
@@ -63,12 +65,13 @@ def main() -> int:
         lay_out(folder := Path(scratch))
         commands = {
             "bare interpreter": Command(folder, ["-c", "pass"], ""),
+            "standard library alone": Command(folder, ["-c", STANDARD], ""),
             "ok -q q1": Command(folder, [*ok, "-q", "q1"], "4 test cases passed"),
             "hog_grader.py -q 1": Command(folder, ["hog_grader.py", "-q", "1"], "passed"),
             "ok, all": Command(folder, ok, "30 test cases passed"),
             "hog_grader.py, all": Command(folder, ["hog_grader.py"], "Exact win rate"),
         }
-        _, ok_one, one, ok_all, whole = race(commands, rounds)
+        _, _, ok_one, one, ok_all, whole = race(commands, rounds)
     one, whole = one / ok_one, whole / ok_all
     return report(
         {

@@ -20,8 +20,8 @@ import hog
 import pig
 import ucb
 from hogkit.hog.problems.play import games, referee
+from hogkit.hog.problems.play.referee import Turn
 from hogkit.hog.rules import CLASSIC
-from hogkit.worker.hog_games import Turn
 from hogstaff.course.markers import strip_solutions
 
 

@@ -235,6 +235,8 @@ def _return_at(line: int, outline: Outline) -> ast.Return | None:
     return next((node for node in found if node.lineno <= line <= last_line(node)), None)
 
 
+# Causes that are found by experiment: change the file in one way, and run the check again.
+
 MOST_TRIED = 6
 _TEXT_METHODS = {"lower", "upper", "strip", "casefold"}
 # A statement that changes nothing, and the value that may be meant for the name in it.

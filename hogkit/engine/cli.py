@@ -267,6 +267,9 @@ def main(assignment: Assignment, argv: list[str] | None = None) -> int:
         return 1
 
 
+# The examples in a student's own docstring. They inform, and never decide a mark.
+
+
 def run_examples(student: Student, problem: Problem) -> tuple[int, str]:
     """Return how many examples passed, and what was wrong with the first that didn't."""
     [seen] = student.observe("examples", [(problem.name,)], problem.limit)

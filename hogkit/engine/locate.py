@@ -235,6 +235,8 @@ def tidy(name: str, read_as: str = "utf-8") -> str:
     return unicodedata.normalize("NFC", name)
 
 
+# The search
+
 MAX_ENTRIES = 2000  # Of a student's zip, and of the scripts that are looked into.
 MAX_CANDIDATES = 20
 _MOST_NAMES_SHOWN = 5

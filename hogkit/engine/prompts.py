@@ -89,6 +89,8 @@ def replaced(names: Names, **values: Any) -> Iterator[None]:
         names.update(before)
 
 
+# Predicting a few results before coding. It is optional, and locks nothing.
+
 TRIES = 2
 
 

@@ -204,6 +204,9 @@ def _row(number: int | str, name: str, points: float, most: float) -> str:
     return f"{number:>2}  {name:<24}{show_points(points):>5} / {show_points(most):<2}"
 
 
+# Gradescope
+
+
 def no_score(why: str) -> dict[str, Any]:
     """Gradescope would take any score for the mark, even a 0 or the sum of some tests."""
     return {**_text(wrap(f"There is no score, and this is not your mark. {why}")), "extra_data": {}}

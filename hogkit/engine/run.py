@@ -38,7 +38,7 @@ from hogkit.terminal import listed
 
 
 class KnownPasses:
-    """A passing exchange for each check. A file that repeats it needs no judging afresh."""
+    """A passing exchange for each check. In a class most right files repeat it word for word."""
 
     def __init__(self) -> None:
         self._kept: dict[object, tuple[list[Exchange], list[str], list[str]]] = {}

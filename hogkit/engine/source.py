@@ -122,6 +122,8 @@ def _not_python(name: str, kind: str) -> Failure:
     )
 
 
+# What the characters alone tell: the comments, and how much code there is
+
 # Python needs up to 1 KB for each to build a tree. A solution has 2,000, and a table with an entry
 # for every pair of scores about 100,000.
 MOST_TOKENS = 150_000

@@ -83,6 +83,8 @@ def _rewritten(part: Part, renamed: set[str]) -> str:
     return ast.unparse(statement)
 
 
+# A retried run has our answers in it, so any text that it makes could be a copy of them.
+
 _QUOTED = re.compile(r"""(?s)(?<!\w)b?['"].*['"]""")
 _WORD = re.compile(r"[^\W\d]+")
 # All that the tracer says of its own accord.

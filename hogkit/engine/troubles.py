@@ -206,6 +206,8 @@ def skip_notes(student: LoadedFile) -> list[str]:
     return notes
 
 
+# Syntax errors
+
 _HEADER = r"\s*(def|if|elif|else|for|while|try|except|class)\b"
 _DEF = re.compile(r"^[ \t]*def (\w+)", re.MULTILINE)
 # The quotes of a long string and what follows them. Comments and short strings are passed over.

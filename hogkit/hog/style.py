@@ -129,6 +129,10 @@ def repeated_logic(program: StudentProgram) -> Iterator[Finding]:
     yield from repeated_rules(program, paid_for)
 
 
+# The special rules, worked out again where a call would do. No rule is known here, since a course
+# can change them. Each is read from the student's own answer, as the arithmetic that it does with
+# fixed numbers.
+
 # These tests are one line each, and a strategy may well look ahead with its own.
 FREE_HOG_WILD_TESTS = 2
 FREE_SWAP_TESTS_IN_PLAY = 2  # One for each direction.

@@ -268,6 +268,8 @@ def _message_variables(part: Part) -> set[str]:
     return found
 
 
+# Pauses that make the players wait for nothing
+
 LONGEST_SLEEP = 3  # Seconds. Up to this, a sleep only paces the game.
 
 

@@ -101,6 +101,8 @@ def _steps_by_one(part: Part, name: ast.Name) -> bool:
     return adds_to_itself and getattr(getattr(value, "right", None), "value", None) == 1
 
 
+# Layout
+
 FREE_SEMICOLONS = 2  # So few in a whole file are no habit.
 
 _CASES = {

@@ -218,6 +218,8 @@ def _unused_helper(function: ast.FunctionDef | ast.ClassDef) -> Finding:
     return Stretch(first_line(function), "unused-helper", message, last_line(function))
 
 
+# Code that is commented out
+
 LONGEST_LINE = 200
 MOST_LINES_READ = 50  # Of any one run of comments.
 

@@ -110,6 +110,8 @@ def _is_substantial(steps: list[_Step]) -> bool:
     return is_block and sum(len(step.tokens) for step in steps) >= LEAST_TOKENS
 
 
+# Lines and tables of numbers that are pasted over and over
+
 LEAST_COPIES = 5  # Of a line that calls one of the file's functions, or fills a table.
 LEAST_PLAIN_COPIES = 9  # Of any other line: one for each number of dice after the first.
 MOST_STATEMENTS = 4  # In what is copied. A longer block is found as a repeated block.

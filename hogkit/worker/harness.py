@@ -253,6 +253,10 @@ def _make_random_repeatable() -> list[random.Random]:
     return generators
 
 
+# What lies under sys.stdout and sys.stdin. Python's own text layers go on top, so that print, input
+# and any rewrapping work as usual.
+
+
 class Output(io.BufferedIOBase):
     """Catches what is printed, and keeps only so much."""
 

@@ -9,45 +9,9 @@ from hogkit.worker import Any
 
 Game = Sequence[Sequence[int]]
 """The outcomes rolled in each turn. An empty turn takes Free Bacon."""
-Totals = tuple[Any, Any]
-"""Both scores, Player 0's first. In a wrong game, a score may be any value."""
 
 MOST_ROLLS = 100  # Kept from one turn.
 MOST_ASKS = 6  # In one turn.
-
-
-def by_seat(player: int, score: Any, other: Any) -> Totals:
-    """Turn PLAYER's score and the other's into totals, or totals back into those."""
-    return (other, score) if player else (score, other)
-
-
-class Turn:
-    """One question that play put to a strategy, the answer, and each (sides, outcome) rolled."""
-
-    def __init__(
-        self, player: int, score: Any, opponent_score: Any, choice: int, rolls: Sequence[Any] = ()
-    ) -> None:
-        self.player = player
-        self.score = score
-        self.opponent_score = opponent_score
-        self.choice = choice
-        self.rolls = list(rolls)
-
-    @property
-    def totals(self) -> Totals:
-        return by_seat(self.player, self.score, self.opponent_score)
-
-    @property
-    def outcomes(self) -> list[int]:
-        return [outcome for _, outcome in self.rolls]
-
-    def is_past(self, goal: int) -> bool:
-        """Whether the game should have been over, by the scores that play gave."""
-        return any(type(score) in (int, float) and score >= goal for score in self.totals)
-
-    def repeats(self, earlier: Turn) -> bool:
-        """Whether nothing has been rolled or scored since EARLIER's question."""
-        return not earlier.rolls and earlier.totals in (self.totals, self.totals[::-1])
 
 
 class Script:
@@ -91,6 +55,9 @@ class Script:
             self._rolls += sides, outcome
         return outcome
 
+
+# Seeded games, for a strategy that no table can describe. The worker plays them to collect choices,
+# and the parent plays them again to learn where each was made.
 
 GAMES = 2000
 

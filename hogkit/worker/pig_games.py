@@ -138,6 +138,8 @@ def in_order(
     return list(call.args), call.kwargs
 
 
+# A student's global variables, and which functions use them
+
 Names = dict[str, Any]
 
 A_VARIABLE = "<a variable>"

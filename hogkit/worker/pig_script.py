@@ -224,6 +224,8 @@ class MainRun:
             self.facts["second_starts"] = starter == [2]
 
 
+# Finding, once for each import, how the script gets to its game
+
 MOST_SEEDS = 16  # Enough for a coin, or a roll for the first turn, to go both ways.
 STEPS_TO_RESEAT = 300_000  # Well within the time for one call.
 

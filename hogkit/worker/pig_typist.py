@@ -134,6 +134,8 @@ def _texts(values: Iterable[Any], depth: int) -> Iterator[str]:
             yield from sorted(_texts(value, depth - 1))
 
 
+# Running a program again and again, to find answers that it takes
+
 LIKELY_CHOICES = 20
 # Steps are lines and calls, counted so that a find_answers ends the same way on any machine.
 STEPS_IN_A_RUN, STEPS_IN_A_SEARCH = 100_000, 1_000_000

@@ -148,6 +148,8 @@ def constants_as_numbers(strategy: StudentStrategy, key: AnswerKey) -> Mistake:
     return Mistake("constants-as-numbers", cause, fits, direct=True)
 
 
+# The checks
+
 BACON_RULE = "Roll 0 if Free Bacon gives at least BACON_MARGIN, and otherwise BASELINE_NUM_ROLLS."
 CONSTANTS_RULE = "The strategy follows BACON_MARGIN and BASELINE_NUM_ROLLS when they change."
 

@@ -87,6 +87,8 @@ def _odd_turn(exam: Exam) -> tuple[int, ...] | None:
     return next((turn for turn, points in scores if points != 3 * turn[0]), None)
 
 
+# A student's own Free Bacon helper is part of the first problem that uses it.
+
 MOST_TRIED = 5
 # Once a right take_turn is in place, the helper can ask it. Past the goal only the helper knows.
 _MENDED = """

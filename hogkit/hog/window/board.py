@@ -110,6 +110,8 @@ def _score(canvas: Canvas, match: LiveMatch, seat: int, lane: Box, other: Box) -
     canvas.text(show_score(score), x, y, 34, theme.CREAM, CENTRE, room=76)
 
 
+# The table: dice that tumble and settle, the announcements, and the winner
+
 MOST_SHOWN = 20  # Only a wrong program rolls more than ten.
 BANNER_HEIGHT = 58
 CONFETTI = 110

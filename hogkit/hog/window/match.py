@@ -6,9 +6,9 @@ import os
 from enum import Enum, auto
 
 from hogkit.engine.cli import Session
+from hogkit.hog.problems.play.referee import Totals, Turn
 from hogkit.hog.rules import Rules
 from hogkit.hog.window.runner import CodeNotice, Move, Opponent, Report, Runner
-from hogkit.worker.hog_games import Totals, Turn
 
 
 class Phase(Enum):

@@ -198,6 +198,8 @@ def game_over(canvas: Canvas, match: LiveMatch, box: Box) -> None:
         canvas.text(name, middle + side * (reach + 70), box.cy + 10, 18, colour, align)
 
 
+# The list of turns, the latest first
+
 LINE = 16
 SMALL = 11.5
 
@@ -261,6 +263,8 @@ def _row(canvas: Canvas, match: LiveMatch, move: Move, row: Box, lines: list[Wor
         for word, colour in line:
             left += canvas.text(word, left, y + LINE * number, SMALL, colour) + 8
 
+
+# The two cards that cover the game: the rules, and a notice about the student's code
 
 WIDTH = 700
 MARGIN = 26

@@ -24,11 +24,10 @@ from hogkit.engine.troubles import Trouble, show_frames
 from hogkit.hog import odds
 from hogkit.hog.problems.final_strategy import is_legal
 from hogkit.hog.problems.play import explain_live_turn
-from hogkit.hog.problems.play.referee import UNFINISHED, Review, Topic, WrongTurn
+from hogkit.hog.problems.play.referee import UNFINISHED, Review, Topic, Totals, Turn, WrongTurn
 from hogkit.hog.rules import BASELINE, GOAL, MOST_DICE, Rules
 from hogkit.terminal import say
 from hogkit.worker import limits
-from hogkit.worker.hog_games import Totals, Turn
 from hogkit.worker.wire import unpack
 
 
@@ -100,6 +99,8 @@ class Move:
         names = ("Hog Wild", "Pig Out", "Free Bacon", "Swine Swap")
         return [name for name, did in zip(names, happened) if did]
 
+
+# What is said about the student's code: what happened, where, and what to run next
 
 _TITLES = {
     "error": "Your code raised an error",
@@ -233,6 +234,8 @@ def _lineless(trouble: Trouble) -> str:
         return f"Calling your code raised {trouble.type}: check the function's parameters."
     return "Your code was stopped, or ended Python, before it gave an answer."
 
+
+# The game
 
 MOST_ECHOED = 2000  # Characters of the student's prints, for each turn.
 

@@ -24,6 +24,7 @@ from hogkit.hog.problems.play.referee import (
     Review,
     Step,
     Topic,
+    Turn,
     WrongTurn,
     setting,
 )
@@ -31,7 +32,7 @@ from hogkit.hog.problems.take_turn import helpers
 from hogkit.hog.rules import GOAL, MOST_DICE, Position, Rules
 from hogkit.records import dataclass, field
 from hogkit.terminal import say
-from hogkit.worker.hog_games import Game, Turn
+from hogkit.worker.hog_games import Game
 from hogkit.worker.wire import unpack
 
 # A game, its goal, and whether the goal is passed to play.
@@ -289,6 +290,8 @@ def plays_whole_games(exam: Exam) -> None:
     due = games.result(games.from_points([0] * 2 * GOAL, GOAL, exam.rules), exam.rules)
     exam.verify(ONE_STRATEGY, [(0,)], lambda _, seen: exam.expect(seen, due), SAME_STRATEGY)
 
+
+# A student's own helper for swaps is part of play, though their strategies may use it too.
 
 _SAMPLE = list(product(range(1, 41), repeat=2))
 

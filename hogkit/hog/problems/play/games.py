@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from itertools import islice, product
 
+from hogkit.hog.problems.play.referee import by_seat
 from hogkit.hog.rules import GOAL, HIGHEST_TOTAL, MOST_DICE, Position, Rules
-from hogkit.worker.hog_games import Game, by_seat
+from hogkit.worker.hog_games import Game
 
 Points = Sequence[int]
 """What each of a game's first turns scores."""

@@ -7,10 +7,17 @@ from functools import cache, partial
 
 from hogkit.author import Evidence, Mistake, explain
 from hogkit.engine.results import Failure
-from hogkit.hog.problems.play.referee import RETURNING, TAKING_TURNS, Step, Topic, WrongTurn
+from hogkit.hog.problems.play.referee import (
+    RETURNING,
+    TAKING_TURNS,
+    Step,
+    Topic,
+    Totals,
+    WrongTurn,
+    by_seat,
+)
 from hogkit.hog.rules import CLASSIC, GOAL, Position, Rules
 from hogkit.records import dataclass
-from hogkit.worker.hog_games import Totals, by_seat
 
 # A wrong swap can look like wrong scores, and the other way round.
 _TOTALS = (Topic.SCORES, Topic.SWAP)

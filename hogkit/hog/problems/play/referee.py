@@ -16,9 +16,45 @@ from hogkit.engine.results import Failure
 from hogkit.hog.rules import GOAL, PIG_OUT, Position, Rules
 from hogkit.records import dataclass
 from hogkit.terminal import count
-from hogkit.worker.hog_games import Totals, Turn, by_seat
 
 _SCORES = range(GOAL)
+
+Totals = tuple[Any, Any]
+"""Both scores, Player 0's first. In a wrong game, a score may be any value."""
+
+
+def by_seat(player: int, score: Any, other: Any) -> Totals:
+    """Turn PLAYER's score and the other's into totals, or totals back into those."""
+    return (other, score) if player else (score, other)
+
+
+class Turn:
+    """One question that play put to a strategy, the answer, and each (sides, outcome) rolled."""
+
+    def __init__(
+        self, player: int, score: Any, opponent_score: Any, choice: int, rolls: Sequence[Any] = ()
+    ) -> None:
+        self.player = player
+        self.score = score
+        self.opponent_score = opponent_score
+        self.choice = choice
+        self.rolls = list(rolls)
+
+    @property
+    def totals(self) -> Totals:
+        return by_seat(self.player, self.score, self.opponent_score)
+
+    @property
+    def outcomes(self) -> list[int]:
+        return [outcome for _, outcome in self.rolls]
+
+    def is_past(self, goal: int) -> bool:
+        """Whether the game should have been over, by the scores that play gave."""
+        return any(type(score) in (int, float) and score >= goal for score in self.totals)
+
+    def repeats(self, earlier: Turn) -> bool:
+        """Whether nothing has been rolled or scored since EARLIER's question."""
+        return not earlier.rolls and earlier.totals in (self.totals, self.totals[::-1])
 
 
 def as_position(totals: Totals) -> Position | None:
@@ -188,6 +224,8 @@ def _is_idle(rounds: Sequence[Sequence[Turn]], result: Any, goal: int) -> bool:
         return False
     return result in (last.totals, list(last.totals))
 
+
+# What is said of each kind of wrong turn
 
 TAKING_TURNS = (
     "The players alternate, Player 0 first. Each turn asks the mover's strategy once, "

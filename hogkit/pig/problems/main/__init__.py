@@ -269,6 +269,8 @@ def runs_only_as_script(exam: Exam) -> None:
     raise add_context(failure, script, [], GUARD)
 
 
+# When play is wrong, its mistake must cost nothing a second time here.
+
 MOST_RESULTS, MOST_ANNOUNCEMENTS, LONGEST_WORD = 80, 8, 20
 
 

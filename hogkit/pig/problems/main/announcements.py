@@ -37,6 +37,9 @@ NUMBERS = {
 PERSON = ("you", "human")
 MACHINE = ("computer", "i", "cpu", "bot", "ai", "robot", "machine", "ordinateur", "computadora")
 
+
+# The results that plain English claims
+
 TIE, NO_SUCH_PLAYER = 0, -1
 MOST_READ = 2000  # Characters.
 
@@ -102,6 +105,8 @@ def credited(printed: str, people: Sequence[int]) -> set[int]:
         clauses = [f"{printed.lower()} wins"]  # The bare result is all that is said.
     return {claim for clause in clauses for claim in _claims(clause, people) if claim is not None}
 
+
+# Comparing the outcomes
 
 CONFIRMED, UNREAD = "confirmed", "unread"
 

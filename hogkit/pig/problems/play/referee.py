@@ -74,6 +74,10 @@ def calls_of_turn(case: Case, seen: Observation) -> Iterator[TurnCall]:
 
 
 # What a turn may do to a score: how many times the old score is kept, and the points are added.
+
+
+# How a wrong play keeps its scores, so that the rest can be judged by them
+
 ADDS, REPLACES = (1, 1), (0, 1)
 _UPDATES = [ADDS, REPLACES, (2, 1), (1, 0)]
 
@@ -144,6 +148,8 @@ def mistakes_in_scores(shows: Callable[[list[Scores]], bool]) -> Iterator[Mistak
             *words, lambda seen, way=way: way.explains(seen) and (shows(way.history(seen)) or None)
         )
 
+
+# The referee
 
 ALTERNATING = (
     "The players alternate, Player 1 first: turn(the mover's score, the other's, goalScore, "

@@ -100,6 +100,8 @@ def _judge_labels(seen: Observation, pieces: list[str], history: list[Scores]) -
         )
 
 
+# What play returns. Any values will do, if none could mean two different outcomes.
+
 RESULTS = "From what play returns, it can always be told who won, or that it is a tie."
 # Of whether a game's result is the tie's, and whether it is a tie or the win that is taken for one.
 NO_TIE = Mistake("no-tie", "Equal scores are counted as a win for one player.", operator.eq)

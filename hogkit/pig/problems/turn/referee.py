@@ -101,6 +101,9 @@ class TurnRecord:
         return self.rolls[: len(self.wrong_roll.script)] if self.wrong_roll else self.rolls
 
 
+# The known slips, each with what it would make a turn do
+
+
 def _slips(name: str, cause: str, error: str, *forms: Callable[[AfterRoll], Any]) -> list[Mistake]:
     """Return a slip for each of FORMS, which say where it makes its ERROR."""
     return [
@@ -245,6 +248,8 @@ def wrong_points(rules: PigRules) -> list[Mistake]:
         ),
     ]
 
+
+# The referee
 
 ASKING = "The strategy is asked once: strategy(newScore, oldScore, opponentScore, goalScore)."
 ANSWERS = "A strategy returns True to roll again, and False to hold."
