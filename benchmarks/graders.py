@@ -18,8 +18,14 @@ from pathlib import Path
 from timing import ROOT, TYPICAL_FILE, Command, race, report
 
 MOST_FOR_ONE, MOST_FOR_ALL = 0.25, 0.65  # Shares of ok's time.
-# What the grader's own process needs of it, before any code of ours has run.
-STANDARD = "import argparse, ast, json, queue, random, subprocess, tempfile, typing"
+# The grader's two processes and the standard modules that they use, with no code of ours.
+EMPTY_GRADER = """
+import queue, subprocess, sys, tempfile
+needs = "import contextlib, json, os, random, signal, threading; os._exit(0)"
+worker = subprocess.Popen([sys.executable, "-S", "-c", needs])
+import argparse, ast, json, typing
+worker.wait()
+"""
 SETUP = "from hog import *"
 
 CASES = {
@@ -65,7 +71,7 @@ def main() -> int:
         lay_out(folder := Path(scratch))
         commands = {
             "bare interpreter": Command(folder, ["-c", "pass"], ""),
-            "standard library alone": Command(folder, ["-c", STANDARD], ""),
+            "a grader that does nothing": Command(folder, ["-c", EMPTY_GRADER], ""),
             "ok -q q1": Command(folder, [*ok, "-q", "q1"], "4 test cases passed"),
             "hog_grader.py -q 1": Command(folder, ["hog_grader.py", "-q", "1"], "passed"),
             "ok, all": Command(folder, ok, "30 test cases passed"),

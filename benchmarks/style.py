@@ -16,6 +16,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from hogkit.engine.assignment import load_assignment
+from hogkit.engine.outline import outline_of
 from hogkit.engine.source import MOST_TOKENS
 from hogkit.style import review
 
@@ -47,6 +48,7 @@ def generated(shape: str, size: int) -> str:
 
 def cpu_seconds(game: str, text: str) -> float:
     assignment = load_assignment(game)
+    outline_of.cache_clear()  # Or the last file would be read free, or freed on the clock.
     gc.collect()
     start = time.process_time()
     review(assignment, text)

@@ -1,7 +1,7 @@
 """As much of dataclasses as hogkit uses, at a small part of its cost.
 
-Importing the real module and making our classes with it takes a fifth of the time of `-q 1`. Type
-checkers see the real one. Use this `replace`, and not the real one, on a class from hogkit.
+Importing the real module and making our classes with it would add a sixth to the time of `-q 1`.
+Type checkers see the real one. Use this `replace`, and not the real one, on a class from hogkit.
 """
 
 from __future__ import annotations

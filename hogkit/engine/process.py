@@ -251,7 +251,9 @@ def start_early(probes: str) -> None:
     with suppress(GraderFault):  # The next attempt will fail too, when that can be reported.
         _early[(probes, *PLAIN_WORKER)] = _Process(probes, PLAIN_WORKER)
         atexit.register(_close_early)
-    atexit.register(gc.freeze)  # Python's last collections would be a tenth of a short run.
+    # Collecting as often as usual would add a twentieth to a short run, and a tenth as it ends.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 def _close_early() -> None:
