@@ -115,7 +115,7 @@ class Problem:
             raise ValueError("Give the function itself first, with no brackets or quotes.")
         parameters = inspect.signature(solution).parameters.values()
         plain = ", ".join(str(each.replace(annotation=each.empty)) for each in parameters)
-        calls = [_arguments(solution, case) for case in cases]
+        calls = [arguments_of(solution, case) for case in cases]
         if bool(calls) != bool(points) or not (calls or checks):
             raise ValueError("Give it points and cases together, or checks, or all three.")
         if not all(type(each) is tuple and len(each) == 2 and callable(each[1]) for each in checks):
@@ -163,7 +163,7 @@ class Problem:
         return found
 
 
-def _arguments(function: Callable[..., Any], case: Any) -> tuple[Any, ...]:
+def arguments_of(function: Callable[..., Any], case: Any) -> tuple[Any, ...]:
     """A case is a tuple of arguments. For a function of one, it may be that argument alone."""
     import inspect
 
@@ -371,14 +371,23 @@ class Exam:
         >>> exam.compare([0, 1, *exam.draw(20, lambda rng: rng.randint(2, 99))])
         """
         name, solution = self.problem.name, self.problem.solution
-        calls = [(name, _arguments(solution, case)) for case in cases] if solution else []
+        calls = [(name, arguments_of(solution, case)) for case in cases] if solution else []
         if not (solution and calls):
             raise ValueError("compare needs a solution, and at least one case.")
 
+        def due(case: Any) -> Any:
+            return solution(*copy.deepcopy(case[1]))
+
         def judge(case: Any, seen: Observation) -> None:
             # A solution that never ends is met in the worker first, which can be stopped.
-            if not (seen.trouble and seen.trouble.fatal):
-                self.expect(seen, solution(*copy.deepcopy(case[1])))
+            if seen.trouble and seen.trouble.fatal:
+                return
+            try:
+                self.expect(seen, due(case))
+            except Failure as failure:
+                if failure.diagnosis == "returns-none" and None in map(due, calls):
+                    failure.because("", "")  # None is among the answers, so it may be meant.
+                raise
 
         on_calls = [
             replace(each, fits=lambda case, seen, fits=each.fits: fits(case[1], seen.value))

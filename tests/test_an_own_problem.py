@@ -26,6 +26,7 @@ def countBusts(rolls):
     """Return how many of the rolls score nothing."""
     return sum(getScore(roll) == 0 for roll in rolls)
 '''
+ANOTHER_WAY = "def another_way(score):\n    return sum(map(int, str(score)))\n\n\n"
 DIGITS = "\ndef digit_sum(score):\n    return score // 10 + score % 10\n"
 
 
@@ -149,7 +150,7 @@ def test_the_site_marks_it(tmp_path):
 
 
 def test_a_starter_has_what_is_given_and_nothing_else(tmp_path):
-    spare = "def another_way(score):\n    return sum(map(int, str(score)))\n\n\nPROBLEM ="
+    spare = f"{ANOTHER_WAY}PROBLEM ="
     text = edited(DIGIT_SUM, ("points=2", 'points=2, given=["BASE"]'), ("PROBLEM =", spare))
     later = (
         "from hog import digit_sum\nfrom hogkit import Problem\n\n\ndef twice(a, b=(1, 2)):\n"
@@ -215,6 +216,26 @@ def test_a_mistake_that_raises_is_no_cause_and_a_check_that_raises_names_its_lin
     failure = verdict("[score]").checks[1].failure
     assert (failure.actual, failure.cause) == ("[1]", "")
     assert verdict("score + 6").failure.traceback == ["AssertionError:  (at line 21 of own1.py)"]
+
+
+def test_a_mistake_that_asks_the_solution_about_other_cases_is_named_to_students(tmp_path):
+    own = edited(WITH_A_CHECK, ("min(1, countBusts(*arguments))", "max(busts_in(*arguments))"))
+    each = "def busts_in(rolls):\n    return [countBusts([roll]) for roll in rolls]\n\n\nPROBLEM ="
+    course_with(tmp_path, edited(own, ("PROBLEM =", each)))
+    hogstaff("starter", "pig", "--out", ".", "--course", "course.yaml", cwd=tmp_path)
+    mine = classic("pig") + BUSTS.replace("sum(", "int(any(").replace("rolls)\n", "rolls))\n")
+    (tmp_path / "pig" / "pig.py").write_text(mine, encoding="utf-8")
+    said = run("pig_grader.py", "-q", "8", cwd=tmp_path / "pig").output
+    assert "Cause: Counting stops at the first bust." in flat(said)
+
+
+@pytest.mark.parametrize(("otherwise", "diagnosis"), [("None", ""), ("0", "returns-none")])
+def test_none_is_blamed_on_a_missing_return_only_if_it_is_no_answer(tmp_path, otherwise, diagnosis):
+    text = edited(DIGIT_SUM, (BODY, f"score if score < 50 else {otherwise}"))
+    assignment = read_course(course_with(tmp_path, text)).assignment("hog")
+    mine = f"{classic('hog')}\ndef digit_sum(score):\n    return score if score < 49 else None\n"
+    failure = grade(assignment, "hog.py", mine.encode()).problems[-1].failure
+    assert (failure.actual, failure.diagnosis) == ("None", diagnosis)
 
 
 def test_one_course_file_serves_both_games(tmp_path):
@@ -313,6 +334,28 @@ SLIPS = [
     ),
     (10, "in use among the marks", ("def digit_sum", "def status"), ("of(digit_sum", "of(status")),
     (10, "in use among the marks", ("def digit_sum", "def Play"), ("of(digit_sum", "of(Play")),
+    (15, "not dice or other functions", ("range(100)", "[lambda: 4]")),
+    (
+        15,
+        "another_way goes to students, and is an answer",
+        ("PROBLEM =", f"{ANOTHER_WAY}assert another_way(47) == digit_sum(47)\nPROBLEM ="),
+    ),
+    (
+        16,
+        "ZeroDivisionError",
+        ("t Problem", "t Mistake, Problem"),
+        (
+            "PROBLEM =",
+            CHECK.format("exam.compare([1, 0], '', [Mistake('a', 'A.', lambda _, n: 1 / n)])"),
+        ),
+        CHECKED,
+    ),
+    (
+        15,
+        "given must be a list of names, in quotes, of this file's own",
+        ("BASE = 10", "from hog import take_turn; BASE = take_turn(0, 90)"),
+        ("points=2", "points=2, given=['take_turn']"),
+    ),
     (15, "must be QUICK or SLOW", ("points=2", "points=2, limit=10")),
     (15, "Points must be numbers", ("points=2", "points='2'")),
     (15, "passes a function that is not written", ("PROBLEM =", CHECK.format("pass")), CHECKED),

@@ -8,8 +8,9 @@ _LONGEST = 200
 _MOST_ITEMS = 20
 _SMALL, _CODES = frozenset(range(64)), bytes((n + 48) % 256 for n in range(256))
 PLAIN = (
-    "Cases must be plain values. A result can be a number, True, False, None, text of under "
-    f"{_LONGEST} characters, or a tuple or list of under {_MOST_ITEMS} of those."
+    "Cases must be plain values, and not dice or other functions. A result can be a number, True, "
+    f"False, None, text of under {_LONGEST} characters, or a tuple or list of under {_MOST_ITEMS} "
+    "of those."
 )
 
 

@@ -13,7 +13,7 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from hogkit.author import Problem
@@ -21,6 +21,7 @@ from hogkit.engine.assignment import Assignment, load_assignment
 from hogkit.engine.outline import Outline, Part, bare_string, last_line, names_in
 from hogkit.style.program import is_script_guard
 from hogkit.terminal import listed
+from hogkit.worker import wire
 from hogstaff import StaffError
 from hogstaff.course.markers import MARKER_LIKE
 from hogstaff.course.rubric import COLUMNS
@@ -78,7 +79,7 @@ class OwnProblem:
                     " A name from the game's file needs an import, as in `from pig import turn`."
                 )
             elif type(error) is ValueError and "hogkit" in stack[-1].filename:
-                said = str(error)
+                said = wire.PLAIN if "unmarshallable" in said else str(error)
             call = f"{self.under_way.pop()} raised " if self.under_way else ""
             raise self.error([otherwise, *lines][-1], call + said) from None
 
@@ -184,12 +185,13 @@ class OwnProblem:
                         f"a solution can use the standard library and `from {game} import NAME`, "
                         "but not this import.",
                     )
-        for kind, listing, known in (
-            ("given", self.problem.given, self.outline.definers.keys() - {self.problem.name}),
-            ("calls", self.problem.calls, taken.keys() & self._withheld),
+        ours = self.outline.definers.keys() - {self.problem.name, *taken}
+        for kind, listing, known, which in (
+            ("given", self.problem.given, ours, "this file's own helpers and constants"),
+            ("calls", self.problem.calls, taken.keys() & self._withheld, "what the solution uses"),
         ):
             if isinstance(listing, str) or not known >= set(listing):
-                what = f"{kind} must be a list of names, in quotes, that the solution uses."
+                what = f"{kind} must be a list of names, in quotes, of {which}."
                 raise self.error(self.declaration, what)
         secret = {name for part in self._used() if self._is_answer(part) for name in part.defines}
         for part in self._shipped():
@@ -220,6 +222,15 @@ class OwnProblem:
         roots = {name for part in parts if not part.is_definition for name in part.uses}
         needed = self.outline.reach(roots, avoiding=[self.problem.name])
         return [p for p in parts if p.defines & needed or not (p.is_definition or _is_import(p))]
+
+    def shipped_functions(self) -> Iterator[tuple[int, str, Callable[..., Any]]]:
+        """Yield the line, name and value of each that is not given, and works with no solution."""
+        names = getattr(self.problem.solution, "__globals__", {})
+        for part in self._shipped():
+            for name in sorted(part.defines - self._given):
+                stands_alone = self.problem.name not in self.outline.reach([name])
+                if stands_alone and isinstance(names.get(name), FunctionType):
+                    yield part.first, name, names[name]
 
     @property
     def marked(self) -> str:

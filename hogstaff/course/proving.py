@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import ast
+import copy
 import inspect
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import wraps
+from itertools import product
 from typing import Any
 
-from hogkit.author import CheckFunction, Exam, Question, show_call
+from hogkit.author import CheckFunction, Exam, Mistake, Question, arguments_of, show_call
 from hogkit.engine.assignment import Assignment
 from hogkit.engine.cli import run_examples
 from hogkit.engine.prompts import same
@@ -32,6 +34,20 @@ def proven_results(own: OwnProblem, assignment: Assignment) -> dict[str, Any]:
     return _Proof(own, assignment, "").make()
 
 
+class _Rehearsal(Exam):
+    """Tries each known mistake as well, so that students get the results that it asks for."""
+
+    def compare(
+        self, cases: Iterable[Any], rule: str = "", mistakes: Iterable[Mistake] = ()
+    ) -> None:
+        cases, mistakes, solution = list(cases), list(mistakes), self.problem.solution
+        super().compare(cases, rule, mistakes)
+        assert solution
+        for mistake, case in product(mistakes, cases):
+            arguments = arguments_of(solution, case)
+            mistake.fits(copy.deepcopy(arguments), solution(*copy.deepcopy(arguments)))
+
+
 class _Proof:
     """The solution must pass, and lesser answers must fail, on the cases that SEED gives."""
 
@@ -43,6 +59,7 @@ class _Proof:
     def make(self) -> dict[str, Any]:
         self._solution_passes()
         self._lesser_answers_fail()
+        self._no_other_answer_ships()
         with self.own.blamed(self.own.declaration):
             for question in self.assignment.questions(self.problem):
                 self._check_question(question)
@@ -58,7 +75,7 @@ class _Proof:
             code, line = getattr(check, "__code__", None), self.own.declaration
             if code and code.co_filename == self.own.file.name:
                 line = code.co_firstlineno
-            exam = Exam(student, self.problem, self.seed, self.assignment.rules)
+            exam = _Rehearsal(student, self.problem, self.seed, self.assignment.rules)
             with self.own.blamed(line):
                 failure = _failure(check, exam)
             yield line, failure
@@ -88,6 +105,15 @@ class _Proof:
                         f"every case gives {only}, so `{fixed}` would earn full marks. Add a case "
                         "that doesn't. What a function prints is not compared.",
                     )
+
+    def _no_other_answer_ships(self) -> None:
+        for line, name, function in self.own.shipped_functions():
+            if self.results and all(_gives(function, *pair) for pair in self.results.items()):
+                raise self.own.error(
+                    line,
+                    f"{name} goes to students, and is an answer: it is right in every case. Use it "
+                    'only under `if __name__ == "__main__":`, or add a case that it gets wrong.',
+                )
 
     def _check_question(self, question: Any) -> None:
         """Its answer is tried if it is about a plain call of the solution."""
@@ -126,6 +152,13 @@ class _Proof:
             return result
 
         return watched
+
+
+def _gives(function: Callable[..., Any], arguments: str, result: Any) -> bool:
+    try:
+        return bool(function(*ast.literal_eval(arguments)) == result)
+    except Exception:  # Most are for something else altogether.
+        return False
 
 
 def _failure(check: CheckFunction, exam: Exam) -> Failure | None:
