@@ -23,12 +23,11 @@ from cosmic_ray import plugins
 from cosmic_ray.ast import ast_nodes
 from cosmic_ray.mutating import mutate_code
 
-from hogkit.engine.assignment import Assignment
 from hogkit.engine.results import FAULT, PASSED, Failure
 from hogkit.engine.run import Grading, Options
 from hogkit.engine.source import Source
 from hogstaff.commands import add_course_argument
-from hogstaff.course import read_course
+from hogstaff.course import Course, read_course
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -102,12 +101,12 @@ def mutants(game: str, text: str) -> Iterator[Mutant]:
                 yield Mutant(game, lines[line], maker.__name__, line, mutated, f"{old}  ->  {new}")
 
 
-def fate(assignments: dict[str, Assignment], mutant: Mutant) -> str:
+def fate(course: Course, mutant: Mutant) -> str:
     """Return "caught" if the checks that students have fail the mutant's problem, or a later one.
 
     A Pig play that returns other values is right by itself, and shows up in main.
     """
-    assignment = assignments[mutant.game]
+    assignment = course.assignment(mutant.game)
     with assignment.student(Source("mutant.py", mutant.text.encode())) as student:
         try:
             student.load()
@@ -136,14 +135,13 @@ def main(argv: list[str]) -> int:
     parser.add_argument("games", nargs="*", metavar="GAME", help="hog, pig or, by default, both")
     add_course_argument(parser)
     args = parser.parse_args(argv)
-    course = read_course(args.course)
-    assignments = {game: course.assignment(game) for game in args.games or LAST_PROBLEM}
-    everything = [each for game in assignments for each in mutants(game, course.solution(game))]
+    course, games = read_course(args.course), args.games or LAST_PROBLEM
+    everything = [each for game in games for each in mutants(game, course.solution(game))]
     reasons = read_reasons()
     totals: Counter[tuple[str, str, str]] = Counter()
     explained: Counter[str] = Counter()
     with ProcessPoolExecutor() as pool:
-        fates = pool.map(partial(fate, assignments), everything, chunksize=40)
+        fates = pool.map(partial(fate, course), everything, chunksize=40)
         for mutant, outcome in zip(everything, fates):
             fitting = (why for pattern, why in reasons if re.fullmatch(pattern, mutant.change))
             if outcome == "survived" and (reason := next(fitting, "")):
