@@ -179,7 +179,8 @@ class OwnProblem:
                 raise self.error(part.first, f"{game}.py has a {name} already. Use another name.")
             for module in _modules(part) if _is_import(part) else ():
                 own_name = isinstance(part.node, ast.ImportFrom) and not _renames(part.node)
-                if not (own_name if module == game else _ships(module, game)):
+                is_a_game = module in self._solutions
+                if not (own_name and module == game if is_a_game else _ships(module, game)):
                     raise self.error(
                         part.first,
                         f"a solution can use the standard library and `from {game} import NAME`, "
